@@ -1,0 +1,1 @@
+"""Read a Water Sort screenshot, plan the fewest pours, and draw them."""
