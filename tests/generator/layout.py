@@ -1,0 +1,42 @@
+"""Where the tubes stand."""
+
+from math import ceil
+
+MAX_ROWS = 5
+LONGEST_ROW = 11
+
+
+def arrange(rng, traits, capacities, area, height_of):
+    """The tubes' width, and the middle of each one's base, in reading order.
+
+    `area` is (left, top, right, bottom). `height_of(capacity)` is a vessel's height in tube widths.
+    """
+    left, top, right, bottom = area
+    count = len(capacities)
+    pitch = rng.uniform(1.42, 1.95)
+    row_gap = rng.uniform(0.55, 1.1) + (0.45 if traits.corks or traits.selected == "raised" else 0)
+    zigzag = 0.14 * height_of(min(capacities)) if traits.stagger == "zigzag" else 0
+    shift = pitch / 2 if traits.stagger == "rows" else 0
+    row_height = height_of(max(capacities)) + row_gap + zigzag
+    widest = min(right - left, bottom - top) * rng.uniform(0.1, 0.15)
+
+    def width_in(rows):
+        across = (right - left) / (ceil(count / rows) * pitch + shift)
+        return min(widest, across, (bottom - top) / (rows * row_height))
+
+    # Games add a row only when it makes the tubes a good deal larger.
+    reluctance = rng.uniform(0.68, 0.9)
+    choices = range(ceil(count / LONGEST_ROW), min(count, MAX_ROWS) + 1)
+    rows = max(choices, key=lambda rows: width_in(rows) * reluctance**rows)
+    width = int(width_in(rows))
+    longest = ceil(count / rows)
+    sizes = [count // rows + (row < count % rows) for row in range(rows)]
+    centred = rng.random() < 0.75 and not shift
+    first_top = top + (bottom - top - rows * row_height * width) * rng.uniform(0.35, 0.6)
+    bases = []
+    for row, size in enumerate(sizes):
+        for column in range(size):
+            x = (column - ((size if centred else longest) - 1) / 2) * pitch + shift * (row % 2 - 0.5)
+            y = (row + 1) * row_height - zigzag * (column % 2)
+            bases.append((round((left + right) / 2 + x * width), round(first_top + y * width)))
+    return width, bases

@@ -1,0 +1,98 @@
+from collections import Counter
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import pytest
+from PIL import ImageColor
+
+from tests.benchmarks.reading import same_board
+from tests.generator import screenshot, spoiled
+from tests.generator.spoiling import SPOILS
+from tests.generator.traits import choose_traits
+from watersort.board import HIDDEN, Board, Box, Rules, Tube
+
+
+def test_a_seed_always_gives_the_same_screenshot():
+    assert screenshot(3) == screenshot(3) != screenshot(4)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_truth_is_a_valid_board_whose_tubes_stand_apart_in_the_picture(seed):
+    shot = screenshot(seed)
+    tubes = shot.board.tubes
+    assert [len(cells) for cells in shot.cells] == [tube.capacity for tube in tubes]
+    assert all(tube.layers[-1:] != (HIDDEN,) for tube in tubes)
+    if not (shot.traits.hidden or shot.traits.stepped):
+        counts = Counter(unit for tube in tubes for unit in tube.layers)
+        assert {count % shot.traits.capacity for count in counts.values()} == {0}
+    for x, y, width, height in (tube.box for tube in tubes):
+        assert 0 <= x < x + width <= shot.picture.width
+        assert 0 <= y < y + height <= shot.picture.height
+    for a, b in combinations((tube.box for tube in tubes), 2):
+        assert a.x + a.width < b.x or a.y + a.height < b.y
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_each_cell_shows_its_colour(seed):
+    shot = screenshot(seed, shading="flat", twins=False, hidden=False, confetti=False, jpeg=None)
+    for tube, cells in zip(shot.board.tubes, shot.cells, strict=True):
+        for unit, (x, y, width, height) in zip(tube.layers, cells, strict=False):
+            shown = shot.picture.getpixel((x + width // 2, y + height // 2))
+            assert shown == ImageColor.getrgb(shot.board.colours[unit])
+
+
+def test_rare_traits_are_rare_but_present():
+    sample = [choose_traits(seed, {}) for seed in range(600)]
+    for name in (
+        "balls",
+        "hidden",
+        "repeats",
+        "stepped",
+        "short_tube",
+        "twins",
+        "stagger",
+        "selected",
+        "slot",
+    ):
+        assert 0.03 < np.mean([bool(getattr(traits, name)) for traits in sample]) < 0.16, name
+
+
+def test_traits_can_be_forced():
+    board = screenshot(1, tubes=30, capacity=8, balls=True, hidden=True, stepped=False, short_tube=0).board
+    assert ([tube.capacity for tube in board.tubes], board.rules, board.has_hidden) == (
+        [8] * 30,
+        Rules.BALLS,
+        True,
+    )
+    with pytest.raises(TypeError, match="vesel"):
+        screenshot(1, vesel="box")
+
+
+@pytest.mark.parametrize("kind", SPOILS)
+def test_spoiling_changes_the_picture_and_not_the_board(kind):
+    plain, spoilt = screenshot(5), spoiled(5, spoil=kind)
+    assert spoilt.board == plain.board
+    assert spoilt.picture != plain.picture
+
+
+def board_of(*tubes):
+    return Board(tuple(Tube(2, tuple(tube), Box(20 * index, 0, 10, 30)) for index, tube in enumerate(tubes)))
+
+
+@pytest.mark.parametrize(
+    ("read", "same"),
+    [
+        (board_of("xy", "?x", ""), True),
+        (board_of("xx", "?x", ""), False),
+        (board_of("xy", "?z", ""), False),
+        (board_of("xy", "zx", ""), False),
+        (board_of("xy", "?x"), False),
+        (board_of("xy", "", "?x"), False),
+        (replace(board_of("xy", "?x", ""), rules=Rules.BALLS), False),
+        (Board((*board_of("xy", "?x").tubes, Tube(3))), False),
+        (Board((*board_of("xy", "?x").tubes, Tube(2, (), Box(90, 0, 10, 30)))), False),
+    ],
+)
+def test_boards_are_the_same_only_up_to_colour_names(read, same):
+    assert same_board(read, board_of("ab", "?a", "")) is same

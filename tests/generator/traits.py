@@ -1,0 +1,119 @@
+"""What kind of screenshot a seed gives. Most are ordinary levels; each rare trait is in 5 to 15% of them."""
+
+from dataclasses import dataclass, fields
+from random import Random
+
+VESSELS = {"tube": 28, "lipped": 28, "bottle": 14, "flask": 7, "goblet": 7, "box": 9, "bar": 7}
+BALL_VESSELS = {"tube": 4, "lipped": 5, "box": 1}
+BACKGROUNDS = {"flat": 32, "gradient": 28, "wood": 12, "photo": 14, "wallpaper": 14}
+SHADINGS = {"flat": 42, "glossy": 22, "cylindrical": 16, "grainy": 6, "icons": 8, "patterns": 6}
+MOMENTS = {"start": 60, "playing": 26, "crowded": 9, "finished": 5}
+CAPACITIES = {2: 2, 3: 6, 4: 73, 5: 9, 6: 5, 7: 2, 8: 3}
+TUBE_COUNTS = {(2, 6): 14, (7, 14): 74, (15, 21): 8, (22, 30): 4}
+SCREENS = {(720, 1560): 36, (720, 1280): 22, (1080, 2340): 8, (540, 1170): 12, (900, 1200): 10}
+LANDSCAPE_SCREENS = {(1280, 720): 2, (1200, 900): 1}
+MAX_COLOURS = 16
+"""More liquids than this cannot be told apart at a glance, so larger boards repeat colours."""
+
+
+@dataclass(frozen=True)
+class Traits:
+    """Each field can be forced by name: `screenshot(7, vessel="goblet", hidden=True)`."""
+
+    tubes: int
+    capacity: int
+    spare: int
+    """Tubes that are empty at the start."""
+    balls: bool
+    moment: str
+    hidden: bool
+    repeats: bool
+    """A colour fills several tubes."""
+    stepped: bool
+    short_tube: int
+    """The capacity of a short extra tube, which is one of `tubes`; 0 for none."""
+    twins: bool
+    """Two liquids are of nearly one colour, and differ by icon or pattern."""
+    vessel: str
+    shading: str
+    background: str
+    dark: bool
+    screen: tuple[int, int]
+    stagger: str | None
+    selected: str | None
+    corks: bool
+    slot: str | None
+    """A place that offers a tube for an ad."""
+    buttons: bool
+    banner: bool
+    confetti: bool
+    window: bool
+    scale: float
+    jpeg: int | None
+    spoil: str | None
+
+    def __str__(self):
+        values = ((field.name, getattr(self, field.name)) for field in fields(self))
+        return " ".join(name if value is True else f"{name}={value}" for name, value in values if value)
+
+
+def choose_traits(seed, overrides):
+    """Later traits depend on earlier ones, forced or not, so that the whole is a plausible game."""
+    chosen = {}
+
+    def choose(name, draw):
+        # Each trait has its own stream, so that forcing one leaves the others as they were.
+        chosen[name] = overrides.get(name, draw(Random(f"{seed} {name}")))
+        return chosen[name]
+
+    def among(name, weights):
+        return choose(name, lambda rng: _weighted(rng, weights))
+
+    def chance(name, share, possible=True):
+        return choose(name, lambda rng: possible and rng.random() < share)
+
+    def rarely(name, share, options, otherwise=None):
+        return choose(
+            name, lambda rng: rng.choice(options) if options and rng.random() < share else otherwise
+        )
+
+    tubes = choose("tubes", lambda rng: rng.randint(*_weighted(rng, TUBE_COUNTS)))
+    balls = chance("balls", 0.12, overrides.get("vessel", "tube") in BALL_VESSELS)
+    needs_mixing = overrides.get("hidden") or overrides.get("stepped")
+    moment = among(
+        "moment",
+        {name: 0 if needs_mixing and name == "finished" else share for name, share in MOMENTS.items()},
+    )
+    finished = moment == "finished"
+    # Nothing shows the unit of a finished board of liquid, and a player would take it for four.
+    capacity = among("capacity", {4: 1} if finished and not balls else CAPACITIES)
+    spare = among("spare", {1: 1} if tubes < 5 else {1: 1, 2: 9})
+    hidden = chance("hidden", 0.12, tubes >= 4 and not finished)
+    stepped = chance("stepped", 0.07, tubes >= 5 and 4 <= capacity <= 6 and not finished)
+    short = rarely("short_tube", 0.08, range(2, capacity) if tubes >= 6 and not stepped else (), 0)
+    filled = tubes - spare - bool(short)
+    repeats = choose("repeats", lambda rng: filled > MAX_COLOURS or (filled >= 4 and rng.random() < 0.05))
+    twins = chance("twins", 0.07, filled >= 4 and not (hidden or repeats or balls))
+    among("vessel", BALL_VESSELS if balls else VESSELS)
+    ball_shadings = {"flat": 3, "glossy": 5, "icons": 1}
+    among("shading", {"icons": 2, "patterns": 1} if twins else ball_shadings if balls else SHADINGS)
+    among("background", BACKGROUNDS)
+    chance("dark", 0.68)
+    landscape = Random(f"{seed} landscape").random() < 0.1
+    among("screen", LANDSCAPE_SCREENS if landscape else SCREENS)
+    rarely("stagger", 0.1, ("rows", "zigzag"))
+    rarely("selected", 0.12, () if finished else ("raised", "glowing"))
+    chance("corks", 0.3, moment != "start")
+    rarely("slot", 0.09, ("padlocked", "dashed"))
+    chance("buttons", 0.85)
+    chance("banner", 0.2)
+    chance("confetti", 0.5 if finished else 0.04)
+    chance("window", 0.5 if landscape else 0.03)
+    rarely("scale", 0.2, (0.6, 0.7, 0.8, 0.9, 1.25), 1)
+    rarely("jpeg", 0.35, (60, 70, 75, 80, 85, 90, 95))
+    choose("spoil", lambda rng: None)
+    return Traits(**(overrides | chosen))
+
+
+def _weighted(rng, weights):
+    return rng.choices(list(weights), list(weights.values()))[0]
