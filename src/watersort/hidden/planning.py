@@ -1,32 +1,81 @@
-"""The answer for any board."""
+"""The answer for any board: a whole plan where every layer is known, else the way to the next one."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from time import monotonic
 
-from watersort.board import Board, Cell, Tube
+from watersort.board import Board, Pour
+from watersort.errors import InputError
+from watersort.hidden.cells import filled, hidden_cells, repeat_note, settled, under_top_run, unveil
+from watersort.hidden.reveals import best_reveal
 from watersort.plan import Plan, Status
-from watersort.solver import check_board, plan_known
-from watersort.solver.space import Space, path_to
+from watersort.solver import OutOfBudgetError, check_board, extra_tube, plan_known
+from watersort.solver.counts import MAX_TUBES
 
 
 def solve(board: Board, *, time_limit: float = 10, whole_pours: bool = False, extra_tubes: int = 0) -> Plan:
-    """The fewest pours that finish `board`, or those that uncover a hidden layer."""
+    """The fewest pours that finish `board` or, while it has hidden layers, the best way to uncover one.
+
+    `time_limit` is in seconds. With `whole_pours`, no pour leaves part of its run behind. `extra_tubes` adds
+    that many empty tubes, as large as the board's largest. The pours are for `plan.board`, which has those
+    tubes last, and has its hidden cells filled in when the counts settle them.
+    Raises InputError for a board that no level can have, or that is past the limits of size.
+    """
+    deadline = deadline_after(time_limit)
+    board = with_extra_tubes(board, extra_tubes)
+    if board.has_hidden and (cells := settled(board)):
+        plan = _plan_settled(board, filled(board, cells), deadline, whole_pours)
+    else:
+        plan = plan_any(board, deadline, whole_pours)
+    return replace(plan, extra_tubes=extra_tubes) if extra_tubes else plan
+
+
+def deadline_after(time_limit: float) -> float:
+    if not time_limit >= 0:
+        raise InputError(f"the time limit must be 0 or more seconds, not {time_limit}")
+    return monotonic() + time_limit
+
+
+def with_extra_tubes(board: Board, extra_tubes: int) -> Board:
+    """The board, checked, with empty tubes added."""
     check_board(board)
-    extra = Tube(max(tube.capacity for tube in board.tubes))
-    board = replace(board, tubes=board.tubes + (extra,) * extra_tubes)
+    most = MAX_TUBES - len(board.tubes)
+    if not 0 <= extra_tubes <= most:
+        raise InputError(f"this board can take 0 to {most} extra tubes, not {extra_tubes}")
+    return replace(board, tubes=board.tubes + (extra_tube(board),) * extra_tubes) if extra_tubes else board
+
+
+def plan_any(board: Board, deadline: float, whole_pours: bool) -> Plan:
     if not board.has_hidden:
-        return replace(plan_known(board, monotonic() + time_limit, whole_pours), extra_tubes=extra_tubes)
-    space = Space(board, whole_pours=whole_pours)
-    parents, queue = {space.start: 0}, [space.start]
-    for position in queue:
-        if position & space.uncovered:
-            pours = tuple(space.pours_along(path_to(position, parents)))
-            tube = pours[-1].source
-            cell = Cell(tube, len(board.after(pours).tubes[tube - 1].layers) - 1)
-            message = f"these pours uncover a layer in tube {tube}"
-            return Plan(board, Status.PARTIAL, message, pours, extra_tubes=extra_tubes, reveals=cell)
-        for after in space.successors(position):
-            if after not in parents:
-                parents[after] = position
-                queue.append(after)
-    return Plan(board, Status.UNSOLVABLE, "no play from here uncovers a layer", extra_tubes=extra_tubes)
+        return plan_known(board, deadline, whole_pours)
+    try:
+        pours = best_reveal(board, deadline, whole_pours)
+    except OutOfBudgetError as limit:
+        return Plan(board, Status.UNDECIDED, f"no way to a hidden layer was found or ruled out {limit}")
+    if pours:
+        return partial_plan(board, pours)
+    message = "no play from here uncovers a hidden layer: take an extra tube, or restart the level"
+    return Plan(board, Status.UNSOLVABLE, message)
+
+
+def partial_plan(board: Board, pours: Sequence[Pour]) -> Plan:
+    tube = pours[-1].source
+    uncover = "1 pour uncovers" if len(pours) == 1 else f"{len(pours)} pours uncover"
+    message = f"{uncover} a hidden layer in tube {tube}; then solve again with what appeared"
+    return Plan(board, Status.PARTIAL, message, tuple(pours), reveals=under_top_run(board.after(pours), tube))
+
+
+def _plan_settled(board: Board, known: Board, deadline: float, whole_pours: bool) -> Plan:
+    """The plan for a board whose hidden cells can only be as in `known`."""
+    cells = hidden_cells(board)
+    tube, level = min(cells)
+    fact = f"by the counts, all that is hidden is {known.tubes[tube - 1].layers[level]}"
+    plan = plan_known(known, deadline, whole_pours)
+    # "Unsolvable" promises that no layer can be uncovered either.
+    if plan.status is Status.UNSOLVABLE:
+        onward = plan_any(board, deadline, whole_pours)
+        if onward.status is Status.PARTIAL:
+            message = f"a layer can still be uncovered, but {fact}, and then {plan.message}"
+            return replace(onward, message=message, extra_tube_helps=plan.extra_tube_helps)
+    _, repeats = unveil(known, cells, plan.pours)
+    return replace(plan, message=f"{plan.message} ({fact}){repeat_note(repeats)}")

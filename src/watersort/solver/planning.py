@@ -2,7 +2,7 @@
 
 from time import monotonic
 
-from watersort.board import Board
+from watersort.board import Board, Tube
 from watersort.plan import Plan, Status
 from watersort.solver.shortest import ShortestSearch
 from watersort.solver.space import Space
@@ -20,3 +20,11 @@ def plan_known(board: Board, deadline: float, whole_pours: bool) -> Plan:
     if not board.after(pours).is_solved:
         raise AssertionError("the plan does not finish the board")
     return Plan(board, Status.SOLVED, f"{len(pours)} pours, the fewest possible", pours, True, len(pours))
+
+
+class OutOfBudgetError(Exception):
+    """The time or the memory for a search is spent."""
+
+
+def extra_tube(board: Board) -> Tube:
+    return Tube(max(tube.capacity for tube in board.tubes))

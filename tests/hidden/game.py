@@ -1,0 +1,95 @@
+"""A game with hidden layers, of each kind, and a player who follows the guide in it."""
+
+from dataclasses import replace
+
+from watersort import HIDDEN, Rules
+
+JOINS = "joins"  # a hidden unit of the top's colour shows, and pours with it
+SINGLY = "singly"  # hidden units show one at a time, and pour only once they show
+CARRIES = "carries"  # they show one at a time, but pour along unseen
+
+
+class Game:
+    """`veil` holds the (tube index, level) of each hidden cell; by default all but the tops."""
+
+    def __init__(self, level, kind=JOINS, veil=None):
+        self.level, self.kind = level, kind
+        below_tops = {(i, j) for i, tube in enumerate(level.tubes) for j in range(len(tube.layers) - 1)}
+        self.dealt_veil = below_tops if veil is None else veil
+        self.restart()
+
+    def restart(self):
+        self.tubes = [list(tube.layers) for tube in self.level.tubes]
+        self.veil = set(self.dealt_veil)
+        self._show()
+
+    def _run(self, index, *, hidden_too):
+        tube, size = self.tubes[index], 0
+        for level in reversed(range(len(tube))):
+            if tube[level] != tube[-1] or (size and not hidden_too and (index, level) in self.veil):
+                break
+            size += 1
+        return size
+
+    def _show(self):
+        for index, tube in enumerate(self.tubes):
+            shown = len(tube) - self._run(index, hidden_too=self.kind == JOINS)
+            self.veil -= {(index, level) for level in range(shown, self.level.tubes[index].capacity)}
+
+    def pour(self, source, target):
+        """Tip one tube into another, and say how many units moved."""
+        giver, taker = self.tubes[source - 1], self.tubes[target - 1]
+        room = self.level.tubes[target - 1].capacity - len(taker)
+        assert giver and room and taker[-1:] in ([], giver[-1:]), "the game refuses this pour"
+        run = 1 if self.level.rules is Rules.BALLS else self._run(source - 1, hidden_too=self.kind != SINGLY)
+        units = min(run, room)
+        taker += [giver.pop() for _ in range(units)]
+        self._show()
+        return units
+
+    @property
+    def is_won(self):
+        sizes = (tube.capacity for tube in self.level.tubes)
+        return all(tube == tube[:1] * size for tube, size in zip(self.tubes, sizes, strict=True))
+
+    def top(self, number):
+        return self.tubes[number - 1][-1], self._run(number - 1, hidden_too=False)
+
+    def view(self):
+        tubes = (
+            replace(tube, layers=tuple(HIDDEN if (i, j) in self.veil else c for j, c in enumerate(layers)))
+            for i, (tube, layers) in enumerate(zip(self.level.tubes, self.tubes, strict=True))
+        )
+        tubes = tuple(tubes)
+        shown = {colour for tube in tubes for colour in tube.layers}
+        colours = {name: value for name, value in self.level.colours.items() if name in shown}
+        return replace(self.level, tubes=tubes, colours=colours)
+
+    def follow(self, plan):
+        """Make a plan's pours, repeating one only if told to. Returns how many extra units the last one took."""
+        moved = 0
+        for pour in plan.pours:
+            assert not moved, "a pour before the last one moved more than was planned"
+            moved = self.pour(pour.source, pour.target) - pour.units
+            while moved < 0:
+                assert "repeat pour" in plan.message
+                moved += self.pour(pour.source, pour.target)
+        return moved
+
+
+def play(game, guide, report=None):
+    """Follow the guide to its last advice. `report(guide)` replaces answering the question."""
+    while True:
+        advice = guide.advise()
+        guide, carried = advice.guide, game.follow(advice.plan)
+        if advice.next == "restart":
+            game.restart()
+            guide = guide.restart()
+        elif advice.next != "answer":
+            return advice
+        elif report:
+            guide = report(guide)
+        else:
+            guide = guide.carried(carried) if carried else guide
+            if guide.question:
+                guide = guide.answer(*game.top(guide.question.tube))
