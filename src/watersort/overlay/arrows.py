@@ -1,0 +1,156 @@
+"""Arrows as geometry, and how many of them one panel can show clearly."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from math import copysign
+
+import numpy as np
+
+from watersort.board import Pour
+from watersort.overlay.geometry import Cubic, Points, smooth, trace
+from watersort.overlay.routes import CLEARANCE, RISE, Traffic, find_route
+from watersort.overlay.stage import WIDTH, Stage
+
+MOST_ARROWS = 4
+MOST_CROSSINGS = 2
+STROKE = 7
+HEAD_LENGTH, HEAD_WIDTH = 23, 26
+BADGE = 21
+"""The radius of a badge with up to two digits."""
+BEND = 46
+ALONE = 1.3
+"""How much larger an arrow is drawn where it is the only one."""
+STEP = 7
+"""Between the points at which a curve is compared with the others."""
+LONGEST_TOUCH = 8
+"""Two curves that are close for more steps than this do not cross, but run together."""
+
+
+@dataclass(frozen=True)
+class Arrow:
+    number: int
+    pour: Pour
+    path: tuple[Cubic, ...]
+    """From the source's mouth to the back of the head, which points down into the target's mouth."""
+    badge: complex
+    weight: float = 1
+
+    @property
+    def head(self) -> tuple[complex, complex, complex]:
+        back, wing = self.path[-1][3], HEAD_WIDTH / 2 * self.weight
+        return back - wing, back + HEAD_LENGTH * 1j * self.weight, back + wing
+
+    @property
+    def radius(self) -> float:
+        return badge_radius(self.number) * self.weight
+
+
+def badge_radius(number: int) -> int:
+    return BADGE + 7 * max(0, len(str(number)) - 2)
+
+
+def lone_arrow(stage: Stage, pour: Pour, number: int) -> Arrow:
+    """A large arrow, for a picture that shows one pour."""
+    return _lay_out(stage, [pour], number, ALONE)[0][0]
+
+
+def panels(first: Stage, later: Stage, pours: Sequence[Pour]) -> Iterator[list[Arrow]]:
+    """The arrows of each panel: as many of the next pours as can be shown clearly, and at least one."""
+    done, stage = 0, first
+    while done < len(pours):
+        for count in range(min(MOST_ARROWS, len(pours) - done), 0, -1):
+            arrows, clear = _lay_out(stage, pours[done : done + count], done + 1, 1)
+            if clear:
+                break
+        yield arrows
+        done, stage = done + len(arrows), later
+
+
+def _lay_out(stage: Stage, pours: Sequence[Pour], number: int, weight: float) -> tuple[list[Arrow], bool]:
+    """Arrows for these pours, and whether they are clear of each other."""
+    ports = _ports(stage, pours)
+    ends = [(stage.slots[pour.source - 1], stage.slots[pour.target - 1]) for pour in pours]
+    traffic, paths = Traffic(), {}
+    # Short arrows go first, so that they take the low lanes and the long ones arch over them.
+    for i in sorted(range(len(pours)), key=lambda i: _reach(stage, pours[i])):
+        (source, target), pour = ends[i], pours[i]
+        start, end = ports[i, pour.source], ports[i, pour.target]
+        corners = find_route(stage, source, start, target, end, traffic, RISE * weight)
+        traffic.add(corners)
+        # Under a low lane the ends reach further into the mouths, to keep room for the turn.
+        corners[0] = complex(start, max(source.glass.top - 8, corners[1].imag + 26 * weight))
+        corners[-1] = complex(end, max(target.glass.top + 9 - HEAD_LENGTH * weight, corners[-2].imag + 20))
+        paths[i] = smooth(corners, BEND)
+    arrows = [Arrow(number + i, pour, paths[i], paths[i][0][0], weight) for i, pour in enumerate(pours)]
+    curves = [trace(arrow.path, STEP) for arrow in arrows]
+    if traffic.crossings() > MOST_CROSSINGS or not _lines_are_clear(arrows, curves):
+        return arrows, False
+    return _with_badges(stage, arrows, curves)
+
+
+def _reach(stage: Stage, pour: Pour) -> tuple[int, float]:
+    source, target = stage.slots[pour.source - 1], stage.slots[pour.target - 1]
+    return abs(source.row - target.row), abs(source.glass.x - target.glass.x)
+
+
+def _ports(stage: Stage, pours: Sequence[Pour]) -> dict[tuple[int, int], float]:
+    """Where across its mouth each tube meets each pour, in an order that nests the arrows."""
+    users = defaultdict(list)
+    for i, pour in enumerate(pours):
+        for tube, other in ((pour.source, pour.target), (pour.target, pour.source)):
+            here, there = stage.slots[tube - 1], stage.slots[other - 1]
+            across = there.glass.x - here.glass.x
+            # An arrow to a lower row turns down at once, and one from a higher row passes over all others.
+            span = abs(across) + WIDTH * (1 + copysign(here.row != there.row, here.row - there.row)) + i / 10
+            users[tube].append((copysign(1 / (1 + span), across), i))
+    ports = {}
+    for tube, uses in users.items():
+        glass = stage.slots[tube - 1].glass
+        apart = min(2 * BADGE + 4, (glass.width - 6) / max(1, len(uses) - 1))
+        for place, (_, i) in enumerate(sorted(uses)):
+            ports[i, tube] = glass.x + (place - (len(uses) - 1) / 2) * apart
+    return ports
+
+
+def _lines_are_clear(arrows: Sequence[Arrow], curves: Sequence[Points]) -> bool:
+    """No line runs along another or touches its ends, and no head touches another."""
+    for (one, curve), (other, other_curve) in combinations(zip(arrows, curves, strict=True), 2):
+        near = np.abs(curve[:, None] - other_curve) < CLEARANCE - 2
+        mine, theirs = near.any(axis=1), near.any(axis=0)
+        if mine[0] or theirs[0] or b"\1" * LONGEST_TOUCH in mine.tobytes():
+            return False
+        heads = _head_middle(one), _head_middle(other)
+        if abs(heads[0] - heads[1]) < HEAD_WIDTH + 3:
+            return False
+        if min(np.abs(other_curve - heads[0]).min(), np.abs(curve - heads[1]).min()) < HEAD_WIDTH - 2:
+            return False
+    return True
+
+
+def _with_badges(stage: Stage, arrows: Sequence[Arrow], curves: Sequence[Points]) -> tuple[list[Arrow], bool]:
+    """Each badge as near to its arrow's tail as it can be while it covers nothing else."""
+    heads = np.array([_head_middle(arrow) for arrow in arrows])
+    labels = np.array([slot.label.centre for slot in stage.slots])
+    size = stage.slots[0].label
+    placed: list[Arrow] = []
+    for arrow, curve in zip(arrows, curves, strict=True):
+        radius, spots = arrow.radius, curve[:, None]
+        free = np.abs(curve.real - WIDTH / 2) <= WIDTH / 2 - radius
+        free &= np.abs(spots - heads).min(axis=1) > radius + 0.72 * HEAD_WIDTH * arrow.weight
+        offsets = spots - labels
+        outside = np.abs(offsets.real) - size.width / 2, np.abs(offsets.imag) - size.height / 2
+        free &= np.hypot(*np.maximum(outside, 0)).min(axis=1) > radius
+        for other in placed:
+            free &= np.abs(curve - other.badge) > radius + other.radius + 3
+        lines = np.concatenate([other for other in curves if other is not curve] or [[np.inf]])
+        spot = next((spot for spot in curve[free] if np.abs(lines - spot).min() > radius + STROKE), None)
+        if spot is None:
+            return list(arrows), False
+        placed.append(replace(arrow, badge=complex(spot)))
+    return placed, True
+
+
+def _head_middle(arrow: Arrow) -> complex:
+    return sum(arrow.head) / 3

@@ -1,0 +1,91 @@
+"""A plan as one tall picture, or as the frames of an animation."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image
+
+from watersort.overlay import bands, words
+from watersort.overlay.arrows import lone_arrow, panels
+from watersort.overlay.canvas import Pixels
+from watersort.overlay.painter import Painter
+from watersort.overlay.stage import WIDTH, redraw, set_stage
+from watersort.plan import Plan
+from watersort.reading import Reading
+
+MAX_SHEET_HEIGHT = 60_000
+"""Browsers and phones open no picture taller than 65,535 px. It holds about 250 pours."""
+MAX_FRAMES = 250
+
+
+def annotate(plan: Plan, reading: Reading | None = None, *, hint: int | None = None) -> Image.Image:
+    """The plan as a sheet of panels, 720 px wide, to be read from the top.
+
+    The first panel is the reading's screenshot, and each later one shows the board as it will then look.
+    With no screenshot the tubes are drawn. A plan with no pours gives its verdict over the board.
+    `plan.board` may be a correction of `reading.board`. `hint` shows only that many pours, starting
+    on the whole screenshot.
+    """
+    if hint is not None and hint < 0:
+        raise ValueError("a hint cannot have a negative number of pours")
+    board, pours = plan.board, plan.pours[:hint]
+    painter = Painter(board, reading)
+    first = set_stage(board, reading, plan.extra_tubes, whole=hint is not None)
+    later = redraw(first, board)
+    first = first if painter.picture else later
+    strips: list[Pixels] = []
+    shown = 0
+    for arrows in panels(first, later, pours) if len(pours) != 1 else [[lone_arrow(first, pours[0], 1)]]:
+        stage, on_screenshot = later if shown else first, not shown
+        pixels = painter.board(stage, board, on_screenshot=on_screenshot)
+        shown += len(arrows)
+        if plan.reveals and shown == len(plan.pours):
+            painter.ring(pixels, stage, plan.reveals, on_screenshot=on_screenshot)
+        painter.arrows(pixels, arrows)
+        strips += [bands.gutter(painter.theme), bands.caption(painter, arrows), pixels]
+        board = board.after(arrow.pour for arrow in arrows)
+        if sum(map(len, strips)) + later.height > MAX_SHEET_HEIGHT:
+            break
+    if shown:
+        strips += [bands.gutter(painter.theme), bands.notice(painter.theme, words.closing(plan, shown))]
+    else:
+        strips.append(painter.board(first, board, on_screenshot=True))
+    return stack([bands.notice(painter.theme, words.opening(plan, shown)), *strips])
+
+
+def animate(plan: Plan, reading: Reading | None = None) -> list[Image.Image]:
+    """Frames of one size: one for each pour, then the board as it ends. No pours give one frame."""
+    if not plan.pours:
+        return [annotate(plan, reading)]
+    board, pours = plan.board, plan.pours[:MAX_FRAMES]
+    painter = Painter(board, reading)
+    stage = set_stage(board, reading, plan.extra_tubes)
+    stage = stage if painter.picture else redraw(stage, board)
+    title = bands.notice(painter.theme, words.opening(plan, len(pours)))
+    ending = bands.notice(painter.theme, words.closing(plan, len(pours)))
+    frames = []
+    for number, pour in enumerate(pours, 1):
+        arrows = [lone_arrow(stage, pour, number)]
+        pixels = painter.board(stage, board, on_screenshot=number == 1)
+        painter.arrows(pixels, arrows)
+        frames.append(stack([title, pixels, _padded(bands.caption(painter, arrows), len(ending))]))
+        board = board.after([pour])
+    pixels = painter.board(stage, board)
+    if plan.reveals and len(pours) == len(plan.pours):
+        painter.ring(pixels, stage, plan.reveals)
+    return [*frames, stack([title, pixels, ending])]
+
+
+def stack(strips: Sequence[Pixels]) -> Image.Image:
+    """One picture of the strips, from the top down."""
+    image = Image.new("RGB", (WIDTH, sum(map(len, strips))), None)
+    top = 0
+    for strip in strips:
+        image.paste(Image.fromarray(strip), (0, top))
+        top += len(strip)
+    return image
+
+
+def _padded(strip: Pixels, height: int) -> Pixels:
+    spare = height - len(strip)
+    return np.pad(strip, ((spare // 2, spare - spare // 2), (0, 0), (0, 0)), "edge")
