@@ -1,6 +1,6 @@
 """Arrows as geometry, and how many of them one panel can show clearly."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -14,10 +14,10 @@ from watersort.overlay.routes import CLEARANCE, RISE, Traffic, find_route
 from watersort.overlay.stage import WIDTH, Stage
 
 MOST_ARROWS = 4
-MOST_CROSSINGS = 2
+MOST_CROSSINGS = 3
 STROKE = 7
 HEAD_LENGTH, HEAD_WIDTH = 23, 26
-BADGE = 21
+BADGE = 22
 """The radius of a badge with up to two digits."""
 BEND = 46
 ALONE = 1.3
@@ -61,9 +61,10 @@ def panels(first: Stage, later: Stage, pours: Sequence[Pour]) -> Iterator[list[A
     done, stage = 0, first
     while done < len(pours):
         for count in range(min(MOST_ARROWS, len(pours) - done), 0, -1):
-            arrows, clear = _lay_out(stage, pours[done : done + count], done + 1, 1)
-            if clear:
-                break
+            if _mouths_are_clear(chosen := pours[done : done + count]):
+                arrows, clear = _lay_out(stage, chosen, done + 1, 1)
+                if clear:
+                    break
         yield arrows
         done, stage = done + len(arrows), later
 
@@ -88,6 +89,14 @@ def _lay_out(stage: Stage, pours: Sequence[Pour], number: int, weight: float) ->
     if traffic.crossings() > MOST_CROSSINGS or not _lines_are_clear(arrows, curves):
         return arrows, False
     return _with_badges(stage, arrows, curves)
+
+
+def _mouths_are_clear(pours: Sequence[Pour]) -> bool:
+    """A mouth has room for two arrows, or for three unless two badges would crowd a head."""
+    tails, heads = Counter(pour.source for pour in pours), Counter(pour.target for pour in pours)
+    return all(
+        uses <= (2 if tails[tube] > 1 and heads[tube] else 3) for tube, uses in (tails + heads).items()
+    )
 
 
 def _reach(stage: Stage, pour: Pour) -> tuple[int, float]:
@@ -118,8 +127,7 @@ def _lines_are_clear(arrows: Sequence[Arrow], curves: Sequence[Points]) -> bool:
     """No line runs along another or touches its ends, and no head touches another."""
     for (one, curve), (other, other_curve) in combinations(zip(arrows, curves, strict=True), 2):
         near = np.abs(curve[:, None] - other_curve) < CLEARANCE - 2
-        mine, theirs = near.any(axis=1), near.any(axis=0)
-        if mine[0] or theirs[0] or b"\1" * LONGEST_TOUCH in mine.tobytes():
+        if near[0].any() or near[:, 0].any() or b"\1" * LONGEST_TOUCH in near.any(axis=1).tobytes():
             return False
         heads = _head_middle(one), _head_middle(other)
         if abs(heads[0] - heads[1]) < HEAD_WIDTH + 3:
@@ -144,7 +152,7 @@ def _with_badges(stage: Stage, arrows: Sequence[Arrow], curves: Sequence[Points]
         free &= np.hypot(*np.maximum(outside, 0)).min(axis=1) > radius
         for other in placed:
             free &= np.abs(curve - other.badge) > radius + other.radius + 3
-        lines = np.concatenate([other for other in curves if other is not curve] or [[np.inf]])
+        lines = np.concatenate([other for other in curves if other is not curve] or [np.array([np.inf])])
         spot = next((spot for spot in curve[free] if np.abs(lines - spot).min() > radius + STROKE), None)
         if spot is None:
             return list(arrows), False

@@ -40,7 +40,7 @@ def notice(theme: Theme, words: Notice) -> Pixels:
 def caption(painter: Painter, arrows: Sequence[Arrow]) -> Pixels:
     """Each pour's badge, tubes and colour, in reading order."""
     theme, radius = painter.theme, badge_radius(arrows[-1].number)
-    pitch, width = 2 * radius + 8, (WIDTH - MARGIN) // min(COLUMNS, len(arrows))
+    pitch, width = 2 * radius + 6, (WIDTH - MARGIN) // min(COLUMNS, len(arrows))
     pixels = canvas.blank(WIDTH, -(-len(arrows) // COLUMNS) * pitch + 16, theme.band)
     for index, arrow in enumerate(arrows):
         pour, left = arrow.pour, MARGIN - 4 + index % COLUMNS * width
@@ -48,7 +48,7 @@ def caption(painter: Painter, arrows: Sequence[Arrow]) -> Pixels:
         painter.badge(pixels, arrow, at)
         at += radius + 12
         at += canvas.write(pixels, str(pour.source), at, theme.ink, 28, align=0) + 6
-        at += _pointer(pixels, at, theme.tone(0.8)) + 5
+        at += _pointer(pixels, at, theme.tone(0.8)) + 7
         at += canvas.write(pixels, str(pour.target), at, theme.ink, 28, align=0) + 12
         if pour.split:
             at += _tag(pixels, "split", at, theme) + 8

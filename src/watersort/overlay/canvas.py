@@ -19,20 +19,30 @@ SHIFT = 4
 
 def blank(width: int, height: int, rgb: Rgb) -> Pixels:
     pixels = np.empty((height, width, 3), np.uint8)
-    pixels[:] = np.full((width, 3), rgb, np.uint8)  # whole rows copy many times faster than single pixels
+    pixels[:] = np.frombuffer(bytes(rgb) * width, np.uint8).reshape(-1, 3)  # rows copy faster than pixels
     return pixels
+
+
+def paste(pixels: Pixels, patch: Pixels, left: float, top: float) -> None:
+    area, part = _overlap(pixels, patch, left, top)
+    area[:] = patch[part]
 
 
 def stamp(pixels: Pixels, mask: Pixels, left: float, top: float, paint: Rgb | Pixels) -> None:
     """Paint through a mask, with a colour or with pixels of the mask's size."""
-    x, y = round(left), round(top)
-    area = pixels[max(y, 0) : max(y + mask.shape[0], 0), max(x, 0) : max(x + mask.shape[1], 0)]
+    area, part = _overlap(pixels, mask, left, top)
     if area.size:
-        height, width = area.shape[:2]
-        part = np.s_[max(-y, 0) : max(-y, 0) + height, max(-x, 0) : max(-x, 0) + width]
         share = mask[part] * np.float32(1 / 255)
-        source = paint[part] if isinstance(paint, np.ndarray) else blank(width, height, paint)
-        area[:] = cv2.blendLinear(source, area, share, 1 - share)
+        source = paint[part] if isinstance(paint, np.ndarray) else blank(area.shape[1], len(area), paint)
+        cv2.blendLinear(source, area, share, 1 - share, area)
+
+
+def _overlap(pixels: Pixels, patch: Pixels, left: float, top: float) -> tuple[Pixels, tuple[slice, slice]]:
+    """The pixels that a patch covers, and the part of it that covers them."""
+    x, y = round(left), round(top)
+    area = pixels[max(y, 0) : max(y + patch.shape[0], 0), max(x, 0) : max(x + patch.shape[1], 0)]
+    x, y = max(-x, 0), max(-y, 0)
+    return area, np.s_[y : y + area.shape[0], x : x + area.shape[1]]
 
 
 def write(
@@ -85,4 +95,4 @@ def rounded(width: int, height: int, upper: float, lower: float, rim: int = 0) -
 
 def _fixed(points: Points) -> NDArray[np.int32]:
     """OpenCV puts a pixel's middle, not its corner, at whole numbers."""
-    return np.rint((np.column_stack([points.real, points.imag]) - 0.5) * (1 << SHIFT)).astype(np.int32)
+    return np.rint((points.view(np.float64).reshape(-1, 2) - 0.5) * (1 << SHIFT)).astype(np.int32)

@@ -2,31 +2,43 @@
 
 import io
 import struct
-import zlib
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
+from isal import isal_zlib
 from PIL import Image
 
 FRAME_MS, LAST_FRAME_MS = 1500, 4000
-PNG_HEADER_BYTES = 33
+STRIP = 64
+"""Rows packed at a time: few enough to stay in the processor's cache."""
 
 
 def encode_png(image: Image.Image, comment: str = "") -> bytes:
     """An RGB picture as a PNG. `comment` (Latin-1) is its "Comment" text, and comes before the pixels.
 
-    A sheet is mostly flat colour, which packs well unfiltered. Pillow cannot be told so, and takes three
-    times as long.
+    Pillow tries every filter on every row, which takes longer than drawing the sheet. A sheet is mostly flat
+    colour and packs as well with none.
     """
-    bgr = np.frombuffer(image.tobytes("raw", "BGR"), np.uint8).reshape(image.height, image.width, 3)
-    options = [cv2.IMWRITE_PNG_COMPRESSION, 1, cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_NONE]
-    png = cv2.imencode(".png", bgr, options)[1].tobytes()
-    if not comment:
-        return png
-    body = b"tEXtComment\0" + comment.encode("latin-1")
-    chunk = struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
-    return png[:PNG_HEADER_BYTES] + chunk + png[PNG_HEADER_BYTES:]
+    if image.mode != "RGB":
+        raise ValueError(f"the picture must be RGB, not {image.mode}")
+    width, height = image.size
+    packer, packed = isal_zlib.compressobj(1), []
+    rows = np.zeros((STRIP, 1 + 3 * width), np.uint8)  # a row starts with its filter: 0, none
+    for top in range(0, height, STRIP):
+        count = min(STRIP, height - top)
+        strip = image.crop((0, top, width, top + count)).tobytes()
+        rows[:count, 1:] = np.frombuffer(strip, np.uint8).reshape(count, -1)
+        packed.append(packer.compress(rows[:count].data))
+    chunks = [
+        b"IHDR" + struct.pack(">II5B", width, height, 8, 2, 0, 0, 0),  # 8 bits a channel, RGB
+        *[b"tEXtComment\0" + comment.encode("latin-1")] * bool(comment),
+        b"".join([b"IDAT", *packed, packer.flush()]),
+        b"IEND",
+    ]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", isal_zlib.crc32(chunk))
+        for chunk in chunks
+    )
 
 
 def encode_gif(frames: Sequence[Image.Image], comment: str = "") -> bytes:

@@ -70,7 +70,7 @@ def _verdict(reading: Reading, message: str | None) -> Notice:
 
 
 def _found(painter: Painter, stage: Stage, reading: Reading) -> Pixels:
-    pixels = painter.board(stage, reading.board, on_screenshot=True, numbered=False)
+    pixels = painter.board(stage, reading.board, on_screenshot=True)
     for slot, tube in zip(stage.slots, reading.board.tubes, strict=True):
         glass = Rect(*slot.glass.grown(2).rounded())
         canvas.plate(pixels, glass.grown(1), 4, BLACK, rim=5)

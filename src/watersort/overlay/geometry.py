@@ -68,6 +68,9 @@ class Rect(NamedTuple):
         """Where it is once `frame` is cut out and scaled to this width."""
         return self.moved(-frame.left, -frame.top).scaled(width / frame.width)
 
+    def clipped(self, frame: "Rect") -> "Rect":
+        return Rect(*map(max, self[:2], frame[:2]), *map(min, self[2:], frame[2:]))
+
     def rounded(self) -> tuple[int, int, int, int]:
         return round(self.left), round(self.top), round(self.right), round(self.bottom)
 
@@ -91,9 +94,12 @@ def smooth(corners: Sequence[complex], radius: float) -> tuple[Cubic, ...]:
         # A run between two corners is shared by them, and one at either end of the path is not.
         entry = _at_most((before - first) / (1 if index == 1 else 2), radius)
         leave = _at_most((after - second) / (1 if index == len(corners) - 3 else 2), radius)
+        across, onward = abs(second - first), entry.imag * leave.imag < 0
+        if not onward:  # a narrow turn is round, not pointed
+            entry, leave = _at_most(entry, 0.6 * across), _at_most(leave, 0.6 * across)
         start, end = first + entry, second + leave
         cubics.append(_line(at, start))
-        if entry.imag * leave.imag < 0 and abs(second - first) < 1.6 * radius:
+        if onward and across < 1.6 * radius:
             pull = (end - start).imag * 0.55j
             cubics.append((start, start + pull, end - pull, end))
         else:
@@ -114,7 +120,15 @@ def trace(cubics: Sequence[Cubic], step: float | None = None) -> Points:
     if step is None:
         return points
     lengths = np.concatenate([[0], np.abs(np.diff(points)).cumsum()])
-    return np.interp(np.linspace(0, lengths[-1], int(lengths[-1] / step) + 2), lengths, points)
+    spaced: Points = np.interp(np.linspace(0, lengths[-1], int(lengths[-1] / step) + 2), lengths, points)
+    return spaced
+
+
+def ribbon(line: Points, width: float) -> Points:
+    """The outline of a smooth line of this width."""
+    along = np.gradient(line)
+    side = along / np.abs(along) * (0.5j * width)
+    return np.concatenate([line + side, (line - side)[::-1]])
 
 
 def cup(rect: Rect, radius: float) -> tuple[Cubic, ...]:

@@ -14,6 +14,7 @@ REGULAR, BOLD = 400, 600
 @lru_cache(maxsize=1024)
 def lettering(text: str, size: int = SMALL, weight: int = BOLD) -> NDArray[np.uint8]:
     """The text as a mask, with the middle of its digits half way up. Do not write to it."""
+    text = text.replace("0", "O")  # its own zero is slashed, and looks like an 8 when small
     face = cv2.FontFace("sans")  # it keeps its last size and weight, so threads cannot share one
     _, _, width, _ = cv2.getTextSize((0, 0), text, (0, 0), face, size, weight)
     mask = np.zeros((2 * round(0.75 * size), width + 2), np.uint8)

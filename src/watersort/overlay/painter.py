@@ -5,65 +5,55 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image
 
-from watersort.board import Board, Cell, Rules
+from watersort.board import Board, Cell
 from watersort.overlay import canvas
-from watersort.overlay.arrows import STROKE, Arrow
+from watersort.overlay.arrows import STROKE, Arrow, badge_radius
 from watersort.overlay.canvas import Pixels
-from watersort.overlay.geometry import Rect, trace
+from watersort.overlay.geometry import Rect, ribbon, trace
+from watersort.overlay.glassware import Glassware
 from watersort.overlay.lettering import SMALL, text_width
 from watersort.overlay.liquids import choose_liquids
-from watersort.overlay.stage import FOOT, WALL, WIDTH, Slot, Stage
-from watersort.overlay.theme import BLACK, WARNING, Rgb, choose_theme, ink_on, mix
+from watersort.overlay.stage import WIDTH, Stage
+from watersort.overlay.theme import BLACK, WARNING, Rgb, choose_theme, ink_on
 from watersort.reading import Reading
 
 
 class Painter:
-    """Paints the panels of one picture. Most tubes do not change between them, so it keeps each one drawn."""
+    """Paints the panels of one picture, all in one theme."""
 
     def __init__(self, board: Board, reading: Reading | None) -> None:
         self.picture = reading.picture if reading else None
         self.theme = choose_theme(reading)
         self.liquids = choose_liquids(board, self.theme)
-        self.balls = board.rules is Rules.BALLS
-        self._tubes: dict[tuple[object, ...], Pixels] = {}
+        self._glassware = Glassware(self.theme, self.liquids, board.rules)
 
     def screenshot(self, crop: Rect, height: int) -> Pixels:
         """This part of the picture, scaled to a panel's width."""
         assert self.picture
         pixels = canvas.blank(WIDTH, height, self.theme.surround)
-        scale = WIDTH / crop.width
-        whole = Rect(0, 0, *self.picture.size)
-        left, top, right, bottom = whole.moved(-crop.left, -crop.top).scaled(scale).rounded()
-        left, top, right, bottom = max(left, 0), max(top, 0), min(right, WIDTH), min(bottom, height)
-        if left < right and top < bottom:
-            part = Rect(left, top, right, bottom).scaled(1 / scale).moved(crop.left, crop.top)
-            box = (
-                max(part.left, 0),
-                max(part.top, 0),
-                min(part.right, whole.right),
-                min(part.bottom, whole.bottom),
-            )
-            size = right - left, bottom - top
-            pixels[top:bottom, left:right] = self.picture.resize(size, Image.Resampling.BICUBIC, box, 2)
+        whole, scale = Rect(0, 0, *self.picture.size), WIDTH / crop.width
+        shown = Rect(*whole.within(crop, WIDTH).clipped(Rect(0, 0, WIDTH, height)).rounded())
+        if shown.width > 0 and shown.height > 0:
+            part = shown.scaled(1 / scale).moved(crop.left, crop.top).clipped(whole)
+            method = Image.Resampling.HAMMING if scale < 1 else Image.Resampling.BICUBIC
+            scaled = self.picture.resize((round(shown.width), round(shown.height)), method, part, 2)
+            canvas.paste(pixels, np.asarray(scaled), shown.left, shown.top)
         return pixels
 
-    def board(
-        self, stage: Stage, board: Board, *, on_screenshot: bool = False, numbered: bool = True
-    ) -> Pixels:
+    def board(self, stage: Stage, board: Board, *, on_screenshot: bool = False) -> Pixels:
         """The numbered tubes. On the screenshot, only those that it does not show as they are get drawn."""
         crop = stage.crop if on_screenshot and self.picture else None
-        pixels = (
-            self.screenshot(crop, stage.height)
-            if crop
-            else canvas.blank(WIDTH, stage.height, self.theme.ground)
-        )
+        if crop:
+            pixels = self.screenshot(crop, stage.height)
+        else:
+            pixels = canvas.blank(WIDTH, stage.height, self.theme.ground)
         for slot, tube in zip(stage.slots, board.tubes, strict=True):
-            if not crop or slot.seen is None:
-                sprite = self._tube(slot, tube.layers)
-                mask = canvas.rounded(sprite.shape[1], sprite.shape[0], 6, 6)
-                canvas.stamp(pixels, mask, slot.cover.left, slot.cover.top, sprite)
-        if numbered:
-            self.numbers(pixels, stage, tagged=bool(crop))
+            if not crop:
+                canvas.paste(pixels, self._glassware.tube(slot, tube.layers), *slot.cover[:2])
+            elif slot.seen is None:
+                drawn = self._glassware.tube(slot, tube.layers)
+                canvas.stamp(pixels, canvas.rounded(drawn.shape[1], len(drawn), 8, 8), *slot.cover[:2], drawn)
+        self.numbers(pixels, stage, tagged=bool(crop))
         return pixels
 
     def numbers(self, pixels: Pixels, stage: Stage, *, tagged: bool) -> None:
@@ -79,60 +69,28 @@ class Painter:
             line, head = trace(arrow.path), np.array(arrow.head)
             rgb, width = self.liquids[arrow.pour.colour].rgb, STROKE * arrow.weight
             for colour, more in ((self.theme.ground, 8), (self.theme.ink, 4), (rgb, 0)):
-                canvas.stroke(pixels, [line], colour, width + more - 1)
+                canvas.polygon(pixels, ribbon(line, width + more - 1), colour)
                 canvas.stroke(pixels, [head], colour, more, closed=True)
                 canvas.polygon(pixels, head, colour)
+                if arrow.badge != line[0]:  # the badge has moved on, and a knob shows where the tail is
+                    canvas.disc(pixels, line[0], width + more / 2, colour)
             if arrow.pour.split:
                 for dot in trace(arrow.path, 2 * width)[1:-1]:
                     canvas.disc(pixels, dot, width / 2 - 1, ink_on(rgb))
         for arrow in arrows:
-            canvas.disc(pixels, arrow.badge, arrow.radius + 2, self.theme.ground)
             self.badge(pixels, arrow, arrow.badge, arrow.weight)
 
     def badge(self, pixels: Pixels, arrow: Arrow, centre: complex, weight: float = 1) -> None:
-        rgb, radius = self.liquids[arrow.pour.colour].rgb, arrow.radius / arrow.weight * weight
+        rgb, radius = self.liquids[arrow.pour.colour].rgb, round(badge_radius(arrow.number) * weight)
         centre = complex(round(centre.real), round(centre.imag))
-        canvas.disc(pixels, centre, round(radius), self.theme.ink)
-        canvas.disc(pixels, centre, round(radius) - 2, rgb)
+        canvas.disc(pixels, centre, radius, self.theme.ink)
+        canvas.disc(pixels, centre, radius - 2, rgb)
         canvas.write(pixels, str(arrow.number), centre, ink_on(rgb), round(SMALL * weight))
 
     def ring(self, pixels: Pixels, stage: Stage, cell: Cell, *, on_screenshot: bool = False) -> None:
         slot = stage.slots[cell.tube - 1]
         cells = slot.seen if on_screenshot and self.picture and slot.seen else slot.cells
         ring(pixels, cells[cell.level].grown(6), WARNING)
-
-    def _tube(self, slot: Slot, layers: tuple[str, ...]) -> Pixels:
-        key = round(slot.cover.width), round(slot.cover.height), slot.capacity, slot.added, layers
-        if key not in self._tubes:
-            self._tubes[key] = self._draw_tube(slot, layers)
-        return self._tubes[key]
-
-    def _draw_tube(self, slot: Slot, layers: tuple[str, ...]) -> Pixels:
-        theme, cover = self.theme, slot.cover
-        sprite = canvas.blank(round(cover.width) + 1, round(cover.height) + 1, theme.ground)
-        left, top, right, bottom = slot.glass.moved(-cover.left, -cover.top).rounded()
-        width, height = max(right - left, 2 * WALL + 1), max(bottom - top, WALL + 1)
-        glass = WARNING if slot.added else theme.glass
-        canvas.stamp(sprite, canvas.rounded(width, height, 0, FOOT), left, top, glass)
-
-        inside = canvas.blank(width - 2 * WALL, height - WALL, theme.empty)
-        for level, (name, cell) in enumerate(zip(layers, slot.cells, strict=False)):
-            liquid, cell = self.liquids[name], cell.moved(-slot.glass.left - WALL, -slot.glass.top)
-            _, upper, _, lower = cell.rounded()
-            if self.balls:
-                canvas.disc(inside, cell.centre, round(min(cell.width, cell.height) / 2) - 1, liquid.rgb)
-            else:
-                inside[upper : lower if level else None] = np.full((inside.shape[1], 3), liquid.rgb, np.uint8)
-                if level and layers[level - 1] == name:  # a tick, so that units can be counted
-                    inside[lower - 1 : lower + 1, : width // 4] = mix(liquid.rgb, ink_on(liquid.rgb), 0.4)
-            if liquid.mark:
-                canvas.write(inside, liquid.mark, cell.centre, ink_on(liquid.rgb))
-        mask = canvas.rounded(width - 2 * WALL, height - WALL, 0, FOOT - WALL)
-        canvas.stamp(sprite, mask, left + WALL, top, inside)
-        canvas.plate(sprite, Rect(left - 4, top - 1, left + width + 4, top + 3), 2, glass)
-        if slot.added and not layers:
-            canvas.write(sprite, "+", complex(left + width / 2, top + height / 2), WARNING, 44)
-        return sprite
 
 
 def ring(pixels: Pixels, rect: Rect, rgb: Rgb) -> None:

@@ -1,4 +1,4 @@
-"""Routes from mouth to mouth, as straight runs: across in a lane above a row, down a corridor between tubes."""
+"""Routes from mouth to mouth: across in a lane above a row, and down a corridor between its tubes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,6 +10,8 @@ RISE = 44
 """From a mouth up to the first lane, which clears a badge on that mouth."""
 LANE = 23
 LANES = 3
+TURN = 40
+"""The width of the tightest turn that looks easy."""
 CLEARANCE = 15
 """Two runs closer than this look like one."""
 
@@ -21,7 +23,8 @@ LOW_LANE = 6
 SQUEEZE = 25
 """For each pixel by which a corridor is narrower than an arrow."""
 
-CORRIDORS_TRIED = 4
+CORRIDORS_TRIED = 3
+"""Near each end of a route."""
 ROUTES_KEPT = 4
 
 Run = tuple[float, float, float]
@@ -73,6 +76,8 @@ def find_route(
         for cost, corners in routes:
             x, y = corners[-1].real, corners[-1].imag
             for squeeze, to in exits:
+                if row == source.row:
+                    squeeze += SQUEEZE / 3 * max(0, TURN - abs(to - x))
                 for lane_cost, lane in _lanes(stage, row, min(x, to), max(x, to), rise):
                     step = (
                         squeeze + lane_cost + traffic.cost_down(x, y, lane) + traffic.cost_across(lane, x, to)
@@ -119,8 +124,11 @@ def _corridors(slots: Sequence[Slot], start: float, end: float) -> list[tuple[fl
             ways |= {
                 (0.0, min(max(x, left + 1.4 * CLEARANCE), right - 1.4 * CLEARANCE)) for x in (start, end)
             }
-    ranked = sorted(ways, key=lambda way: (way[0] + 1.1 * abs(way[1] - start) + abs(way[1] - end), way[1]))
-    return ranked[:CORRIDORS_TRIED]
+
+    def nearest(x: float) -> list[tuple[float, float]]:
+        return sorted(ways, key=lambda way: (way[0] + abs(way[1] - x), way[1]))[:CORRIDORS_TRIED]
+
+    return sorted({*nearest(start), *nearest(end)})
 
 
 def _run(at: float, one: float, other: float) -> Run:

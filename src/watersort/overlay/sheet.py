@@ -6,10 +6,10 @@ import numpy as np
 from PIL import Image
 
 from watersort.overlay import bands, words
-from watersort.overlay.arrows import lone_arrow, panels
+from watersort.overlay.arrows import Arrow, lone_arrow, panels
 from watersort.overlay.canvas import Pixels
 from watersort.overlay.painter import Painter
-from watersort.overlay.stage import WIDTH, redraw, set_stage
+from watersort.overlay.stage import WIDTH, Stage, redraw, set_stage
 from watersort.plan import Plan
 from watersort.reading import Reading
 
@@ -42,7 +42,8 @@ def annotate(plan: Plan, reading: Reading | None = None, *, hint: int | None = N
         if plan.reveals and shown == len(plan.pours):
             painter.ring(pixels, stage, plan.reveals, on_screenshot=on_screenshot)
         painter.arrows(pixels, arrows)
-        strips += [bands.gutter(painter.theme), bands.caption(painter, arrows), pixels]
+        spare = 0 if on_screenshot and painter.picture else _spare_sky(stage, arrows)
+        strips += [bands.gutter(painter.theme), bands.caption(painter, arrows), pixels[spare:]]
         board = board.after(arrow.pour for arrow in arrows)
         if sum(map(len, strips)) + later.height > MAX_SHEET_HEIGHT:
             break
@@ -84,6 +85,14 @@ def stack(strips: Sequence[Pixels]) -> Image.Image:
         image.paste(Image.fromarray(strip), (0, top))
         top += len(strip)
     return image
+
+
+def _spare_sky(stage: Stage, arrows: Sequence[Arrow]) -> int:
+    """How many rows at the top of a panel can go, because nothing reaches them."""
+    tops = [slot.glass.top - 10 for slot in stage.rows[0]]
+    tops += [point.imag for arrow in arrows for cubic in arrow.path for point in cubic]
+    tops += [arrow.badge.imag - arrow.radius + 8 for arrow in arrows]
+    return max(0, int(min(tops)) - 22)
 
 
 def _padded(strip: Pixels, height: int) -> Pixels:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
 from statistics import median
 
 from watersort.board import Board, Rules
@@ -107,7 +107,7 @@ def set_stage(
         (Rect.of(tube.box), tube.capacity, tube.layers): tuple(
             Rect.of(cell).within(crop, WIDTH) for cell in cells
         )
-        for tube, cells in zip(reading.board.tubes, reading.cells, strict=False)
+        for tube, cells in zip(reading.board.tubes, chain(reading.cells, repeat(())), strict=False)
         if tube.box
     }
     cells = [seen.get((place, t.capacity, t.layers)) for place, t in zip(places, board.tubes, strict=True)]
@@ -144,7 +144,7 @@ def _redrawn(board: Board, places: Sequence[Rect], extra_tubes: int) -> Stage:
     step = least_pitch(places)
     pitch = min(150, (WIDTH - SIDE) / ((right - left) / step + 1))
     width = round(min(76, max(pitch - CORRIDOR, 0.62 * pitch)))
-    unit = min(50, max(0.8 * width, 30), max(24, 340 / max(tube.capacity for tube in board.tubes)))
+    unit = min(46, max(0.8 * width, 30), max(24, 340 / max(tube.capacity for tube in board.tubes)))
     if board.rules is Rules.BALLS:
         unit = min(unit, width - 2 * WALL)
         width = round(unit) + 2 * WALL + 4

@@ -1,5 +1,6 @@
 """What a picture says about its plan."""
 
+import re
 from typing import NamedTuple
 
 from watersort.board import Rules
@@ -15,25 +16,38 @@ class Notice(NamedTuple):
 
 def opening(plan: Plan, shown: int) -> Notice:
     """The verdict, above the first panel. `shown` is the number of pours that the picture has."""
-    added = _added_tubes(plan)
-    if plan.status is Status.UNSOLVABLE:
-        return Notice("No way to finish from here", [sentence(plan.message), *added], BAD)
-    if plan.status is Status.UNDECIDED:
-        return Notice("No plan found in time", [sentence(plan.message), *added], WARNING)
-    if not plan.pours:
-        heading = "Already finished" if plan.status is Status.SOLVED else "A hidden layer is on top"
-        return Notice(heading, [] if plan.status is Status.SOLVED else [sentence(plan.message)], GOOD)
-    pours = _count(plan, len(plan.pours))
-    if any(pour.split for pour in plan.pours[:shown]):
-        added.append(
-            "A dotted arrow is a split pour: only part of the colour fits, and the rest stays behind."
+    heading, tone = _verdict(plan)
+    # The message often starts with the heading's own words, which need not be read twice.
+    repeated = re.fullmatch(rf"{re.escape(heading)}(?:[;:,] (.*)| \((.*)\)|)", plan.message, re.IGNORECASE)
+    message = (repeated[1] or repeated[2]) if repeated else plan.message
+    sentences = [sentence(message)] if message else []
+    if plan.extra_tubes:
+        last = len(plan.board.tubes)
+        first = last - plan.extra_tubes + 1
+        which = (
+            f"tube {last}"
+            if first == last
+            else f"tubes {first} {'and' if first + 1 == last else 'to'} {last}"
         )
+        sentences.append(
+            f"First add {which}, drawn in yellow." if plan.pours else f"This is with {which} added."
+        )
+    if any(pour.split for pour in plan.pours[:shown]):
+        sentences.append("A dotted arrow is a split pour: only part of the colour fits, and the rest stays.")
+    return Notice(heading, sentences, tone)
+
+
+def _verdict(plan: Plan) -> tuple[str, Rgb]:
+    pours = _count(plan, len(plan.pours))
+    if plan.status is Status.UNSOLVABLE:
+        return "This board cannot be solved", BAD
+    if plan.status is Status.UNDECIDED:
+        return "No plan yet", WARNING
     if plan.status is Status.PARTIAL:
-        return Notice(f"{pours} to uncover a layer", [sentence(plan.message), *added], WARNING)
-    if plan.shortest:
-        return Notice(f"{pours}, the fewest possible", added, GOOD)
-    bound = f" At least {plan.lower_bound} are needed." if plan.lower_bound else ""
-    return Notice(f"{pours} to finish", [f"There may be a shorter way.{bound}", *added], GOOD)
+        return f"{pours} to a hidden layer" if plan.pours else "A hidden layer is on top", WARNING
+    if not plan.pours:
+        return "Already finished", GOOD
+    return f"{pours}, the fewest possible" if plan.shortest else pours, GOOD
 
 
 def closing(plan: Plan, shown: int) -> Notice:
@@ -55,11 +69,3 @@ def sentence(message: str) -> str:
 
 def _count(plan: Plan, count: int) -> str:
     return f"{count} {'move' if plan.board.rules is Rules.BALLS else 'pour'}{'s' * (count != 1)}"
-
-
-def _added_tubes(plan: Plan) -> list[str]:
-    last = len(plan.board.tubes)
-    if not plan.extra_tubes:
-        return []
-    which = f"tube {last}" if plan.extra_tubes == 1 else f"tubes {last - plan.extra_tubes + 1} to {last}"
-    return [f"First add {which} in the game, drawn here in yellow." if plan.pours else f"With {which} added."]
