@@ -1,0 +1,29 @@
+"""Names for the arrays that the stages pass on, and the few operations that they all need."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Bytes = NDArray[np.uint8]
+Floats = NDArray[np.float32]
+Ints = NDArray[np.intp]
+Flags = NDArray[np.bool_]
+
+
+def length(vectors: Floats) -> Floats:
+    """Euclidean length along the last axis; for a difference of Lab colours, their distance."""
+    result: Floats = np.sqrt(np.einsum("...i,...i", vectors, vectors))
+    return result
+
+
+def middle(values: Floats, axis: int = 0) -> Floats:
+    """The mean of the middle half: it ignores a highlight as a median does, but is steady on stripes."""
+    count = values.shape[axis]
+    ordered = np.moveaxis(np.sort(values, axis=axis), axis, 0)
+    result: Floats = ordered[count // 4 : count - count // 4].mean(axis=0)
+    return result
+
+
+def stretches(flags: Flags) -> list[tuple[int, int]]:
+    """The start and the end (exclusive) of each unbroken stretch of true values."""
+    ends = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
+    return list(zip(ends[::2], ends[1::2], strict=True))

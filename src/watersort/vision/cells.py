@@ -1,0 +1,102 @@
+"""What each cell of the grid looks like."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+
+import numpy as np
+
+from watersort.vision.arrays import Flags, Floats, Ints, length
+from watersort.vision.canvas import Canvas
+from watersort.vision.grid import Grid
+from watersort.vision.outline import Outline
+from watersort.vision.places import Place
+
+SIDE = 20  # samples across and down a cell
+ACROSS = np.linspace(-0.42, 0.42, SIDE, dtype=np.float32)  # in tube widths from the axis
+DOWN = np.linspace(-0.475, 0.475, SIDE, dtype=np.float32)  # in units from the cell's centre
+RADIUS = np.hypot(ACROSS / 0.36, DOWN[:, None] / 0.39)
+RING = (RADIUS > 0.45) & (RADIUS < 1)  # clear of an icon's middle, a round foot and a ball's edge
+SHADE = 10.0  # the Lab distance within which samples are shades of a cell's own colour
+
+
+@dataclass(frozen=True)
+class Cells:
+    """One row per cell, tube by tube and bottom first."""
+
+    tube: Ints
+    level: Ints
+    patches: Floats
+    lab: Floats
+    """The cell's own colour, without its icon or highlight."""
+    behind: Floats
+    """The background beside the cell."""
+    roomy: Flags
+    """The cell is in the body of the glass, not in a neck."""
+
+    def only(self, keep: Flags) -> "Cells":
+        return Cells(*(getattr(self, field.name)[keep] for field in fields(self)))
+
+    @cached_property
+    def halves(self) -> tuple[Floats, Floats]:
+        """The colours of the upper and the lower part."""
+        upper, lower = (RING & (sign * DOWN[:, None] > 0.1) for sign in (-1, 1))
+        return _median(self.patches[:, upper]), _median(self.patches[:, lower])
+
+    @cached_property
+    def marks(self) -> Floats:
+        """How much each sample stands out as a glyph. A streak of light runs through, so it does not."""
+        usual = self.lab[:, None, None], self.patches[:, :1], self.patches[:, -2:-1]
+        marks: Floats = np.minimum.reduce([length(self.patches - colour) for colour in usual])
+        return marks[:, 1:-1, 3:-3]
+
+
+def sample_cells(canvas: Canvas, outline: Outline, places: list[Place], grid: Grid) -> Cells:
+    """Every cell that fits in the glass."""
+    usual = grid.levels_in(outline.height)
+    counts = [max(1, usual + round((place.height - outline.height) / grid.unit)) for place in places]
+    tube = np.repeat(np.arange(len(places)), counts)
+    level = np.concatenate([np.arange(count) for count in counts])
+    axis, foot = np.array([(place.axis, place.bottom - 0.5) for place in places]).T[:, tube]
+    low, high = np.maximum(grid.floor + level * grid.unit, 1), grid.floor + (level + 1) * grid.unit
+    centre = (low + high) / 2
+    widths = outline.silhouette.sum(axis=1)
+    width = np.concatenate(
+        [
+            widths[outline.rows(place.height)][::-1].take(centre[tube == index].astype(int), mode="clip")
+            for index, place in enumerate(places)
+        ]
+    )
+    width = np.minimum(width, 1.2 * outline.body)
+    roomy = width > 0.7 * outline.body
+    ys = (foot - centre)[:, None] + (high - low)[:, None] * DOWN
+    patches = canvas.lab((axis[:, None] + width[:, None] * ACROSS)[:, None], ys[..., None])
+    beside = axis[:, None] + (outline.width / 2 + 1) * np.array([-1, 1])
+    behind = canvas.lab(beside[:, None], ys[:, 3:-3:3, None]).reshape(len(tube), -1, 3)
+    return Cells(tube, level, patches, _own_colour(patches[:, RING]), _median(behind), roomy)
+
+
+def are_balls(cells: Cells, air: Floats) -> bool:
+    """Whether these filled cells' colour misses all four corners of the space that it takes up."""
+    contrast = length(cells.lab - air)
+    own = length(cells.patches - cells.lab[:, None, None]) < contrast[:, None, None] / 2
+    above_foot = cells.level > 0
+    usual = own[above_foot if above_foot.any() else slice(None)].mean(axis=0) > 0.5
+    rows, columns = np.flatnonzero(usual.any(axis=1)), np.flatnonzero(usual.any(axis=0))
+    if min(len(rows), len(columns)) < SIDE / 2:
+        return False
+    shape = usual[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    corners = [shape[::down, ::across][:3, :3].mean() for down in (1, -1) for across in (1, -1)]
+    return bool(max(corners) < 0.4)
+
+
+def _median(samples: Floats) -> Floats:
+    result: Floats = np.sort(samples, axis=1)[:, samples.shape[1] // 2]
+    return result
+
+
+def _own_colour(samples: Floats) -> Floats:
+    """The median, then the mean of the samples near it, which is steadier on grain and stripes."""
+    distances = length(samples - _median(samples)[:, None])
+    weights = 1 / (1 + (distances / SHADE) ** 4)
+    result: Floats = np.einsum("ns,nsc->nc", weights, samples) / weights.sum(axis=1, keepdims=True)
+    return result

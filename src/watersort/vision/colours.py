@@ -1,0 +1,116 @@
+"""Group the filled cells into colours.
+
+No fixed distance separates liquids in every game, so the counts choose the number of groups: the most
+that stand well apart and could each fill tubes. Ward's tree proposes them and k-means settles them.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.cluster.hierarchy import linkage
+from sklearn import config_context
+from sklearn.cluster import KMeans
+
+from watersort.vision.arrays import Floats, Ints, length
+
+APART = 3.5  # the least Lab distance between two liquids, where the counts bear it out
+PLAIN = 9.0  # the least where they cannot, and the most that one liquid then varies
+MARGIN = 1.6  # how many times nearer each cell must be to its own colour than to any other
+
+
+@dataclass(frozen=True)
+class Groups:
+    points: Floats
+    labels: Ints
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.bincount(self.labels)
+
+    @cached_property
+    def centres(self) -> Floats:
+        members = self.labels == np.arange(len(self.counts))[:, None]
+        result: Floats = members @ self.points / self.counts[:, None]
+        return result
+
+    @cached_property
+    def strays(self) -> Floats:
+        """Each cell's distance from its own colour."""
+        return length(self.points - self.centres[self.labels])
+
+    @cached_property
+    def doubts(self) -> Floats:
+        """Each cell's distance from its own colour over that from the nearest other."""
+        distances = length(self.points[:, None] - self.centres)
+        distances[np.arange(len(self.labels)), self.labels] = np.inf
+        result: Floats = self.strays / (distances.min(axis=1) + 1e-6)
+        return result
+
+    @cached_property
+    def closest(self) -> float:
+        """The distance between the two colours that are most alike."""
+        distances = length(self.centres[:, None] - self.centres)
+        return float(distances[~np.eye(len(distances), dtype=bool)].min(initial=np.inf))
+
+
+def group_colours(points: Floats, capacities: Sequence[int], hidden: int) -> Groups | None:
+    """The groups that the counts and the distances agree on. `points` are Lab, with any further features."""
+    most = min(len(points), (len(points) + hidden) // min(capacities))
+    for groups in _cuts(points, most):
+        if can_fill(groups.counts.tolist(), capacities, hidden) and _distinct(groups, capacities, hidden):
+            return groups
+    return None
+
+
+def settled(groups: Groups) -> Groups:
+    """The same groups after k-means, which moves any cell that is nearer to another colour."""
+    k_means = KMeans(len(groups.counts), init=groups.centres, n_init=1)
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        return Groups(groups.points, k_means.fit(groups.points).labels_.astype(np.intp))
+
+
+def nearest_groups(points: Floats) -> Groups:
+    """The groups that the distances alone suggest, for a guess."""
+    return next(groups for groups in _cuts(points, len(points)) if groups.closest > PLAIN)
+
+
+def can_fill(counts: Sequence[int], capacities: Sequence[int], hidden: int = 0) -> bool:
+    """Whether colours with these counts, and the hidden units, can end in full tubes, with room to play."""
+    amounts = {0}
+    for capacity in capacities:
+        amounts |= {amount + capacity for amount in amounts}
+    total = sum(counts) + hidden
+    if total not in amounts or total >= sum(capacities):
+        return False
+    if hidden:
+        return sum(min(amount for amount in amounts if amount >= count) - count for count in counts) <= hidden
+    usual = Counter(capacities).most_common(1)[0][0]
+    needed: Counter[int] = Counter()
+    for count in counts:
+        if count in capacities or count % usual:
+            needed[count] += 1
+        else:
+            needed[usual] += count // usual
+    return needed <= Counter(capacities)
+
+
+def _distinct(groups: Groups, capacities: Sequence[int], hidden: int) -> bool:
+    # Only a colour that fills exactly one tube is borne out by its count.
+    unproven = (groups.counts[groups.labels] > max(capacities)) | bool(hidden)
+    if groups.strays[unproven].max(initial=0) > PLAIN * 2 / 3:
+        return False
+    return groups.closest > (PLAIN if hidden else APART) and MARGIN * float(groups.doubts.max()) < 1
+
+
+def _cuts(points: Floats, most: int) -> Iterator[Groups]:
+    """Ward's groupings, from `most` groups down to one."""
+    labels = np.arange(len(points))
+    merges = linkage(points, "ward")[:, :2].astype(np.intp).tolist() if len(points) > 1 else []
+    for step in range(len(points)):
+        if len(points) - step <= most:
+            yield Groups(points, np.unique(labels, return_inverse=True)[1])
+        if step < len(merges):
+            labels[(labels == merges[step][0]) | (labels == merges[step][1])] = len(points) + step

@@ -1,0 +1,188 @@
+"""Read what the tubes hold: propose a grid, a capacity and the air, and keep what explains the pixels."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from math import gcd
+
+import numpy as np
+
+from watersort.vision.air import Air, possible_air
+from watersort.vision.arrays import Flags, Floats, Ints, length
+from watersort.vision.canvas import Canvas
+from watersort.vision.cells import Cells, sample_cells
+from watersort.vision.colours import PLAIN, Groups, group_colours, nearest_groups, settled
+from watersort.vision.glyphs import find_hidden, motifs
+from watersort.vision.grid import Grid, colour_profiles, fit_grids
+from watersort.vision.outline import Outline
+from watersort.vision.places import Place
+
+MOST_GRIDS = 3
+MOST_SPARE = 2  # levels that a neck or headroom may take above the last cell
+UNEVEN = 20.0  # the Lab distance between a cell's halves from which it holds two things
+SURE_STEP = 13.0  # the distance from air at which a tube of one colour cannot be an empty one
+
+
+class Fault(Enum):
+    COUNTS = auto()
+    UNEVEN = auto()
+    AIR = auto()
+    CAPACITY = auto()
+
+
+@dataclass(frozen=True)
+class Contents:
+    """One hypothesis. `groups` covers the cells that are neither air nor hidden."""
+
+    grid: Grid
+    cells: Cells
+    air: Flags
+    hidden: Flags
+    groups: Groups | None
+    fault: Fault | None = None
+    doubts: tuple[int, ...] = ()
+
+    @property
+    def known(self) -> Flags:
+        return ~self.air & ~self.hidden
+
+    @property
+    def capacities(self) -> Ints:
+        return np.bincount(self.cells.tube)
+
+
+def read_contents(canvas: Canvas, outline: Outline, places: list[Place]) -> Contents | None:
+    """The first hypothesis with no fault, or else the likeliest, with a guess at its colours."""
+    profiles = colour_profiles(canvas, outline, places)
+    guess = None
+    for rank, proposed in enumerate(fit_grids(profiles, MOST_GRIDS)):
+        grid, cells = _down_to_the_floor(canvas, outline, places, proposed)
+        found = list(_hypotheses(grid, cells, profiles, places))
+        sound = [each for each in found if not each.fault and not (rank and _divisible(each))]
+        if len({len(each.air) for each in sound}) > 1 and sound[0].hidden.any():
+            return replace(sound[0], fault=Fault.CAPACITY)
+        if sound and sound[0].groups:
+            return replace(sound[0], groups=settled(sound[0].groups))
+        # Good counts with a fault are a veto: a sloppier hypothesis must not pass in their place.
+        vetoed = next((each for each in found if each.groups and each.fault), None)
+        if vetoed:
+            return vetoed
+        guess = guess or max(found, key=_fills_a_tube, default=None) if not rank else guess
+    return guess and replace(guess, groups=nearest_groups(guess.cells.lab[guess.known]))
+
+
+def _down_to_the_floor(
+    canvas: Canvas, outline: Outline, places: list[Place], grid: Grid
+) -> tuple[Grid, Cells]:
+    """Levels that are hidden in every tube differ in none, so the fitted grid may start above them."""
+    if not grid.levels_in(outline.height):
+        grid = Grid(outline.height - grid.unit, grid.unit)
+    while grid.floor > 0.7 * grid.unit:
+        lower = Grid(grid.floor - grid.unit, grid.unit)
+        cells = sample_cells(canvas, outline, places, lower)
+        if not find_hidden(cells.only(cells.level == 0)).any():
+            break
+        grid = lower
+    return grid, sample_cells(canvas, outline, places, grid)
+
+
+def _hypotheses(grid: Grid, fitting: Cells, profiles: Floats, places: list[Place]) -> Iterator[Contents]:
+    """For each capacity that the glass allows, largest first, the readings up to the first that counts."""
+    levels = np.bincount(fitting.tube)
+    for spare in range(min(MOST_SPARE + 1, levels.min(), levels.max() - 1)):
+        inside = fitting.level < levels[fitting.tube] - spare
+        cells, above = fitting.only(inside), fitting.only(~inside)
+        top = cells.level == levels[cells.tube] - spare - 1
+        in_use = False
+        for air in possible_air(cells, _headroom(grid, levels - spare, profiles, places)):
+            if (~cells.roomy & top).any() and air.cells[top].all():
+                break
+            if _spills(cells.lab[~air.cells], above):
+                continue
+            contents = _judged(grid, cells, air)
+            yield contents
+            if contents.groups:
+                in_use = not air.cells[top].all()
+                break
+        if in_use:
+            return
+
+
+def _headroom(grid: Grid, levels: Ints, profiles: Floats, places: list[Place]) -> Floats:
+    """The colour above each tube's last cell, where there is room and the tubes agree on it."""
+    colours = np.full((len(places), 3), np.nan, np.float32)
+    for index, place in enumerate(places):
+        start = round(grid.floor + levels[index] * grid.unit) + 1
+        rows = profiles[index, start : min(place.height - 3, start + round(grid.unit / 2))]
+        if len(rows) >= 2:
+            colours[index] = np.sort(rows, axis=0)[len(rows) // 2]
+    seen = ~np.isnan(colours[:, 0])
+    if seen.any():
+        strays = length(colours - np.median(colours[seen], axis=0))
+        colours[(strays > UNEVEN) | (np.median(strays[seen]) > PLAIN)] = np.nan
+    return colours
+
+
+def _spills(liquids: Floats, above: Cells) -> bool:
+    """Whether liquid stands above the last cell of some tubes and not of others."""
+    if not len(above.lab):
+        return False
+    liquid = length(above.lab[:, None] - liquids).min(axis=1) < PLAIN
+    return bool((liquid & (length(above.lab - above.behind) > UNEVEN) & above.roomy).any())
+
+
+def _judged(grid: Grid, cells: Cells, air: Air) -> Contents:
+    hidden = np.zeros_like(air.cells)
+    hidden[~air.cells] = find_hidden(cells.only(~air.cells))
+    contents = Contents(grid, cells, air.cells, hidden, None, Fault.COUNTS)
+    if not contents.known.any():
+        return replace(contents, hidden=np.zeros_like(hidden))
+    groups = _group(cells.only(contents.known), contents.capacities.tolist(), int(hidden.sum()))
+    if groups is None:
+        return contents
+    contents = replace(contents, groups=groups, fault=None)
+
+    upper, lower = cells.halves
+    difference = length(upper - lower)
+    uneven = difference > max(UNEVEN, 2.5 * float(np.median(difference[~air.cells])))
+    surface = ~air.cells & (np.append(air.cells[1:], True) | (np.diff(cells.tube, append=-1) != 0))
+    if (uneven | (surface & hidden)).any():
+        return replace(
+            contents, fault=Fault.UNEVEN, doubts=tuple(np.flatnonzero(uneven | (surface & hidden)))
+        )
+    if air.step < SURE_STEP:
+        faint = surface & (length(cells.lab[:, None] - cells.lab[air.cells]).min(axis=1) < SURE_STEP)
+        if hidden.any() or _finished_tubes(contents)[cells.tube[faint]].any():
+            return replace(contents, fault=Fault.AIR, doubts=tuple(np.flatnonzero(faint)))
+    return contents
+
+
+def _group(cells: Cells, capacities: list[int], hidden: int) -> Groups | None:
+    """By colour alone where each colour fills one tube. Otherwise icons and patterns must agree too."""
+    plain = group_colours(cells.lab, capacities, hidden)
+    if plain and not hidden and plain.counts.max() <= max(capacities):
+        return plain
+    return group_colours(np.hstack([cells.lab, motifs(cells)]), capacities, hidden)
+
+
+def _labels(contents: Contents) -> Ints:
+    labels = np.where(contents.air, -1, -2 - np.arange(len(contents.air)))
+    if contents.groups:
+        labels[contents.known] = contents.groups.labels
+    return labels
+
+
+def _finished_tubes(contents: Contents) -> Flags:
+    labels, tube = _labels(contents), contents.cells.tube
+    return np.array([len(set(labels[tube == index])) == 1 for index in range(tube[-1] + 1)])
+
+
+def _divisible(contents: Contents) -> bool:
+    """Whether every run is a multiple of some number of units, so that a coarser grid explains as much."""
+    labels = np.maximum(_labels(contents), -2)
+    starts = contents.cells.level[1:][np.diff(labels) != 0]
+    return gcd(*starts.tolist(), *contents.capacities.tolist()) > 1
+
+
+def _fills_a_tube(contents: Contents) -> bool:
+    return bool((~contents.air[np.diff(contents.cells.tube, append=-1) != 0]).any())

@@ -1,0 +1,126 @@
+"""Propose where tubes are: sets of congruent, upright shapes whose contents differ in colour.
+
+A family need not hold every tube. A few are enough to learn the outline that finds the rest.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from watersort.vision.arrays import Bytes, Floats, Ints
+
+CONTRASTS = (10, 36)  # steps in level that count as an edge: a faint glass, and one on a busy ground
+NARROWEST = 11  # px; the cells of a narrower tube cannot be told apart
+ASPECTS = (1.1, 14.0)  # height over width, from a box of two units to a slim tube of eight
+ALIKE = 0.06  # congruent shapes differ by less than this share of their size
+MOST_WALLS = 300  # the longest vertical edges that are paired; thirty glossy tubes have fewer
+VIVID = 70.0  # a difference in level past which two colours are plainly different
+
+
+@dataclass(frozen=True)
+class Family:
+    """Boxes as rows of x, y, width, height, the most colourful first."""
+
+    boxes: Floats
+    score: float
+
+    @property
+    def width(self) -> float:
+        return float(np.median(self.boxes[:, 2]))
+
+    @property
+    def height(self) -> float:
+        return float(np.median(self.boxes[:, 3]))
+
+
+def find_families(rgb: Bytes, boxes: Floats, most: int) -> list[Family]:
+    """The likeliest families among the shapes, best first, no two of one size."""
+    if not len(boxes):
+        return []
+    samples = _samples(rgb, boxes)
+    sizes = boxes[:, 2:]
+    alike = (np.abs(sizes[:, None] - sizes) <= 1 + ALIKE * sizes[:, None]).all(axis=2)
+    promise = sizes.prod(axis=1) * (0.05 + _variety(samples, np.median(samples, axis=(1, 2), keepdims=True)))
+    support = alike @ promise
+    families = []
+    while support.max() > 0 and len(families) < 8 * most:
+        centre = int(support.argmax())
+        members = np.flatnonzero(alike[centre])
+        support[members] = 0
+        members = _apart(boxes, members[np.argsort(-promise[members], kind="stable")])
+        variety = _variety(samples[members], np.median(samples[members], axis=(0, 1, 2)))
+        area = float(sizes[members].prod(axis=1) @ variety)
+        families.append(Family(boxes[members], area * (1 - 0.8 / len(members))))
+    return sorted(families, key=lambda family: -family.score)[:most]
+
+
+def find_shapes(rgb: Bytes) -> Floats:
+    """Everything upright that could be a tube, as rows of x, y, width, height."""
+    across, down = (_steps(rgb, *order) for order in ((1, 0), (0, 1)))
+    crest = (across >= cv2.dilate(across, np.ones((1, 3), np.uint8))) & (across > down // 2)
+    found = [_wall_pairs((crest & (across > contrast)).view(np.uint8)) for contrast in CONTRASTS]
+    found += [_closed_shapes((cv2.max(across, down) > contrast).view(np.uint8)) for contrast in CONTRASTS]
+    boxes = np.concatenate(found).astype(np.float32)
+    width, height = boxes[:, 2], boxes[:, 3]
+    boxes = boxes[(width >= NARROWEST) & (height >= ASPECTS[0] * width) & (height <= ASPECTS[1] * width)]
+    return boxes[np.argsort(-boxes[:, 3], kind="stable")[: 4 * MOST_WALLS]]
+
+
+def _steps(rgb: Bytes, dx: int, dy: int) -> Bytes:
+    """The largest step in any channel, so that an edge between equally bright colours counts."""
+    red, green, blue = cv2.split(cv2.convertScaleAbs(cv2.Sobel(rgb, cv2.CV_16S, dx, dy), alpha=0.25))
+    return np.asarray(cv2.max(cv2.max(red, green), blue), np.uint8)
+
+
+def _wall_pairs(crests: Bytes) -> Floats:
+    """The space between any two long vertical edges that start and end together."""
+    walls = cv2.dilate(crests, np.ones((3, 2), np.uint8))  # bridge a wobble, or the meeting with a layer
+    walls = cv2.morphologyEx(walls, cv2.MORPH_OPEN, np.ones((NARROWEST + 2, 1), np.uint8))
+    x, top, width, height = _bounds(walls, cv2.RETR_EXTERNAL).T
+    longest = np.argsort(-height, kind="stable")[:MOST_WALLS]
+    x, top, height = (x + width / 2)[longest], top[longest], height[longest]
+    slack = 2 + ALIKE * height
+    level = (np.abs(top[:, None] - top) < slack) & (np.abs((top + height)[:, None] - top - height) < slack)
+    left, right = np.nonzero(level & (x[:, None] < x))
+    pairs = x[left], (top[left] + top[right]) / 2, x[right] - x[left], (height[left] + height[right]) / 2
+    return np.stack(pairs, axis=1)
+
+
+def _closed_shapes(edges: Bytes) -> Floats:
+    """The bounds of each closed edge, which finds vessels with no straight wall."""
+    return _bounds(edges, cv2.RETR_LIST) + np.array([1, 1, -2, -2], np.float32)
+
+
+def _bounds(mask: Bytes, mode: int) -> Floats:
+    contours, _ = cv2.findContours(mask, mode, cv2.CHAIN_APPROX_SIMPLE)
+    return np.array([cv2.boundingRect(contour) for contour in contours], np.float32).reshape(-1, 4)
+
+
+def _samples(rgb: Bytes, boxes: Floats) -> Floats:
+    """Colours on a grid inside each box: box, row, column (left, centre, right), channel."""
+    ys = boxes[:, 1, None] + boxes[:, 3, None] * np.linspace(0.06, 0.94, 11)
+    xs = boxes[:, 0, None] + boxes[:, 2, None] * np.array([0.27, 0.5, 0.73])
+    return rgb[ys.astype(int)[:, :, None], xs.astype(int)[:, None, :]].astype(np.float32)
+
+
+def _variety(samples: Floats, usual: Floats) -> Floats:
+    """For each box, the share of rows that hold one unusual colour from side to side.
+
+    That is true of liquid, and false of the gap between two tubes or of a box that spans several.
+    """
+    unusual = np.abs(samples - usual).max(axis=3).min(axis=2)
+    uneven = np.abs(samples[:, :, 0] - samples[:, :, 2]).max(axis=2)
+    result: Floats = np.clip((unusual - uneven / 2) / VIVID, 0, 1).mean(axis=1)
+    return result
+
+
+def _apart(boxes: Floats, order: Ints) -> Ints:
+    """Those boxes that touch none earlier in the order: a gap as wide as a tube touches two."""
+    centres = boxes[order, :2] + boxes[order, 2:] / 2
+    overlap = (np.abs(centres[:, None] - centres) < boxes[order[0], 2:] + 1).all(axis=2)
+    free = np.ones(len(order), bool)
+    for index in range(len(order)):
+        if free[index]:
+            free[index + 1 :] &= ~overlap[index, index + 1 :]
+    return order[free]

@@ -1,0 +1,90 @@
+"""A place is somewhere that a tube may stand. Its fit says how well each part of the glass shows there."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from watersort.vision.arrays import Floats
+from watersort.vision.canvas import WIDTH
+from watersort.vision.outline import Outline
+
+STRETCH = WIDTH // 2  # px of wall that are judged together: longer than a fleck of confetti
+
+
+@dataclass(frozen=True)
+class Place:
+    """The outline's bounds on the canvas."""
+
+    left: int
+    top: int
+    width: int
+    height: int
+
+    @property
+    def right(self) -> int:
+        return self.left + self.width
+
+    @property
+    def bottom(self) -> int:
+        return self.top + self.height
+
+    @property
+    def axis(self) -> float:
+        return self.left + (self.width - 1) / 2
+
+    def overlaps(self, other: "Place", slack: int = 3) -> bool:
+        across = min(self.right, other.right) - max(self.left, other.left)
+        return across > slack and min(self.bottom, other.bottom) - max(self.top, other.top) > slack
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Edge weight found and expected, by row and side (left, right). Shares run from about 0 to 1."""
+
+    place: Place
+    found: Floats
+    expected: Floats
+    head: float
+    """The share that shows of the edges that close the top: 1 if the glass has none."""
+    foot: float
+
+    @cached_property
+    def whole(self) -> float:
+        return float(self.found.sum() / self.expected.sum())
+
+    @cached_property
+    def stretches(self) -> Floats:
+        """The share that shows in each stretch of rows from the top down, for each side."""
+        count = max(2, round(self.place.height / STRETCH))
+        starts = np.arange(count) * self.place.height // count
+        result: Floats = np.add.reduceat(self.found, starts) / (np.add.reduceat(self.expected, starts) + 1)
+        return result
+
+
+def measure(field: Floats, outline: Outline, place: Place) -> Fit:
+    glass = outline.stretched(place.height)
+    patch = field[place.top : place.bottom, place.left : place.right]
+    found, expected = (np.einsum("yxc,yxc->yx", glass, other) for other in (patch, glass))
+    across = glass[..., 0] < 0.3 * np.sqrt(expected)  # edges that are nearer level than upright
+
+    def closing(rows: slice) -> float:
+        weight = expected[rows][across[rows]].sum()
+        return float(found[rows][across[rows]].sum() / weight) if weight > WIDTH / 3 else 1.0
+
+    def by_side(weights: Floats) -> Floats:
+        return np.add.reduceat(weights, [0, place.width // 2], axis=1)
+
+    head, foot = outline.ends
+    return Fit(place, by_side(found), by_side(expected), closing(np.s_[:head]), closing(np.s_[-foot:]))
+
+
+def settle(field: Floats, glass: Floats, left: int, top: int, sway: tuple[int, int]) -> tuple[int, int]:
+    """The corner, within `sway` of this one, at which a piece of the glass matches best."""
+    height, width = glass.shape[:2]
+    left = int(np.clip(left, sway[0], field.shape[1] - width - sway[0]))
+    top = int(np.clip(top, sway[1], field.shape[0] - height - sway[1]))
+    around = field[top - sway[1] : top + height + sway[1], left - sway[0] : left + width + sway[0]]
+    x, y = cv2.minMaxLoc(cv2.matchTemplate(around, glass, cv2.TM_CCORR))[3]
+    return left + x - sway[0], top + y - sway[1]

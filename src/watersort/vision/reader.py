@@ -1,0 +1,88 @@
+"""Propose where the tubes are, then verify: the first proposal that finds a board decides."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PIL.Image import Image
+
+from watersort.board import Board, Rules
+from watersort.errors import UnreadableError
+from watersort.reading import Reading
+from watersort.vision import verdict
+from watersort.vision.arrays import Floats
+from watersort.vision.canvas import make_canvas
+from watersort.vision.contents import read_contents
+from watersort.vision.families import Family, find_families, find_shapes
+from watersort.vision.outline import learn_outline
+from watersort.vision.rows import in_rows
+from watersort.vision.slots import is_slot
+from watersort.vision.suspects import Surroundings, faded, pouring_into
+from watersort.vision.tubes import find_tubes
+from watersort.vision.view import View, overview
+
+MOST_FAMILIES = 3
+
+
+@dataclass(frozen=True)
+class Attempt:
+    reading: Reading
+    refusal: str | None
+
+
+def read_picture(picture: Image, rules: Rules | None = None) -> Reading:
+    """The board in an upright RGB picture. Raises UnreadableError unless it can be trusted."""
+    view = overview(picture)
+    shapes = find_shapes(view.rgb)
+    first = None
+    for family in find_families(view.rgb, shapes, MOST_FAMILIES):
+        attempt = _attempt(picture, view, shapes, family, rules)
+        if attempt and not attempt.refusal and (first is None or _covers(attempt.reading, first.reading)):
+            return attempt.reading
+        first = first or attempt
+    if first and first.refusal:
+        raise UnreadableError(first.refusal, first.reading)
+    raise UnreadableError(verdict.NO_BOARD, Reading(Board((), rules or Rules.WATER), picture))
+
+
+def _attempt(
+    picture: Image, view: View, shapes: Floats, family: Family, rules: Rules | None
+) -> Attempt | None:
+    """What this family leads to; None if that is nothing like a board."""
+    canvas = make_canvas(picture, view, family.boxes)
+    outline = learn_outline(canvas.field, canvas.view.locate(family.boxes, view))
+    if outline is None:
+        return None
+    search = find_tubes(canvas.field, outline)
+    rows = in_rows(search.tubes, outline.height)
+    places = [fit.place for row in rows for fit in row if not is_slot(canvas, outline, fit, whole=True)]
+    contents = read_contents(canvas, outline, places) if len(places) > 1 else None
+    if contents is None:
+        return None
+    reading = verdict.to_reading(picture, canvas, places, outline.body, contents, rules)
+
+    surroundings = Surroundings(canvas, outline, [[fit.place for fit in row] for row in rows])
+    empty = np.array([not tube.layers for tube in reading.board.tubes])
+    suspects = [
+        *pouring_into(canvas, places),
+        *surroundings.suspects(search.pieces, canvas.view.locate(shapes, view)),
+        *faded(canvas, outline, places, empty),
+    ]
+    if suspects:
+        reading = replace(reading, suspects=tuple(verdict.box_of(canvas, each.place) for each in suspects))
+        return Attempt(reading, verdict.describe_suspect(suspects[0], places))
+    return Attempt(reading, contents.fault and verdict.describe_fault(contents.fault, reading))
+
+
+def _covers(reading: Reading, refused: Reading) -> bool:
+    """A refusal stands unless the later reading has a tube wherever the refused one saw or suspected one."""
+    boxes = [tube.box for tube in reading.board.tubes if tube.box]
+    return all(
+        any(
+            0 <= x + width / 2 - box.x <= box.width and 0 <= y + height / 2 - box.y <= box.height
+            for box in boxes
+        )
+        for x, y, width, height in [
+            *(tube.box for tube in refused.board.tubes if tube.box),
+            *refused.suspects,
+        ]
+    )

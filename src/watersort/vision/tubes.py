@@ -1,0 +1,96 @@
+"""Find every tube that has the learnt outline: empty ones too, and those of other heights."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from watersort.vision.arrays import Floats
+from watersort.vision.canvas import MARGIN, WIDTH
+from watersort.vision.outline import Outline
+from watersort.vision.places import Fit, Place, measure, settle
+
+SHOWS = 0.45  # the share of its edges from which a part of the glass counts as seen
+HEIGHTS = (WIDTH, 12 * WIDTH)  # px, from a box of one unit to a slim tube of eight
+MOST_PEAKS = 60  # twice the tubes of the largest board
+
+
+@dataclass(frozen=True)
+class Search:
+    tubes: list[Fit]
+    pieces: list[Fit]
+    """Places clear of the tubes where the head, the foot or much of the glass shows, but not all."""
+
+
+def find_tubes(field: Floats, outline: Outline) -> Search:
+    coarse = _halved(field)
+    head, foot = outline.ends
+    tubes: list[Fit] = []
+    pieces: list[Fit] = []
+
+    def free(place: Place, slack: int = 3) -> bool:
+        return not any(place.overlaps(tube.place, slack) for tube in tubes)
+
+    for start, end in ((0, outline.height), (outline.height - foot, outline.height), (0, head)):
+        part = outline.field[start:end]
+        for left, top in _peaks(coarse, _halved(part)):
+            if not free(Place(left, top, outline.width, end - start), slack=6):
+                continue
+            left, top = settle(field, part, left, top, (2, 3))
+            place = Place(left, top - start, outline.width, outline.height)
+            if place.top < 0 or place.bottom > len(field):
+                continue
+            usual = measure(field, outline, place)
+            fit = _at_own_height(field, outline, usual) if end == outline.height else usual
+            if is_whole(fit) and free(fit.place):
+                tubes.append(fit)
+            else:
+                pieces.append(usual)
+    return Search(tubes, [piece for piece in pieces if free(piece.place)])
+
+
+def is_whole(fit: Fit) -> bool:
+    """Both walls from end to end, and the foot. A cork may hide the head, which `verdict` looks into."""
+    below_mouth = fit.stretches[1:]
+    walls = below_mouth.mean(axis=1).min() > 0.7 * SHOWS and below_mouth.mean(axis=0).min() > SHOWS
+    return bool(walls and fit.foot > 0.7 * SHOWS and fit.stretches[0].mean() > 0.4 * SHOWS)
+
+
+def _halved(field: Floats) -> Floats:
+    height, width = (side // 2 for side in field.shape[:2])
+    half = cv2.resize(field[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
+    return np.asarray(half, np.float32)
+
+
+def _peaks(coarse: Floats, part: Floats) -> list[tuple[int, int]]:
+    """Full-size corners at which this part of the glass may show, best first."""
+    share = cv2.matchTemplate(coarse, part, cv2.TM_CCORR) / max(1.0, float((part * part).sum()))
+    highest = cv2.dilate(share, np.ones((WIDTH // 2 + 1, WIDTH // 4), np.uint8))
+    ys, xs = np.nonzero((share >= highest) & (share > SHOWS))
+    best = np.argsort(-share[ys, xs], kind="stable")[:MOST_PEAKS]
+    return list(zip((2 * xs[best]).tolist(), (2 * ys[best]).tolist(), strict=True))
+
+
+def _at_own_height(field: Floats, outline: Outline, usual: Fit) -> Fit:
+    """The tube that stands on this foot, as tall as its walls go. The usual height wins a near tie."""
+    place, (head, foot) = usual.place, outline.ends
+    if usual.foot < SHOWS:
+        return usual
+    wall = outline.field[head : max(head + 1, outline.height - foot)].mean(axis=0)
+    column = field[
+        max(MARGIN // 2, place.bottom - HEIGHTS[1]) : place.bottom - foot, place.left : place.right
+    ]
+    if len(column) <= head:
+        return usual
+    sides = np.add.reduceat(np.einsum("yxc,xc->yx", column, wall), [0, place.width // 2], axis=1)
+    # Each edge that shows adds to the score and each that is missing takes from it.
+    weight = float((wall * wall).sum())
+    gains = np.cumsum(2 * sides.min(axis=1)[::-1] - SHOWS * weight)
+    broken = np.flatnonzero(np.maximum.accumulate(gains) - gains > SHOWS * weight * WIDTH / 4)
+    top = outline.field[:head]
+    heads = cv2.matchTemplate(column, top, cv2.TM_CCORR)[::-1, 0] - SHOWS * float((top * top).sum())
+    scores = (heads + np.concatenate([[0], gains])[: len(heads)])[: broken[0] + 1 if len(broken) else None]
+    height = foot + head + int(scores.argmax())
+    if abs(height - outline.height) < WIDTH / 3 or height < HEIGHTS[0]:
+        return usual
+    return measure(field, outline, Place(place.left, place.bottom - height, place.width, height))
