@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, product
 from math import copysign
 
 import numpy as np
@@ -53,42 +53,50 @@ def badge_radius(number: int) -> int:
 
 def lone_arrow(stage: Stage, pour: Pour, number: int) -> Arrow:
     """A large arrow, for a picture that shows one pour."""
-    return _lay_out(stage, [pour], number, ALONE)[0][0]
+    return _lay_out(stage, [pour], number, ALONE * RISE, ALONE)[0][0]
 
 
 def panels(first: Stage, later: Stage, pours: Sequence[Pour]) -> Iterator[list[Arrow]]:
     """The arrows of each panel: as many of the next pours as can be shown clearly, and at least one."""
-    done, stage = 0, first
+    done = 0
     while done < len(pours):
-        for count in range(min(MOST_ARROWS, len(pours) - done), 0, -1):
-            if _mouths_are_clear(chosen := pours[done : done + count]):
-                arrows, clear = _lay_out(stage, chosen, done + 1, 1)
-                if clear:
-                    break
+        arrows = _fill_panel(later if done else first, pours[done : done + MOST_ARROWS], done + 1)
+        done += len(arrows)
         yield arrows
-        done, stage = done + len(arrows), later
 
 
-def _lay_out(stage: Stage, pours: Sequence[Pour], number: int, weight: float) -> tuple[list[Arrow], bool]:
+def _fill_panel(stage: Stage, pours: Sequence[Pour], number: int) -> list[Arrow]:
+    # A screenshot's rows may be so close that arrows only fit if the short ones keep low.
+    rises = (RISE, 0) if stage.crop else (RISE,)
+    for count, rise in product(range(len(pours), 1, -1), rises):
+        if _mouths_are_clear(pours[:count]):
+            arrows, clear = _lay_out(stage, pours[:count], number, rise)
+            if clear:
+                return arrows
+    return [lone_arrow(stage, pours[0], number)]
+
+
+def _lay_out(
+    stage: Stage, pours: Sequence[Pour], number: int, rise: float, weight: float = 1
+) -> tuple[list[Arrow], bool]:
     """Arrows for these pours, and whether they are clear of each other."""
     ports = _ports(stage, pours)
-    ends = [(stage.slots[pour.source - 1], stage.slots[pour.target - 1]) for pour in pours]
     traffic, paths = Traffic(), {}
     # Short arrows go first, so that they take the low lanes and the long ones arch over them.
-    for i in sorted(range(len(pours)), key=lambda i: _reach(stage, pours[i])):
-        (source, target), pour = ends[i], pours[i]
+    for i, pour in sorted(enumerate(pours), key=lambda item: _reach(stage, item[1])):
+        source, target = stage.slots[pour.source - 1], stage.slots[pour.target - 1]
         start, end = ports[i, pour.source], ports[i, pour.target]
-        corners = find_route(stage, source, start, target, end, traffic, RISE * weight)
+        corners = find_route(stage, source, start, target, end, traffic, rise)
         traffic.add(corners)
         # Under a low lane the ends reach further into the mouths, to keep room for the turn.
-        corners[0] = complex(start, max(source.glass.top - 8, corners[1].imag + 26 * weight))
+        corners[0] = complex(start, max(source.glass.top - 8, corners[1].imag + 30 * weight))
         corners[-1] = complex(end, max(target.glass.top + 9 - HEAD_LENGTH * weight, corners[-2].imag + 20))
         paths[i] = smooth(corners, BEND)
     arrows = [Arrow(number + i, pour, paths[i], paths[i][0][0], weight) for i, pour in enumerate(pours)]
-    curves = [trace(arrow.path, STEP) for arrow in arrows]
-    if traffic.crossings() > MOST_CROSSINGS or not _lines_are_clear(arrows, curves):
+    if traffic.crossings() > MOST_CROSSINGS:
         return arrows, False
-    return _with_badges(stage, arrows, curves)
+    curves = [trace(arrow.path, STEP) for arrow in arrows]
+    return _with_badges(stage, arrows, curves) if _lines_are_clear(arrows, curves) else (arrows, False)
 
 
 def _mouths_are_clear(pours: Sequence[Pour]) -> bool:
@@ -111,14 +119,14 @@ def _ports(stage: Stage, pours: Sequence[Pour]) -> dict[tuple[int, int], float]:
         for tube, other in ((pour.source, pour.target), (pour.target, pour.source)):
             here, there = stage.slots[tube - 1], stage.slots[other - 1]
             across = there.glass.x - here.glass.x
-            # An arrow to a lower row turns down at once, and one from a higher row passes over all others.
-            span = abs(across) + WIDTH * (1 + copysign(here.row != there.row, here.row - there.row)) + i / 10
-            users[tube].append((copysign(1 / (1 + span), across), i))
+            # Arrows along the row take the side that they go to, the shortest outermost. The rest go between.
+            along = copysign(1 / (1 + abs(across) + i / 10), across) if here.row == there.row else 0
+            users[tube].append((along, across, i))
     ports = {}
     for tube, uses in users.items():
         glass = stage.slots[tube - 1].glass
         apart = min(2 * BADGE + 4, (glass.width - 6) / max(1, len(uses) - 1))
-        for place, (_, i) in enumerate(sorted(uses)):
+        for place, (*_, i) in enumerate(sorted(uses)):
             ports[i, tube] = glass.x + (place - (len(uses) - 1) / 2) * apart
     return ports
 

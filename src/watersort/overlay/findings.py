@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from math import ceil
 
 from PIL import Image
 
@@ -12,7 +13,7 @@ from watersort.overlay.geometry import Rect
 from watersort.overlay.lettering import REGULAR, can_letter, shorten
 from watersort.overlay.painter import Painter, ring
 from watersort.overlay.sheet import stack
-from watersort.overlay.stage import MAX_HEIGHT, WIDTH, Stage, redraw, set_stage
+from watersort.overlay.stage import MAX_HEIGHT, SKY, WIDTH, Stage, redraw, set_stage
 from watersort.overlay.theme import BAD, BLACK, GOOD, WARNING, WHITE, ink_on
 from watersort.overlay.words import Notice, sentence
 from watersort.reading import Reading
@@ -34,27 +35,19 @@ def explain(reading: Reading, message: str | None = None) -> Image.Image:
     suspects = [Rect.of(box) for box in reading.suspects]
     strips = [bands.notice(painter.theme, _verdict(reading, message))]
     stage = set_stage(board, reading, keep=suspects, whole=True) if board.tubes else None
-    if picture and stage and stage.crop:
-        strips.append(_found(painter, stage, reading))
-    elif picture:
-        width = max(picture.width, picture.height * WIDTH / MAX_HEIGHT)
-        crop = Rect.around(complex(*picture.size) / 2, width, picture.height)
-        strips.append(painter.screenshot(crop, max(1, round(picture.height * WIDTH / width))))
     if picture:
+        if stage and stage.crop:
+            crop, pixels = stage.crop, _found(painter, stage, reading)
+        else:
+            width = max(picture.width, picture.height * WIDTH / MAX_HEIGHT)
+            crop = Rect.around(complex(*picture.size) / 2, width, picture.height)
+            pixels = painter.screenshot(crop, ceil(picture.height * WIDTH / width))
         for suspect in suspects:
-            ring(
-                strips[-1], suspect.within(stage.crop if stage and stage.crop else crop, WIDTH).grown(6), BAD
-            )
+            ring(pixels, suspect.within(crop, WIDTH), BAD)
+        strips.append(pixels)
     if stage:
-        drawn = redraw(stage, board)
-        pixels = painter.board(drawn, board)
-        for cell in reading.doubts:
-            painter.ring(pixels, drawn, cell)
-        strips += [
-            bands.gutter(painter.theme),
-            _key(painter, counts),
-            pixels[round(drawn.rows[0][0].glass.top) // 3 :],
-        ]
+        drawn = painter.panel(redraw(stage, board), board, ringed=reading.doubts)
+        strips += [bands.gutter(painter.theme), _key(painter, counts), drawn[SKY - 30 :]]
     return stack(strips)
 
 
@@ -70,7 +63,7 @@ def _verdict(reading: Reading, message: str | None) -> Notice:
 
 
 def _found(painter: Painter, stage: Stage, reading: Reading) -> Pixels:
-    pixels = painter.board(stage, reading.board, on_screenshot=True)
+    pixels = painter.panel(stage, reading.board, on_screenshot=True)
     for slot, tube in zip(stage.slots, reading.board.tubes, strict=True):
         glass = Rect(*slot.glass.grown(2).rounded())
         canvas.plate(pixels, glass.grown(1), 4, BLACK, rim=5)
@@ -81,7 +74,8 @@ def _found(painter: Painter, stage: Stage, reading: Reading) -> Pixels:
             if level < len(tube.layers):
                 _swatch(painter, pixels, tube.layers[level], cell.centre)
     for doubt in reading.doubts:
-        painter.ring(pixels, stage, doubt, on_screenshot=True)
+        slot = stage.slots[doubt.tube - 1]
+        ring(pixels, (slot.seen or slot.cells)[doubt.level], WARNING)
     painter.numbers(pixels, stage, tagged=True)
     return pixels
 

@@ -4,6 +4,7 @@ from watersort.board import Rules
 from watersort.overlay import canvas
 from watersort.overlay.canvas import Pixels
 from watersort.overlay.geometry import Rect
+from watersort.overlay.lettering import LARGE, SMALL
 from watersort.overlay.liquids import Liquid
 from watersort.overlay.stage import FOOT, WALL, Slot
 from watersort.overlay.theme import WARNING, Theme, ink_on, mix
@@ -46,7 +47,8 @@ class Glassware:
                 if level and layers[level - 1] == name:  # a tick, so that units can be counted
                     inside[lower - 1 : lower + 1, : width // 4] = mix(liquid.rgb, ink_on(liquid.rgb), 0.4)
             if liquid.mark:
-                canvas.write(inside, liquid.mark, cell.centre, ink_on(liquid.rgb))
+                size = round(min(max(0.75 * cell.height, SMALL), LARGE))
+                canvas.write(inside, liquid.mark, cell.centre, ink_on(liquid.rgb), size)
         if slot.added and not layers:
             canvas.write(inside, "+", complex(width / 2 - WALL, height / 2), WARNING, 44)
         mask = canvas.rounded(width - 2 * WALL, height - 2 * WALL, 0, FOOT - WALL)

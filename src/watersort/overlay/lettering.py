@@ -14,12 +14,14 @@ REGULAR, BOLD = 400, 600
 @lru_cache(maxsize=1024)
 def lettering(text: str, size: int = SMALL, weight: int = BOLD) -> NDArray[np.uint8]:
     """The text as a mask, with the middle of its digits half way up. Do not write to it."""
-    text = text.replace("0", "O")  # its own zero is slashed, and looks like an 8 when small
     face = cv2.FontFace("sans")  # it keeps its last size and weight, so threads cannot share one
-    _, _, width, _ = cv2.getTextSize((0, 0), text, (0, 0), face, size, weight)
-    mask = np.zeros((2 * round(0.75 * size), width + 2), np.uint8)
-    cv2.putText(mask, text, (1, round(0.75 * size) + round(0.36 * size)), (255,), face, size, weight)
-    return mask
+    # The typeface's zero is slashed, and looks like an 8 when small. An O squeezed to its width does not.
+    plain = text.replace("0", "O")
+    drawn, wanted = (cv2.getTextSize((0, 0), t, (0, 0), face, size, weight)[2] + 2 for t in (plain, text))
+    middle = round(0.75 * size)
+    mask = np.zeros((2 * middle, drawn), np.uint8)
+    cv2.putText(mask, plain, (1, middle + round(0.36 * size)), (255,), face, size, weight)
+    return np.asarray(cv2.resize(mask, (wanted, 2 * middle), interpolation=cv2.INTER_AREA), np.uint8)
 
 
 def text_width(text: str, size: int = SMALL, weight: int = BOLD) -> int:

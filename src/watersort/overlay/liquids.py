@@ -7,7 +7,7 @@ from watersort.board import HIDDEN, Board
 from watersort.names import _oklab, colours_for
 from watersort.overlay.theme import HIDDEN_GROUND, Rgb, Theme
 
-MARKS = "•+x=o#*~"
+MARKS = "•x=o#*~"
 ALIKE = 0.06
 """Colours closer than this in Oklab are easily mistaken for each other."""
 

@@ -40,8 +40,16 @@ class Painter:
             canvas.paste(pixels, np.asarray(scaled), shown.left, shown.top)
         return pixels
 
-    def board(self, stage: Stage, board: Board, *, on_screenshot: bool = False) -> Pixels:
-        """The numbered tubes. On the screenshot, only those that it does not show as they are get drawn."""
+    def panel(
+        self,
+        stage: Stage,
+        board: Board,
+        arrows: Sequence[Arrow] = (),
+        ringed: Sequence[Cell] = (),
+        *,
+        on_screenshot: bool = False,
+    ) -> Pixels:
+        """The board with its arrows. On the screenshot, only the tubes that it does not show are drawn."""
         crop = stage.crop if on_screenshot and self.picture else None
         if crop:
             pixels = self.screenshot(crop, stage.height)
@@ -53,17 +61,22 @@ class Painter:
             elif slot.seen is None:
                 drawn = self._glassware.tube(slot, tube.layers)
                 canvas.stamp(pixels, canvas.rounded(drawn.shape[1], len(drawn), 8, 8), *slot.cover[:2], drawn)
+        for cell in ringed:
+            slot = stage.slots[cell.tube - 1]
+            ring(pixels, (slot.seen if crop and slot.seen else slot.cells)[cell.level], WARNING)
+        self._arrows(pixels, arrows)
         self.numbers(pixels, stage, tagged=bool(crop))
         return pixels
 
     def numbers(self, pixels: Pixels, stage: Stage, *, tagged: bool) -> None:
         for number, slot in enumerate(stage.slots, 1):
             if tagged or slot.label.top < slot.glass.bottom:
-                tag = Rect.around(slot.label.centre, text_width(str(number)) + 8, slot.label.height)
-                canvas.plate(pixels, tag, 7, self.theme.ground)
+                tag = Rect.around(slot.label.centre, max(text_width(str(number)) + 8, 28), slot.label.height)
+                canvas.plate(pixels, tag, 7, self.theme.tone(0.45))
+                canvas.plate(pixels, tag.grown(-1), 6, self.theme.ground)
             canvas.write(pixels, str(number), slot.label.centre, self.theme.tone(0.86))
 
-    def arrows(self, pixels: Pixels, arrows: Sequence[Arrow]) -> None:
+    def _arrows(self, pixels: Pixels, arrows: Sequence[Arrow]) -> None:
         """Each has an outline of ink and another of ground, so that one of them shows on any background."""
         for arrow in arrows:
             line, head = trace(arrow.path), np.array(arrow.head)
@@ -87,14 +100,9 @@ class Painter:
         canvas.disc(pixels, centre, radius - 2, rgb)
         canvas.write(pixels, str(arrow.number), centre, ink_on(rgb), round(SMALL * weight))
 
-    def ring(self, pixels: Pixels, stage: Stage, cell: Cell, *, on_screenshot: bool = False) -> None:
-        slot = stage.slots[cell.tube - 1]
-        cells = slot.seen if on_screenshot and self.picture and slot.seen else slot.cells
-        ring(pixels, cells[cell.level].grown(6), WARNING)
-
 
 def ring(pixels: Pixels, rect: Rect, rgb: Rgb) -> None:
-    """A frame that shows on any background."""
-    rect = Rect(*rect.rounded())
+    """A frame round the rectangle, that shows on any background."""
+    rect = Rect(*rect.grown(6).rounded())
     canvas.plate(pixels, rect.grown(2), 12, BLACK, rim=9)
     canvas.plate(pixels, rect, 10, rgb, rim=5)

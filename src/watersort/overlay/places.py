@@ -11,6 +11,10 @@ from watersort.overlay.geometry import Rect
 
 PLAIN_ROWS = ((5, 5), (21, 7), (32, 8), (10_000, 10))
 """With no picture: up to this many tubes, at most this many in a row."""
+LONGEST_ROW = 9
+"""Added tubes lengthen the last row up to this many."""
+NECK = 0.4
+"""How much taller than its cells a tube usually is, in cells."""
 
 
 def find_places(board: Board, seen: Board, extra_tubes: int) -> list[Rect] | None:
@@ -25,37 +29,33 @@ def find_places(board: Board, seen: Board, extra_tubes: int) -> list[Rect] | Non
     places = {index: Rect.of(box) for index, box in enumerate(boxes) if box}
     if not places:
         return None
-    known = list(places.values())
-    pitch = least_pitch(known)
     model = max(places, key=lambda index: board.tubes[index].capacity)
+    width, unit = places[model].width, places[model].height / (board.tubes[model].capacity + NECK)
     for index, tube in enumerate(board.tubes):
         if index not in places:
-            height = places[model].height * (tube.capacity + 0.4) / (board.tubes[model].capacity + 0.4)
-            places[index] = _free_place(places, index, pitch, places[model].width, height)
+            places[index] = _free_place(places, index, width, unit * (tube.capacity + NECK))
     return [places[index] for index in range(len(boxes))]
 
 
-def _free_place(places: dict[int, Rect], index: int, pitch: float, width: float, height: float) -> Rect:
+def _free_place(places: dict[int, Rect], index: int, width: float, height: float) -> Rect:
     """A gap beside the tube's neighbour by number, or else the end of the last row, or else a new row."""
     taken = list(places.values())
     bounds = Rect.bounding(taken)
     rows = [[taken[i] for i in row] for row in find_rows(taken)]
 
-    def standing(x: float, floor: float) -> Rect:
-        return Rect(x - width / 2, floor - height, x + width / 2, floor)
+    def beside(neighbour: Rect, side: int) -> Rect:
+        row = next(row for row in rows if neighbour in row)
+        x = neighbour.x + side * least_pitch(row if len(row) > 2 else taken)
+        return Rect(x - width / 2, neighbour.bottom - height, x + width / 2, neighbour.bottom)
 
-    for side in (-1, 1):
-        if neighbour := places.get(index + side):
-            place = standing(neighbour.x - side * pitch, neighbour.bottom)
-            if bounds.spans(place.x, place.x) and not any(map(place.overlaps, taken)):
-                return place
-    last = rows[-1][-1]
-    place = standing(last.x + pitch, last.bottom)
-    if place.right - bounds.left < max(8, *map(len, rows[:-1]), 0) * pitch and not any(
-        map(place.overlaps, taken)
-    ):
-        return place
-    return standing(bounds.left + width / 2, bounds.bottom + 1.4 * width + height)
+    gaps = [beside(places[index - side], side) for side in (1, -1) if index - side in places]
+    choices = [place for place in gaps if bounds.spans(place.x, place.x)]
+    end = beside(rows[-1][-1], 1)
+    if end.right - bounds.left < LONGEST_ROW * least_pitch(taken):
+        choices.append(end)
+    top = bounds.bottom + 1.4 * width
+    new_row = Rect(bounds.left, top, bounds.left + width, top + height)
+    return next((place for place in choices if not any(map(place.overlaps, taken))), new_row)
 
 
 def plain_places(count: int) -> list[Rect]:

@@ -22,6 +22,8 @@ LOW_LANE = 6
 """For each pixel that a lane is below RISE."""
 SQUEEZE = 25
 """For each pixel by which a corridor is narrower than an arrow."""
+TIGHT_TURN = 8
+"""For each pixel by which a turn is narrower than TURN."""
 
 CORRIDORS_TRIED = 3
 """Near each end of a route."""
@@ -60,7 +62,7 @@ class Traffic:
 
 
 def find_route(
-    stage: Stage, source: Slot, start: float, target: Slot, end: float, traffic: Traffic, rise: float = RISE
+    stage: Stage, source: Slot, start: float, target: Slot, end: float, traffic: Traffic, rise: float
 ) -> list[complex]:
     """The corners of the cheapest route from `start` across the source's mouth to `end` across the target's.
 
@@ -77,7 +79,7 @@ def find_route(
             x, y = corners[-1].real, corners[-1].imag
             for squeeze, to in exits:
                 if row == source.row:
-                    squeeze += SQUEEZE / 3 * max(0, TURN - abs(to - x))
+                    squeeze += TIGHT_TURN * max(0, TURN - abs(to - x))
                 for lane_cost, lane in _lanes(stage, row, min(x, to), max(x, to), rise):
                     step = (
                         squeeze + lane_cost + traffic.cost_down(x, y, lane) + traffic.cost_across(lane, x, to)

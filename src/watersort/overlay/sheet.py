@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image
 
+from watersort.board import Cell, Pour
+from watersort.errors import InputError
 from watersort.overlay import bands, words
 from watersort.overlay.arrows import Arrow, lone_arrow, panels
 from watersort.overlay.canvas import Pixels
@@ -26,39 +28,38 @@ def annotate(plan: Plan, reading: Reading | None = None, *, hint: int | None = N
     `plan.board` may be a correction of `reading.board`. `hint` shows only that many pours, starting
     on the whole screenshot.
     """
-    if hint is not None and hint < 0:
-        raise ValueError("a hint cannot have a negative number of pours")
-    board, pours = plan.board, plan.pours[:hint]
+    board, pours = plan.board, _first_pours(plan, hint)
     painter = Painter(board, reading)
+    theme = painter.theme
     first = set_stage(board, reading, plan.extra_tubes, whole=hint is not None)
     later = redraw(first, board)
     first = first if painter.picture else later
     strips: list[Pixels] = []
     shown = 0
-    for arrows in panels(first, later, pours) if len(pours) != 1 else [[lone_arrow(first, pours[0], 1)]]:
-        stage, on_screenshot = later if shown else first, not shown
-        pixels = painter.board(stage, board, on_screenshot=on_screenshot)
-        shown += len(arrows)
-        if plan.reveals and shown == len(plan.pours):
-            painter.ring(pixels, stage, plan.reveals, on_screenshot=on_screenshot)
-        painter.arrows(pixels, arrows)
-        spare = 0 if on_screenshot and painter.picture else _spare_sky(stage, arrows)
-        strips += [bands.gutter(painter.theme), bands.caption(painter, arrows), pixels[spare:]]
-        board = board.after(arrow.pour for arrow in arrows)
+    for arrows in panels(first, later, pours):
+        stage, last = later if shown else first, arrows[-1].number
+        pixels = painter.panel(stage, board, arrows, _revealed(plan, last), on_screenshot=not shown)
+        spare = 0 if stage.crop else _spare_sky(stage, arrows)
+        strips += [bands.gutter(theme), bands.caption(painter, arrows), pixels[spare:]]
+        board, shown = board.after(arrow.pour for arrow in arrows), last
         if sum(map(len, strips)) + later.height > MAX_SHEET_HEIGHT:
             break
     if shown:
-        strips += [bands.gutter(painter.theme), bands.notice(painter.theme, words.closing(plan, shown))]
+        strips += [bands.gutter(theme), bands.notice(theme, words.closing(plan, shown))]
     else:
-        strips.append(painter.board(first, board, on_screenshot=True))
-    return stack([bands.notice(painter.theme, words.opening(plan, shown)), *strips])
+        pixels = painter.panel(first, board, ringed=_revealed(plan, 0), on_screenshot=True)
+        strips.append(pixels[0 if first.crop else _spare_sky(first, []) :])
+    return stack([bands.notice(theme, words.opening(plan, shown)), *strips])
 
 
-def animate(plan: Plan, reading: Reading | None = None) -> list[Image.Image]:
-    """Frames of one size: one for each pour, then the board as it ends. No pours give one frame."""
-    if not plan.pours:
-        return [annotate(plan, reading)]
-    board, pours = plan.board, plan.pours[:MAX_FRAMES]
+def animate(plan: Plan, reading: Reading | None = None, *, hint: int | None = None) -> list[Image.Image]:
+    """Frames of one size: one for each pour (or the first `hint`), then the board as they leave it.
+
+    The first frame is on the screenshot. With no pours it is the only one, and gives the verdict.
+    """
+    board, pours = plan.board, _first_pours(plan, hint)[:MAX_FRAMES]
+    if not pours:
+        return [annotate(plan, reading, hint=hint)]
     painter = Painter(board, reading)
     stage = set_stage(board, reading, plan.extra_tubes)
     stage = stage if painter.picture else redraw(stage, board)
@@ -67,14 +68,21 @@ def animate(plan: Plan, reading: Reading | None = None) -> list[Image.Image]:
     frames = []
     for number, pour in enumerate(pours, 1):
         arrows = [lone_arrow(stage, pour, number)]
-        pixels = painter.board(stage, board, on_screenshot=number == 1)
-        painter.arrows(pixels, arrows)
+        pixels = painter.panel(stage, board, arrows, _revealed(plan, number), on_screenshot=number == 1)
         frames.append(stack([title, pixels, _padded(bands.caption(painter, arrows), len(ending))]))
         board = board.after([pour])
-    pixels = painter.board(stage, board)
-    if plan.reveals and len(pours) == len(plan.pours):
-        painter.ring(pixels, stage, plan.reveals)
-    return [*frames, stack([title, pixels, ending])]
+    return [*frames, stack([title, painter.panel(stage, board, ringed=_revealed(plan, len(pours))), ending])]
+
+
+def _first_pours(plan: Plan, hint: int | None) -> Sequence[Pour]:
+    if hint is not None and hint < 0:
+        raise InputError(f"a hint has 0 or more pours, not {hint}")
+    return plan.pours[:hint]
+
+
+def _revealed(plan: Plan, pours: int) -> list[Cell]:
+    """The cell that shows once so many of the pours are made, if one does."""
+    return [plan.reveals] if plan.reveals and pours == len(plan.pours) else []
 
 
 def stack(strips: Sequence[Pixels]) -> Image.Image:

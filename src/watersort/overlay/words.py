@@ -44,7 +44,7 @@ def _verdict(plan: Plan) -> tuple[str, Rgb]:
     if plan.status is Status.UNDECIDED:
         return "No plan yet", WARNING
     if plan.status is Status.PARTIAL:
-        return f"{pours} to a hidden layer" if plan.pours else "A hidden layer is on top", WARNING
+        return "Uncover a hidden layer first", WARNING
     if not plan.pours:
         return "Already finished", GOOD
     return f"{pours}, the fewest possible" if plan.shortest else pours, GOOD
@@ -58,7 +58,7 @@ def closing(plan: Plan, shown: int) -> Notice:
         return Notice("That finishes the level", [], GOOD)
     heading = f"See what appears in tube {plan.reveals.tube}" if plan.reveals else "See what appears"
     advice = (
-        "The ringed layer is now uncovered. " * bool(plan.reveals) + "Take a new screenshot and solve it."
+        "The ringed layer now shows its colour. " * bool(plan.reveals) + "Take a new screenshot and solve it."
     )
     return Notice(heading, [advice], WARNING)
 
