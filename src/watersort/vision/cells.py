@@ -36,18 +36,22 @@ class Cells:
     def only(self, keep: Flags) -> "Cells":
         return Cells(*(getattr(self, field.name)[keep] for field in fields(self)))
 
-    @cached_property
-    def halves(self) -> tuple[Floats, Floats]:
-        """The colours of the upper and the lower part."""
-        upper, lower = (RING & (sign * DOWN[:, None] > 0.1) for sign in (-1, 1))
-        return _median(self.patches[:, upper]), _median(self.patches[:, lower])
+    def slope(self, reach: float) -> Floats:
+        """The distance between the colours this far above and below the centre, in units.
+
+        A boundary runs from wall to wall, so it is the least over the left, the middle and the right.
+        """
+        row = int(np.abs(DOWN + reach).argmin())
+        upper, lower = (self.patches[:, at : at + 2, 4:-4] for at in (row, SIDE - 2 - row))
+        result: Floats = length(upper - lower).mean(axis=1).reshape(len(upper), 3, -1).mean(axis=2).min(axis=1)
+        return result
 
     @cached_property
     def marks(self) -> Floats:
         """How much each sample stands out as a glyph. A streak of light runs through, so it does not."""
-        usual = self.lab[:, None, None], self.patches[:, :1], self.patches[:, -2:-1]
-        marks: Floats = np.minimum.reduce([length(self.patches - colour) for colour in usual])
-        return marks[:, 1:-1, 3:-3]
+        distances = length(self.patches[:, 1:-1, 3:-3] - self.lab[:, None, None])
+        marks: Floats = np.maximum(0, distances - np.sort(distances, axis=1)[:, 2:3])
+        return marks
 
 
 def sample_cells(canvas: Canvas, outline: Outline, places: list[Place], grid: Grid) -> Cells:
@@ -57,7 +61,7 @@ def sample_cells(canvas: Canvas, outline: Outline, places: list[Place], grid: Gr
     tube = np.repeat(np.arange(len(places)), counts)
     level = np.concatenate([np.arange(count) for count in counts])
     axis, foot = np.array([(place.axis, place.bottom - 0.5) for place in places]).T[:, tube]
-    low, high = np.maximum(grid.floor + level * grid.unit, 1), grid.floor + (level + 1) * grid.unit
+    low, high = grid.line(level), grid.line(level + 1)
     centre = (low + high) / 2
     widths = outline.silhouette.sum(axis=1)
     width = np.concatenate(

@@ -19,7 +19,7 @@ from watersort.vision.places import Place
 
 MOST_GRIDS = 3
 MOST_SPARE = 2  # levels that a neck or headroom may take above the last cell
-UNEVEN = 20.0  # the Lab distance between a cell's halves from which it holds two things
+UNEVEN = 24.0  # the Lab distance between a cell's halves from which it holds two things
 SURE_STEP = 13.0  # the distance from air at which a tube of one colour cannot be an empty one
 
 
@@ -76,9 +76,9 @@ def _down_to_the_floor(
 ) -> tuple[Grid, Cells]:
     """Levels that are hidden in every tube differ in none, so the fitted grid may start above them."""
     if not grid.levels_in(outline.height):
-        grid = Grid(outline.height - grid.unit, grid.unit)
+        grid = replace(grid, floor=outline.height - grid.unit)
     while grid.floor > 0.7 * grid.unit:
-        lower = Grid(grid.floor - grid.unit, grid.unit)
+        lower = Grid(grid.floor - grid.unit, grid.unit, max(2, grid.floor - grid.unit))
         cells = sample_cells(canvas, outline, places, lower)
         if not find_hidden(cells.only(cells.level == 0)).any():
             break
@@ -142,9 +142,8 @@ def _judged(grid: Grid, cells: Cells, air: Air) -> Contents:
         return contents
     contents = replace(contents, groups=groups, fault=None)
 
-    upper, lower = cells.halves
-    difference = length(upper - lower)
-    uneven = difference > max(UNEVEN, 2.5 * float(np.median(difference[~air.cells])))
+    # A surface seen from above reaches a little way into the air cell over it.
+    uneven = np.where(air.cells, cells.slope(0.18), cells.slope(0.28)) > UNEVEN
     surface = ~air.cells & (np.append(air.cells[1:], True) | (np.diff(cells.tube, append=-1) != 0))
     if (uneven | (surface & hidden)).any():
         return replace(

@@ -10,33 +10,24 @@ from watersort.vision.cells import Cells
 
 INK = 16.0  # the Lab distance from its ground at which a glyph shows
 SIZE = (10, 14)  # samples across and down, at which glyphs are compared
-ALIKE = 0.55  # the correlation from which two glyphs are the same sign
+STROKE = 8  # the fewest samples that make a glyph
+ALIKE = 0.68  # the correlation with a question mark from which a glyph is one
 DULL = 25.0  # the chroma below which a ground is dull
 
 
 def find_hidden(cells: Cells) -> Flags:
-    """Which of these filled cells show the game's question mark."""
-    inked = ink(cells) > INK
-    hidden = np.zeros(len(inked), bool)
-    if not inked.any():
-        return hidden
-    glyphs = np.stack([_framed(marks) for marks in cells.marks[inked]])
-    asking = glyphs @ _question_mark()
-    dull = length(cells.lab[inked, 1:]) < DULL
+    """Which of these filled cells are hidden: the clearest "?", and every glyph on the same ground."""
+    inks = np.sort(cells.marks[:, 2:-2, 2:-2].reshape(len(cells.marks), -1), axis=1)[:, -STROKE]
+    inked = np.flatnonzero(inks > INK)
+    if not len(inked):
+        return np.zeros(len(inks), bool)
+    asking = np.stack([_framed(marks) for marks in cells.marks[inked]]) @ _question_mark()
     # Where the liquids have icons of their own, one of them may happen to look like a question mark.
-    asking -= ~dull & (np.mean(asking > ALIKE / 2) < 0.8)
-    best = int(asking.argmax())
-    if asking[best] > ALIKE:
-        same_ground = length(cells.lab[inked] - cells.lab[inked][best]) < INK
-        own = _standardised(glyphs[same_ground & (asking > ALIKE)].mean(axis=0))
-        hidden[inked] = same_ground & (glyphs @ own > ALIKE)
+    asking -= (length(cells.lab[inked, 1:]) > DULL) & (np.mean(asking > ALIKE / 2) < 0.8)
+    best = inked[asking.argmax()]
+    same_ground = length(cells.lab - cells.lab[best]) < INK
+    hidden: Flags = same_ground & (inks > inks[best] / 3) & (asking.max() > ALIKE)
     return hidden
-
-
-def ink(cells: Cells) -> Floats:
-    """How strongly each cell's glyph shows, if it has one."""
-    marks = np.sort(cells.marks[:, 2:-2, 1:-1].reshape(len(cells.marks), -1), axis=1)
-    return marks[:, -marks.shape[1] // 14]
 
 
 def motifs(cells: Cells) -> Floats:
@@ -44,19 +35,21 @@ def motifs(cells: Cells) -> Floats:
 
     It is the spectrum of the lightness, which does not change when the motif is shifted a little.
     """
-    window = np.outer(*(np.hanning(side) for side in cells.patches.shape[1:3]))
-    lightness = cells.patches[..., 0] - cells.lab[:, :1, None]
+    lightness = cells.patches[:, 3:-3, 3:-3, 0]
+    lightness = lightness - lightness.mean(axis=1, keepdims=True)  # shading and streaks run straight down
+    window = np.outer(*(np.hanning(side + 2)[1:-1] for side in lightness.shape[1:]))
     spectra = np.abs(np.fft.rfft2(lightness * window)) / np.sqrt(window.size * (window**2).sum() / 2)
-    result: Floats = spectra[:, np.r_[0:7, -6:0], :7].reshape(len(spectra), -1)
+    result: Floats = spectra[:, np.r_[1:6, -5:0], :6].reshape(len(spectra), -1)
     return result
 
 
 def _framed(marks: Floats) -> Floats:
     """The glyph alone, stretched to a standard size."""
-    middle = np.zeros_like(marks)
-    middle[:, 1:-1] = marks[:, 1:-1]
-    x, y, width, height = cv2.boundingRect((middle > 0.45 * middle.max()).view(np.uint8))
-    glyph = cv2.resize(middle[y : y + height, x : x + width], SIZE, interpolation=cv2.INTER_LINEAR)
+    count, labels = cv2.connectedComponents((marks > 0.45 * marks[2:-2, 2:-2].max()).view(np.uint8))
+    central = np.bincount(labels[2:-2, 3:-3].ravel(), minlength=count) > np.bincount(labels.ravel()) / 4
+    central[0] = False
+    x, y, width, height = cv2.boundingRect(central[labels].view(np.uint8))
+    glyph = cv2.resize(marks[y : y + height, x : x + width] if width else marks, SIZE)
     return _standardised(np.asarray(cv2.GaussianBlur(glyph, (3, 3), 0), np.float32).ravel())
 
 

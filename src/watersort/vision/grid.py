@@ -1,15 +1,16 @@
 """Fit one grid of cells to all the tubes at once.
 
-At each height above the foot, take how every tube's colour differs from the mean of all tubes. Within
-one level of cells that pattern keeps its direction: an icon, a shadow or the gap between two balls only
-weakens it. It turns where a new level starts. The grid is the coarsest one with no turn inside a cell.
+Two heights above the foot are alike if each tube has the same colour at both. The grid is the coarsest one
+whose cells hold only heights that are alike. Heights at which all tubes look the same (an icon, a seam, the
+gap between two balls) say little about where a unit ends, and count less.
 """
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
-from watersort.vision.arrays import Floats, length, middle, stretches
+from watersort.vision.arrays import Floats, Ints, length, middle, stretches
 from watersort.vision.canvas import WIDTH, Canvas
 from watersort.vision.outline import Outline
 from watersort.vision.places import Place
@@ -17,7 +18,10 @@ from watersort.vision.places import Place
 UNITS = (0.34 * WIDTH, 1.7 * WIDTH)  # px: the heights that games give to a unit
 MOST_LEVELS = 10  # a margin over the eight that games go to
 QUIET = 0.35  # the share of the usual difference below which rows count as glass or air
-PRICE = 0.012  # the share of the pattern that a further level must explain
+PRICE = (2.0, 0.8)  # the misfit that a further level must remove: in all, and for each tube
+SHORT_FOOT = 20.0  # the misfit that is set against a bottom unit whose height is unlike the others'
+BOUNDARY = 18.0  # the Lab distance at which two heights of a tube are half alike
+POWER=2
 DIFFERENT = 9.0  # the Lab distance from which tubes hold different things
 USUAL_CAPACITY = 4
 TALL_UNIT = 1.25 * WIDTH  # px: two layers taller than this are four units, poured in pairs
@@ -29,6 +33,12 @@ class Grid:
 
     floor: float
     unit: float
+    lowest: float
+    """Where the contents start. A round foot may make the bottom cell shorter than the others."""
+
+    def line(self, level: Ints) -> Floats:
+        result: Floats = np.maximum(self.floor + level * self.unit, self.lowest).astype(np.float32)
+        return result
 
     def levels_in(self, height: float) -> int:
         """How many cells fit in a glass of this height. The last may lose a little to the rim."""
@@ -52,33 +62,37 @@ def colour_profiles(canvas: Canvas, outline: Outline, places: list[Place]) -> Fl
 
 def fit_grids(profiles: Floats, most: int) -> list[Grid]:
     """The likeliest grids, best first, no two of about the same unit."""
-    differences = (profiles - profiles.mean(axis=0)).transpose(1, 0, 2)
-    contents = _contents(length(differences).max(axis=1))
+    differences = length(profiles - profiles.mean(axis=0))
+    contents = _contents(differences.max(axis=0))
     if contents is None:
         return []
     low, high = contents
-    pattern = differences.reshape(len(differences), -1)
-    turns = _turns(pattern, float(np.median(length(pattern[low:high]))))
+    profiles = profiles[:, : high + WIDTH // 4]
+    weights = np.ones(profiles.shape[1], np.float32)
+    variety = differences.mean(axis=0)[low:high]
+    nearby = cv2.dilate(variety[None], np.ones((1, WIDTH // 2), np.uint8))[0]
+    weights[low:high] = (variety / (nearby + 1e-3)) ** POWER
+    misfit = _misfits(profiles, weights)
 
     units = np.geomspace(*UNITS, 130)[:, None, None]
-    floors = low + units * np.linspace(-0.45, 0.3, 19)[:, None]
+    floors = low + units * np.linspace(-0.35, 0.25, 19)[:, None]
     lines = floors + units * np.arange(MOST_LEVELS + 2)
     lines[..., 0] = low
-    lines = np.minimum(np.rint(lines), len(pattern)).astype(np.intp)
-    cost = turns[lines[..., :-1], lines[..., 1:]].sum(axis=2) + turns[lines[..., -1], -1]
-    cost = cost / (high - low) + PRICE * (high - low) / units[..., 0]
-    cost += 0.02 * ((floors - low) / units)[..., 0] ** 2  # the bottom unit is about as tall as the others
+    lines = np.minimum(np.rint(lines), len(weights)).astype(np.intp)
+    cost = misfit[lines[..., :-1], lines[..., 1:]].sum(axis=2) + misfit[lines[..., -1], -1]
+    cost += (PRICE[0] + PRICE[1] * len(profiles)) * (high - low) / units[..., 0]
+    cost += SHORT_FOOT * ((floors - low) / units)[..., 0] ** 2
 
     grids: list[Grid] = []
     for index in np.argsort(cost.min(axis=1), kind="stable"):
         unit = float(units[index, 0, 0])
         if all(abs(np.log(unit / grid.unit)) > 0.12 for grid in grids):
-            grids.append(Grid(float(floors[index, cost[index].argmin(), 0]), unit))
+            grids.append(Grid(float(floors[index, cost[index].argmin(), 0]), unit, low))
             if len(grids) == most:
                 break
     finished = _finished(profiles, low, high)
     if grids[0].unit > TALL_UNIT and high - low < 2.5 * grids[0].unit:
-        grids[0] = Grid(grids[0].floor, grids[0].unit / 2)
+        grids[0] = Grid(grids[0].floor, grids[0].unit / 2, low)
     return [finished] if finished else grids
 
 
@@ -89,19 +103,16 @@ def _contents(spread: Floats) -> tuple[int, int] | None:
     return (spans[0][0], spans[-1][1]) if spans else None
 
 
-def _turns(pattern: Floats, usual: float) -> Floats:
-    """For each pair of heights, by how much the rows between them fail to point one way.
-
-    That is the sum of their lengths less the length of their sum.
-    """
-    rows = np.hstack([pattern / usual, np.full((len(pattern), 1), QUIET)])
-    rows /= np.sqrt(length(rows))[:, None]
-    sums = np.vstack([np.zeros(rows.shape[1]), np.cumsum(rows, axis=0)])
-    lengths = np.concatenate([[0], np.cumsum(length(rows))])
-    products = sums @ sums.T
-    squares = np.diag(products)
-    spans = np.sqrt(np.maximum(0, squares[:, None] + squares - 2 * products))
-    result: Floats = np.abs(lengths - lengths[:, None]) - spans
+def _misfits(profiles: Floats, weights: Floats) -> Floats:
+    """For each two heights, about twice the rows of all tubes that would be out of place in that cell."""
+    squares = np.einsum("tyc,tyc->ty", profiles, profiles)
+    distances = squares[:, :, None] + squares[:, None] - 2 * profiles @ profiles.transpose(0, 2, 1)
+    alike = (1 / (1 + distances / BOUNDARY**2)).sum(axis=0) * weights * weights[:, None]
+    sums = np.asarray(cv2.integral(alike.astype(np.float64)))
+    inside = np.diag(sums)[:, None] + np.diag(sums) - 2 * sums
+    weight = np.concatenate([[0], np.cumsum(weights, dtype=np.float64)])
+    spans = np.abs(weight - weight[:, None])
+    result: Floats = len(profiles) * spans - inside / np.maximum(spans, 1e-3)
     return result
 
 
@@ -129,4 +140,4 @@ def _finished(profiles: Floats, low: int, high: int) -> Grid | None:
         return float(texture[lag:] @ texture[:-lag] / (texture @ texture))
 
     capacity = max(range(2, MOST_LEVELS), key=repeats)
-    return Grid(low, (high - low) / (capacity if repeats(capacity) > 0.3 else USUAL_CAPACITY))
+    return Grid(low, (high - low) / (capacity if repeats(capacity) > 0.3 else USUAL_CAPACITY), low)

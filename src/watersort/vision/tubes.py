@@ -1,6 +1,6 @@
 """Find every tube that has the learnt outline: empty ones too, and those of other heights."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -42,8 +42,10 @@ def find_tubes(field: Floats, outline: Outline) -> Search:
                 continue
             usual = measure(field, outline, place)
             fit = _at_own_height(field, outline, usual) if end == outline.height else usual
-            if is_whole(fit) and free(fit.place):
-                tubes.append(fit)
+            taken = [tube for tube in tubes if tube.place.overlaps(fit.place)]
+            # A boundary between two liquids can pass for a foot, until the real one is found below it.
+            if is_whole(fit) and (not taken or (len(taken) == 1 and _holds(fit.place, taken[0].place))):
+                tubes[:] = [tube for tube in tubes if not tube.place.overlaps(fit.place)] + [fit]
             else:
                 pieces.append(usual)
     return Search(tubes, [piece for piece in pieces if free(piece.place)])
@@ -54,6 +56,10 @@ def is_whole(fit: Fit) -> bool:
     below_mouth = fit.stretches[1:]
     walls = below_mouth.mean(axis=1).min() > 0.7 * SHOWS and below_mouth.mean(axis=0).min() > SHOWS
     return bool(walls and fit.foot > 0.7 * SHOWS and fit.stretches[0].mean() > 0.4 * SHOWS)
+
+
+def _holds(place: Place, other: Place) -> bool:
+    return abs(place.left - other.left) <= 2 and place.top <= other.top + 4 and place.bottom > other.bottom + 8
 
 
 def _halved(field: Floats) -> Floats:
@@ -82,15 +88,29 @@ def _at_own_height(field: Floats, outline: Outline, usual: Fit) -> Fit:
     ]
     if len(column) <= head:
         return usual
-    sides = np.add.reduceat(np.einsum("yxc,xc->yx", column, wall), [0, place.width // 2], axis=1)
     # Each edge that shows adds to the score and each that is missing takes from it.
     weight = float((wall * wall).sum())
+    sides = np.add.reduceat(np.einsum("yxc,xc->yx", column, wall), [0, place.width // 2], axis=1)
     gains = np.cumsum(2 * sides.min(axis=1)[::-1] - SHOWS * weight)
     broken = np.flatnonzero(np.maximum.accumulate(gains) - gains > SHOWS * weight * WIDTH / 4)
     top = outline.field[:head]
     heads = cv2.matchTemplate(column, top, cv2.TM_CCORR)[::-1, 0] - SHOWS * float((top * top).sum())
     scores = (heads + np.concatenate([[0], gains])[: len(heads)])[: broken[0] + 1 if len(broken) else None]
     height = foot + head + int(scores.argmax())
-    if abs(height - outline.height) < WIDTH / 3 or height < HEIGHTS[0]:
+    if abs(height - outline.height) < 0.4 * WIDTH or height < HEIGHTS[0]:
+        return usual
+    if height < outline.height and _walls_go_on(field, outline, usual, outline.height - height):
         return usual
     return measure(field, outline, Place(place.left, place.bottom - height, place.width, height))
+
+
+def _walls_go_on(field: Floats, outline: Outline, usual: Fit, rows: int) -> bool:
+    """Whether the top rows show walls, however faint, and more so than the background beside them does."""
+
+    def share(fit: Fit) -> float:
+        return float((fit.found[:rows].sum(axis=0) / (fit.expected[:rows].sum(axis=0) + 1)).min())
+
+    left = usual.place.left
+    shifts = [x for x in (left - WIDTH // 4, left + WIDTH // 4) if 0 <= x <= field.shape[1] - outline.width]
+    grain = max(share(measure(field, outline, replace(usual.place, left=x))) for x in shifts)
+    return share(usual) > max(0, grain) + SHOWS / 3

@@ -63,7 +63,7 @@ def to_reading(
         left, right = place.axis + 0.5 - body / 2, place.axis + 0.5 + body / 2
         layers = tuple(words[(cells.tube == index) & ~contents.air])
         tubes.append(Tube(capacity, layers, canvas.view.box(left, place.top, right, place.bottom)))
-        lines = place.bottom - np.maximum(1, grid.floor + grid.unit * np.arange(capacity + 1))
+        lines = place.bottom - grid.line(np.arange(capacity + 1))
         inset = 0.07 * body
         boxes.append(
             tuple(
