@@ -13,9 +13,10 @@ from watersort.vision.canvas import Canvas
 from watersort.vision.cells import Cells, sample_cells
 from watersort.vision.colours import PLAIN, Groups, group_colours, nearest_groups, settled
 from watersort.vision.glyphs import find_hidden, motifs
-from watersort.vision.grid import Grid, colour_profiles, fit_grids
+from watersort.vision.grid import Grid, fit_grids
 from watersort.vision.outline import Outline
 from watersort.vision.places import Place
+from watersort.vision.profiles import sample_profiles
 
 MOST_GRIDS = 3
 MOST_SPARE = 2  # levels that a neck or headroom may take above the last cell
@@ -53,21 +54,23 @@ class Contents:
 
 def read_contents(canvas: Canvas, outline: Outline, places: list[Place]) -> Contents | None:
     """The first hypothesis with no fault, or else the likeliest, with a guess at its colours."""
-    profiles = colour_profiles(canvas, outline, places)
+    profiles = sample_profiles(canvas, outline, places)
     guess = None
     for rank, proposed in enumerate(fit_grids(profiles, MOST_GRIDS)):
         grid, cells = _down_to_the_floor(canvas, outline, places, proposed)
-        found = list(_hypotheses(grid, cells, profiles, places))
+        found = list(_hypotheses(grid, cells, profiles.lab, places))
         sound = [each for each in found if not each.fault and not (rank and _divisible(each))]
-        if len({len(each.air) for each in sound}) > 1 and sound[0].hidden.any():
-            return replace(sound[0], fault=Fault.CAPACITY)
-        if sound and sound[0].groups:
-            return replace(sound[0], groups=settled(sound[0].groups))
+        if sound:
+            # Where the counts allow several capacities, it is the one that the fullest tubes reach.
+            best = sound[-1]
+            if len(sound) > 1 and _full_tubes(best) < 2:
+                return replace(best, fault=Fault.CAPACITY)
+            return replace(best, groups=best.groups and settled(best.groups))
         # Good counts with a fault are a veto: a sloppier hypothesis must not pass in their place.
         vetoed = next((each for each in found if each.groups and each.fault), None)
         if vetoed:
             return vetoed
-        guess = guess or max(found, key=_fills_a_tube, default=None) if not rank else guess
+        guess = guess or max(found, key=lambda each: _full_tubes(each) > 0, default=None)
     return guess and replace(guess, groups=nearest_groups(guess.cells.lab[guess.known]))
 
 
@@ -183,5 +186,5 @@ def _divisible(contents: Contents) -> bool:
     return gcd(*starts.tolist(), *contents.capacities.tolist()) > 1
 
 
-def _fills_a_tube(contents: Contents) -> bool:
-    return bool((~contents.air[np.diff(contents.cells.tube, append=-1) != 0]).any())
+def _full_tubes(contents: Contents) -> int:
+    return int((~contents.air[np.diff(contents.cells.tube, append=-1) != 0]).sum())
