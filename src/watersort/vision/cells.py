@@ -36,14 +36,28 @@ class Cells:
     def only(self, keep: Flags) -> "Cells":
         return Cells(*(getattr(self, field.name)[keep] for field in fields(self)))
 
-    def slope(self, reach: float) -> Floats:
-        """The distance between the colours this far above and below the centre, in units.
+    def unevenness(self, colour: Ints, air: Flags) -> Floats:
+        """How far each cell is from being one colour from wall to wall, in Lab distance.
 
-        A boundary runs from wall to wall, so it is the least over the left, the middle and the right.
+        `colour` is the same number for the cells of one liquid. An icon that they all have does not count.
         """
+        # A surface seen from above reaches a little way into the air cell over it.
+        slopes = np.where(air[:, None, None], self._slopes(0.18), self._slopes(0.28))
+        slope = _least_third(slopes)
+        for cell in np.flatnonzero((slope > SHADE) & ~air):
+            fellows = (colour == colour[cell]) & (np.arange(len(air)) != cell)
+            if fellows.sum() > 1:
+                slope[cell] = min(slope[cell], np.median(_least_third(slopes[fellows] - slopes[cell])))
+        nearness = length(self.patches[:, 4:-4:2] - self.lab[:, None, None]).min(axis=1)
+        sides = np.maximum(nearness[:, :7].min(axis=1), nearness[:, -7:].min(axis=1))
+        result: Floats = np.maximum(slope, sides)
+        return result
+
+    def _slopes(self, reach: float) -> Floats:
+        """By column, the change in colour from this far below the centre to as far above, in units."""
         row = int(np.abs(DOWN + reach).argmin())
-        upper, lower = (self.patches[:, at : at + 2, 4:-4] for at in (row, SIDE - 2 - row))
-        result: Floats = length(upper - lower).mean(axis=1).reshape(len(upper), 3, -1).mean(axis=2).min(axis=1)
+        upper, lower = (self.patches[:, at : at + 2, 4:-4].mean(axis=1) for at in (row, SIDE - 2 - row))
+        result: Floats = upper - lower
         return result
 
     @cached_property
@@ -80,17 +94,20 @@ def sample_cells(canvas: Canvas, outline: Outline, places: list[Place], grid: Gr
 
 
 def are_balls(cells: Cells, air: Floats) -> bool:
-    """Whether these filled cells' colour misses all four corners of the space that it takes up."""
-    contrast = length(cells.lab - air)
-    own = length(cells.patches - cells.lab[:, None, None]) < contrast[:, None, None] / 2
-    above_foot = cells.level > 0
-    usual = own[above_foot if above_foot.any() else slice(None)].mean(axis=0) > 0.5
-    rows, columns = np.flatnonzero(usual.any(axis=1)), np.flatnonzero(usual.any(axis=0))
-    if min(len(rows), len(columns)) < SIDE / 2:
-        return False
-    shape = usual[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-    corners = [shape[::down, ::across][:3, :3].mean() for down in (1, -1) for across in (1, -1)]
-    return bool(max(corners) < 0.4)
+    """Whether these filled cells narrow towards both the top and the bottom."""
+    cells = cells.only(cells.level > 0) if cells.level.any() else cells  # a round foot narrows liquid too
+    own = length(cells.patches - cells.lab[:, None, None]) < length(cells.lab - air)[:, None, None] / 2
+    between = np.logical_or.accumulate(own, axis=2) & np.logical_or.accumulate(own[..., ::-1], axis=2)[..., ::-1]
+    widths = between.sum(axis=2)
+    narrowed = (widths > 0) & (widths < 0.85 * widths.max(axis=1, keepdims=True))
+    upper, lower = (half.mean() for half in np.split(narrowed, 2, axis=1))
+    return bool(min(upper, lower) > 0.1 and upper + lower > 0.45)
+
+
+def _least_third(slopes: Floats) -> Floats:
+    """A boundary runs from wall to wall, so it shows on the left, in the middle and on the right."""
+    result: Floats = length(slopes).reshape(len(slopes), 3, -1).mean(axis=2).min(axis=1)
+    return result
 
 
 def _median(samples: Floats) -> Floats:

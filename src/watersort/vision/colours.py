@@ -16,8 +16,12 @@ from sklearn.cluster import KMeans
 
 from watersort.vision.arrays import Floats, Ints, length
 
-APART = 3.5  # the least Lab distance between two liquids, where the counts bear it out
-PLAIN = 9.0  # the least where they cannot, and the most that one liquid then varies
+# Distances here are between `perceived` colours.
+APART = 3.0  # the least between two liquids, where the counts bear it out
+PLAIN = 7.5  # the least where they cannot
+STEADY = 5.0  # the most that a cell may then stray from its colour
+VIVID = 50.0  # the chroma at which a difference in chroma looks half as large
+SHADES = np.geomspace(0.3, 1.4, 40, dtype=np.float32)  # how much light a level may get, against the others
 MARGIN = 1.6  # how many times nearer each cell must be to its own colour than to any other
 
 
@@ -56,8 +60,27 @@ class Groups:
         return float(distances[~np.eye(len(distances), dtype=bool)].min(initial=np.inf))
 
 
+def perceived(lab: Floats) -> Floats:
+    """Lab with its chroma compressed, since Lab overstates the differences between vivid colours."""
+    chroma = length(lab[:, 1:])[:, None] + 1e-3
+    return np.hstack([lab[:, :1], lab[:, 1:] * np.log1p(chroma / VIVID) * VIVID / chroma])
+
+
+def evenly_lit(lab: Floats, level: Ints) -> Floats:
+    """Undo the shade that a shoulder or a foot casts on one level of every tube.
+
+    Each level is brightened by what brings its colours nearest to those of the others.
+    """
+    lit = lab.copy()
+    for each in np.unique(level) if len(set(level)) > 2 else ():
+        trials = lab[level == each] / SHADES[:, None, None]
+        misses = length(trials[:, :, None] - lab[level != each]).min(axis=2)
+        lit[level == each] = trials[np.sqrt(misses).sum(axis=1).argmin()]
+    return lit
+
+
 def group_colours(points: Floats, capacities: Sequence[int], hidden: int) -> Groups | None:
-    """The groups that the counts and the distances agree on. `points` are Lab, with any further features."""
+    """The groups that the counts and the distances agree on. `points` may have further features."""
     most = min(len(points), (len(points) + hidden) // min(capacities))
     for groups in _cuts(points, most):
         if can_fill(groups.counts.tolist(), capacities, hidden) and _distinct(groups, capacities, hidden):
@@ -100,7 +123,7 @@ def can_fill(counts: Sequence[int], capacities: Sequence[int], hidden: int = 0) 
 def _distinct(groups: Groups, capacities: Sequence[int], hidden: int) -> bool:
     # Only a colour that fills exactly one tube is borne out by its count.
     unproven = (groups.counts[groups.labels] > max(capacities)) | bool(hidden)
-    if groups.strays[unproven].max(initial=0) > PLAIN * 2 / 3:
+    if groups.strays[unproven].max(initial=0) > STEADY:
         return False
     return groups.closest > (PLAIN if hidden else APART) and MARGIN * float(groups.doubts.max()) < 1
 

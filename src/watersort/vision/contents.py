@@ -11,16 +11,17 @@ from watersort.vision.air import Air, possible_air
 from watersort.vision.arrays import Flags, Floats, Ints, length
 from watersort.vision.canvas import Canvas
 from watersort.vision.cells import Cells, sample_cells
-from watersort.vision.colours import PLAIN, Groups, group_colours, nearest_groups, settled
+from watersort.vision.colours import Groups, can_fill, evenly_lit, group_colours, nearest_groups, perceived, settled
 from watersort.vision.glyphs import find_hidden, motifs
 from watersort.vision.grid import Grid, fit_grids
 from watersort.vision.outline import Outline
 from watersort.vision.places import Place
 from watersort.vision.profiles import sample_profiles
 
-MOST_GRIDS = 3
+MOST_GRIDS = 1
 MOST_SPARE = 2  # levels that a neck or headroom may take above the last cell
 UNEVEN = 24.0  # the Lab distance between a cell's halves from which it holds two things
+PLAIN = 9.0  # the Lab distance within which two samples are of one colour
 SURE_STEP = 13.0  # the distance from air at which a tube of one colour cannot be an empty one
 
 
@@ -71,7 +72,7 @@ def read_contents(canvas: Canvas, outline: Outline, places: list[Place]) -> Cont
         if vetoed:
             return vetoed
         guess = guess or max(found, key=lambda each: _full_tubes(each) > 0, default=None)
-    return guess and replace(guess, groups=nearest_groups(guess.cells.lab[guess.known]))
+    return guess and replace(guess, groups=nearest_groups(perceived(guess.cells.lab[guess.known])))
 
 
 def _down_to_the_floor(
@@ -146,7 +147,7 @@ def _judged(grid: Grid, cells: Cells, air: Air) -> Contents:
     contents = replace(contents, groups=groups, fault=None)
 
     # A surface seen from above reaches a little way into the air cell over it.
-    uneven = np.where(air.cells, cells.slope(0.18), cells.slope(0.28)) > UNEVEN
+    uneven = cells.unevenness(_labels(contents), air.cells) > UNEVEN
     surface = ~air.cells & (np.append(air.cells[1:], True) | (np.diff(cells.tube, append=-1) != 0))
     if (uneven | (surface & hidden)).any():
         return replace(
@@ -161,10 +162,15 @@ def _judged(grid: Grid, cells: Cells, air: Air) -> Contents:
 
 def _group(cells: Cells, capacities: list[int], hidden: int) -> Groups | None:
     """By colour alone where each colour fills one tube. Otherwise icons and patterns must agree too."""
-    plain = group_colours(cells.lab, capacities, hidden)
+    colours = perceived(cells.lab)
+    plain = group_colours(colours, capacities, hidden)
     if plain and not hidden and plain.counts.max() <= max(capacities):
         return plain
-    return group_colours(np.hstack([cells.lab, motifs(cells)]), capacities, hidden)
+    detailed = group_colours(np.hstack([colours, motifs(cells)]), capacities, hidden)
+    if detailed or hidden or not can_fill([], capacities, len(colours)):
+        return detailed
+    lit = group_colours(perceived(evenly_lit(cells.lab, cells.level)), capacities, 0)
+    return lit if lit and len(lit.counts) > 2 and lit.counts.max() <= max(capacities) else None
 
 
 def _labels(contents: Contents) -> Ints:

@@ -4,6 +4,7 @@ A family need not hold every tube. A few are enough to learn the outline that fi
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -25,13 +26,10 @@ class Family:
     boxes: Floats
     score: float
 
-    @property
-    def width(self) -> float:
-        return float(np.median(self.boxes[:, 2]))
-
-    @property
-    def height(self) -> float:
-        return float(np.median(self.boxes[:, 3]))
+    @cached_property
+    def size(self) -> Floats:
+        result: Floats = np.median(self.boxes[:, 2:], axis=0)
+        return result
 
 
 def find_families(rgb: Bytes, boxes: Floats, most: int) -> list[Family]:
@@ -52,7 +50,11 @@ def find_families(rgb: Bytes, boxes: Floats, most: int) -> list[Family]:
         variety = _variety(samples[members], np.median(samples[members], axis=(0, 1, 2)))
         area = float(sizes[members].prod(axis=1) @ variety)
         families.append(Family(boxes[members], area * (1 - 0.8 / len(members))))
-    return sorted(families, key=lambda family: -family.score)[:most]
+    best: list[Family] = []
+    for family in sorted(families, key=lambda family: -family.score):
+        if not any(np.allclose(family.size, other.size, rtol=ALIKE) for other in best):
+            best.append(family)
+    return best[:most]
 
 
 def find_shapes(rgb: Bytes) -> Floats:

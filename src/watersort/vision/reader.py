@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PIL.Image import Image
 
-from watersort.board import Board, Rules
+from watersort.board import HIDDEN, Board, Rules
 from watersort.errors import UnreadableError
 from watersort.reading import Reading
 from watersort.vision import verdict
@@ -36,7 +36,7 @@ def read_picture(picture: Image, rules: Rules | None = None) -> Reading:
     first = None
     for family in find_families(view.rgb, shapes, MOST_FAMILIES):
         attempt = _attempt(picture, view, shapes, family, rules)
-        if attempt and not attempt.refusal and (first is None or _covers(attempt.reading, first.reading)):
+        if attempt and not attempt.refusal and (first is None or _overrules(attempt.reading, first.reading)):
             return attempt.reading
         first = first or attempt
     if first and first.refusal:
@@ -73,16 +73,14 @@ def _attempt(
     return Attempt(reading, contents.fault and verdict.describe_fault(contents.fault, reading))
 
 
-def _covers(reading: Reading, refused: Reading) -> bool:
-    """A refusal stands unless the later reading has a tube wherever the refused one saw or suspected one."""
-    boxes = [tube.box for tube in reading.board.tubes if tube.box]
-    return all(
-        any(
-            0 <= x + width / 2 - box.x <= box.width and 0 <= y + height / 2 - box.y <= box.height
-            for box in boxes
-        )
-        for x, y, width, height in [
-            *(tube.box for tube in refused.board.tubes if tube.box),
-            *refused.suspects,
-        ]
-    )
+def _overrules(reading: Reading, refused: Reading) -> bool:
+    """A refusal stands unless it took streaks or gaps for tubes, all within a board that its counts prove."""
+    boxes = np.array([tube.box for tube in reading.board.tubes])
+    seen = np.array([tube.box for tube in refused.board.tubes])
+    offsets = np.abs(seen[:, None, :2] + seen[:, None, 2:] / 2 - boxes[:, :2] - boxes[:, 2:] / 2)
+    same = (offsets < 0.1 * boxes[:, 2:]).all(axis=2).any(axis=1)
+    touching = (offsets < (seen[:, None, 2:] + boxes[:, 2:]) / 2 + 1).all(axis=2).any(axis=1)
+    proven = any(len(set(tube.layers) - {HIDDEN}) > 1 for tube in reading.board.tubes)
+    if same.mean() > 0.5:
+        return bool(touching.all() and not refused.suspects)
+    return bool(touching.mean() > 0.75 and (proven or len(boxes) > 5))
