@@ -91,12 +91,23 @@ def _lay_out(
         # Under a low lane the ends reach further into the mouths, to keep room for the turn.
         corners[0] = complex(start, max(source.glass.top - 8, corners[1].imag + 30 * weight))
         corners[-1] = complex(end, max(target.glass.top + 9 - HEAD_LENGTH * weight, corners[-2].imag + 20))
-        paths[i] = smooth(corners, BEND)
+        paths[i] = smooth(
+            corners, [_bend(stage, a, b) for a, b in zip(corners[1::2], corners[2::2], strict=False)]
+        )
     arrows = [Arrow(number + i, pour, paths[i], paths[i][0][0], weight) for i, pour in enumerate(pours)]
     if traffic.crossings() > MOST_CROSSINGS:
         return arrows, False
     curves = [trace(arrow.path, STEP) for arrow in arrows]
     return _with_badges(stage, arrows, curves) if _lines_are_clear(arrows, curves) else (arrows, False)
+
+
+def _bend(stage: Stage, start: complex, end: complex) -> float:
+    """The widest turns into and out of this run across that do not cut through a tube's corner."""
+    left, right = sorted((start.real, end.real))
+    glasses = [slot.glass for slot in stage.slots if slot.glass.spans(left, right)]
+    return min(
+        [BEND, *(12 + abs(start.imag - edge) for glass in glasses for edge in (glass.top, glass.bottom))]
+    )
 
 
 def _mouths_are_clear(pours: Sequence[Pour]) -> bool:
@@ -153,7 +164,7 @@ def _with_badges(stage: Stage, arrows: Sequence[Arrow], curves: Sequence[Points]
     placed: list[Arrow] = []
     for arrow, curve in zip(arrows, curves, strict=True):
         radius, spots = arrow.radius, curve[:, None]
-        free = np.abs(curve.real - WIDTH / 2) <= WIDTH / 2 - radius
+        free = (np.abs(curve.real - WIDTH / 2) <= WIDTH / 2 - radius) & (curve.imag >= radius)
         free &= np.abs(spots - heads).min(axis=1) > radius + 0.72 * HEAD_WIDTH * arrow.weight
         offsets = spots - labels
         outside = np.abs(offsets.real) - size.width / 2, np.abs(offsets.imag) - size.height / 2

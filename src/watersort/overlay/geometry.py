@@ -82,14 +82,14 @@ class Rect(NamedTuple):
         return self.left < right and left < self.right
 
 
-def smooth(corners: Sequence[complex], radius: float) -> tuple[Cubic, ...]:
+def smooth(corners: Sequence[complex], radii: Sequence[float]) -> tuple[Cubic, ...]:
     """A path that runs up or down, across, up or down again and so on, with its corners rounded.
 
-    A step across that is too short for two corners becomes one S-bend.
+    Each run across has its own radius. One that is too short for two corners becomes one S-bend.
     """
     cubics: list[Cubic] = []
     at = corners[0]
-    for index in range(1, len(corners) - 2, 2):
+    for index, radius in zip(range(1, len(corners) - 2, 2), radii, strict=True):
         before, first, second, after = corners[index - 1 : index + 3]
         # A run between two corners is shared by them, and one at either end of the path is not.
         entry = _at_most((before - first) / (1 if index == 1 else 2), radius)

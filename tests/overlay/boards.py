@@ -1,0 +1,52 @@
+"""Boards in many layouts, without the cost of painting a screenshot, and pours to draw on them."""
+
+from dataclasses import replace
+from functools import cache
+from random import Random
+
+from tests.generator import levels, screenshot, vessels
+from tests.generator.layout import arrange
+from tests.generator.traits import choose_traits
+from watersort import Box, Pour, solve
+from watersort.names import colours_for
+
+
+def laid_out(seed, **overrides):
+    """A level whose tubes have the boxes that some game would give them."""
+    rng, traits = Random(seed), choose_traits(seed, {"hidden": False, "moment": "start"} | overrides)
+    names = [f"colour {index}" for index in range(levels.count_colours(rng, traits))]
+    board, shape = levels.deal(rng, traits, names), vessels.choose_shape(rng, traits)
+    capacities = [tube.capacity for tube in board.tubes]
+    width, bases = arrange(rng, traits, capacities, (0, 0, *traits.screen), shape.height)
+    heights = [round(shape.height(capacity) * width) for capacity in capacities]
+    tubes = (
+        replace(tube, box=Box(x - width // 2, y - height, width, height))
+        for tube, (x, y), height in zip(board.tubes, bases, heights, strict=True)
+    )
+    return replace(board, tubes=tuple(tubes), colours=colours_for(names))
+
+
+def without_boxes(board):
+    return replace(board, tubes=tuple(replace(tube, box=None) for tube in board.tubes))
+
+
+def tangle(seed, tubes, count):
+    """Pours, legal or not, that keep coming back to the same tubes, as those of a real plan do."""
+    rng, pours = Random(seed), []
+    while len(pours) < count:
+        recent = [tube for pour in pours[-2:] for tube in (pour.source, pour.target)]
+        source, target = (
+            rng.choice(recent) if recent and rng.random() < 0.35 else rng.randint(1, tubes) for _ in range(2)
+        )
+        if source != target:
+            pours.append(Pour(source, target, "red", 1))
+    return pours
+
+
+@cache
+def solved(seed, **overrides):
+    """The plan and the reading of an ordinary level's screenshot."""
+    ordinary = {"tubes": 9, "capacity": 4, "moment": "start", "screen": (540, 1170), "scale": 1, "jpeg": None}
+    rare = "balls hidden stepped short_tube twins repeats window confetti selected slot stagger".split()
+    reading = screenshot(seed, **(ordinary | dict.fromkeys(rare, False) | overrides)).reading
+    return solve(reading.board), reading
