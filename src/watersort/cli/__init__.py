@@ -1,55 +1,35 @@
-"""The `watersort` command."""
+"""The `watersort` command: one module a subcommand, each a thin caller of the library."""
 
-import json
-from typing import Annotated
+import io
+import signal
+import sys
 
 import typer
 
-import watersort
-from watersort.board import Rules
-from watersort.serial import board_to_json, pour_to_json
+from watersort.batch.pool import limit_threads
+from watersort.cli.options import Version
+from watersort.cli.read import read
+from watersort.cli.serve import serve
+from watersort.cli.solve import solve
 
-app = typer.Typer(add_completion=False)
-JsonFlag = Annotated[bool, typer.Option("--json")]
-
-
-def _line(name: str, rules: Rules | None, time_limit: float | None) -> None:
-    line = dict.fromkeys(("input", "status", "message", "board", "moves", "shortest", "image"), None) | {
-        "input": name
-    }
-    try:
-        board = watersort.read(name, rules=rules).board
-        line |= {"status": "read", "board": board_to_json(board)}
-        if time_limit is not None:
-            plan = watersort.solve(board, time_limit=time_limit)
-            line |= {"status": plan.status, "message": plan.message, "shortest": plan.shortest}
-            line |= {"moves": [pour_to_json(pour) for pour in plan.pours]}
-    except watersort.WatersortError as error:
-        line |= {
-            "status": "unreadable" if isinstance(error, watersort.UnreadableError) else "error",
-            "message": str(error),
-        }
-    print(json.dumps(line))
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (solve, read, serve):
+    app.command()(command)
 
 
-@app.command()
-def read(inputs: list[str], as_json: JsonFlag = False, rules: Rules | None = None, jobs: int = 1) -> None:
-    for name in inputs:
-        _line(name, rules, None)
-
-
-@app.command()
-def solve(
-    inputs: list[str],
-    as_json: JsonFlag = False,
-    rules: Rules | None = None,
-    jobs: int = 1,
-    image: bool = True,
-    time_limit: float = 10,
-) -> None:
-    for name in inputs:
-        _line(name, rules, time_limit)
+@app.callback()
+def watersort(version: Version = False) -> None:
+    """Read a screenshot of a Water Sort level, and draw the fewest pours that finish it."""
 
 
 def main() -> None:
-    app()
+    limit_threads()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too leaves no worker or half file
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # `read > board.txt` must be a text board on every system
+    app(prog_name="watersort")

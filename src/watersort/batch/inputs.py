@@ -1,0 +1,118 @@
+"""Turn the paths that a user names into jobs, leaving out litter and watersort's own outputs."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from watersort.batch.job import STDIN, Job
+from watersort.batch.stamp import MARK
+from watersort.errors import InputError
+from watersort.files import HEAD_BYTES, has_text_suffix, open_input, picture_format, system_reason
+from watersort.textboard import is_prose
+
+PICTURE_SUFFIXES = frozenset(
+    {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".avif", ".heic", ".heif", ".bmp", ".gif", ".tif", ".tiff"}
+)
+# What systems keep beside users' files, and the names of downloads and transfers that are under way.
+LITTER = re.compile(
+    r"\._.*|\.DS_Store|Thumbs\.db|ehthumbs\.db|desktop\.ini|Icon\r|__MACOSX|@eaDir|\$RECYCLE\.BIN"
+    r"|System Volume Information|lost\+found|.*\.(?:part|partial|crdownload|download|tmp)",
+    re.IGNORECASE | re.DOTALL,
+)
+OUTPUT_SUFFIXES = (".solved.png", ".solved.gif", ".debug.png")
+
+
+@dataclass
+class Inputs:
+    jobs: list[Job] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+    """Files that the user may have meant, but that are no inputs."""
+
+
+def gather(names: Sequence[str], *, recursive: bool, stdin: bytes = b"") -> Inputs:
+    """A job for each input, in order. One that cannot be done has its `problem`."""
+    inputs = Inputs()
+    folders = {name for name in names if is_folder(name)}
+    for name in names:
+        if name == STDIN:
+            inputs.jobs.append(Job(name, stdin))
+        elif name in folders:
+            found = []
+            for job in list_folder(name, recursive=recursive, apart=len(folders) > 1):
+                if job.problem or is_input(Path(job.name)):
+                    found.append(job)
+                elif not is_output(Path(job.name)):
+                    inputs.left_out.append(job.name)
+            inputs.jobs += found or [Job(name, Path(name), problem=_nothing_in(name, recursive))]
+        elif len(names) > 1 and (LITTER.fullmatch(Path(name).name) or is_output(Path(name))):
+            inputs.left_out.append(name)  # the shell's * names these too
+        elif is_output(Path(name)):
+            problem = "watersort drew this picture; give it the game's own screenshot"
+            inputs.jobs.append(Job(name, Path(name), problem=problem))
+        else:
+            inputs.jobs.append(Job(name, Path(name)))
+    return inputs
+
+
+def is_folder(name: str) -> bool:
+    return name != STDIN and os.path.isdir(name)  # noqa: PTH112 (Path.is_dir raises for some names)
+
+
+def list_folder(folder: str, *, recursive: bool, apart: bool) -> Iterator[Job]:
+    """The files that may be inputs, judged by name alone. `apart`: mirror the folder under its own name."""
+    return _walk(folder, Path(Path(folder).resolve().name if apart else ""), recursive)
+
+
+def _walk(folder: str, mirror: Path, recursive: bool) -> Iterator[Job]:
+    try:
+        with os.scandir(folder) as listing:
+            entries = sorted(listing, key=lambda entry: _natural(entry.name))
+    except OSError as error:
+        yield Job(folder, Path(folder), problem=f"the folder cannot be read: {system_reason(error)}")
+        return
+    for entry in entries:
+        name = entry.name
+        if name.startswith(".") or LITTER.fullmatch(name) or name.lower().endswith(OUTPUT_SUFFIXES):
+            continue
+        if not is_folder(entry.path):
+            yield Job(entry.path, Path(entry.path), mirror)
+        elif recursive and not entry.is_symlink():  # a link may lead round in a circle
+            yield from _walk(entry.path, mirror / name, recursive)
+
+
+def _natural(name: str) -> tuple[list[str], str]:
+    """The order of file managers: level 9 comes before Level 10."""
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name.casefold())], name
+
+
+def is_input(path: Path) -> bool:
+    """Whether a file in a folder is a picture or a text board, or is named as one and so owed an error."""
+    head = _head(path)
+    if picture_format(head):
+        return MARK not in head
+    if has_text_suffix(path):
+        return not is_prose(head.decode("utf-8-sig", errors="replace"))
+    return path.suffix.lower() in PICTURE_SUFFIXES
+
+
+def is_output(path: Path) -> bool:
+    if has_text_suffix(path):
+        return False
+    head = _head(path)
+    return MARK in head and picture_format(head) is not None
+
+
+def _head(path: Path) -> bytes:
+    try:
+        with open_input(path) as file:
+            return file.read(HEAD_BYTES)
+    except InputError:
+        return b""
+
+
+def _nothing_in(folder: str, recursive: bool) -> str:
+    below = list_folder(folder, recursive=True, apart=False)
+    deeper = not recursive and any(is_input(Path(job.name)) for job in below)
+    return "there are no pictures in this folder" + deeper * "; add --recursive to look in its folders"

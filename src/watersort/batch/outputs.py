@@ -1,0 +1,129 @@
+"""Name each job's image so that nothing is lost, and write files whole or not at all."""
+
+import os
+import stat
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+
+from watersort.batch.job import Job
+from watersort.batch.stamp import read_stamp, source_from
+from watersort.errors import InputError
+from watersort.files import system_reason
+
+JPEG_SUFFIXES = (".jpg", ".jpeg")
+
+
+@dataclass(frozen=True)
+class Destination:
+    """Where the images of a run go: into `file`, else under `folder`, else beside their inputs."""
+
+    ending: str
+    """Follows the input's name: ".solved.png"."""
+    folder: Path | None = None
+    file: Path | None = None
+    gif: bool = False
+    spare: tuple[Path, ...] = ()
+    """Files besides the jobs' own that the run reads."""
+
+    def assign(self, jobs: Sequence[Job]) -> list[Job]:
+        """The jobs, each with an image that is no input and no other job's."""
+        inputs = identities([*(job.source for job in jobs), *self.spare])
+        taken: dict[str, str | None] = {}
+        return [job if job.problem else self._assign(job, inputs, taken) for job in jobs]
+
+    def _assign(self, job: Job, inputs: set[tuple[int, int]], taken: dict[str, str | None]) -> Job:
+        def clashes(image: Path) -> bool:
+            return bool(inputs & identities([image, gif_beside(image)] if self.gif else [image]))
+
+        job = replace(job, scratch=scratch_name())
+        if self.file:
+            if clashes(self.file):
+                return replace(job, problem=f"-o {self.file} would overwrite an input; give another name")
+            return replace(job, image=self.file, force=True)
+
+        path = Path("stdin") if isinstance(job.source, bytes) else job.source
+        folder = self.folder / job.mirror if self.folder else path.parent
+        source, place = source_from(folder, job.source), os.path.realpath(folder)
+        # a.png and a.jpg both want a.solved.png. Each keeps the name that it had in an earlier run.
+        free = (
+            folder / name
+            for name in self._names(path)
+            if not clashes(folder / name)
+            and not _shows_another(folder / name, source)
+            and taken.setdefault(_folded(f"{place}/{name}"), source) == source
+        )
+        return replace(job, image=next(free))
+
+    def _names(self, path: Path) -> Iterator[str]:
+        yield path.stem + self.ending
+        yield path.name + self.ending
+        for number in count(2):
+            yield f"{path.name}.{number}{self.ending}"
+
+
+def _shows_another(image: Path, source: str | None) -> bool:
+    """Whether this picture was drawn for another input, which is still there."""
+    stamp = read_stamp(image)
+    if stamp is None or stamp.source in (None, source):
+        return False
+    owner = identities([image.parent / str(stamp.source)])
+    return bool(owner) and (source is None or owner != identities([image.parent / source]))
+
+
+def _folded(path: str) -> str:
+    """Many disks take names that differ only in case or in Unicode form for one name."""
+    return unicodedata.normalize("NFC", path).casefold()
+
+
+def identities(paths: Iterable[Path | bytes]) -> set[tuple[int, int]]:
+    """What tells the files that exist apart, whatever links or spellings lead to them."""
+    found = set()
+    for path in paths:
+        if isinstance(path, Path):
+            with suppress(OSError, ValueError):
+                facts = path.stat()
+                found.add((facts.st_dev, facts.st_ino))
+    return found
+
+
+def gif_beside(image: Path) -> Path:
+    return image.with_suffix(".gif")
+
+
+def scratch_name() -> str:
+    return f".watersort-{os.urandom(6).hex()}.part"
+
+
+def write_whole(path: Path, data: bytes, scratch: str) -> None:
+    """Write under the scratch name, then rename. Raises InputError naming the cause."""
+    part = path.with_name(scratch)
+    try:
+        with suppress(FileNotFoundError):
+            if not stat.S_ISREG(path.stat().st_mode):
+                raise InputError(f"cannot write {path}: a folder or a device has that name")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with part.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        part.replace(path)
+    except OSError as error:
+        advice = "Free some space" if "space" in system_reason(error) else "Choose another place"
+        raise InputError(f"cannot write {path}: {system_reason(error)}. {advice}") from error
+    finally:
+        _remove(part)
+
+
+def discard_scratch(job: Job) -> None:
+    """Remove what a worker that was stopped may have left half written."""
+    if job.image:
+        _remove(job.image.with_name(job.scratch))
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()

@@ -1,0 +1,126 @@
+"""Do many jobs, in worker processes when that pays, and give their results in input order."""
+
+import os
+import signal
+import warnings
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from time import monotonic
+
+from watersort.batch.job import Job, Settings
+from watersort.batch.outputs import discard_scratch
+from watersort.batch.pipeline import is_up_to_date, process
+from watersort.batch.result import Result
+from watersort.files import has_text_suffix
+from watersort.plan import Status
+
+Results = Generator[Result, None, None]
+
+# Each worker imports the libraries for itself, which takes as long as about this many pictures.
+PICTURES_FOR_A_POOL = 8
+# Text boards take from milliseconds to the time limit, so their pace is measured for this long first.
+SECONDS_FOR_A_POOL = 1.5
+KILLED = (
+    "the worker process was killed on this file, also when it was tried alone; "
+    "the machine may be short of memory"
+)
+
+
+def limit_threads() -> None:
+    """One thread a process, for libraries that are yet to be imported: a picture is too small for more."""
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+        os.environ.setdefault(name, "1")
+
+
+def run(jobs: Sequence[Job], settings: Settings, workers: int | None = None) -> Results:
+    """Close the generator to stop early. `workers` is by default the cores, if the work repays them."""
+    if workers == 1 or len(jobs) == 1:
+        yield from (process(job, settings) for job in jobs)
+        return
+    light = [not job.thumbnail and is_up_to_date(job, settings) for job in jobs]
+    heavy = deque(job for job, is_light in zip(jobs, light, strict=True) if not is_light)
+    with closing(_here_or_in_pool(heavy, settings, workers)) as results:
+        for job, is_light in zip(jobs, light, strict=True):
+            yield process(job, settings) if is_light else next(results)
+
+
+def _here_or_in_pool(jobs: deque[Job], settings: Settings, workers: int | None) -> Results:
+    pictures = sum(isinstance(job.source, Path) and not has_text_suffix(job.source) for job in jobs)
+    pays = workers is not None or pictures >= PICTURES_FOR_A_POOL
+    spent, done = 0.0, 0
+    while jobs and not (pays and len(jobs) > 1):
+        start = monotonic()
+        result = process(jobs.popleft(), settings)
+        spent, done = spent + monotonic() - start, done + 1
+        pays = pays or (not pictures and min(spent, spent / done * len(jobs)) > SECONDS_FOR_A_POOL)
+        yield result
+    if jobs:
+        yield from _surviving(jobs, settings, workers)
+
+
+def _surviving(jobs: deque[Job], settings: Settings, workers: int | None) -> Results:
+    """A killed worker takes the pool with it. Its jobs are tried again alone, to spare the innocent ones."""
+    from concurrent.futures.process import BrokenProcessPool
+
+    from joblib import cpu_count
+
+    workers = min(workers or cpu_count(), len(jobs))
+    if workers == 1:
+        yield from (process(job, settings) for job in jobs)
+        return
+    while jobs:
+        try:
+            yield from _in_pool(jobs, settings, workers)
+        except BrokenProcessPool:
+            # The first job without a result is the culprit or was ahead of it, so each round gets closer.
+            first = jobs.popleft()
+            try:
+                yield from _in_pool(deque([first]), settings, workers)
+            except BrokenProcessPool:
+                yield Result(first.name, Status.ERROR, KILLED)
+
+
+def _in_pool(jobs: deque[Job], settings: Settings, workers: int) -> Results:
+    """Each job leaves `jobs` as its result is given."""
+    from joblib import Parallel, delayed, parallel_config
+
+    # joblib warns of jobs that are dropped on Ctrl-C, and of workers that it replaces.
+    warnings.filterwarnings("ignore", module=r"joblib\.")
+    tasks = (delayed(process)(job, settings) for job in list(jobs))
+    with parallel_config("loky", inner_max_num_threads=1, initializer=_ignore_interrupts):
+        parallel = Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None)
+    results = None
+    try:
+        with _interrupts_held():
+            results = parallel(tasks)
+        for result in results:
+            jobs.popleft()
+            yield result
+    finally:
+        if results is not None:
+            results.close()  # kills the workers, unless they have finished
+        for job in jobs:
+            discard_scratch(job)
+
+
+def _ignore_interrupts() -> None:
+    """A terminal sends Ctrl-C to the workers too, but it is the parent that stops them."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Workers started meanwhile inherit the hold, so Ctrl-C cannot break them while they start up."""
+    if os.name != "posix":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # joblib starts it otherwise, and to start it lifts the hold
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)

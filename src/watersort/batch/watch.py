@@ -1,0 +1,110 @@
+"""Do each capture that lands in a folder, once it has been written whole."""
+
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from time import monotonic
+
+import watchfiles
+
+from watersort.batch.inputs import is_input, list_folder
+from watersort.batch.job import Job
+from watersort.batch.result import Result
+from watersort.errors import InputError
+from watersort.files import system_reason
+from watersort.plan import Status
+
+# A file is tried when it has not changed for this many seconds.
+SETTLE = 0.7
+# A transfer can stall for longer, and looks like a damaged file meanwhile. So an error waits this long.
+PATIENCE = 15.0
+TICK_MS = 250
+
+
+@dataclass
+class _File:
+    job: Job
+    state: tuple[int, int] | None
+    since: float
+    wait: float | None = SETTLE
+    """How long after `since` it is due. None once it is dealt with."""
+
+
+class Arrivals:
+    """Which files in the folders are due. Time is passed in, and files are known by size and date."""
+
+    def __init__(self, folders: Sequence[str], recursive: bool) -> None:
+        self.folders, self.recursive = folders, recursive
+        self.files: dict[str, _File] = {}
+
+    def scan(self, now: float) -> None:
+        before, self.files = self.files, {}
+        for folder in self.folders:
+            for job in list_folder(folder, recursive=self.recursive, apart=len(self.folders) > 1):
+                old, state = before.get(job.name), _state(job)
+                self.files[job.name] = old if old and old.state == state else _File(job, state, now)
+
+    def due(self, now: float) -> list[Job]:
+        jobs = []
+        for file in self.files.values():
+            if file.wait is None or now - file.since < file.wait or self._has_changed(file, now):
+                continue
+            if file.job.problem or is_input(Path(file.job.name)):
+                jobs.append(file.job)
+            else:
+                file.wait = None
+        return jobs
+
+    def is_final(self, result: Result, now: float) -> bool:
+        """Whether to tell this result. If not, its file will be due again."""
+        file = self.files[result.name]
+        if self._has_changed(file, now):
+            return False
+        file.wait = PATIENCE if result.status is Status.ERROR and file.wait == SETTLE else None
+        return file.wait is None
+
+    def _has_changed(self, file: _File, now: float) -> bool:
+        state = _state(file.job)
+        if state == file.state:
+            return False
+        file.state, file.since, file.wait = state, now, SETTLE if state else None
+        return True
+
+
+def _state(job: Job) -> tuple[int, int] | None:
+    with suppress(OSError):
+        facts = Path(job.name).stat()
+        return facts.st_size, facts.st_mtime_ns
+    return None
+
+
+def watch(
+    folders: Sequence[str], *, recursive: bool, run: Callable[[list[Job]], Generator[Result, None, None]]
+) -> Generator[Result | None, None, None]:
+    """The results for what is in the folders and what arrives, for ever, with None after each round."""
+    arrivals = Arrivals(folders, recursive)
+    for tick, changed in enumerate(_ticks(folders, recursive)):
+        if changed or not tick:  # the first scan comes after the watch has begun, so nothing slips between
+            arrivals.scan(monotonic())
+        if jobs := arrivals.due(monotonic()):
+            with closing(run(jobs)) as results:
+                yield from (result for result in results if arrivals.is_final(result, monotonic()))
+            yield None
+
+
+def _ticks(folders: Sequence[str], recursive: bool) -> Iterable[bool]:
+    try:
+        for changes in watchfiles.watch(
+            *folders,
+            watch_filter=None,
+            recursive=recursive,
+            debounce=TICK_MS,
+            rust_timeout=TICK_MS,
+            yield_on_timeout=True,
+            ignore_permission_denied=True,
+        ):
+            yield bool(changes)
+    except (OSError, RuntimeError) as error:
+        reason = system_reason(error) if isinstance(error, OSError) else error
+        raise InputError(f"the folder cannot be watched: {reason}") from error

@@ -1,0 +1,88 @@
+"""The options that subcommands share, and what `-o` means."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from watersort import __version__
+from watersort.batch.inputs import PICTURE_SUFFIXES, is_folder
+from watersort.batch.outputs import JPEG_SUFFIXES, Destination
+from watersort.board import Rules
+
+MANY = "Many inputs"
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"watersort {__version__}")
+        raise typer.Exit
+
+
+Version = Annotated[
+    bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version.")
+]
+Names = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="INPUT...",
+        help="A screenshot, a text board (.txt, or - for standard input), or a folder of them.",
+        show_default=False,
+    ),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON line for each input, and nothing else.")]
+Output = Annotated[
+    str | None,
+    typer.Option(
+        "-o",
+        "--output",
+        metavar="PATH",
+        help="The image's file (.png or .jpg, for one input) or folder. Default: beside the input.",
+    ),
+]
+RulesOption = Annotated[
+    Rules | None,
+    typer.Option(help="Balls move one at a time. Default: what the picture shows; water for a text board."),
+]
+Recursive = Annotated[
+    bool, typer.Option("-r", "--recursive", help="Look in folders within folders.", rich_help_panel=MANY)
+]
+Jobs = Annotated[
+    int | None,
+    typer.Option(
+        min=1,
+        metavar="N",
+        help="Worker processes. Default: the cores, if the work repays them.",
+        rich_help_panel=MANY,
+    ),
+]
+
+
+def refuse_if(wrong: object, option: str, reason: str) -> None:
+    if wrong:
+        raise typer.BadParameter(reason, param_hint=option)
+
+
+def is_single(names: list[str]) -> bool:
+    return len(names) == 1 and not is_folder(names[0])
+
+
+def destination(output: str | None, names: list[str], ending: str) -> Destination:
+    """`output` is a file if it is named like a picture, and otherwise a folder."""
+    if output is None:
+        return Destination(ending)
+    path = Path(output)
+    refuse_if(output in ("", "-"), "-o", "give the name of a file or a folder")
+    if is_folder(output):
+        return Destination(ending, folder=path)
+    if path.suffix.lower() not in PICTURE_SUFFIXES or output.endswith(("/", os.sep)):
+        refuse_if(os.path.lexists(path), "-o", "that is a file, but not a .png or .jpg; give another name")
+        return Destination(ending, folder=path)
+    refuse_if(not is_single(names), "-o", "one file cannot hold the images of several inputs; give a folder")
+    refuse_if(
+        path.suffix.lower() not in (".png", *JPEG_SUFFIXES),
+        "-o",
+        "the image is a .png or a .jpg" + "; --gif writes an animation beside it" * (path.suffix == ".gif"),
+    )
+    return Destination(ending, file=path)

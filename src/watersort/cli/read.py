@@ -1,0 +1,30 @@
+"""`watersort read`."""
+
+from typing import Annotated
+
+import typer
+
+from watersort.batch.job import Settings
+from watersort.cli import options
+from watersort.cli.running import Run
+
+
+def read(
+    names: options.Names,
+    as_json: options.AsJson = False,
+    rules: options.RulesOption = None,
+    debug: Annotated[
+        bool,
+        typer.Option(
+            "--debug",
+            help="Write NAME.debug.png, a picture of what was found. For a refusal, print the best guess.",
+        ),
+    ] = False,
+    output: options.Output = None,
+    recursive: options.Recursive = False,
+    jobs: options.Jobs = None,
+) -> None:
+    """Print the board as text, to check it or to edit it."""
+    options.refuse_if(output is not None and not debug, "-o", "only --debug writes an image")
+    destination = options.destination(output, names, ".debug.png") if debug else None
+    Run(names, Settings(solve=False, rules=rules), destination, as_json, recursive, jobs).once()

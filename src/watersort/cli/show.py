@@ -1,0 +1,118 @@
+"""Results as a person reads them. Names and messages are always plain text, never markup."""
+
+import shlex
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from watersort.batch.job import STDIN
+from watersort.batch.result import FAILURES, Result
+from watersort.batch.summary import VERDICTS, Summary, printable
+from watersort.board import HIDDEN, Board
+from watersort.cli.terminal import note, say
+from watersort.plan import Plan, Status
+from watersort.textboard import format_board
+
+STYLES = {
+    Status.READ: "bold green",
+    Status.SOLVED: "bold green",
+    Status.PARTIAL: "bold cyan",
+    Status.UNSOLVABLE: "bold yellow",
+    Status.UNDECIDED: "bold yellow",
+    Status.UNREADABLE: "bold red",
+    Status.ERROR: "bold red",
+}
+
+
+def verdict(result: Result) -> Text:
+    """One line: shot.png: solved: 38 pours, the fewest possible."""
+    word = (VERDICTS[result.status], STYLES[result.status])
+    return Text.assemble(printable(result.name), ": ", word, ": ", printable(result.message))
+
+
+def in_brief(result: Result) -> None:
+    where = f" → {printable(result.image)}" if result.image else ""
+    say(verdict(result) + Text(where + " (up to date)" * result.skipped, "dim"))
+
+
+def in_full(result: Result, hint: int | None) -> None:
+    if result.plan:
+        board(result.plan.board, result.plan.extra_tubes)
+        pours(result.plan, hint)
+    (note if result.status in FAILURES else say)(verdict(result))
+    written(result)
+    if result.status is Status.UNREADABLE:
+        _how_to_correct(result)
+
+
+def as_text_board(result: Result, titled: bool) -> None:
+    """Standard output stays a text board. A guess is given only with --debug, and says that it is one."""
+    if result.status in FAILURES:
+        note(verdict(result))
+    if shown := result.board or (result.guess if result.image else None):
+        title = f"# {printable(result.name)}\n" * titled
+        warning = f"# A guess, not to be trusted: {printable(result.message)}\n" * (not result.board)
+        print(title + warning + format_board(shown), end="\n" * titled, flush=True)
+    if result.image:
+        note(f"Image: {printable(result.image)}")
+    elif result.status is Status.UNREADABLE and not titled:
+        _how_to_correct(result)
+
+
+def written(result: Result) -> None:
+    if result.image:
+        say(f"Image: {printable(result.image)}" + " (up to date; --force does it again)" * result.skipped)
+    if result.gif:
+        say(f"Animation: {printable(result.gif)}")
+
+
+def board(position: Board, extra_tubes: int = 0) -> None:
+    say(f"{len(position.tubes)} tubes of {position.rules}, each from the bottom up:")
+    width = max((cell_len(printable(name)) for tube in position.tubes for name in tube.layers), default=1)
+    for number, tube in enumerate(position.tubes, 1):
+        cells = [*(_colour(name, position) for name in tube.layers), *[Text("·", "dim")] * tube.room]
+        line = Text.assemble((f"{number:>4}  ", "bold"))
+        for cell in cells:
+            line.append(cell).append(" " * (width + 4 - cell.cell_len))
+        line.append("(extra)" * (number > len(position.tubes) - extra_tubes))
+        line.rstrip()
+        say(line)
+    say()
+
+
+def pours(plan: Plan, hint: int | None = None) -> None:
+    shown = plan.pours[:hint]
+    for number, pour in enumerate(shown, 1):
+        line = Text.assemble((f"{number:>4}.", "dim"), f" {pour.source:>2} → {pour.target:<2}  ")
+        line.append(printable(pour.colour))
+        if pour.split:
+            line.append(f"  (split: only {pour.units} will fit)", "yellow")
+        say(line)
+    if len(shown) < len(plan.pours):
+        say(f"      {len(plan.pours) - len(shown)} not shown")
+    if plan.pours:
+        say()
+
+
+def summary(counts: Summary, left_out: list[str]) -> None:
+    note()
+    note(Text(counts.headline, "bold"))
+    for problem in counts.problems:
+        note(Text("  ") + verdict(problem))
+    if left_out:
+        more = f" and {len(left_out) - 3} more" * (len(left_out) > 3)
+        note(printable(f"Left out, as they are no screenshots or boards: {', '.join(left_out[:3])}{more}"))
+
+
+def _colour(name: str, position: Board) -> Text:
+    if name == HIDDEN:
+        return Text(name)
+    return Text.assemble(("■ ", position.colours[name]), printable(name))
+
+
+def _how_to_correct(result: Result) -> None:
+    if result.guess and result.name != STDIN:
+        name = printable(shlex.quote(result.name))
+        note("To correct the best guess, save it and look at what was found, edit it, and solve that:")
+        note(f"  watersort read {name} --debug > fixed.txt")
+        note(f"  watersort solve {name} --board fixed.txt")
