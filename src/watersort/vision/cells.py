@@ -36,16 +36,16 @@ class Cells:
     def only(self, keep: Flags) -> "Cells":
         return Cells(*(getattr(self, field.name)[keep] for field in fields(self)))
 
-    def unevenness(self, colour: Ints, air: Flags) -> Floats:
+    def unevenness(self, colour: Ints, rippled: Flags) -> Floats:
         """How far each cell is from being one colour from wall to wall, in Lab distance.
 
         `colour` is the same number for the cells of one liquid. An icon that they all have does not count.
+        A surface seen from above reaches a little way into the `rippled` cells on either side of it.
         """
-        # A surface seen from above reaches a little way into the air cell over it.
-        slopes = np.where(air[:, None, None], self._slopes(0.18), self._slopes(0.28))
+        slopes = np.where(rippled[:, None, None], self._slopes(0.18), self._slopes(0.28))
         slope = _least_third(slopes)
-        for cell in np.flatnonzero((slope > SHADE) & ~air):
-            fellows = (colour == colour[cell]) & (np.arange(len(air)) != cell)
+        for cell in np.flatnonzero(slope > SHADE):
+            fellows = (colour == colour[cell]) & (np.arange(len(colour)) != cell)
             if fellows.sum() > 1:
                 slope[cell] = min(slope[cell], np.median(_least_third(slopes[fellows] - slopes[cell])))
         nearness = length(self.patches[:, 4:-4:2] - self.lab[:, None, None]).min(axis=1)
@@ -58,6 +58,14 @@ class Cells:
         row = int(np.abs(DOWN + reach).argmin())
         upper, lower = (self.patches[:, at : at + 2, 4:-4].mean(axis=1) for at in (row, SIDE - 2 - row))
         result: Floats = upper - lower
+        return result
+
+    @cached_property
+    def vivid(self) -> Floats:
+        """The colour of each cell's most saturated part, which is the least lost in shade or glare."""
+        samples = self.patches[:, 2:-2, 3:-3].reshape(len(self.lab), -1, 3)
+        order = np.argsort(length(samples[..., 1:]), axis=1)[:, -samples.shape[1] // 5 :]
+        result: Floats = np.take_along_axis(samples, order[..., None], axis=1).mean(axis=1)
         return result
 
     @cached_property

@@ -17,9 +17,9 @@ from sklearn.cluster import KMeans
 from watersort.vision.arrays import Floats, Ints, length
 
 # Distances here are between `perceived` colours.
-APART = 3.0  # the least between two liquids, where the counts bear it out
+APART = 2.2  # the least between two liquids, where the counts bear it out
 PLAIN = 7.5  # the least where they cannot
-STEADY = 5.0  # the most that a cell may then stray from its colour
+STEADY = 5.0  # the most that a cell may then stray from its colour, or from a fellow in the same light
 VIVID = 50.0  # the chroma at which a difference in chroma looks half as large
 SHADES = np.geomspace(0.3, 1.4, 40, dtype=np.float32)  # how much light a level may get, against the others
 MARGIN = 1.6  # how many times nearer each cell must be to its own colour than to any other
@@ -72,18 +72,18 @@ def evenly_lit(lab: Floats, level: Ints) -> Floats:
     Each level is brightened by what brings its colours nearest to those of the others.
     """
     lit = lab.copy()
-    for each in np.unique(level) if len(set(level)) > 2 else ():
+    for each in sorted(set(level), key=lambda each: lab[level == each, 0].mean())[:-1]:
         trials = lab[level == each] / SHADES[:, None, None]
-        misses = length(trials[:, :, None] - lab[level != each]).min(axis=2)
+        misses = length(trials[:, :, None] - lit[level != each]).min(axis=2)
         lit[level == each] = trials[np.sqrt(misses).sum(axis=1).argmin()]
     return lit
 
 
-def group_colours(points: Floats, capacities: Sequence[int], hidden: int) -> Groups | None:
+def group_colours(points: Floats, level: Ints, capacities: Sequence[int], hidden: int) -> Groups | None:
     """The groups that the counts and the distances agree on. `points` may have further features."""
     most = min(len(points), (len(points) + hidden) // min(capacities))
     for groups in _cuts(points, most):
-        if can_fill(groups.counts.tolist(), capacities, hidden) and _distinct(groups, capacities, hidden):
+        if can_fill(groups.counts.tolist(), capacities, hidden) and _distinct(groups, level, capacities, hidden):
             return groups
     return None
 
@@ -120,12 +120,20 @@ def can_fill(counts: Sequence[int], capacities: Sequence[int], hidden: int = 0) 
     return needed <= Counter(capacities)
 
 
-def _distinct(groups: Groups, capacities: Sequence[int], hidden: int) -> bool:
-    # Only a colour that fills exactly one tube is borne out by its count.
-    unproven = (groups.counts[groups.labels] > max(capacities)) | bool(hidden)
-    if groups.strays[unproven].max(initial=0) > STEADY:
+def _distinct(groups: Groups, level: Ints, capacities: Sequence[int], hidden: int) -> bool:
+    if groups.closest < (PLAIN if hidden else APART) or MARGIN * groups.doubts.max() > 1:
         return False
-    return groups.closest > (PLAIN if hidden else APART) and MARGIN * float(groups.doubts.max()) < 1
+    for label, count in enumerate(groups.counts):
+        members = groups.labels == label
+        near = np.sort(length(groups.centres - groups.centres[label]))[1:2] < PLAIN
+        if near.any() and len(set(level[members])) == 1:
+            return False  # the foot or the shoulder makes one level of a liquid look a little different
+        if hidden or count > max(capacities):  # only a count of one tube bears a colour out
+            apart = length(groups.points[members, None, :3] - groups.points[members, :3])
+            same_light = level[members, None] == level[members]
+            if max(groups.strays[members].max(), apart[same_light].max()) > STEADY:
+                return False
+    return True
 
 
 def _cuts(points: Floats, most: int) -> Iterator[Groups]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from math import gcd
 
 import numpy as np
 
@@ -12,16 +11,16 @@ from watersort.vision.arrays import Flags, Floats, Ints, length
 from watersort.vision.canvas import Canvas
 from watersort.vision.cells import Cells, sample_cells
 from watersort.vision.colours import Groups, can_fill, evenly_lit, group_colours, nearest_groups, perceived, settled
-from watersort.vision.glyphs import find_hidden, motifs
-from watersort.vision.grid import Grid, fit_grids
+from watersort.vision.glyphs import find_hidden, motifs, out_of_line
+from watersort.vision.grid import Grid, fit_grid
 from watersort.vision.outline import Outline
 from watersort.vision.places import Place
 from watersort.vision.profiles import sample_profiles
 
-MOST_GRIDS = 1
 MOST_SPARE = 2  # levels that a neck or headroom may take above the last cell
 UNEVEN = 24.0  # the Lab distance between a cell's halves from which it holds two things
 PLAIN = 9.0  # the Lab distance within which two samples are of one colour
+DIMMED = 30.0  # the Lab distance from black within which all liquids lie only under a dialog's shade
 SURE_STEP = 13.0  # the distance from air at which a tube of one colour cannot be an empty one
 
 
@@ -30,6 +29,7 @@ class Fault(Enum):
     UNEVEN = auto()
     AIR = auto()
     CAPACITY = auto()
+    DIMMED = auto()
 
 
 @dataclass(frozen=True)
@@ -54,40 +54,33 @@ class Contents:
 
 
 def read_contents(canvas: Canvas, outline: Outline, places: list[Place]) -> Contents | None:
-    """The first hypothesis with no fault, or else the likeliest, with a guess at its colours."""
+    """The hypothesis with no fault, or else the likeliest, with a guess at its colours."""
     profiles = sample_profiles(canvas, outline, places)
-    guess = None
-    for rank, proposed in enumerate(fit_grids(profiles, MOST_GRIDS)):
-        grid, cells = _down_to_the_floor(canvas, outline, places, proposed)
-        found = list(_hypotheses(grid, cells, profiles.lab, places))
-        sound = [each for each in found if not each.fault and not (rank and _divisible(each))]
-        if sound:
-            # Where the counts allow several capacities, it is the one that the fullest tubes reach.
-            best = sound[-1]
-            if len(sound) > 1 and _full_tubes(best) < 2:
-                return replace(best, fault=Fault.CAPACITY)
-            return replace(best, groups=best.groups and settled(best.groups))
-        # Good counts with a fault are a veto: a sloppier hypothesis must not pass in their place.
-        vetoed = next((each for each in found if each.groups and each.fault), None)
-        if vetoed:
-            return vetoed
-        guess = guess or max(found, key=lambda each: _full_tubes(each) > 0, default=None)
-    return guess and replace(guess, groups=nearest_groups(perceived(guess.cells.lab[guess.known])))
+    grid = fit_grid(profiles)
+    if grid and _hidden_below(canvas, outline, places, grid):
+        grid = fit_grid(profiles, by_marks=True)
+    if not grid or not grid.levels_in(outline.height) or _hidden_below(canvas, outline, places, grid):
+        return None
+    cells = sample_cells(canvas, outline, places, grid)
+    found = list(_hypotheses(grid, cells, profiles.lab, places))
+    sound = [each for each in found if not each.fault]
+    if sound:
+        # Where the counts allow several capacities, it is the one that the fullest tubes reach.
+        best = sound[-1]
+        if len(sound) > 1 and _full_tubes(best) < 2:
+            return replace(best, fault=Fault.CAPACITY)
+        return replace(best, groups=best.groups and settled(best.groups))
+    guess = max(found, key=lambda each: (bool(each.groups), _full_tubes(each) > 0), default=None)
+    return guess and replace(guess, groups=guess.groups or nearest_groups(perceived(guess.cells.lab[guess.known])))
 
 
-def _down_to_the_floor(
-    canvas: Canvas, outline: Outline, places: list[Place], grid: Grid
-) -> tuple[Grid, Cells]:
-    """Levels that are hidden in every tube differ in none, so the fitted grid may start above them."""
-    if not grid.levels_in(outline.height):
-        grid = replace(grid, floor=outline.height - grid.unit)
-    while grid.floor > 0.7 * grid.unit:
-        lower = Grid(grid.floor - grid.unit, grid.unit, max(2, grid.floor - grid.unit))
-        cells = sample_cells(canvas, outline, places, lower)
-        if not find_hidden(cells.only(cells.level == 0)).any():
-            break
-        grid = lower
-    return grid, sample_cells(canvas, outline, places, grid)
+def _hidden_below(canvas: Canvas, outline: Outline, places: list[Place], grid: Grid) -> bool:
+    """Hidden cells may have the colour of air, and the grid then starts above them."""
+    if grid.floor < 0.7 * grid.unit:
+        return False
+    floor = grid.floor - grid.unit
+    cells = sample_cells(canvas, outline, places, Grid(floor, grid.unit, max(2, floor)))
+    return bool(find_hidden(cells.only(cells.level == 0)).any())
 
 
 def _hypotheses(grid: Grid, fitting: Cells, profiles: Floats, places: list[Place]) -> Iterator[Contents]:
@@ -146,13 +139,13 @@ def _judged(grid: Grid, cells: Cells, air: Air) -> Contents:
         return contents
     contents = replace(contents, groups=groups, fault=None)
 
-    # A surface seen from above reaches a little way into the air cell over it.
-    uneven = cells.unevenness(_labels(contents), air.cells) > UNEVEN
     surface = ~air.cells & (np.append(air.cells[1:], True) | (np.diff(cells.tube, append=-1) != 0))
-    if (uneven | (surface & hidden)).any():
-        return replace(
-            contents, fault=Fault.UNEVEN, doubts=tuple(np.flatnonzero(uneven | (surface & hidden)))
-        )
+    uneven = (cells.unevenness(_labels(contents), air.cells | surface) > UNEVEN) | (surface & hidden)
+    uneven[hidden] |= out_of_line(cells.only(hidden))
+    if uneven.any():
+        return replace(contents, fault=Fault.UNEVEN, doubts=tuple(np.flatnonzero(uneven)))
+    if length(cells.lab[contents.known]).max() < DIMMED:
+        return replace(contents, fault=Fault.DIMMED)
     if air.step < SURE_STEP:
         faint = surface & (length(cells.lab[:, None] - cells.lab[air.cells]).min(axis=1) < SURE_STEP)
         if hidden.any() or _finished_tubes(contents)[cells.tube[faint]].any():
@@ -163,13 +156,13 @@ def _judged(grid: Grid, cells: Cells, air: Air) -> Contents:
 def _group(cells: Cells, capacities: list[int], hidden: int) -> Groups | None:
     """By colour alone where each colour fills one tube. Otherwise icons and patterns must agree too."""
     colours = perceived(cells.lab)
-    plain = group_colours(colours, capacities, hidden)
+    plain = group_colours(colours, cells.level, capacities, hidden)
     if plain and not hidden and plain.counts.max() <= max(capacities):
         return plain
-    detailed = group_colours(np.hstack([colours, motifs(cells)]), capacities, hidden)
+    detailed = group_colours(np.hstack([colours, motifs(cells)]), cells.level, capacities, hidden)
     if detailed or hidden or not can_fill([], capacities, len(colours)):
         return detailed
-    lit = group_colours(perceived(evenly_lit(cells.lab, cells.level)), capacities, 0)
+    lit = group_colours(perceived(evenly_lit(cells.vivid, cells.level)), cells.level, capacities, 0)
     return lit if lit and len(lit.counts) > 2 and lit.counts.max() <= max(capacities) else None
 
 
@@ -183,13 +176,6 @@ def _labels(contents: Contents) -> Ints:
 def _finished_tubes(contents: Contents) -> Flags:
     labels, tube = _labels(contents), contents.cells.tube
     return np.array([len(set(labels[tube == index])) == 1 for index in range(tube[-1] + 1)])
-
-
-def _divisible(contents: Contents) -> bool:
-    """Whether every run is a multiple of some number of units, so that a coarser grid explains as much."""
-    labels = np.maximum(_labels(contents), -2)
-    starts = contents.cells.level[1:][np.diff(labels) != 0]
-    return gcd(*starts.tolist(), *contents.capacities.tolist()) > 1
 
 
 def _full_tubes(contents: Contents) -> int:

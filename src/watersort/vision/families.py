@@ -40,13 +40,14 @@ def find_families(rgb: Bytes, boxes: Floats, most: int) -> list[Family]:
     sizes = boxes[:, 2:]
     alike = (np.abs(sizes[:, None] - sizes) <= 1 + ALIKE * sizes[:, None]).all(axis=2)
     promise = sizes.prod(axis=1) * (0.05 + _variety(samples, np.median(samples, axis=(1, 2), keepdims=True)))
+    layering = np.ptp(np.median(samples[:, 1:-1], axis=2), axis=1).max(axis=1)
     support = alike @ promise
     families = []
     while support.max() > 0 and len(families) < 8 * most:
         centre = int(support.argmax())
         members = np.flatnonzero(alike[centre])
         support[members] = 0
-        members = _apart(boxes, members[np.argsort(-promise[members], kind="stable")])
+        members = _apart(boxes, layering, members[np.argsort(-promise[members], kind="stable")])
         variety = _variety(samples[members], np.median(samples[members], axis=(0, 1, 2)))
         area = float(sizes[members].prod(axis=1) @ variety)
         families.append(Family(boxes[members], area * (1 - 0.8 / len(members))))
@@ -117,11 +118,14 @@ def _variety(samples: Floats, usual: Floats) -> Floats:
     return result
 
 
-def _apart(boxes: Floats, order: Ints) -> Ints:
-    """Those boxes that touch none earlier in the order: a gap as wide as a tube touches two."""
+def _apart(boxes: Floats, layering: Floats, order: Ints) -> Ints:
+    """Those boxes that touch none earlier in the order, and are not the blank gap beside a layered one."""
     centres = boxes[order, :2] + boxes[order, 2:] / 2
-    overlap = (np.abs(centres[:, None] - centres) < boxes[order[0], 2:] + 1).all(axis=2)
-    free = np.ones(len(order), bool)
+    apart = (np.abs(centres[:, None] - centres) / (boxes[order[0], 2:] + 1))
+    beside = (apart < (1.5, 0.5)).all(axis=2)
+    gaps = (beside & (layering[order] > VIVID / 2) & (layering[order, None] < 0.3 * layering[order])).any(axis=1)
+    overlap = (apart < 1).all(axis=2)
+    free = ~gaps
     for index in range(len(order)):
         if free[index]:
             free[index + 1 :] &= ~overlap[index, index + 1 :]

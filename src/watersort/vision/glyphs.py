@@ -12,6 +12,7 @@ INK = 16.0  # the Lab distance from its ground at which a glyph shows
 SIZE = (10, 14)  # samples across and down, at which glyphs are compared
 STROKE = 8  # the fewest samples that make a glyph
 ALIKE = 0.68  # the correlation with a question mark from which a glyph is one
+MOTIF = 1.2  # the difference from the usual cell from which one has a motif of its own
 DULL = 25.0  # the chroma below which a ground is dull
 
 
@@ -30,17 +31,27 @@ def find_hidden(cells: Cells) -> Flags:
     return hidden
 
 
+def out_of_line(hidden: Cells) -> Flags:
+    """Which hidden cells have their glyph at another height than the rest, as under a wrong grid."""
+    rows = np.maximum(0, hidden.marks[:, :, 3:-3] - INK / 2).sum(axis=2) + 1e-3
+    heights = rows @ np.linspace(0, 1, rows.shape[1]) / rows.sum(axis=1)
+    result: Flags = np.abs(heights - np.median(heights)) > 0.2 if len(rows) else np.zeros(0, bool)
+    return result
+
+
 def motifs(cells: Cells) -> Floats:
     """A vector for each cell, as far from another as their icons or patterns differ, in Lab distance.
 
     It is the spectrum of the lightness, which does not change when the motif is shifted a little.
+    In a game without motifs the vectors are empty, so that a fleck of confetti makes no new colour.
     """
     lightness = cells.patches[:, 3:-3, 3:-3, 0]
     lightness = lightness - lightness.mean(axis=1, keepdims=True)  # shading and streaks run straight down
     window = np.outer(*(np.hanning(side + 2)[1:-1] for side in lightness.shape[1:]))
     spectra = np.abs(np.fft.rfft2(lightness * window)) / np.sqrt(window.size * (window**2).sum() / 2)
     result: Floats = spectra[:, np.r_[1:6, -5:0], :6].reshape(len(spectra), -1)
-    return result
+    decorated = length(result - np.median(result, axis=0)) > MOTIF
+    return result if decorated.mean() > 0.25 else result[:, :0]
 
 
 def _framed(marks: Floats) -> Floats:

@@ -16,10 +16,11 @@ from watersort.vision.profiles import Profiles
 UNITS = (0.34 * WIDTH, 1.7 * WIDTH)  # px: the heights that games give to a unit
 MOST_LEVELS = 10  # a margin over the eight that games go to
 QUIET = 0.35  # the share of the usual difference between tubes below which rows are glass or air
-PRICE = (2.0, 0.8)  # the misfit that a further level must remove: in all, and for each tube
+PRICE = 1.0  # the misfit, for each tube, that a further level must remove
 SHORT_FOOT = 100.0  # the misfit that is set against a bottom unit whose height is unlike the others'
 RHYTHM = 8.0  # the misfit, for each tube, that a texture makes up for by repeating with the grid
 TEXTURED = 2.5  # the Lab distance by which a texture must come and go to count half
+BOLDER = 2.0  # a mark fills only part of its row, so its texture counts this many times
 BOUNDARY = 18.0  # the Lab distance at which two heights of a tube are half alike
 DIFFERENT = 9.0  # the Lab distance from which tubes hold different things
 USUAL_CAPACITY = 4
@@ -44,20 +45,27 @@ class Grid:
         return int((height - self.floor) / self.unit + 0.2)
 
 
-def fit_grids(profiles: Profiles, most: int) -> list[Grid]:
-    """The likeliest grids, best first, no two of about the same unit."""
+def fit_grid(profiles: Profiles, by_marks: bool = False) -> Grid | None:
+    """The likeliest grid; None if the tubes all look the same.
+
+    `by_marks` takes in the heights at which only marks, and no colours, tell some tubes from others.
+    """
     differences = length(profiles.lab - profiles.lab.mean(axis=0))
-    contents = _contents(profiles.lab, differences.max(axis=0))
+    marks = np.ptp(profiles.texture, axis=0) if by_marks else 0
+    contents = _contents(profiles.lab, differences.max(axis=0) + BOLDER * marks)
     if contents is None:
-        return []
+        return None
     low, high = contents
-    rhythm = _rhythm(profiles.texture[:, low:high])
-    if _is_sorted(profiles.lab[:, low:high]):
-        return [_sorted_grid(rhythm, low, high)]
+    variety = differences.mean(axis=0)[low:high]
+    # A dip in how much the tubes differ is an icon, a seam or the gap between two balls.
+    level = cv2.morphologyEx(variety[None], cv2.MORPH_CLOSE, np.ones((1, WIDTH // 2 + 1), np.uint8))[0]
+    rhythm = _rhythm(np.stack([profiles.texture[:, low:high].mean(axis=0), (level - variety) / 2]))
+    if high - low > UNITS[1] and _is_sorted(profiles.lab[:, low:high]):
+        return _sorted_grid(rhythm, low, high)
 
     lab = profiles.lab[:, : high + WIDTH // 4]
     weights = np.ones(lab.shape[1], np.float32)
-    weights[low:high] = _weights(differences.mean(axis=0)[low:high])
+    weights[low:high] = ((variety + 1) / (level + 1)) ** 2
     misfit = _misfits(lab, weights)
     units = np.geomspace(*UNITS, 130)[:, None]
     offsets = np.linspace(-0.35, 0.25, 19)
@@ -65,17 +73,13 @@ def fit_grids(profiles: Profiles, most: int) -> list[Grid]:
     lines[..., 0] = low
     lines = np.minimum(np.rint(lines), len(weights)).astype(np.intp)
     cost = misfit[lines[..., :-1], lines[..., 1:]].sum(axis=2) + misfit[lines[..., -1], -1]
-    cost += (PRICE[0] + PRICE[1] * len(lab)) * (high - low) / units + SHORT_FOOT * offsets**2
+    cost += PRICE * len(lab) * (high - low) / units + SHORT_FOOT * offsets**2
     cost -= RHYTHM * len(lab) * np.interp(units, np.arange(len(rhythm)), rhythm)
 
-    grids: list[Grid] = []
-    for index in np.argsort(cost.min(axis=1), kind="stable"):
-        unit = float(units[index, 0])
-        if len(grids) < most and all(abs(np.log(unit / grid.unit)) > 0.12 for grid in grids):
-            grids.append(Grid(low + unit * float(offsets[cost[index].argmin()]), unit, low))
-    if grids[0].unit > TALL_UNIT and high - low < 2.5 * grids[0].unit:
-        grids[0] = Grid(grids[0].floor, grids[0].unit / 2, low)
-    return grids
+    best, offset = np.unravel_index(cost.argmin(), cost.shape)
+    unit = float(units[best, 0])
+    in_pairs = unit > TALL_UNIT and high - low < 2.5 * unit
+    return Grid(low + unit * float(offsets[offset]), unit / 2 if in_pairs else unit, low)
 
 
 def _contents(lab: Floats, spread: Floats) -> tuple[int, int] | None:
@@ -86,20 +90,13 @@ def _contents(lab: Floats, spread: Floats) -> tuple[int, int] | None:
         return None
     low, high = spans[0][0], spans[-1][1]
     if low > UNITS[0]:
-        shared = np.median(lab[:, low - 4], axis=0)
-        goes_on = length(lab[:, low + 3] - shared).min() < DIFFERENT
-        is_air = length(lab[:, min(high + 2, lab.shape[1] - 1)] - shared).min() < 2 * DIFFERENT
-        below = stretches(length(lab[:, : low - 3] - shared).mean(axis=0) < BOUNDARY)
-        if goes_on and not is_air and below and low - below[-1][0] > UNITS[0]:
-            low = below[-1][0]
+        under = low - WIDTH // 3
+        like = length(lab - np.median(lab[:, under], axis=0))
+        is_air = like[:, min(high + 2, lab.shape[1] - 1)].min() < 2 * DIFFERENT
+        if (like[:, low:high] < DIFFERENT).sum() > WIDTH / 4 and not is_air:
+            shared = stretches(like[:, : under + 1].mean(axis=0) < BOUNDARY)
+            low = next((start for start, end in shared if end - start > WIDTH / 6), low)
     return low, high
-
-
-def _weights(variety: Floats) -> Floats:
-    """A dip in how much the tubes differ is an icon, a seam or the gap between two balls, and counts less."""
-    filled_in = cv2.morphologyEx(variety[None], cv2.MORPH_CLOSE, np.ones((1, WIDTH // 2 + 1), np.uint8))[0]
-    result: Floats = ((variety + 1) / (filled_in + 1)) ** 2
-    return result
 
 
 def _misfits(lab: Floats, weights: Floats) -> Floats:
@@ -115,11 +112,12 @@ def _misfits(lab: Floats, weights: Floats) -> Floats:
     return result
 
 
-def _rhythm(texture: Floats) -> Floats:
-    """For each shift in px, how well the texture repeats after it: from 0 to 1, and less if it is faint."""
-    beat = cv2.blur(texture.mean(axis=0)[None], (3, 1))
-    beat = (beat - cv2.blur(beat, (WIDTH, 1)))[0]
-    repeats = np.correlate(beat, beat, "full")[len(beat) - 1 :] / (beat @ beat + TEXTURED**2 * len(beat))
+def _rhythm(signals: Floats) -> Floats:
+    """For each shift in px, how well these rows repeat after it: from 0 to 1, and less if they are faint."""
+    beats = cv2.blur(signals, (3, 1)) - cv2.blur(signals, (WIDTH, 1))
+    count = beats.shape[1]
+    repeats = np.sum([np.correlate(beat, beat, "full")[count - 1 :] for beat in beats], axis=0)
+    repeats /= repeats[0] + TEXTURED**2 * count
     repeats[: np.argmax(repeats < 0)] = 0  # a shift too small to reach the next beat
     result: Floats = np.maximum(0, repeats)
     return result
@@ -128,9 +126,7 @@ def _rhythm(texture: Floats) -> Floats:
 def _is_sorted(lab: Floats) -> bool:
     """Whether every tube is one colour throughout."""
     inside = lab[:, WIDTH // 4 : -WIDTH // 4]
-    if inside.shape[1] < WIDTH // 4:
-        return False
-    window = min(inside.shape[1] // 2, WIDTH // 2)
+    window = WIDTH // 2
     windows = np.lib.stride_tricks.sliding_window_view(inside, window, axis=1)[:, ::3]
     parts = np.sort(windows, axis=3)[..., window // 2]
     return bool(length(parts - np.median(parts, axis=1, keepdims=True)).max() < 2 * DIFFERENT)

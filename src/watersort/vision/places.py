@@ -47,7 +47,7 @@ class Fit:
     found: Floats
     expected: Floats
     head: float
-    """The share that shows of the edges that close the top: 1 if the glass has none."""
+    """The share that shows of the edges that close the top: 0 if the glass has none."""
     foot: float
 
     @cached_property
@@ -71,7 +71,7 @@ def measure(field: Floats, outline: Outline, place: Place) -> Fit:
 
     def closing(rows: slice) -> float:
         weight = expected[rows][across[rows]].sum()
-        return float(found[rows][across[rows]].sum() / weight) if weight > WIDTH / 3 else 1.0
+        return float(found[rows][across[rows]].sum() / weight) if weight > WIDTH / 3 else 0.0
 
     def by_side(weights: Floats) -> Floats:
         return np.add.reduceat(weights, [0, place.width // 2], axis=1)

@@ -54,18 +54,19 @@ def _attempt(
         return None
     search = find_tubes(canvas.field, outline)
     rows = in_rows(search.tubes, outline.height)
-    places = [fit.place for row in rows for fit in row if not is_slot(canvas, outline, fit, whole=True)]
+    tubes = [fit for row in rows for fit in row if not is_slot(canvas, outline, fit)]
+    places = [fit.place for fit in tubes]
     contents = read_contents(canvas, outline, places) if len(places) > 1 else None
     if contents is None:
         return None
     reading = verdict.to_reading(picture, canvas, places, outline.body, contents, rules)
 
     surroundings = Surroundings(canvas, outline, [[fit.place for fit in row] for row in rows])
-    empty = np.array([not tube.layers for tube in reading.board.tubes])
     suspects = [
         *pouring_into(canvas, places),
         *surroundings.suspects(search.pieces, canvas.view.locate(shapes, view)),
-        *faded(canvas, outline, places, empty),
+        *surroundings.misfits(tubes, contents.grid.unit),
+        *faded(canvas, places, reading.board.tubes, contents.grid),
     ]
     if suspects:
         reading = replace(reading, suspects=tuple(verdict.box_of(canvas, each.place) for each in suspects))
@@ -74,13 +75,13 @@ def _attempt(
 
 
 def _overrules(reading: Reading, refused: Reading) -> bool:
-    """A refusal stands unless it took streaks or gaps for tubes, all within a board that its counts prove."""
+    """A refusal stands unless it took streaks, gaps or the liquid's edge for the glass of this board."""
     boxes = np.array([tube.box for tube in reading.board.tubes])
     seen = np.array([tube.box for tube in refused.board.tubes])
     offsets = np.abs(seen[:, None, :2] + seen[:, None, 2:] / 2 - boxes[:, :2] - boxes[:, 2:] / 2)
-    same = (offsets < 0.1 * boxes[:, 2:]).all(axis=2).any(axis=1)
     touching = (offsets < (seen[:, None, 2:] + boxes[:, 2:]) / 2 + 1).all(axis=2).any(axis=1)
-    proven = any(len(set(tube.layers) - {HIDDEN}) > 1 for tube in reading.board.tubes)
-    if same.mean() > 0.5:
+    same = ((offsets < 0.1 * boxes[:, 2:]).all(axis=2) & (seen[:, None, 2] > 0.85 * boxes[:, 2])).any(axis=1)
+    if same.mean() > 0.5 and len(boxes) < len(seen) + 3:
         return bool(touching.all() and not refused.suspects)
-    return bool(touching.mean() > 0.75 and (proven or len(boxes) > 5))
+    proven = len(boxes) > 5 or any(len(set(tube.layers) - {HIDDEN}) > 1 for tube in reading.board.tubes)
+    return bool(touching.mean() > 0.75 and proven)

@@ -1,43 +1,66 @@
 """Tell a tube from a slot that only offers one for an ad."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
-from watersort.vision.arrays import length, stretches
+from watersort.vision.arrays import Flags, length, stretches
 from watersort.vision.canvas import WIDTH, Canvas
 from watersort.vision.outline import Outline
-from watersort.vision.places import Fit
+from watersort.vision.places import Fit, measure
+from watersort.vision.tubes import SHOWS, is_whole
 
 INK = 22.0  # the Lab distance from the empty glass at which a sign shows
 SIGN = (0.3 * WIDTH, 1.6 * WIDTH)  # px: a padlock or a plus is larger than confetti, and compact
+SOLID = 0.75  # the share of its edges from which a glass is not dashed
 DASHES = 4  # gaps in a wall, at the same heights on both sides, from which it is dashed
 
 
-def is_slot(canvas: Canvas, outline: Outline, fit: Fit, whole: bool) -> bool:
-    """Whether the place is dashed, or empty but for a sign. A `whole` glass may hold a ball on its floor."""
-    place = fit.place
+def is_slot(canvas: Canvas, outline: Outline, fit: Fit) -> bool:
+    """Whether the place is dashed, or empty but for a sign."""
+    if fit.place.height < outline.height:  # the lower part of a slot can pass for a short tube
+        place = replace(fit.place, top=max(0, fit.place.bottom - outline.height), height=outline.height)
+        usual = measure(canvas.field, outline, place)
+        if usual.stretches[:2].mean() > SHOWS / 2 and is_slot(canvas, outline, usual):
+            return True
+    place, whole = fit.place, is_whole(fit)
     ys = np.arange(place.top + 4, place.bottom - 4)
     xs = place.axis + np.arange(-round(0.4 * outline.body), round(0.4 * outline.body) + 1)
     lab = canvas.lab(xs[None], ys[:, None])
     ground = np.median(lab, axis=0)
     ends = outline.silhouette[outline.rows(place.height)][4:-4].sum(axis=1) < 0.9 * outline.body
     ink = (length(lab - ground) > INK) & ~ends[:, None]
-    if not whole and ink.mean() < 0.25 and _is_dashed(outline, fit):
+    if ink.mean() < 0.25 and fit.whole < SOLID and _is_dashed(outline, fit):
         return True
     ink[:, :1] = ink[:, -1:] = False
+    across = ink.mean(axis=1) > 0.85
     if not whole:
-        ink[ink.mean(axis=1) > 0.85] = False  # the rim of a holder that the sign stands in
+        ink[across] = False  # the rim of a holder that the sign stands in
+    sign = _sign(ink)
+    beside = canvas.lab(np.array([[place.left - 1, place.right]]), ys[:, None]).mean(axis=1, keepdims=True)
+    tint = np.median(lab - beside, axis=(0, 1))
+    if sign is None or length(tint) > INK or across.sum() > WIDTH / 2:
+        return False
+    if not whole:
+        return True
+    # A whole glass may instead hold one ball, or dark liquid over question marks.
+    other = (length(lab - beside - tint) > INK / 2) & (length(lab - ground) > INK / 2) & ~ends[:, None]
+    other[max(0, sign.start - 2) : sign.stop + 2] = False
+    filled = other[:, len(xs) // 4 : -len(xs) // 4].mean(axis=1) > 0.25
+    return bool(min(sign.start, len(ys) - sign.stop) > WIDTH / 2 and filled.sum() < WIDTH / 3)
+
+
+def _sign(ink: Flags) -> slice | None:
+    """The rows of the one compact, centred mark that makes up most of the ink."""
     joined = cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
     count, _, stats, _ = cv2.connectedComponentsWithStats(joined)
     if count < 2:
-        return False
+        return None
     x, y, width, height, area = stats[1 + stats[1:, cv2.CC_STAT_AREA].argmax()]
-    compact = SIGN[0] <= min(width, height) and height <= SIGN[1] and width < len(xs) - 3
-    centred = abs(x + (width - len(xs)) / 2) < 0.08 * WIDTH
-    afloat = not whole or min(y, len(ys) - y - height) > WIDTH / 2
-    beside = canvas.lab(np.array([[place.left - 1, place.right]]), ys[::4, None])
-    empty = length(np.median(ground, axis=0) - np.median(beside, axis=(0, 1))) < INK
-    return bool(compact and centred and afloat and empty and area > 0.6 * joined.sum())
+    compact = SIGN[0] <= min(width, height) and height <= SIGN[1] and width < ink.shape[1] - 3
+    centred = abs(x + (width - ink.shape[1]) / 2) < 0.08 * WIDTH
+    return slice(y, y + height) if compact and centred and area > 0.6 * joined.sum() else None
 
 
 def _is_dashed(outline: Outline, fit: Fit) -> bool:

@@ -1,20 +1,23 @@
 """Look for signs of a tube that was not found. The counts cannot: they say nothing about empty tubes."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import pairwise
 
 import numpy as np
 
+from watersort.board import Tube
 from watersort.vision.arrays import Flags, Floats, length, stretches
 from watersort.vision.canvas import MARGIN, WIDTH, Canvas
+from watersort.vision.grid import Grid
 from watersort.vision.outline import Outline
 from watersort.vision.places import Fit, Place, measure, settle
-from watersort.vision.slots import is_slot
+from watersort.vision.slots import SOLID, is_slot
 
 CLEARLY = 0.55  # the share of its edges from which a piece of glass is taken for one
 FOREIGN = 12.0  # the Lab distance from all of the background at which something lies on it
+COMMON = 6  # of ten samples beside each tube, how many make a colour the background's and not a cover's
 NEAR = 3 * WIDTH  # px: the widest space between two tubes or two rows
 FADED = 0.5  # the share of the others' contrast below which a glass is faded
 
@@ -39,19 +42,20 @@ class Surroundings:
     def __init__(self, canvas: Canvas, outline: Outline, rows: list[list[Place]]) -> None:
         self.canvas, self.outline, self.rows = canvas, outline, rows
         self.taken = [place for row in rows for place in row]
+        self.pitch = min([NEAR, *(b.left - a.left for row in rows for a, b in pairwise(row))])
         xs = np.array([(place.left - 1, place.right) for place in self.taken])
         ys = np.array([np.linspace(place.top, place.bottom, 5) for place in self.taken])
         self.background = canvas.lab(xs[:, None], ys[..., None]).reshape(-1, 3)
 
     def suspects(self, pieces: list[Fit], shapes: Floats) -> list[Suspect]:
         """`shapes` are all the upright shapes of the picture, as rows of x, y, width, height."""
-        ends = [fit for row in self.rows for fit in self._beside(row)]
+        ends = [fit for row in self.rows for fit in [*self._beside(row), *map(self._fit, self._next_in(row))]]
         nearby = [fit for fit in pieces if self._is_near(fit.place)]
         found = []
         for fit, in_row in [(fit, True) for fit in ends] + [(fit, False) for fit in nearby]:
             if not self._is_free(fit.place) or fit.whole < 0.08:
                 continue
-            if is_slot(self.canvas, self.outline, fit, whole=False):
+            if is_slot(self.canvas, self.outline, fit):
                 self.taken.append(fit.place)
             elif self._partly_shown(fit, in_row):
                 found.append(Suspect(Sign.COVERED, fit.place))
@@ -63,15 +67,49 @@ class Surroundings:
                 distinct.append(Suspect(Sign.CUT, suspect.place) if cut else suspect)
         return distinct
 
+    def misfits(self, tubes: list[Fit], unit: float) -> list[Suspect]:
+        """Tubes that were found but are cut, out of step, or of a height that a cover may explain."""
+        found = []
+        for fit in tubes:
+            if self._overhang(fit.place) > WIDTH / 4:
+                found.append(Suspect(Sign.CUT, fit.place))
+            elif self._is_stump(fit.place, unit) or (fit.whole < SOLID and self._out_of_step(fit.place)):
+                found.append(Suspect(Sign.COVERED, fit.place))
+        return found
+
+    def _row_of(self, place: Place) -> list[Place]:
+        return next(row for row in self.rows if place in row)
+
+    def _out_of_step(self, place: Place) -> bool:
+        row = self._row_of(place)
+        spaces = np.diff([each.left for each in row])
+        own = spaces[max(0, row.index(place) - 1) : row.index(place) + 1]
+        return len(spaces) > 1 and bool(np.abs(own - np.median(spaces)).max() > WIDTH / 5)
+
+    def _is_stump(self, place: Place, unit: float) -> bool:
+        missing = self.outline.height - place.height
+        if not missing:
+            return False
+        if abs(missing / unit - round(missing / unit)) > 0.3:
+            return True
+        rest = [replace(place, top=place.top - missing, height=missing)]
+        if not any(abs(other.bottom - place.bottom) < WIDTH / 5 for other in self._row_of(place) if other != place):
+            rest.append(replace(rest[0], top=place.bottom))
+        return missing > 0 and any(self._covered(part, 6).mean() > 0.4 for part in rest if self._is_free(part))
+
     def _is_free(self, place: Place) -> bool:
         return not any(place.overlaps(other) for other in self.taken)
 
     def _is_near(self, place: Place) -> bool:
         return any(place.overlaps(other, slack=-NEAR) for other in self.taken)
 
-    def _outside(self, place: Place) -> bool:
+    def _overhang(self, place: Place) -> int:
+        """How far the place reaches past the picture's edge."""
         height, width = self.canvas.field.shape[:2]
-        return min(place.left, place.top, width - place.right, height - place.bottom) < MARGIN - 2
+        return MARGIN - min(place.left, place.top, width - place.right, height - place.bottom)
+
+    def _outside(self, place: Place) -> bool:
+        return self._overhang(place) > 2
 
     def _beside(self, row: list[Place]) -> Iterator[Fit]:
         """The best match in each free span of a row's line."""
@@ -91,7 +129,7 @@ class Surroundings:
         ys = place.top + (np.arange(count) + 0.5) * place.height / count
         xs = place.axis + self.outline.body * np.linspace(-0.5, 0.5, 5)
         lab = self.canvas.lab(xs[None], ys[:, None])
-        foreign = length(lab[:, :, None] - self.background).min(axis=2) > FOREIGN
+        foreign = (length(lab[:, :, None] - self.background) < FOREIGN).sum(axis=2) < COMMON
         beyond = (ys < MARGIN) | (ys > len(self.canvas.field) - MARGIN)
         result: Flags = (foreign.mean(axis=1) > 0.5) | beyond
         return result
@@ -120,23 +158,41 @@ class Surroundings:
         return min(abs(place.bottom - line) for line in lines) < WIDTH / 4
 
     def _vacancies(self) -> Iterator[Suspect]:
-        """A gap in a row, or something lying where a lopsided row would go on."""
+        """A gap in a row, or something lying where a row would go on if it is lopsided or runs off the picture."""
         middle = (min(p.left for p in self.taken) + max(p.left for p in self.taken)) / 2
         for row in self.rows:
-            pitch = min((b.left - a.left for a, b in pairwise(row)), default=0)
+            pitch = self._pitch(row)
             for before, after in pairwise(row):
-                if after.left - before.left > 1.7 * pitch:
+                space = after.left - before.left
+                between = self._shifted(before, space // 2)
+                if space > 1.7 * pitch:
                     yield Suspect(Sign.GAP, self._shifted(before, pitch))
+                elif space > 1.7 * self.pitch and self._covered(between, 8).mean() > 0.3:
+                    yield Suspect(Sign.COVERED, between)
             lean = middle - (row[0].left + row[-1].left) / 2
-            if pitch and abs(lean) > pitch / 3:
-                place = self._shifted(row[-1], pitch) if lean > 0 else self._shifted(row[0], -pitch)
-                if self._covered(place, 8).mean() > 0.7:
+            for place, side in zip(self._next_in(row), (-1, 1), strict=True):
+                at_edge = 0 < self._overhang(place) < 0.8 * place.width and not self._is_frame(place)
+                if (side * lean > pitch / 3 or at_edge) and self._covered(place, 8).mean() > 0.4:
                     yield Suspect(Sign.COVERED, place)
 
+    def _is_frame(self, place: Place) -> bool:
+        """Whether what lies here goes on above and below, as a window's edge does."""
+        tops = place.top - WIDTH // 2, place.bottom + WIDTH // 4
+        return all(self._covered(replace(place, top=top, height=WIDTH // 4), 1)[0] for top in tops)
+
+    def _pitch(self, row: list[Place]) -> int:
+        return min((after.left - before.left for before, after in pairwise(row)), default=self.pitch)
+
+    def _next_in(self, row: list[Place]) -> tuple[Place, Place]:
+        return self._shifted(row[0], -self._pitch(row)), self._shifted(row[-1], self._pitch(row))
+
     def _shifted(self, place: Place, across: int) -> Place:
-        return Place(
-            place.left + across, place.bottom - self.outline.height, place.width, self.outline.height
-        )
+        height = self.outline.height
+        return Place(place.left + across, place.bottom - height, place.width, height)
+
+    def _fit(self, place: Place) -> Fit:
+        left, top = settle(self.canvas.field, self.outline.field, place.left, place.top, (2, 2))
+        return measure(self.canvas.field, self.outline, replace(place, left=left, top=top))
 
     def _look_alikes(self, shapes: Floats) -> Iterator[Suspect]:
         """Things about a tube's size that stand with the tubes: curtains, or a glass of another shape."""
@@ -163,15 +219,16 @@ def pouring_into(canvas: Canvas, places: list[Place]) -> list[Suspect]:
     return [Suspect(Sign.POURING, place) for place, at in zip(places, streams, strict=True) if at.any()]
 
 
-def faded(canvas: Canvas, outline: Outline, places: list[Place], empty: Flags) -> list[Suspect]:
+def faded(canvas: Canvas, places: list[Place], tubes: Sequence[Tube], grid: Grid) -> list[Suspect]:
     """Empty tubes whose glass is much fainter than the others', which is how games show a locked one."""
     xs = np.array([np.arange(place.left - 1, place.right + 1) for place in places])
     ys = np.array([place.top + np.arange(-1, WIDTH // 5) for place in places])
-    mouths = canvas.lab(xs[:, None], ys[..., None]).reshape(len(places), -1, 3)
-    contrast = np.sort(length(mouths - mouths[:, :1]), axis=1)[:, -WIDTH // 3]
-    faint = (
-        empty
-        & (contrast < FADED * np.median(contrast))
-        & (contrast < FADED * contrast[empty].max(initial=0) if empty.sum() > 1 else True)
-    )
+    mouths = canvas.lab(xs[:, None], ys[..., None])
+    contrast = np.sort(length(mouths - mouths[:, :1, :1]).reshape(len(places), -1), axis=1)[:, -WIDTH // 3]
+    # A cork, or liquid that reaches the mouth, says nothing of the glass.
+    levels = np.array([len(tube.layers) for tube in tubes])
+    room = np.array([place.height for place in places]) - grid.line(levels) > WIDTH / 5
+    corked = np.array([len(tube.layers) == tube.capacity and len(set(tube.layers)) == 1 for tube in tubes])
+    fellows = np.sort(contrast[(room & ~corked) | (levels == 0)])
+    faint = (levels == 0) & (contrast < FADED * fellows[len(fellows) // 2 :][:1].sum())
     return [Suspect(Sign.FADED, place) for place, is_faint in zip(places, faint, strict=True) if is_faint]

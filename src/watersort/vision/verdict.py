@@ -37,6 +37,7 @@ SIGNS = {
 FAULTS = {
     Fault.UNEVEN: "{cell} is not of one colour: take the screenshot when the tubes are still and uncovered",
     Fault.AIR: "{cell} is too like an empty cell to be sure of: check it",
+    Fault.DIMMED: "the tubes are dimmed, as under a dialog: close it and take the screenshot again",
     Fault.CAPACITY: "no tube is full, and the hidden layers leave it open how many units a tube holds",
 }
 ORDINALS = ("top", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
