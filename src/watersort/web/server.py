@@ -1,0 +1,104 @@
+"""Open the port, say where the page is, and serve it until interrupted."""
+
+import errno
+import secrets
+import socket
+import threading
+import webbrowser
+from collections.abc import Callable
+from ipaddress import IPv4Address
+
+import psutil
+import segno
+import uvicorn
+
+from watersort.errors import InputError
+from watersort.files import system_reason
+from watersort.web.app import create_app
+
+LOOPBACK = "127.0.0.1"
+EVERY_ADDRESS = "0.0.0.0"
+
+
+def serve(*, port: int, lan: bool = False, open_browser: bool = True) -> None:
+    """Serve the page on `port` (0: any free one). Raises InputError if the port cannot be opened.
+
+    It listens on loopback only, unless `lan` opens it to the network, behind a random token.
+    """
+    addresses = lan_addresses() if lan else []
+    if lan and not addresses:
+        raise InputError("this computer is on no network that a phone could reach; join one, or omit --lan")
+    token = secrets.token_urlsafe(16) if lan else None
+    with _listen(EVERY_ADDRESS if lan else LOOPBACK, port) as listener:
+        query = f"?token={token}" if token else ""
+        here, *elsewhere = (
+            f"http://{host}:{listener.getsockname()[1]}/{query}" for host in (LOOPBACK, *addresses)
+        )
+
+        def ready() -> None:
+            _announce(here, elsewhere)
+            if open_browser:  # in a thread, as some browsers' commands wait until their window closes
+                threading.Thread(target=webbrowser.open, args=(here,), daemon=True).start()
+
+        config = uvicorn.Config(
+            create_app(addresses, token), log_level="warning", ws="none", proxy_headers=False
+        )
+        _Server(config, ready).run([listener])
+
+
+def lan_addresses() -> list[str]:
+    """This computer's addresses on its networks, the likeliest to be a home network first."""
+    running = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    found = [
+        IPv4Address(entry.address)
+        for name, entries in psutil.net_if_addrs().items()
+        for entry in entries
+        if name in running and entry.family == socket.AF_INET
+    ]
+    # Home routers give out 192.168 or 10 addresses; containers and VPNs mostly take the other ranges.
+    found.sort(key=lambda address: (address.packed[:2] != bytes((192, 168)), address.packed[0] != 10))
+    return [str(address) for address in found if not (address.is_loopback or address.is_link_local)]
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port))
+    except OverflowError:
+        raise InputError(f"there is no port {port}; choose one from 1 to 65535") from None
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            problem = "is in use, perhaps by another `watersort serve`"
+        else:
+            problem = f"cannot be opened ({system_reason(error)})"
+        raise InputError(f"port {port} {problem}; choose another with --port") from None
+    # Connections inherit this. Without it, a short answer waits 40 ms between its head and its body.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    return listener
+
+
+def _announce(here: str, elsewhere: list[str]) -> None:
+    print(f"The page is at {here}")
+    if elsewhere:
+        print(f"On a phone on the same network, scan this or open {elsewhere[0]}")
+        segno.make_qr(elsewhere[0]).terminal(compact=True)
+    for address in elsewhere[1:]:
+        print(f"On another of this computer's networks: {address}")
+    print("Press Ctrl-C to stop.", flush=True)
+
+
+class _Server(uvicorn.Server):
+    """Calls `ready` once it is warm and answering, and stops without waiting for long searches."""
+
+    def __init__(self, config: uvicorn.Config, ready: Callable[[], None]) -> None:
+        super().__init__(config)
+        self.ready = ready
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        if self.started and not self.should_exit:
+            self.ready()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        await super().shutdown(sockets)

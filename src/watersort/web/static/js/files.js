@@ -1,0 +1,31 @@
+// The three ways that files arrive: chosen, dropped and pasted.
+
+import { notify } from "./dom.js";
+
+export function chooseFiles(onfiles, { multiple = false } = {}) {
+  const input = document.getElementById("files");
+  Object.assign(input, { multiple, value: "", onchange: () => input.files.length && onfiles([...input.files]) });
+  input.click();
+}
+
+/** Call `onfiles` with whatever is dropped or pasted on the page. Pasted lines of text are a text board. */
+export function receiveFiles(onfiles) {
+  const highlight = (on) => document.body.classList.toggle("dragging", on);
+  addEventListener("dragover", (event) => {
+    event.preventDefault();
+    highlight(event.dataTransfer.types.includes("Files"));
+  });
+  addEventListener("dragleave", (event) => event.relatedTarget || highlight(false));
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    highlight(false);
+    if (event.dataTransfer.files.length) onfiles([...event.dataTransfer.files]);
+    else notify("That is not a file. Save the picture first, or copy and paste it.");
+  });
+  addEventListener("paste", ({ clipboardData }) => {
+    const text = clipboardData.getData("text/plain").trim();
+    if (clipboardData.files.length) onfiles([...clipboardData.files]);
+    else if (text.includes("\n")) onfiles([new File([text], "Pasted board", { type: "text/plain" })]);
+    else notify("The clipboard holds no picture. Copy the screenshot itself, then paste again.");
+  });
+}

@@ -1,0 +1,61 @@
+"""Where the slow work runs, and how much of it at once.
+
+Pictures are handled in threads, beside the warm vision libraries. A search is plain Python and would
+hold the interpreter against those threads, so each runs in a process, which can also be stopped.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any, TypeVar
+
+from anyio import BrokenWorkerProcess, CapacityLimiter, to_process
+from fastapi import HTTPException
+
+T = TypeVar("T")
+
+PICTURE_THREADS = 2
+SEARCHES = 4
+# One more than a lone player needs, so that a hard board leaves a process ready for the next.
+WARM_SEARCHES = 2
+TIME_LIMIT = 10.0
+# Only this many searches get the whole time limit, so that hard boards never take every process.
+LONG_SEARCHES = 2
+SHORT_TIME_LIMIT = 1.0
+
+
+class Workers:
+    def __init__(self) -> None:
+        self._threads = ThreadPoolExecutor(PICTURE_THREADS)
+        self._processes = CapacityLimiter(SEARCHES)
+        self._long_searches = 0
+
+    async def draw(self, job: Callable[..., T], *arguments: Any) -> T:
+        """Run a job that reads or draws a picture."""
+        return await asyncio.wrap_future(self._threads.submit(job, *arguments))
+
+    async def search(self, job: Callable[..., T]) -> T:
+        """Run `job(time_limit=seconds)`, which must pickle. Cancelling this ends the search."""
+        long = self._long_searches < LONG_SEARCHES
+        self._long_searches += long
+        try:
+            limited = partial(job, time_limit=TIME_LIMIT if long else SHORT_TIME_LIMIT)
+            return await to_process.run_sync(limited, cancellable=True, limiter=self._processes)
+        except (BrokenWorkerProcess, KeyboardInterrupt):  # Ctrl-C reaches the processes too
+            raise HTTPException(503, "The search was stopped before it could answer. Try again.") from None
+        finally:
+            self._long_searches -= long
+
+
+async def unless_abandoned(work: Awaitable[T], hang_up: Awaitable[object]) -> T:
+    """The result of `work`, which is cancelled if the player stops waiting for it."""
+    working, waiting = asyncio.ensure_future(work), asyncio.ensure_future(hang_up)
+    try:
+        await asyncio.wait((working, waiting), return_when=asyncio.FIRST_COMPLETED)
+        if not working.done():
+            raise HTTPException(499, "The request was abandoned.")
+        return working.result()
+    finally:
+        working.cancel()
+        waiting.cancel()
