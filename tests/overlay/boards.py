@@ -47,6 +47,7 @@ def tangle(seed, tubes, count):
 def solved(seed, **overrides):
     """The plan and the reading of an ordinary level's screenshot."""
     ordinary = {"tubes": 9, "capacity": 4, "moment": "start", "screen": (540, 1170), "scale": 1, "jpeg": None}
-    rare = "balls hidden stepped short_tube twins repeats window confetti selected slot stagger".split()
+    rare = ["balls", "hidden", "stepped", "short_tube", "twins", "repeats"]
+    rare += ["window", "confetti", "selected", "slot", "stagger"]
     reading = screenshot(seed, **(ordinary | dict.fromkeys(rare, False) | overrides)).reading
     return solve(reading.board), reading

@@ -8,8 +8,9 @@ import pytest
 
 from tests.overlay.boards import laid_out, tangle, without_boxes
 from watersort import Board, Box, Pour, Tube, solve
-from watersort.overlay.arrows import STROKE, lone_arrow, panels
+from watersort.overlay.arrows import STROKE, lone_arrow
 from watersort.overlay.geometry import trace
+from watersort.overlay.panels import panels
 from watersort.overlay.stage import WIDTH, redraw, set_stage
 
 
@@ -40,7 +41,7 @@ def check_arrow(stage, arrow):
     assert distance(line, arrow.badge) < 2, "the badge is off its line"
     assert distance(rim(arrow.head), arrow.badge) > arrow.radius, "the badge covers its own head"
     assert arrow.radius <= arrow.badge.real <= WIDTH - arrow.radius and arrow.badge.imag >= arrow.radius
-    assert 0 < line.real.min() and line.real.max() < WIDTH and line.imag.min() > STROKE
+    assert line.real.min() > 0 and line.real.max() < WIDTH and line.imag.min() > STROKE
     for slot in stage.slots:
         if slot.glass not in (source, target):
             assert not inside(line, slot.glass.grown(-3)).any(), "a line crosses a tube"
@@ -55,6 +56,7 @@ def check_pair(one, other):
     assert distance(rim(one.head), rim(other.head)) > 2, "two heads touch"
     lines = trace(one.path, 3), trace(other.path, 3)
     for arrow, (neighbour, line) in ((one, (other, lines[1])), (other, (one, lines[0]))):
+        assert abs(arrow.badge - arrow.path[0][0]) < 2 * arrow.radius, "a badge has left its mouth"
         assert distance(rim(neighbour.head), arrow.badge) > arrow.radius, "a badge covers a head"
         assert distance(line, arrow.badge) > arrow.radius + STROKE / 2, "a badge covers another line"
         assert distance(line, rim(arrow.head)) > STROKE / 2, "a line crosses a head"
@@ -138,7 +140,9 @@ def test_real_plans_get_about_three_pours_a_panel():
 @pytest.mark.parametrize(
     ("moves", "sizes"),
     [
-        ([(1, 2), (3, 4), (8, 9), (12, 14), (5, 6)], [4, 1]),
+        ([(1, 2), (3, 4), (8, 9), (12, 14), (5, 6), (10, 11)], [6]),
+        ([(1, 2), (3, 4), (8, 9), (12, 14), (5, 6), (10, 11), (6, 7)], [5, 2]),
+        ([(1, 2), (1, 3), (1, 4)], [2, 1]),
         ([(1, 13), (5, 13), (8, 13)], [3]),
         ([(1, 13), (5, 13), (8, 13), (9, 13)], [3, 1]),
     ],

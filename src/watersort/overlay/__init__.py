@@ -1,6 +1,6 @@
 """Plans as pictures.
 
-geometry   places -> stage -> routes -> arrows       where things go; no pixels
+geometry   places -> stage -> routes -> arrows -> panels    where things go; no pixels
 painting   theme, liquids, lettering, canvas -> painter, words -> bands
 products   sheet, scenes, findings, encoding
 """

@@ -54,7 +54,8 @@ def caption(painter: Painter, arrows: Sequence[Arrow]) -> Pixels:
             at += _tag(pixels, "split", at, theme) + 8
         room = left + width - 10 - at.real
         if room > 50 and can_letter(pour.colour):
-            canvas.write(pixels, shorten(pour.colour, room), at, theme.tone(0.72), weight=REGULAR, align=0)
+            name = shorten(f"{pour.colour} {painter.liquids[pour.colour].mark}".rstrip(), room)
+            canvas.write(pixels, name, at, theme.tone(0.72), weight=REGULAR, align=0)
     return pixels
 
 

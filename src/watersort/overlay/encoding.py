@@ -43,7 +43,7 @@ def encode_png(image: Image.Image, comment: str = "") -> bytes:
 
 def encode_gif(frames: Sequence[Image.Image], comment: str = "") -> bytes:
     """The frames of `animate` as a looping GIF. `comment` lies within its first 1,024 bytes, if short."""
-    first, *rest = (frame.quantize(method=Image.Quantize.FASTOCTREE) for frame in frames)
+    first, *rest = frames
     file = io.BytesIO()
     durations = [FRAME_MS] * len(rest) + [LAST_FRAME_MS]
     first.save(

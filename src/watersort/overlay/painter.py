@@ -85,8 +85,8 @@ class Painter:
                 canvas.polygon(pixels, ribbon(line, width + more - 1), colour)
                 canvas.stroke(pixels, [head], colour, more, closed=True)
                 canvas.polygon(pixels, head, colour)
-                if arrow.badge != line[0]:  # the badge has moved on, and a knob shows where the tail is
-                    canvas.disc(pixels, line[0], width + more / 2, colour)
+                if arrow.badge_shift:  # the badge no longer hides the end of the line
+                    canvas.disc(pixels, line[0], (width + more) / 2, colour)
             if arrow.pour.split:
                 for dot in trace(arrow.path, 2 * width)[1:-1]:
                     canvas.disc(pixels, dot, width / 2 - 1, ink_on(rgb))

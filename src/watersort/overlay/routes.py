@@ -22,8 +22,8 @@ LOW_LANE = 6
 """For each pixel that a lane is below RISE."""
 SQUEEZE = 25
 """For each pixel by which a corridor is narrower than an arrow."""
-TIGHT_TURN = 8
-"""For each pixel by which a turn is narrower than TURN."""
+TIGHT_TURN = 0.7
+"""For the square of how much narrower than TURN a turn is."""
 
 CORRIDORS_TRIED = 3
 """Near each end of a route."""
@@ -39,8 +39,10 @@ class Traffic:
 
     across: list[Run] = field(default_factory=list)
     down: list[Run] = field(default_factory=list)
+    cost: float = 0
 
-    def add(self, corners: Sequence[complex]) -> None:
+    def add(self, corners: Sequence[complex], cost: float) -> None:
+        self.cost += cost
         for index, (a, b) in enumerate(pairwise(corners)):
             if index % 2:
                 self.across.append(_run(a.imag, a.real, b.real))
@@ -63,13 +65,14 @@ class Traffic:
 
 def find_route(
     stage: Stage, source: Slot, start: float, target: Slot, end: float, traffic: Traffic, rise: float
-) -> list[complex]:
-    """The corners of the cheapest route from `start` across the source's mouth to `end` across the target's.
+) -> tuple[float, list[complex]]:
+    """The cost and corners of the best route from `start` on the source's mouth to `end` on the target's.
 
     It is found a row at a time from the upper tube, keeping the few best ways to each row.
     """
     if source.row > target.row:
-        return find_route(stage, target, end, source, start, traffic, rise)[::-1]
+        cost, corners = find_route(stage, target, end, source, start, traffic, rise)
+        return cost, corners[::-1]
     routes = [(0.0, [complex(start, source.glass.top)])]
     for row in range(source.row, target.row + 1):
         last = row == target.row
@@ -79,7 +82,7 @@ def find_route(
             x, y = corners[-1].real, corners[-1].imag
             for squeeze, to in exits:
                 if row == source.row:
-                    squeeze += TIGHT_TURN * max(0, TURN - abs(to - x))
+                    squeeze += TIGHT_TURN * max(0, TURN - abs(to - x)) ** 2
                 for lane_cost, lane in _lanes(stage, row, min(x, to), max(x, to), rise):
                     step = (
                         squeeze + lane_cost + traffic.cost_down(x, y, lane) + traffic.cost_across(lane, x, to)
@@ -92,7 +95,7 @@ def find_route(
                     longer.append((outlook, cost + step, [*corners, complex(x, lane), complex(to, lane)]))
         longer.sort(key=lambda route: route[0])
         routes = [(cost, corners) for _, cost, corners in longer[:ROUTES_KEPT]]
-    return [*routes[0][1], complex(end, target.glass.top)]
+    return longer[0][0], [*routes[0][1], complex(end, target.glass.top)]
 
 
 def _lanes(stage: Stage, row: int, left: float, right: float, rise: float) -> list[tuple[float, float]]:

@@ -8,11 +8,12 @@ from PIL import Image
 from watersort.board import Cell, Pour
 from watersort.errors import InputError
 from watersort.overlay import bands, words
-from watersort.overlay.arrows import Arrow, lone_arrow, panels
+from watersort.overlay.arrows import Arrow, lone_arrow
 from watersort.overlay.canvas import Pixels
 from watersort.overlay.painter import Painter
+from watersort.overlay.panels import panels
 from watersort.overlay.stage import WIDTH, Stage, redraw, set_stage
-from watersort.plan import Plan
+from watersort.plan import Plan, Status
 from watersort.reading import Reading
 
 MAX_SHEET_HEIGHT = 60_000
@@ -49,6 +50,9 @@ def annotate(plan: Plan, reading: Reading | None = None, *, hint: int | None = N
     else:
         pixels = painter.panel(first, board, ringed=_revealed(plan, 0), on_screenshot=True)
         strips.append(pixels[0 if first.crop else _spare_sky(first, []) :])
+        if first.crop and plan.status is Status.UNSOLVABLE:  # a misread would look like a dead end
+            drawn = painter.panel(later, board)[_spare_sky(later, []) :]
+            strips += [bands.gutter(theme), bands.notice(theme, words.AS_READ), drawn]
     return stack([bands.notice(theme, words.opening(plan, shown)), *strips])
 
 
@@ -56,10 +60,11 @@ def animate(plan: Plan, reading: Reading | None = None, *, hint: int | None = No
     """Frames of one size: one for each pour (or the first `hint`), then the board as they leave it.
 
     The first frame is on the screenshot. With no pours it is the only one, and gives the verdict.
+    Frames are palette images, as a GIF's are, which takes a quarter of the memory.
     """
     board, pours = plan.board, _first_pours(plan, hint)[:MAX_FRAMES]
     if not pours:
-        return [annotate(plan, reading, hint=hint)]
+        return [_frame(annotate(plan, reading, hint=hint))]
     painter = Painter(board, reading)
     stage = set_stage(board, reading, plan.extra_tubes)
     stage = stage if painter.picture else redraw(stage, board)
@@ -69,9 +74,14 @@ def animate(plan: Plan, reading: Reading | None = None, *, hint: int | None = No
     for number, pour in enumerate(pours, 1):
         arrows = [lone_arrow(stage, pour, number)]
         pixels = painter.panel(stage, board, arrows, _revealed(plan, number), on_screenshot=number == 1)
-        frames.append(stack([title, pixels, _padded(bands.caption(painter, arrows), len(ending))]))
+        frames.append(_frame(stack([title, pixels, _padded(bands.caption(painter, arrows), len(ending))])))
         board = board.after([pour])
-    return [*frames, stack([title, painter.panel(stage, board, ringed=_revealed(plan, len(pours))), ending])]
+    pixels = painter.panel(stage, board, ringed=_revealed(plan, len(pours)))
+    return [*frames, _frame(stack([title, pixels, ending]))]
+
+
+def _frame(image: Image.Image) -> Image.Image:
+    return image.quantize(method=Image.Quantize.FASTOCTREE)
 
 
 def _first_pours(plan: Plan, hint: int | None) -> Sequence[Pour]:

@@ -14,6 +14,8 @@ GOOD, WARNING, BAD = (46, 184, 110), (255, 184, 28), (232, 62, 62)
 HIDDEN_GROUND = (92, 96, 106)
 # Liquids stand out only on a background that is clearly dark or clearly light.
 DARK, LIGHT = 44, 232
+DARKEST = (24, 24, 26)
+"""On a blacker ground the gutters between panels would not show."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,8 @@ def choose_theme(reading: Reading | None) -> Theme:
     surround = _background(reading) if reading else PLAIN
     level = luma(surround)
     if level < 150:
-        return Theme(surround, mix(surround, (0, 0, 0), 1 - DARK / max(level, DARK)), WHITE)
+        ground = mix(surround, (0, 0, 0), 1 - DARK / max(level, DARK))
+        return Theme(surround, max(ground, DARKEST, key=luma), WHITE)
     return Theme(surround, mix(surround, WHITE, 1 - (255 - LIGHT) / max(255 - level, 255 - LIGHT)), BLACK)
 
 

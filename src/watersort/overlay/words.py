@@ -14,6 +14,9 @@ class Notice(NamedTuple):
     tone: Rgb
 
 
+AS_READ = Notice("The board as read", ["If your game differs, correct it and solve again."], WARNING)
+
+
 def opening(plan: Plan, shown: int) -> Notice:
     """The verdict, above the first panel. `shown` is the number of pours that the picture has."""
     heading, tone = _verdict(plan)
@@ -58,7 +61,8 @@ def closing(plan: Plan, shown: int) -> Notice:
         return Notice("That finishes the level", [], GOOD)
     heading = f"See what appears in tube {plan.reveals.tube}" if plan.reveals else "See what appears"
     advice = (
-        "The ringed layer now shows its colour. " * bool(plan.reveals) + "Take a new screenshot and solve it."
+        "The ringed layer will show its colour. " * bool(plan.reveals)
+        + "Then take a new screenshot and solve it."
     )
     return Notice(heading, [advice], WARNING)
 
