@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 _MODULES = {
-    "api": ("read",),
+    "api": ("correct", "read"),
     "board": ("HIDDEN", "Board", "Box", "Cell", "IllegalPourError", "Pour", "Rules", "Tube"),
     "errors": ("InputError", "UnreadableError", "WatersortError"),
-    "hidden": ("Guide", "solve"),
+    "hidden": ("Advice", "Guide", "Next", "Question", "solve"),
     "overlay": ("animate", "annotate", "explain", "scene"),
     "plan": ("Plan", "Status"),
     "reading": ("Reading",),
@@ -24,6 +24,7 @@ _MODULES = {
 }
 
 if TYPE_CHECKING:
+    from watersort.api import correct as correct
     from watersort.api import read as read
     from watersort.board import HIDDEN as HIDDEN
     from watersort.board import Board as Board
@@ -36,7 +37,10 @@ if TYPE_CHECKING:
     from watersort.errors import InputError as InputError
     from watersort.errors import UnreadableError as UnreadableError
     from watersort.errors import WatersortError as WatersortError
+    from watersort.hidden import Advice as Advice
     from watersort.hidden import Guide as Guide
+    from watersort.hidden import Next as Next
+    from watersort.hidden import Question as Question
     from watersort.hidden import solve as solve
     from watersort.overlay import animate as animate
     from watersort.overlay import annotate as annotate

@@ -1,23 +1,30 @@
 """Reading an input of either kind. The vision libraries are imported only for a picture."""
 
+from __future__ import annotations
+
+from collections import Counter
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from watersort.board import Board, Rules
+from watersort.board import HIDDEN, Board, Rules
 from watersort.files import HEAD_BYTES, has_text_suffix, open_input, picture_format
 from watersort.reading import Reading
 from watersort.textboard import MAX_TEXT_BYTES, decode_text, parse_board
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
-def read(source: str | PathLike[str] | bytes, *, rules: Rules | None = None) -> Reading:
-    """Read the board in a picture (a path or the file's bytes) or in a text board (a `.txt` path).
+
+def read(source: str | PathLike[str] | bytes | Image, *, rules: Rules | None = None) -> Reading:
+    """Read the board in a picture (a path, its bytes or a Pillow image) or a text board (a `.txt` path).
 
     `rules` overrides what the picture shows or the text says. Raises InputError for a bad file, and
     UnreadableError, which holds the best guess, for a picture with no board that can be trusted.
     """
     rules = rules and Rules(rules)
-    if not isinstance(source, bytes):
+    if isinstance(source, str | PathLike):
         source = Path(source)
         if has_text_suffix(source):
             with open_input(source) as file:
@@ -40,11 +47,20 @@ def read_text(data: bytes, *, rules: Rules | None = None) -> Reading:
 
 
 def correct(reading: Reading, text: str) -> Board:
-    """The board in `text` as a correction of `reading`, whose rules, colours and places it keeps."""
-    board = parse_board(text, reading.board.rules)
+    """The board in `text` as a correction of `reading`, whose rules, colours and places it keeps.
+
+    A name of the player's own takes the colour of the liquid that it mostly stands for.
+    """
     seen = reading.board
-    colours = {name: seen.colours.get(name, colour) for name, colour in board.colours.items()}
-    tubes = board.tubes
-    if len(tubes) == len(seen.tubes):
-        tubes = tuple(replace(tube, box=old.box) for tube, old in zip(tubes, seen.tubes, strict=True))
-    return replace(board, tubes=tubes, colours=colours)
+    board = parse_board(text, seen.rules)
+    matches = {name: name for name in board.colours if name in seen.colours}
+    if len(board.tubes) == len(seen.tubes):
+        pairs = list(zip(board.tubes, seen.tubes, strict=True))
+        board = replace(board, tubes=tuple(replace(tube, box=old.box) for tube, old in pairs))
+        votes = Counter(pair for tube, old in pairs for pair in zip(tube.layers, old.layers, strict=False))
+        for (name, old_name), _ in votes.most_common():
+            if HIDDEN not in (name, old_name) and name not in matches and old_name not in matches.values():
+                matches[name] = old_name
+    return replace(
+        board, colours={**board.colours, **{name: seen.colours[old] for name, old in matches.items()}}
+    )

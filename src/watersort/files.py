@@ -4,8 +4,8 @@ import re
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
-from typing import BinaryIO
 
 from watersort.errors import InputError
 
@@ -48,7 +48,7 @@ def check_size(size: int) -> None:
 
 
 @contextmanager
-def open_input(path: Path) -> Iterator[BinaryIO]:
+def open_input(path: Path) -> Iterator[BufferedReader]:
     """Open an ordinary file of a sane size. The system's errors, also in reading, become InputError."""
     try:
         facts = path.stat()

@@ -77,7 +77,7 @@ def is_colour_name(name: str) -> bool:
 
 def name_colours(colours: Sequence[Sequence[float]]) -> list[str]:
     """A different name for each (r, g, b), in the same order."""
-    labs = [_oklab((int(r), int(g), int(b))) for r, g, b in colours]
+    labs = [oklab((int(r), int(g), int(b))) for r, g, b in colours]
     fits = [sorted((min(dist(lab, x) for x in _examples(word)), word) for word in WORDS) for lab in labs]
     words = [fit[0][1] for fit in fits]
     # The most typical colour of each word is named first, and the others by how they differ from it.
@@ -153,7 +153,7 @@ def _meaning(name: str) -> Rgb | None:
 
 
 def _stands_out(rgb: Rgb, others: Iterable[Rgb]) -> bool:
-    return all(dist(_oklab(rgb), _oklab(other)) > DISTINCT for other in others)
+    return all(dist(oklab(rgb), oklab(other)) > DISTINCT for other in others)
 
 
 def _mix(rgb: Rgb, other: Rgb, share: float) -> Rgb:
@@ -173,11 +173,11 @@ def _typical(word: str) -> Rgb:
 
 @cache
 def _examples(word: str) -> list[Lab]:
-    return [_oklab(_from_hex(digits)) for digits in WORDS[word].split()]
+    return [oklab(_from_hex(digits)) for digits in WORDS[word].split()]
 
 
 @lru_cache(maxsize=512)
-def _oklab(rgb: Rgb) -> Lab:
+def oklab(rgb: Rgb) -> Lab:
     """Oklab, a colour space whose distances follow what the eye sees, blues and purples included."""
     r, g, b = (v / 255 / 12.92 if v <= 10 else ((v / 255 + 0.055) / 1.055) ** 2.4 for v in rgb)
     long = cbrt(0.4122214708 * r + 0.5363325363 * g + 0.0514459929 * b)
@@ -188,3 +188,6 @@ def _oklab(rgb: Rgb) -> Lab:
         1.9779984951 * long - 2.4285922050 * medium + 0.4505937099 * short,
         0.0259040371 * long + 0.7827717662 * medium - 0.8086757660 * short,
     )
+
+
+_oklab = oklab

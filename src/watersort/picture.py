@@ -3,6 +3,8 @@
 import io
 import struct
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO
@@ -21,8 +23,11 @@ PAPER = "white"
 DECODING_ERRORS = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, IndexError, struct.error)
 
 
-def load_picture(source: Path | bytes) -> Image.Image:
+def load_picture(source: Path | bytes | Image.Image) -> Image.Image:
     """The picture in a file or in bytes, known by its content. Raises InputError naming the cause."""
+    if isinstance(source, Image.Image):
+        with _decoding(source.format or "given"):
+            return _normalised(_within_limit(source).copy())
     if isinstance(source, bytes):
         check_size(len(source))
         return _decode(io.BytesIO(source))
@@ -40,15 +45,16 @@ def _decode(file: BinaryIO) -> Image.Image:
     if kind == "HEIF":
         _enable_heic()
     file.seek(0)
+    with _decoding(kind):
+        return _normalised(_within_limit(Image.open(file, formats=[kind])))
+
+
+@contextmanager
+def _decoding(kind: str) -> Iterator[None]:
     try:
-        # Pillow warns of damaged metadata, which does no harm, and of sizes that are refused below.
+        # Pillow warns of damaged metadata, which does no harm, and of sizes that are refused anyway.
         with warnings.catch_warnings(action="ignore"):
-            picture: Image.Image = Image.open(file, formats=[kind])
-            if picture.width * picture.height > MAX_PIXELS:
-                size = f"{picture.width} x {picture.height}"
-                raise InputError(f"the picture is too large: {size}; {TOO_MANY_PIXELS}")
-            ImageOps.exif_transpose(picture, in_place=True)
-            picture = _in_srgb(_opaque(picture), picture.info.get("icc_profile"))
+            yield
     except Image.DecompressionBombError:
         raise InputError(f"the picture is too large: {TOO_MANY_PIXELS}") from None
     except DECODING_ERRORS as error:
@@ -56,6 +62,18 @@ def _decode(file: BinaryIO) -> Image.Image:
         raise InputError(
             f"the {kind} picture is truncated or damaged ({detail}). Save or copy it again"
         ) from error
+
+
+def _within_limit(picture: Image.Image) -> Image.Image:
+    """Its size is known before its pixels are decoded."""
+    if picture.width * picture.height > MAX_PIXELS:
+        raise InputError(f"the picture is too large: {picture.width} x {picture.height}; {TOO_MANY_PIXELS}")
+    return picture
+
+
+def _normalised(picture: Image.Image) -> Image.Image:
+    ImageOps.exif_transpose(picture, in_place=True)
+    picture = _in_srgb(_opaque(picture), picture.info.get("icc_profile"))
     picture.info = {}  # or the old profile and rotation would be saved with whatever is drawn on it
     return picture
 
@@ -65,7 +83,8 @@ def _enable_heic() -> None:
         from pillow_heif import register_heif_opener
     except ImportError:
         raise InputError(
-            "HEIC pictures need the heic extra: run `pip install pillow-heif`, or save this one as PNG or JPEG"
+            "HEIC pictures need the heic extra: install watersort again with `pip install '.[heic]'` in its "
+            "folder, or add `pip install pillow-heif`; or save this picture as PNG or JPEG"
         ) from None
     register_heif_opener()
 

@@ -106,7 +106,7 @@ def _rows(lines: list[str]) -> list[_Row]:
 
 def _cells(line: str) -> list[str]:
     fields = _FIELD_BREAK.split(_TUBE_LABEL.sub("", line.partition("#")[0]))
-    cells = []
+    cells: list[str] = []
     for field in fields:
         words = _WORD.findall(field)
         if len(fields) > 1 and len(words) > 1 and is_colour_name(" ".join(words)) and words[0] in SHADES:
@@ -125,7 +125,8 @@ def _tube(row: _Row) -> Tube:
     for name in row.cells[len(layers) :]:
         if name != EMPTY:
             raise InputError(
-                f"line {row.line}: {name!r} is above an empty cell; write each tube bottom first, with its 0s last"
+                f"line {row.line}: {name!r} is above an empty cell; "
+                "write each tube bottom first, with its 0s last"
             )
     return Tube(len(row.cells), tuple(layers))
 

@@ -35,6 +35,8 @@ def gather(names: Sequence[str], *, recursive: bool, stdin: bytes = b"") -> Inpu
     """A job for each input, in order. One that cannot be done has its `problem`."""
     inputs = Inputs()
     folders = {name for name in names if is_folder(name)}
+    # The shell's * names these too.
+    strays = {name for name in names if LITTER.fullmatch(Path(name).name) or is_output(Path(name))} - folders
     for name in names:
         if name == STDIN:
             inputs.jobs.append(Job(name, stdin))
@@ -46,8 +48,8 @@ def gather(names: Sequence[str], *, recursive: bool, stdin: bytes = b"") -> Inpu
                 elif not is_output(Path(job.name)):
                     inputs.left_out.append(job.name)
             inputs.jobs += found or [Job(name, Path(name), problem=_nothing_in(name, recursive))]
-        elif len(names) > 1 and (LITTER.fullmatch(Path(name).name) or is_output(Path(name))):
-            inputs.left_out.append(name)  # the shell's * names these too
+        elif name in strays and len(strays) < len(set(names)):
+            inputs.left_out.append(name)
         elif is_output(Path(name)):
             problem = "watersort drew this picture; give it the game's own screenshot"
             inputs.jobs.append(Job(name, Path(name), problem=problem))

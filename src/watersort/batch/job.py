@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from watersort.board import Rules
+from watersort.errors import InputError
 
 STDIN = "-"
 
@@ -40,3 +41,7 @@ class Job:
     thumbnail: bool = False
     scratch: str = ""
     """The name under which its outputs are written, beside `image`, until they are whole."""
+
+    def check(self) -> None:
+        if self.problem:
+            raise InputError(self.problem)

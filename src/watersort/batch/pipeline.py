@@ -29,8 +29,7 @@ THUMBNAIL_SIZE = (160, 240)
 def process(job: Job, settings: Settings) -> Result:
     """Whatever goes wrong with this input is told in its result."""
     try:
-        if job.problem:
-            raise InputError(job.problem)
+        job.check()
         return _solve(job, settings) if settings.solve else _read(job, settings)
     except InputError as error:
         return Result(job.name, Status.ERROR, str(error))
@@ -49,6 +48,7 @@ def is_up_to_date(job: Job, settings: Settings) -> bool:
 
 def look(job: Job, settings: Settings) -> tuple[Reading, Board]:
     """The input as it was read, and the board to plan for: the correction, if there is one."""
+    job.check()
     try:
         if isinstance(job.source, bytes) and not picture_format(job.source):
             reading = read_text(job.source, rules=settings.rules)

@@ -8,7 +8,7 @@ import json
 import os
 import struct
 import zlib
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from watersort import __version__
@@ -43,7 +43,7 @@ def key_of(job: Job, settings: Settings) -> str:
         digest = hashlib.sha256(job.source)
     else:
         with open_input(job.source) as file:
-            digest = hashlib.file_digest(file, "sha256")  # type: ignore[arg-type]
+            digest = hashlib.file_digest(file, "sha256")
     digest.update(repr((__version__, settings)).encode())
     return digest.hexdigest()
 
@@ -62,7 +62,7 @@ def source_from(folder: Path, source: Path | bytes) -> str | None:
 
 def stamped(png: bytes, source: str | None, key: str, plan: Plan | None) -> bytes:
     """The PNG with a text chunk straight after its header, where it is found without decoding."""
-    stamp = Stamp(source, key, plan and _plan_to_json(plan))
+    stamp = Stamp(source, key, _plan_to_json(plan) if plan else None)
     chunk = CHUNK_START + json.dumps(asdict(stamp), separators=(",", ":")).encode()
     framed = struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
     return png[:PNG_HEADER_BYTES] + framed + png[PNG_HEADER_BYTES:]
@@ -104,5 +104,5 @@ def _plan_to_json(plan: Plan) -> Json:
 def _plan_from_json(data: Json) -> Plan:
     board, pours = board_from_json(data["board"]), tuple(map(pour_from_json, data["pours"]))
     board.after(pours)  # no plan is shown without being replayed
-    typed = {"status": Status(data["status"]), "reveals": data["reveals"] and Cell(*data["reveals"])}
-    return Plan(**data | typed | {"board": board, "pours": pours})
+    reveals = data["reveals"] and Cell(*data["reveals"])
+    return replace(Plan(**data), board=board, pours=pours, status=Status(data["status"]), reveals=reveals)

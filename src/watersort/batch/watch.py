@@ -4,7 +4,8 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from time import monotonic
+from time import monotonic, time
+from typing import NamedTuple
 
 import watchfiles
 
@@ -22,10 +23,15 @@ PATIENCE = 15.0
 TICK_MS = 250
 
 
+class _State(NamedTuple):
+    size: int
+    changed_ns: int
+
+
 @dataclass
 class _File:
     job: Job
-    state: tuple[int, int] | None
+    state: _State | None
     since: float
     wait: float | None = SETTLE
     """How long after `since` it is due. None once it is dealt with."""
@@ -44,6 +50,12 @@ class Arrivals:
             for job in list_folder(folder, recursive=self.recursive, apart=len(self.folders) > 1):
                 old, state = before.get(job.name), _state(job)
                 self.files[job.name] = old if old and old.state == state else _File(job, state, now)
+
+    def backdate(self, now: float, clock: float) -> None:
+        """Files that were there before the watch have been still since they last changed, by `clock`."""
+        for file in self.files.values():
+            if file.state:
+                file.since = now - max(0.0, clock - file.state.changed_ns / 1e9)
 
     def due(self, now: float) -> list[Job]:
         jobs = []
@@ -72,10 +84,11 @@ class Arrivals:
         return True
 
 
-def _state(job: Job) -> tuple[int, int] | None:
+def _state(job: Job) -> _State | None:
     with suppress(OSError):
         facts = Path(job.name).stat()
-        return facts.st_size, facts.st_mtime_ns
+        # Transfers keep the original's mtime, which the system's own ctime does not follow.
+        return _State(facts.st_size, max(facts.st_mtime_ns, facts.st_ctime_ns))
     return None
 
 
@@ -87,6 +100,8 @@ def watch(
     for tick, changed in enumerate(_ticks(folders, recursive)):
         if changed or not tick:  # the first scan comes after the watch has begun, so nothing slips between
             arrivals.scan(monotonic())
+        if not tick:
+            arrivals.backdate(monotonic(), time())
         if jobs := arrivals.due(monotonic()):
             with closing(run(jobs)) as results:
                 yield from (result for result in results if arrivals.is_final(result, monotonic()))

@@ -26,7 +26,7 @@ Version = Annotated[
 Names = Annotated[
     list[str],
     typer.Argument(
-        metavar="INPUT...",
+        metavar="INPUT",
         help="A screenshot, a text board (.txt, or - for standard input), or a folder of them.",
         show_default=False,
     ),

@@ -18,8 +18,9 @@ from watersort.batch.job import STDIN, Job, Settings
 from watersort.batch.outputs import Destination, identities
 from watersort.batch.result import Result
 from watersort.batch.summary import Exit, Summary, printable
+from watersort.cli import interrupts
 from watersort.cli.options import is_single, refuse_if
-from watersort.cli.terminal import ending_on_error, note, progress
+from watersort.cli.terminal import ending_on_error, note, progress, say
 from watersort.cli.typed import standard_input
 
 if TYPE_CHECKING:
@@ -71,6 +72,7 @@ class Run:
                     self._tell(result, report)
                 elif report:
                     report.write()
+                interrupts.check()
 
     def _prepared(self, jobs: list[Job]) -> list[Job]:
         if self.force or self.report_path:
@@ -78,6 +80,7 @@ class Run:
         return self.destination.assign(jobs) if self.destination else jobs
 
     def _tell(self, result: Result, report: Report | None) -> None:
+        interrupts.check()
         self.summary.add(result)
         if report:
             report.add(result)
@@ -89,7 +92,7 @@ class Run:
         if not self.settings.solve:
             show.as_text_board(result, titled=not is_single(self.names))
         elif is_single(self.names) or not self.destination:  # with no image, the text is the only plan
-            show.in_full(result, self.settings.hint)
+            show.in_full(result, self.settings.hint, titled=not is_single(self.names))
         else:
             show.in_brief(result)
 
@@ -110,7 +113,9 @@ class Run:
         if not is_single(self.names):
             from watersort.cli import show
 
-            show.summary(self.summary, self.left_out)
+            # Standard output is kept to JSON lines, or to text boards, where it holds those.
+            tell = say if self.settings.solve and not self.as_json else note
+            tell(show.summary(self.summary, self.left_out))
         if report:
             with ending_on_error():
                 report.write()

@@ -35,13 +35,17 @@ def in_brief(result: Result) -> None:
     say(verdict(result) + Text(where + " (up to date)" * result.skipped, "dim"))
 
 
-def in_full(result: Result, hint: int | None) -> None:
+def in_full(result: Result, hint: int | None, titled: bool) -> None:
+    if titled:
+        say()
     if result.plan:
+        if titled:
+            say(Text(printable(result.name), "bold"))
         board(result.plan.board, result.plan.extra_tubes)
         pours(result.plan, hint)
     (note if result.status in FAILURES else say)(verdict(result))
     written(result)
-    if result.status is Status.UNREADABLE:
+    if result.status is Status.UNREADABLE and not titled:
         _how_to_correct(result)
 
 
@@ -94,14 +98,12 @@ def pours(plan: Plan, hint: int | None = None) -> None:
         say()
 
 
-def summary(counts: Summary, left_out: list[str]) -> None:
-    note()
-    note(Text(counts.headline, "bold"))
-    for problem in counts.problems:
-        note(Text("  ") + verdict(problem))
+def summary(counts: Summary, left_out: list[str]) -> Text:
+    lines = [Text(), Text(counts.headline, "bold"), *(Text("  ") + verdict(each) for each in counts.problems)]
     if left_out:
-        more = f" and {len(left_out) - 3} more" * (len(left_out) > 3)
-        note(printable(f"Left out, as they are no screenshots or boards: {', '.join(left_out[:3])}{more}"))
+        names = ", ".join(left_out[:3]) + f" and {len(left_out) - 3} more" * (len(left_out) > 3)
+        lines.append(Text(printable(f"Left out, as no screenshots or boards: {names}")))
+    return Text("\n").join(lines)
 
 
 def _colour(name: str, position: Board) -> Text:

@@ -1,0 +1,128 @@
+"""`solve --ask`: the library's guide through hidden layers, as a dialogue."""
+
+import os
+from dataclasses import dataclass, field
+from itertools import chain, count
+from pathlib import Path
+
+import typer
+from rich.text import Text
+
+from watersort import Advice, Guide, InputError, Next, Question, Reading, WatersortError, format_board
+from watersort.batch.job import Job, Settings
+from watersort.batch.outputs import scratch_name, write_whole
+from watersort.batch.pipeline import draw, look
+from watersort.batch.summary import Exit, printable
+from watersort.cli import show
+from watersort.cli.replies import HELP, replied
+from watersort.cli.terminal import ending_on_error, note, prompt, say
+from watersort.files import has_text_suffix
+from watersort.plan import Status
+
+PROMPTS = {
+    Next.ANSWER: "> ",
+    Next.RESTART: "Restart the level in the game, then press Enter. > ",
+    Next.STOP: "Type undo, the path of a fresh screenshot, save or quit. > ",
+}
+
+
+def guide_through(job: Job, settings: Settings) -> None:
+    with ending_on_error(job.name):
+        reading, board = look(job, settings)
+        guide = Guide.start(board, whole_pours=settings.whole_pours, extra_tubes=settings.extra_tubes)
+    raise typer.Exit(Dialogue(job, settings, reading, guide).run())
+
+
+@dataclass
+class Dialogue:
+    job: Job
+    settings: Settings
+    reading: Reading
+    guide: Guide
+    saved: set[Path] = field(default_factory=set)
+    """The only files that `save` may overwrite."""
+
+    def run(self) -> Exit:
+        start = self.guide.first
+        try:
+            while True:
+                advice = self._advise()
+                if advice.next is Next.DONE:
+                    return Exit.FINE
+                if (advice.next is Next.STOP and not start.has_hidden) or not self._listen(advice):
+                    status = Exit.NO_PLAN if advice.next is Next.STOP else Exit.FINE
+                    break
+        except KeyboardInterrupt:
+            status = Exit.INTERRUPTED
+        if self.guide.first != start:
+            say("\n# The level's first position with all that was learnt. Save it as a .txt to go on later.")
+            say(format_board(self.guide.first))
+        return status
+
+    def _advise(self) -> Advice:
+        advice = self.guide.advise(self.settings.time_limit)
+        self.guide, plan = advice.guide, advice.plan
+        show.board(plan.board, plan.extra_tubes)
+        show.pours(plan)
+        say(Text(printable(plan.message[:1].upper() + plan.message[1:]), "bold"))
+        drawn = draw(self.job, self.settings, plan, self.reading)
+        if drawn.status is Status.ERROR:
+            note(printable(drawn.message))
+        show.written(drawn)
+        return advice
+
+    def _listen(self, advice: Advice) -> bool:
+        """Take lines until one calls for new advice. False if the player leaves."""
+        while True:
+            if question := self.guide.question:
+                say(printable(f"{question.text} ({_choices(question)})"))
+            line = prompt(PROMPTS[advice.next])
+            if line is None or line.casefold() in ("quit", "exit"):
+                return False
+            try:
+                if self._take(line or "restart" * (advice.next is Next.RESTART)):
+                    say()
+                    return True
+            except WatersortError as error:
+                note(Text(printable(f"Not taken: {error}"), "red"))
+
+    def _take(self, line: str) -> bool:
+        word, _, rest = line.partition(" ")
+        if line.casefold() in ("help", "?"):
+            note(HELP)
+            return False
+        if word.casefold() == "save":
+            self._save(rest.strip().strip("\"'"))
+            return False
+        before, self.guide = self.guide, replied(self.guide, line)
+        for name in self.guide.board.colours.keys() - before.board.colours.keys():
+            say(printable(f"New colour: {name}. If it has shown before under another name, type undo."))
+        if word.casefold() == "undo":
+            say("Taken back. If you have made the pours below already, do not make them again.")
+        # After `carried`, the pours are made and only the question is left.
+        return not (word.casefold() == "carried" and self.guide.question)
+
+    def _save(self, name: str) -> None:
+        def is_free(path: Path) -> bool:
+            return path in self.saved or not os.path.lexists(path)
+
+        if name:
+            path = Path(os.path.expanduser(printable(name)))  # noqa: PTH111 (never raises)
+            path = path if has_text_suffix(path) else Path(f"{path}.txt")
+        else:
+            base = Path("stdin") if isinstance(self.job.source, bytes) else self.job.source
+            numbers = chain([""], (f"-{number}" for number in count(2)))
+            path = next(filter(is_free, (base.with_name(f"{base.stem}.learnt{n}.txt") for n in numbers)))
+        if not is_free(path):
+            raise InputError(f"{path} exists; give another name")
+        write_whole(path, format_board(self.guide.first).encode(), scratch_name())
+        self.saved.add(path)
+        say(printable(f"Saved: {path}"))
+
+
+def _choices(question: Question) -> str:
+    if len(question.colours) == 1 and not question.new_colour and question.max_units > 1:
+        return f"1 to {question.max_units} {question.colours[0]}; or help"
+    colours = ", ".join([*question.colours, *["a new colour"] * question.new_colour])
+    example = f"; for two units: 2 {(*question.colours, 'new')[0]}" * (question.max_units > 1)
+    return f"{colours}{example}; or help"
