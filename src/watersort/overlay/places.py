@@ -9,7 +9,7 @@ from statistics import median
 from watersort.board import Board
 from watersort.overlay.geometry import Rect
 
-PLAIN_ROWS = ((5, 5), (21, 7), (32, 8), (10_000, 10))
+PLAIN_ROWS = ((10, 5), (21, 7), (32, 8), (10_000, 10))
 """With no picture: up to this many tubes, at most this many in a row."""
 LONGEST_ROW = 9
 """Added tubes lengthen the last row up to this many."""

@@ -1,0 +1,43 @@
+import io
+
+import pytest
+from PIL import Image, ImageSequence
+
+from tests.overlay.boards import solved
+from tests.overlay.pixels import check_tubes, count, part, rgb_of
+from watersort import animate, parse_board, solve
+from watersort.overlay import bands, encode_gif, words
+from watersort.overlay.arrows import lone_arrow
+from watersort.overlay.geometry import Rect
+from watersort.overlay.stage import set_stage
+from watersort.overlay.theme import choose_theme
+
+PALETTE_ERROR = 12
+
+
+def test_the_gif_has_a_frame_for_each_pour_and_ends_on_the_finished_board():
+    plan, reading = solved(1)
+    gif = Image.open(io.BytesIO(encode_gif(animate(plan, reading), "a comment")))
+    assert (gif.n_frames, gif.info["loop"], gif.info["comment"]) == (len(plan.pours) + 1, 0, b"a comment")
+    stage = set_stage(plan.board, reading)
+    top = len(bands.notice(choose_theme(reading), words.opening(plan, len(plan.pours))))
+    for done, frame in enumerate(ImageSequence.Iterator(gif)):
+        pixels = frame.convert("RGB").crop((0, top, *frame.size))
+        if done:
+            check_tubes(pixels, stage, plan.board.after(plan.pours[:done]), PALETTE_ERROR)
+        for pour in plan.pours[done : done + 1]:
+            head = part(pixels, Rect.around(lone_arrow(stage, pour, done + 1).head_middle, 6, 6))
+            assert count(head, rgb_of(plan.board, pour.colour), PALETTE_ERROR) == 36
+
+
+def test_a_hint_is_animated_no_further_than_it_goes(written):
+    plan, reading = solved(0)
+    frames = animate(plan, reading, hint=3)
+    assert len(frames) == 4
+    assert len({frame.size for frame in frames}) == 1
+    assert f"{len(plan.pours) - 3} pours to go" in written.text
+
+
+@pytest.mark.parametrize("text", ["red blue\nblue red", "red red\n0 0"])
+def test_a_plan_with_no_pours_is_one_frame(text):
+    assert Image.open(io.BytesIO(encode_gif(animate(solve(parse_board(text)))))).n_frames == 1
