@@ -53,6 +53,13 @@ class Cells:
         result: Floats = np.maximum(slope, sides)
         return result
 
+    def clutter(self) -> Floats:
+        """The share of each cell that is plainly unlike both its own colour and the usual cell."""
+        inside = self.patches[:, 4:-4:2, 2:-2]
+        unlike = np.minimum(length(inside - self.lab[:, None, None]), length(inside - _median(inside[None])))
+        result: Floats = (unlike > 3 * SHADE).mean(axis=(1, 2))
+        return result
+
     def _slopes(self, reach: float) -> Floats:
         """By column, the change in colour from this far below the centre to as far above, in units."""
         row = int(np.abs(DOWN + reach).argmin())

@@ -20,6 +20,7 @@ from watersort.vision.arrays import Floats, Ints, length
 APART = 2.2  # the least between two liquids, where the counts bear it out
 PLAIN = 7.5  # the least where they cannot
 STEADY = 5.0  # the most that a cell may then stray from its colour, or from a fellow in the same light
+LOOSE = 14.0  # the most that it may stray in any case
 VIVID = 50.0  # the chroma at which a difference in chroma looks half as large
 SHADES = np.geomspace(0.3, 1.4, 40, dtype=np.float32)  # how much light a level may get, against the others
 MARGIN = 1.6  # how many times nearer each cell must be to its own colour than to any other
@@ -122,6 +123,8 @@ def can_fill(counts: Sequence[int], capacities: Sequence[int], hidden: int = 0) 
 
 def _distinct(groups: Groups, level: Ints, capacities: Sequence[int], hidden: int) -> bool:
     if groups.closest < (PLAIN if hidden else APART) or MARGIN * groups.doubts.max() > 1:
+        return False
+    if groups.strays.max() > LOOSE:
         return False
     for label, count in enumerate(groups.counts):
         members = groups.labels == label

@@ -20,6 +20,7 @@ from watersort.vision.profiles import sample_profiles
 MOST_SPARE = 2  # levels that a neck or headroom may take above the last cell
 UNEVEN = 24.0  # the Lab distance between a cell's halves from which it holds two things
 PLAIN = 9.0  # the Lab distance within which two samples are of one colour
+CLUTTER = 0.25  # the share of an air cell that confetti or a background's pattern may take
 DIMMED = 30.0  # the Lab distance from black within which all liquids lie only under a dialog's shade
 SURE_STEP = 13.0  # the distance from air at which a tube of one colour cannot be an empty one
 
@@ -135,22 +136,36 @@ def _judged(grid: Grid, cells: Cells, air: Air) -> Contents:
     if not contents.known.any():
         return replace(contents, hidden=np.zeros_like(hidden))
     groups = _group(cells.only(contents.known), contents.capacities.tolist(), int(hidden.sum()))
-    if groups is None:
+    if groups is None or (not hidden.any() and _fills_lone_short_tube(groups, contents.capacities)):
         return contents
     contents = replace(contents, groups=groups, fault=None)
 
     surface = ~air.cells & (np.append(air.cells[1:], True) | (np.diff(cells.tube, append=-1) != 0))
     uneven = (cells.unevenness(_labels(contents), air.cells | surface) > UNEVEN) | (surface & hidden)
     uneven[hidden] |= out_of_line(cells.only(hidden))
+    uneven[air.cells] |= cells.only(air.cells).clutter() > CLUTTER
     if uneven.any():
         return replace(contents, fault=Fault.UNEVEN, doubts=tuple(np.flatnonzero(uneven)))
     if length(cells.lab[contents.known]).max() < DIMMED:
         return replace(contents, fault=Fault.DIMMED)
-    if air.step < SURE_STEP:
-        faint = surface & (length(cells.lab[:, None] - cells.lab[air.cells]).min(axis=1) < SURE_STEP)
-        if hidden.any() or _finished_tubes(contents)[cells.tube[faint]].any():
-            return replace(contents, fault=Fault.AIR, doubts=tuple(np.flatnonzero(faint)))
+    faint = _like_air(contents, air.step) & surface
+    if faint.any():
+        return replace(contents, fault=Fault.AIR, doubts=tuple(np.flatnonzero(faint)))
     return contents
+
+
+def _like_air(contents: Contents, step: float) -> Flags:
+    """Filled cells that may be empty ones, although the counts agree."""
+    cells, air = contents.cells, contents.air
+    uncounted = _finished_tubes(contents)[cells.tube]
+    distances = length(cells.lab[:, None] - cells.lab[air]).min(axis=1)
+    faint: Flags = (distances < SURE_STEP) & (step < SURE_STEP) & (uncounted | contents.hidden.any())
+    if len(set(cells.tube[air])) == 1:
+        # The one tinted glass that shows air may be a faded one, and a tube of that tint the true empty one.
+        tint, shades = np.median((cells.lab - cells.behind)[air], axis=0), cells.lab - cells.behind
+        if length(tint) > PLAIN / 3:
+            faint |= uncounted & (shades @ tint > 0.95 * length(shades) * length(tint))
+    return faint
 
 
 def _group(cells: Cells, capacities: list[int], hidden: int) -> Groups | None:
@@ -164,6 +179,12 @@ def _group(cells: Cells, capacities: list[int], hidden: int) -> Groups | None:
         return detailed
     lit = group_colours(perceived(evenly_lit(cells.vivid, cells.level)), cells.level, capacities, 0)
     return lit if lit and len(lit.counts) > 2 and lit.counts.max() <= max(capacities) else None
+
+
+def _fills_lone_short_tube(groups: Groups, capacities: Ints) -> bool:
+    """A single short tube is a spare. If a colour just fills it, the rest of both is out of sight."""
+    short = capacities[capacities < capacities.max()]
+    return len(short) == 1 and len(capacities) > 4 and short[0] in groups.counts
 
 
 def _labels(contents: Contents) -> Ints:

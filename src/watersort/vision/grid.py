@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from watersort.vision.arrays import Floats, Ints, length, stretches
+from watersort.vision.arrays import Flags, Floats, Ints, length, stretches
 from watersort.vision.canvas import WIDTH
 from watersort.vision.profiles import Profiles
 
@@ -18,9 +18,8 @@ MOST_LEVELS = 10  # a margin over the eight that games go to
 QUIET = 0.35  # the share of the usual difference between tubes below which rows are glass or air
 PRICE = 1.0  # the misfit, for each tube, that a further level must remove
 SHORT_FOOT = 100.0  # the misfit that is set against a bottom unit whose height is unlike the others'
-RHYTHM = 8.0  # the misfit, for each tube, that a texture makes up for by repeating with the grid
+RHYTHM = 14.0  # the misfit, for each tube, that a texture makes up for by repeating with the grid
 TEXTURED = 2.5  # the Lab distance by which a texture must come and go to count half
-BOLDER = 2.0  # a mark fills only part of its row, so its texture counts this many times
 BOUNDARY = 18.0  # the Lab distance at which two heights of a tube are half alike
 DIFFERENT = 9.0  # the Lab distance from which tubes hold different things
 USUAL_CAPACITY = 4
@@ -51,8 +50,9 @@ def fit_grid(profiles: Profiles, by_marks: bool = False) -> Grid | None:
     `by_marks` takes in the heights at which only marks, and no colours, tell some tubes from others.
     """
     differences = length(profiles.lab - profiles.lab.mean(axis=0))
-    marks = np.ptp(profiles.texture, axis=0) if by_marks else 0
-    contents = _contents(profiles.lab, differences.max(axis=0) + BOLDER * marks)
+    spread = differences.max(axis=0)
+    differing = spread > max(DIFFERENT / 2, QUIET * float(np.percentile(spread, 70)))
+    contents = _contents(profiles.lab, differing | (by_marks & (np.ptp(profiles.texture, axis=0) > TEXTURED)))
     if contents is None:
         return None
     low, high = contents
@@ -82,10 +82,9 @@ def fit_grid(profiles: Profiles, by_marks: bool = False) -> Grid | None:
     return Grid(low + unit * float(offsets[offset]), unit / 2 if in_pairs else unit, low)
 
 
-def _contents(lab: Floats, spread: Floats) -> tuple[int, int] | None:
+def _contents(lab: Floats, differing: Flags) -> tuple[int, int] | None:
     """The heights between which some tubes differ from others, and any liquid that they all have below."""
-    differing = stretches(spread > max(DIFFERENT / 2, QUIET * float(np.percentile(spread, 70))))
-    spans = [(start, end) for start, end in differing if end - start > WIDTH / 5]
+    spans = [(start, end) for start, end in stretches(differing) if end - start > WIDTH / 5]
     if not spans:
         return None
     low, high = spans[0][0], spans[-1][1]
@@ -137,4 +136,4 @@ def _sorted_grid(rhythm: Floats, low: int, high: int) -> Grid:
     capacities = np.arange(2, MOST_LEVELS)
     units = (high - low) / capacities
     repeats = np.interp(units, np.arange(len(rhythm)), rhythm) * (units > UNITS[0])
-    return Grid(low, units[repeats.argmax()] if repeats.max() > 0.2 else (high - low) / USUAL_CAPACITY, low)
+    return Grid(low, units[repeats.argmax()] if repeats.max() > 0.35 else (high - low) / USUAL_CAPACITY, low)

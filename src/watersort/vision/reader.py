@@ -66,6 +66,7 @@ def _attempt(
         *pouring_into(canvas, places),
         *surroundings.suspects(search.pieces, canvas.view.locate(shapes, view)),
         *surroundings.misfits(tubes, contents.grid.unit),
+        *surroundings.enclosed_slots(places),
         *faded(canvas, places, reading.board.tubes, contents.grid),
     ]
     if suspects:
@@ -83,5 +84,5 @@ def _overrules(reading: Reading, refused: Reading) -> bool:
     same = ((offsets < 0.1 * boxes[:, 2:]).all(axis=2) & (seen[:, None, 2] > 0.85 * boxes[:, 2])).any(axis=1)
     if same.mean() > 0.5 and len(boxes) < len(seen) + 3:
         return bool(touching.all() and not refused.suspects)
-    proven = len(boxes) > 5 or any(len(set(tube.layers) - {HIDDEN}) > 1 for tube in reading.board.tubes)
-    return bool(touching.mean() > 0.75 and proven)
+    proven = len(reading.board.colours) > 2 or any(len(set(tube.layers) - {HIDDEN}) > 1 for tube in reading.board.tubes)
+    return bool(touching.mean() > 0.75 and proven and len(boxes) > 0.4 * len(seen))

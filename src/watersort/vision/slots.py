@@ -25,6 +25,8 @@ def is_slot(canvas: Canvas, outline: Outline, fit: Fit) -> bool:
         if usual.stretches[:2].mean() > SHOWS / 2 and is_slot(canvas, outline, usual):
             return True
     place, whole = fit.place, is_whole(fit)
+    if not whole and np.ptp(fit.stretches.mean(axis=1)) > SOLID:
+        return False  # a slot is faint all along; a tube under an ad is clear in part and missing in part
     ys = np.arange(place.top + 4, place.bottom - 4)
     xs = place.axis + np.arange(-round(0.4 * outline.body), round(0.4 * outline.body) + 1)
     lab = canvas.lab(xs[None], ys[:, None])

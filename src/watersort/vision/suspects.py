@@ -51,14 +51,16 @@ class Surroundings:
         """`shapes` are all the upright shapes of the picture, as rows of x, y, width, height."""
         ends = [fit for row in self.rows for fit in [*self._beside(row), *map(self._fit, self._next_in(row))]]
         nearby = [fit for fit in pieces if self._is_near(fit.place)]
-        found = []
+        found, slots = [], []
         for fit, in_row in [(fit, True) for fit in ends] + [(fit, False) for fit in nearby]:
             if not self._is_free(fit.place) or fit.whole < 0.08:
                 continue
             if is_slot(self.canvas, self.outline, fit):
-                self.taken.append(fit.place)
+                slots.append(fit.place)
             elif self._partly_shown(fit, in_row):
                 found.append(Suspect(Sign.COVERED, fit.place))
+        sure = [each.place for each in found if self._fit(each.place).whole > 0.3]
+        self.taken += [slot for slot in slots if not any(map(slot.overlaps, sure))]
         found += [*self._vacancies(), *self._look_alikes(shapes)]
         distinct: list[Suspect] = []
         for suspect in found:
@@ -75,6 +77,14 @@ class Surroundings:
                 found.append(Suspect(Sign.CUT, fit.place))
             elif self._is_stump(fit.place, unit) or (fit.whole < SOLID and self._out_of_step(fit.place)):
                 found.append(Suspect(Sign.COVERED, fit.place))
+        return found
+
+    def enclosed_slots(self, tubes: list[Place]) -> list[Suspect]:
+        """Games put a slot at the end of a row. One between tubes is more likely a tube under a cover."""
+        found = []
+        for row in self.rows:
+            real = [index for index, place in enumerate(row) if place in tubes] or [0]
+            found += [Suspect(Sign.COVERED, place) for place in row[real[0] : real[-1]] if place not in tubes]
         return found
 
     def _row_of(self, place: Place) -> list[Place]:
@@ -171,14 +181,15 @@ class Surroundings:
                     yield Suspect(Sign.COVERED, between)
             lean = middle - (row[0].left + row[-1].left) / 2
             for place, side in zip(self._next_in(row), (-1, 1), strict=True):
-                at_edge = 0 < self._overhang(place) < 0.8 * place.width and not self._is_frame(place)
+                at_edge = 0 < self._overhang(place) < 0.8 * place.width and self._is_wall(place)
                 if (side * lean > pitch / 3 or at_edge) and self._covered(place, 8).mean() > 0.4:
                     yield Suspect(Sign.COVERED, place)
 
-    def _is_frame(self, place: Place) -> bool:
-        """Whether what lies here goes on above and below, as a window's edge does."""
+    def _is_wall(self, place: Place) -> bool:
+        """Whether an upright edge stands here that does not go on above and below, as a window's does."""
         tops = place.top - WIDTH // 2, place.bottom + WIDTH // 4
-        return all(self._covered(replace(place, top=top, height=WIDTH // 4), 1)[0] for top in tops)
+        frame = all(self._covered(replace(place, top=top, height=WIDTH // 4), 1)[0] for top in tops)
+        return not frame and self._fit(place).stretches.mean(axis=0).max() > CLEARLY / 2
 
     def _pitch(self, row: list[Place]) -> int:
         return min((after.left - before.left for before, after in pairwise(row)), default=self.pitch)
@@ -221,14 +232,15 @@ def pouring_into(canvas: Canvas, places: list[Place]) -> list[Suspect]:
 
 def faded(canvas: Canvas, places: list[Place], tubes: Sequence[Tube], grid: Grid) -> list[Suspect]:
     """Empty tubes whose glass is much fainter than the others', which is how games show a locked one."""
-    xs = np.array([np.arange(place.left - 1, place.right + 1) for place in places])
-    ys = np.array([place.top + np.arange(-1, WIDTH // 5) for place in places])
-    mouths = canvas.lab(xs[:, None], ys[..., None])
-    contrast = np.sort(length(mouths - mouths[:, :1, :1]).reshape(len(places), -1), axis=1)[:, -WIDTH // 3]
-    # A cork, or liquid that reaches the mouth, says nothing of the glass.
     levels = np.array([len(tube.layers) for tube in tubes])
-    room = np.array([place.height for place in places]) - grid.line(levels) > WIDTH / 5
+    room = np.array([place.height for place in places]) - grid.line(levels) - 3
     corked = np.array([len(tube.layers) == tube.capacity and len(set(tube.layers)) == 1 for tube in tubes])
-    fellows = np.sort(contrast[(room & ~corked) | (levels == 0)])
-    faint = (levels == 0) & (contrast < FADED * fellows[len(fellows) // 2 :][:1].sum())
-    return [Suspect(Sign.FADED, place) for place, is_faint in zip(places, faint, strict=True) if is_faint]
+    bare = np.flatnonzero(((room > 2) & ~corked) | (levels == 0))  # a cork or liquid hides the glass
+    if not len(bare):
+        return []
+    rows = np.arange(-1, min(WIDTH // 2, room[bare].min()))
+    xs = np.array([np.arange(places[index].left - 1, places[index].right + 1) for index in bare])
+    mouths = canvas.lab(xs[:, None], np.array([places[index].top + rows for index in bare])[..., None])
+    contrast = np.sort(length(mouths - mouths[:, :1, :1]).reshape(len(bare), -1), axis=1)[:, -WIDTH // 3]
+    faint = (levels[bare] == 0) & (contrast < FADED * np.sort(contrast)[len(bare) // 2])
+    return [Suspect(Sign.FADED, places[index]) for index in bare[faint]]
