@@ -6,7 +6,7 @@ from PIL import Image, ImageSequence
 from tests.overlay.boards import solved
 from tests.overlay.pixels import check_tubes, count, part, rgb_of
 from watersort import animate, parse_board, solve
-from watersort.overlay import bands, encode_gif, words
+from watersort.overlay import bands, encode_gif, sheet, words
 from watersort.overlay.arrows import lone_arrow
 from watersort.overlay.geometry import Rect
 from watersort.overlay.stage import set_stage
@@ -36,6 +36,13 @@ def test_a_hint_is_animated_no_further_than_it_goes(written):
     assert len(frames) == 4
     assert len({frame.size for frame in frames}) == 1
     assert f"{len(plan.pours) - 3} pours to go" in written.text
+
+
+def test_a_plan_too_long_to_animate_stops_and_says_so(monkeypatch, written):
+    plan, reading = solved(0)
+    monkeypatch.setattr(sheet, "MAX_FILM_HEIGHT", 2 * set_stage(plan.board, reading).height)
+    assert len(animate(plan, reading)) == 3
+    assert f"{len(plan.pours) - 2} pours to go" in written.text
 
 
 @pytest.mark.parametrize("text", ["red blue\nblue red", "red red\n0 0"])

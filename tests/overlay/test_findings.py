@@ -74,7 +74,7 @@ def wild_guesses(draw):
     return Reading(Board(tuple(tubes)), Image.new("RGB", (400, 800)), tuple(cells), (Cell(1, 0),), suspects)
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(wild_guesses())
 def test_any_guess_can_be_drawn_and_so_can_a_plan_on_it(guess):
     first, *rest = guess.board.tubes

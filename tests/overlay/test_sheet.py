@@ -7,7 +7,19 @@ import pytest
 
 from tests.overlay.boards import laid_out, solved
 from tests.overlay.pixels import check_tubes, colours_in, count, on_stage, part, rgb_of, sections
-from watersort import Board, Cell, InputError, Plan, Reading, Status, Tube, annotate, parse_board, solve
+from watersort import (
+    Board,
+    Cell,
+    InputError,
+    Plan,
+    Reading,
+    Rules,
+    Status,
+    Tube,
+    annotate,
+    parse_board,
+    solve,
+)
 from watersort.overlay import sheet
 from watersort.overlay.geometry import Rect, trace
 from watersort.overlay.lettering import lettering
@@ -158,6 +170,11 @@ def test_a_plan_that_is_not_proven_does_not_claim_the_fewest_pours(written):
     annotate(replace(plan, shortest=False, message="9 pours; at least 8"))
     assert "9 pours At least 8." in written.text
     assert "fewest" not in written.text
+
+
+def test_balls_are_moved_and_the_heading_is_not_repeated(written):
+    annotate(solve(parse_board("red blue\nblue red\n0 0", Rules.BALLS)))
+    assert written.text.endswith("3 moves, the fewest possible")
 
 
 def test_a_split_pour_is_dotted_tagged_and_explained(written):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import dist
 
 from watersort.board import HIDDEN, Board
-from watersort.names import _oklab, colours_for
+from watersort.names import colours_for, oklab
 from watersort.overlay.theme import HIDDEN_GROUND, Rgb, Theme
 
 MARKS = "•x=o#*~"
@@ -26,6 +26,6 @@ def choose_liquids(board: Board, theme: Theme) -> dict[str, Liquid]:
     for name in names:
         red, green, blue = bytes.fromhex((board.colours.get(name) or codes[name])[1:])
         rgb = red, green, blue
-        taken = {other.mark for other in drawn if dist(_oklab(rgb), _oklab(other.rgb)) < ALIKE}
+        taken = {other.mark for other in drawn if dist(oklab(rgb), oklab(other.rgb)) < ALIKE}
         drawn.append(Liquid(rgb, next((mark for mark in ("", *MARKS) if mark not in taken), "")))
     return dict(zip(names, drawn[1:], strict=True)) | {HIDDEN: Liquid(HIDDEN_GROUND, HIDDEN)}

@@ -18,7 +18,8 @@ from watersort.reading import Reading
 
 MAX_SHEET_HEIGHT = 60_000
 """Browsers and phones open no picture taller than 65,535 px. It holds about 250 pours."""
-MAX_FRAMES = 250
+MAX_FILM_HEIGHT = 250_000
+"""Of all the frames together, to bound their memory. It holds about 230 pours."""
 
 
 def annotate(plan: Plan, reading: Reading | None = None, *, hint: int | None = None) -> Image.Image:
@@ -62,12 +63,13 @@ def animate(plan: Plan, reading: Reading | None = None, *, hint: int | None = No
     The first frame is on the screenshot. With no pours it is the only one, and gives the verdict.
     Frames are palette images, as a GIF's are, which takes a quarter of the memory.
     """
-    board, pours = plan.board, _first_pours(plan, hint)[:MAX_FRAMES]
+    board, pours = plan.board, _first_pours(plan, hint)
     if not pours:
         return [_frame(annotate(plan, reading, hint=hint))]
     painter = Painter(board, reading)
     stage = set_stage(board, reading, plan.extra_tubes)
     stage = stage if painter.picture else redraw(stage, board)
+    pours = pours[: MAX_FILM_HEIGHT // stage.height]
     title = bands.notice(painter.theme, words.opening(plan, len(pours)))
     ending = bands.notice(painter.theme, words.closing(plan, len(pours)))
     frames = []

@@ -142,7 +142,7 @@ def _whole(picture: Rect, bounds: Rect, least_scale: float) -> Rect:
 def _redrawn(board: Board, places: Sequence[Rect], extra_tubes: int) -> Stage:
     left, right = min(place.x for place in places), max(place.x for place in places)
     step = least_pitch(places)
-    pitch = min(150, (WIDTH - SIDE) / ((right - left) / step + 1))
+    pitch = min(180, (WIDTH - SIDE) / ((right - left) / step + 1))
     width = round(min(76, max(pitch - CORRIDOR, 0.62 * pitch)))
     unit = min(46, max(0.8 * width, 30), max(24, 340 / max(tube.capacity for tube in board.tubes)))
     if board.rules is Rules.BALLS:

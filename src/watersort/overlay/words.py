@@ -23,7 +23,8 @@ def opening(plan: Plan, shown: int) -> Notice:
     if plan.status is Status.SOLVED and not plan.pours:
         return Notice(heading, [], tone)
     # The message often starts with the heading's own words, which need not be read twice.
-    repeated = re.fullmatch(rf"{re.escape(heading)}(?:[;:,] (.*)| \((.*)\)|)", plan.message, re.IGNORECASE)
+    start = re.escape(heading).replace("move", "(?:move|pour)")
+    repeated = re.fullmatch(rf"{start}(?:[;:,] (.*)| \((.*)\)|)", plan.message, re.IGNORECASE)
     message = (repeated[1] or repeated[2]) if repeated else plan.message
     sentences = [sentence(message)] if message else []
     if plan.extra_tubes:
