@@ -7,10 +7,11 @@ from time import monotonic
 from watersort.board import Board, Pour
 from watersort.errors import InputError
 from watersort.hidden.cells import filled, hidden_cells, repeat_note, settled, under_top_run, unveil
-from watersort.hidden.reveals import best_reveal
+from watersort.hidden.reveals import UndecidedError, best_reveal
 from watersort.plan import Plan, Status
-from watersort.solver import OutOfBudgetError, check_board, extra_tube, plan_known
+from watersort.solver import check_board, plan_known
 from watersort.solver.counts import MAX_TUBES
+from watersort.solver.planning import pour_word, with_tubes
 
 
 def solve(board: Board, *, time_limit: float = 10, whole_pours: bool = False, extra_tubes: int = 0) -> Plan:
@@ -42,7 +43,7 @@ def with_extra_tubes(board: Board, extra_tubes: int) -> Board:
     most = MAX_TUBES - len(board.tubes)
     if not 0 <= extra_tubes <= most:
         raise InputError(f"this board can take 0 to {most} extra tubes, not {extra_tubes}")
-    return replace(board, tubes=board.tubes + (extra_tube(board),) * extra_tubes) if extra_tubes else board
+    return with_tubes(board, extra_tubes) if extra_tubes else board
 
 
 def plan_any(board: Board, deadline: float, whole_pours: bool) -> Plan:
@@ -50,8 +51,10 @@ def plan_any(board: Board, deadline: float, whole_pours: bool) -> Plan:
         return plan_known(board, deadline, whole_pours)
     try:
         pours = best_reveal(board, deadline, whole_pours)
-    except OutOfBudgetError as limit:
-        return Plan(board, Status.UNDECIDED, f"no way to a hidden layer was found or ruled out {limit}")
+    except UndecidedError as limit:
+        return Plan(
+            board, Status.UNDECIDED, f"{limit} came before a way to a hidden layer was found or ruled out"
+        )
     if pours:
         return partial_plan(board, pours)
     message = "no play from here uncovers a hidden layer: take an extra tube, or restart the level"
@@ -60,7 +63,7 @@ def plan_any(board: Board, deadline: float, whole_pours: bool) -> Plan:
 
 def partial_plan(board: Board, pours: Sequence[Pour]) -> Plan:
     tube = pours[-1].source
-    uncover = "1 pour uncovers" if len(pours) == 1 else f"{len(pours)} pours uncover"
+    uncover = f"{len(pours)} {pour_word(board, len(pours))} uncover{'s' * (len(pours) == 1)}"
     message = f"{uncover} a hidden layer in tube {tube}; then solve again with what appeared"
     return Plan(board, Status.PARTIAL, message, tuple(pours), reveals=under_top_run(board.after(pours), tube))
 

@@ -4,6 +4,10 @@ from watersort.board import Board, Pour
 from watersort.solver.space import Space, path_to
 
 
+class UndecidedError(Exception):
+    pass
+
+
 def best_reveal(board: Board, deadline: float, whole_pours: bool) -> list[Pour]:
     space = Space(board, whole_pours=whole_pours)
     parents, queue = {space.start: 0}, [space.start]

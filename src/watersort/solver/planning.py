@@ -1,30 +1,64 @@
-"""From a board to a checked plan, within the limits of time and memory."""
+"""From a board to a checked plan or, at a dead end, to advice."""
 
-from time import monotonic
+from dataclasses import replace
 
-from watersort.board import Board, Tube
+from watersort.board import Board, Rules, Tube
 from watersort.plan import Plan, Status
-from watersort.solver.shortest import ShortestSearch
-from watersort.solver.space import Space
+from watersort.solver.ordering import by_colour
+from watersort.solver.searches import Searches
+
+DEAD_END = "no play from here finishes the board"
+
+FURTHER_ADVICE_ROUNDS = 10
+"""Advice beyond the first extra tube is worth a moment's search, and no more."""
 
 
 def plan_known(board: Board, deadline: float, whole_pours: bool) -> Plan:
-    space = Space(board, whole_pours=whole_pours)
-    search = ShortestSearch(space)
-    for _ in search.turns():
-        if monotonic() > deadline:
-            return Plan(board, Status.UNDECIDED, "no plan was found in time", lower_bound=search.lower_bound)
-    if search.path is None:
-        return Plan(board, Status.UNSOLVABLE, "no play from here finishes the board")
-    pours = tuple(space.pours_along(search.path))
+    """The answer for a checked board with no hidden cell. `deadline` is on the `monotonic` clock."""
+    searches = Searches(board, whole_pours)
+    limit = searches.run(deadline)
+    if searches.unsolvable:
+        return _dead_end(board, deadline, whole_pours)
+    least = searches.least[0]
+    if searches.best is None:
+        message = f"{limit} came before a plan was found or ruled out; any plan takes at least {least}"
+        return Plan(board, Status.UNDECIDED, f"{message} {pour_word(board, least)}", lower_bound=least)
+    pours = tuple(by_colour(searches.best))
     if not board.after(pours).is_solved:
         raise AssertionError("the plan does not finish the board")
-    return Plan(board, Status.SOLVED, f"{len(pours)} pours, the fewest possible", pours, True, len(pours))
+    length = f"{len(pours)} {pour_word(board, len(pours))}"
+    if len(pours) > least:
+        message = f"{length}; at least {least} are needed, and {limit} came before a shorter plan or a proof"
+    else:
+        message = f"{length}, the fewest possible" if pours else "already finished"
+    return Plan(board, Status.SOLVED, message, pours, len(pours) == least, least)
 
 
-class OutOfBudgetError(Exception):
-    """The time or the memory for a search is spent."""
+def pour_word(board: Board, count: int) -> str:
+    return ("move" if board.rules is Rules.BALLS else "pour") + "s" * (count != 1)
 
 
-def extra_tube(board: Board) -> Tube:
-    return Tube(max(tube.capacity for tube in board.tubes))
+def with_tubes(board: Board, count: int, capacity: int | None = None) -> Board:
+    """The board with empty tubes added, by default as large as its largest."""
+    tube = Tube(capacity or max(tube.capacity for tube in board.tubes))
+    return replace(board, tubes=board.tubes + (tube,) * count)
+
+
+def _dead_end(board: Board, deadline: float, whole_pours: bool) -> Plan:
+    def saves(larger: Board, rounds: int | None = FURTHER_ADVICE_ROUNDS) -> bool | None:
+        searches = Searches(larger, whole_pours)
+        return None if searches.run(deadline, any_plan=True, rounds=rounds) else not searches.unsolvable
+
+    helps = saves(with_tubes(board, 1), None)
+    if helps is None:
+        advice = "whether one more empty tube would save it could not be settled within the limits"
+    elif helps:
+        advice = "one more empty tube would save it"
+        if saves(with_tubes(board, 1, capacity=1)):
+            advice += ", even one that holds a single unit"
+    else:
+        advice = "one more empty tube would not save it"
+        if saves(with_tubes(board, 2)):
+            advice += ", but two would"
+    dead_end = DEAD_END + " with whole pours" * (whole_pours and board.rules is Rules.WATER)
+    return Plan(board, Status.UNSOLVABLE, f"{dead_end}; {advice}", extra_tube_helps=helps)

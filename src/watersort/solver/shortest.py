@@ -7,11 +7,14 @@ positions nearest to solved first. So the first solved position found ends a bes
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 from watersort.solver.space import BOUND, Cost, Space, path_to
 
-POSITIONS_A_TURN = 64
-"""How much a search does before its caller may look at the clock."""
+POSITIONS_A_TURN = 4096
+"""Enough to finish most real levels, in about a fiftieth of a second."""
+
+CHEAPEST_WASTE = (1, 0)
 
 
 class ShortestSearch:
@@ -20,20 +23,24 @@ class ShortestSearch:
     def __init__(self, space: Space) -> None:
         self.space = space
         self.parents: dict[int, int] = {}
-        self.lower_bound = space.start & BOUND
+        self.least = (space.start & BOUND, 0)
+        """No plan has fewer pours than this, nor as many with fewer split pours."""
         self.path: list[int] | None = None
+        self.waiting = 0
+        """How many pours are in `_entries`."""
+        # For each cost yet to be explored, two ways into its layer: pours, as a position and a delta in
+        # turn, and the layer before, whose wasteful pours are only listed as far as they are needed.
+        self._entries: dict[Cost, list[int]] = defaultdict(list, {(0, 0): [0, space.start]})
+        self._before: dict[Cost, list[int]] = {}
 
     def turns(self) -> Iterator[None]:
-        space, parents, colours = self.space, self.parents, self.space.colours
-        # For each cost yet to be explored: the deltas that lead into its layer, and from where.
-        entries: dict[Cost, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-        entries[0, 0] = [0], [space.start]
+        parents, colours, space = self.parents, self.space.colours, self.space
         work = 0
-        while entries:
-            waste, splits = cost = min(entries)
-            self.lower_bound = (space.start & BOUND) + waste
+        while self._entries or self._before:
+            waste, splits = cost = min(chain(self._entries, self._before))
+            self.least = (space.start & BOUND) + waste, splits
             layer = []
-            for origin, delta in zip(*entries.pop(cost), strict=True):
+            for origin, delta in self._ways_into(cost):
                 work += 1
                 if not work % POSITIONS_A_TURN:
                     yield
@@ -64,13 +71,21 @@ class ShortestSearch:
                         if after not in parents:
                             parents[after] = position
                             stack.append(after)
-            layer.sort(key=BOUND.__and__)
-            for position in layer:
-                work += 1
-                if not work % POSITIONS_A_TURN:
-                    yield
-                for colour in colours:
-                    for (more_waste, split), delta in colour[position & colour.mask][1]:
-                        origins, deltas = entries[waste + more_waste, splits + split]
-                        origins.append(position)
-                        deltas.append(delta)
+            if layer:
+                self._before[waste + 1, splits] = layer
+
+    def _ways_into(self, cost: Cost) -> Iterator[tuple[int, int]]:
+        """The pours into a layer. Dearer ones that are met on the way are put by for their own layers."""
+        waste, splits = cost
+        for position in sorted(self._before.pop(cost, ()), key=BOUND.__and__):
+            yield position, 0  # leads nowhere new, but counts towards the turn
+            for colour in self.space.colours:
+                for price, delta in colour[position & colour.mask][1]:
+                    if price == CHEAPEST_WASTE:
+                        yield position, delta
+                    else:
+                        self._entries[waste - 1 + price[0], splits + price[1]] += position, delta
+                        self.waiting += 1
+        entries = self._entries.pop(cost, [])
+        yield from zip(entries[::2], entries[1::2], strict=True)
+        self.waiting -= len(entries) // 2

@@ -112,7 +112,7 @@ class Space:
         self.balls = board.rules is Rules.BALLS
         self.whole_pours = whole_pours
         self.cached = 0
-        """How many deltas the colours hold, to reckon memory by."""
+        """How many keys and deltas the colours hold, to reckon memory by."""
         self.unfinished = 0
         """A position is solved when it has none of these bits."""
         self.uncovered = 0
@@ -146,8 +146,10 @@ class Space:
         feet = [layers[:2] for layers in contents]
         self._mixed_bits = max(map(feet.count, feet)).bit_length()
         self._empties = [self.kind(capacity, ()) for capacity in sorted(capacities)]
+        self.empty = sum(empty.field for empty in self._empties)
+        """The bits of a position that count its empty tubes."""
         for colour in self.colours:
-            colour.mask |= sum(empty.field for empty in self._empties)
+            colour.mask |= self.empty
         self.tubes = [
             self.kind(tube.capacity, layers) for tube, layers in zip(board.tubes, contents, strict=True)
         ]
@@ -203,6 +205,7 @@ class Space:
         delta = left.weight + filled.weight - source.weight - target.weight
         pieces = (delta + 1 & BOUND) - 1
         footings = left.footing + filled.footing - source.footing - target.footing
+        self.cached += 1
         move = source.moves[target] = Move(delta, pieces, footings, units, units < offered, left, filled)
         return move
 
@@ -253,10 +256,17 @@ class Space:
                 deltas.append(delta)
         return map(position.__add__, deltas)
 
+    @property
+    def position_bytes(self) -> int:
+        """What a position takes, with its entry in a dict that is being enlarged."""
+        return 150 + self._next_bit // 7
+
     def forget(self) -> None:
-        """Free the looked-up options; they are worked out again when needed."""
+        """Free the looked-up options and moves; they are worked out again when needed."""
         for colour in self.colours:
             colour.clear()
+        for kind in self._kinds.values():
+            kind.moves.clear()
         self.cached = 0
 
     def pours_along(self, path: Sequence[int]) -> list[Pour]:
@@ -270,9 +280,14 @@ class Space:
         involved.sort()  # where two tubes can be joined either way, pour the lesser
         for _, source in involved:
             for _, target in involved:
-                move = tubes[source].moves.get(tubes[target])
-                if move and source != target and (before + move.delta ^ after) <= BOUND:
-                    name = self.names[tubes[source].layers[-1]]
+                giver, taker = tubes[source], tubes[target]
+                if source == target or not taker.room or not giver.layers or giver.layers[-1] < 0:
+                    continue
+                if taker.layers and taker.layers[-1] != giver.layers[-1]:
+                    continue
+                move = giver.moves.get(taker) or self.move(giver, taker)
+                if (before + move.delta ^ after) <= BOUND:
+                    name = self.names[giver.layers[-1]]
                     tubes[source], tubes[target] = move.source_after, move.target_after
                     return Pour(source + 1, target + 1, name, move.units, move.split)
         raise AssertionError("the positions are not one pour apart")

@@ -1,0 +1,128 @@
+"""Three searches that take turns on one board, within limits of time and memory.
+
+The exact search settles most levels in its first turn. On the rest, digging soon finds a first plan or shows
+that there is none, and ever wider beams shorten that plan while the exact search raises the lower bound.
+Turns are counted in positions, not seconds, so a search that ends by itself always ends the same way.
+"""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from itertools import count, islice
+from time import monotonic
+
+from watersort.board import Board, Pour
+from watersort.solver.beam import Beam
+from watersort.solver.digging import Site
+from watersort.solver.lifting import play_to_the_end
+from watersort.solver.shortest import ShortestSearch
+from watersort.solver.space import Space
+
+# In bytes, for each search and for the pours that they look up. Together they stay under 1 GB.
+EXACT_MEMORY = 480_000_000
+DIG_MEMORY = 80_000_000
+BEAM_MEMORY = 120_000_000
+LOOKUP_MEMORY = 120_000_000
+
+# Each turn takes about half as long as one of the exact search.
+DIGS_A_TURN = 1024
+BEAM_POSITIONS_A_TURN = 512
+FIRST_WIDTH = 8
+
+
+class Limit(StrEnum):
+    TIME = "the time limit"
+    MEMORY = "the memory limit"
+
+
+class Searches:
+    """What is known so far of the plans for a board with no hidden cell."""
+
+    def __init__(self, board: Board, whole_pours: bool) -> None:
+        self.board = board
+        self.space = Space(board, whole_pours=whole_pours)
+        self.best: list[Pour] | None = None
+        self.least = (0, 0)
+        """No plan has fewer pours than this, nor as many with fewer split pours."""
+        self.unsolvable = False
+        self.positions = 0
+        """How many positions and digs have been met."""
+
+    def run(self, deadline: float, *, any_plan: bool = False, rounds: int | None = None) -> Limit | None:
+        """Search until the best plan (or any) is found or ruled out, or say what limit came first.
+
+        However near the deadline, each search has one turn.
+        """
+        searches = [self._exact(), self._dig(), self._beams()]
+        try:
+            for _ in islice(count(), rounds):
+                for search in searches[:]:
+                    if not next(search, False):
+                        searches.remove(search)
+                    if self.unsolvable or (
+                        self.best is not None and (any_plan or _price(self.best) <= self.least)
+                    ):
+                        return None
+                    if self.space.cached * self.space.position_bytes > LOOKUP_MEMORY:
+                        self.space.forget()
+                if not searches:
+                    return Limit.MEMORY
+                if monotonic() >= deadline:
+                    break
+            return Limit.TIME
+        finally:
+            # The searches refer to this object, so they would otherwise wait for the garbage collector.
+            searches.clear()
+            self.space.forget()
+
+    def _offer(self, pours: list[Pour]) -> None:
+        if self.best is None or _price(pours) < _price(self.best):
+            self.best = pours
+
+    def _exact(self) -> Iterator[bool]:
+        search, met = ShortestSearch(self.space), 0
+        for _ in search.turns():
+            self.least = search.least
+            self.positions += len(search.parents) - met
+            met = len(search.parents)
+            if met * self.space.position_bytes + search.waiting * 32 > EXACT_MEMORY:
+                return
+            yield True
+        self.positions += len(search.parents) - met
+        if search.path is None:
+            self.unsolvable = True
+        else:
+            self.best, self.least = self.space.pours_along(search.path), search.least
+
+    def _dig(self) -> Iterator[bool]:
+        site = Site(self.board)
+        most = DIG_MEMORY // (150 + 8 * len(self.board.tubes))
+        for met, dig in enumerate(site.descend(site.start), 1):
+            self.positions += 1
+            if not dig.floors:
+                if pours := play_to_the_end(self.board, site.tubes_lifted(dig), self.space.whole_pours):
+                    self._offer(pours)
+                return
+            if met > most:
+                return
+            if not met % DIGS_A_TURN:
+                yield True
+        self.unsolvable = True
+
+    def _beams(self) -> Iterator[bool]:
+        for doublings in count():
+            beam = Beam(self.space, FIRST_WIDTH << doublings)
+            for met, held in enumerate(beam.steps(), 1):
+                self.positions += 1
+                if held * self.space.position_bytes > BEAM_MEMORY:
+                    return
+                if not met % BEAM_POSITIONS_A_TURN:
+                    yield True
+            if beam.path:
+                self._offer(self.space.pours_along(beam.path))
+            if not beam.narrowed:
+                return
+            yield True
+
+
+def _price(pours: list[Pour]) -> tuple[int, int]:
+    return len(pours), sum(pour.split for pour in pours)
