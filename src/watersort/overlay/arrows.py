@@ -11,7 +11,7 @@ import numpy as np
 
 from watersort.board import Pour
 from watersort.overlay.geometry import Cubic, Points, smooth, trace
-from watersort.overlay.routes import RISE, Traffic, find_route
+from watersort.overlay.routes import RISE, Route, Traffic, find_route
 from watersort.overlay.stage import WIDTH, Stage
 
 STROKE = 7
@@ -89,21 +89,32 @@ def lay_out(
     stage: Stage, pours: Sequence[Pour], number: int, mouths: Mouths, rise: float, weight: float = 1
 ) -> tuple[list[Arrow], Traffic]:
     """Arrows for these pours, numbered from `number`. They may not be clear of each other."""
-    traffic, paths, ports = Traffic(), {}, _ports(stage, pours, mouths)
-    # Short arrows go first, so that they take the low lanes and the long ones arch over them.
-    for i, pour in sorted(enumerate(pours), key=lambda item: _reach(stage, item[1])):
-        source, target = stage.slots[pour.source - 1], stage.slots[pour.target - 1]
-        start, end = ports[i, pour.source], ports[i, pour.target]
-        cost, corners = find_route(stage, source, start, target, end, traffic, rise)
-        traffic.add(corners, cost)
-        # Under a low lane the ends reach further into the mouths, to keep room for the turn.
-        corners[0] = complex(start, max(source.glass.top - 8, corners[1].imag + 30 * weight))
-        corners[-1] = complex(end, max(target.glass.top + 9 - HEAD_LENGTH * weight, corners[-2].imag + 20))
-        runs = zip(corners[1::2], corners[2::2], strict=False)
-        paths[i] = smooth(corners, [_bend(stage, *run) for run in runs])
-    return [
-        Arrow(number + i, pour, paths[i], paths[i][0][0], weight) for i, pour in enumerate(pours)
-    ], traffic
+    ports = _ports(stage, pours, mouths)
+    routes: dict[int, Route] = {}
+
+    def route_all() -> Traffic:
+        # Short arrows go first, so that they take the low lanes and the long ones arch over them.
+        for i, pour in sorted(enumerate(pours), key=lambda item: _reach(stage, item[1])):
+            source, target = stage.slots[pour.source - 1], stage.slots[pour.target - 1]
+            others = Traffic.of(route for j, route in routes.items() if j != i)
+            routes[i] = find_route(
+                stage, source, ports[i, pour.source], target, ports[i, pour.target], others, rise
+            )
+        return Traffic.of(routes.values())
+
+    traffic = route_all()
+    if traffic.crossings() > 1:  # an early route may find a better way, now that it knows the later ones
+        traffic = route_all()
+    return [_along(stage, routes[i][1], pour, number + i, weight) for i, pour in enumerate(pours)], traffic
+
+
+def _along(stage: Stage, corners: Sequence[complex], pour: Pour, number: int, weight: float) -> Arrow:
+    source, *turns, target = corners
+    # Under a low lane the ends reach further into the mouths, to keep room for the turn.
+    tail = complex(source.real, max(source.imag - 8, turns[0].imag + 30 * weight))
+    head = complex(target.real, max(target.imag + 9 - HEAD_LENGTH * weight, turns[-1].imag + 20))
+    bends = [_bend(stage, *run) for run in zip(turns[::2], turns[1::2], strict=True)]
+    return Arrow(number, pour, smooth([tail, *turns, head], bends), tail, weight)
 
 
 def with_badges(stage: Stage, arrows: Sequence[Arrow]) -> list[Arrow] | None:

@@ -1,6 +1,6 @@
 """Routes from mouth to mouth: across in a lane above a row, and down a corridor between its tubes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -29,25 +29,31 @@ CORRIDORS_TRIED = 3
 """Near each end of a route."""
 ROUTES_KEPT = 4
 
+Route = tuple[float, list[complex]]
+"""Its cost and its corners."""
 Run = tuple[float, float, float]
 """A straight run: where it is on one axis, and its two ends on the other, the lesser first."""
 
 
 @dataclass
 class Traffic:
-    """The runs of the routes laid so far in one panel."""
+    """The runs of some routes in one panel."""
 
     across: list[Run] = field(default_factory=list)
     down: list[Run] = field(default_factory=list)
     cost: float = 0
 
-    def add(self, corners: Sequence[complex], cost: float) -> None:
-        self.cost += cost
-        for index, (a, b) in enumerate(pairwise(corners)):
-            if index % 2:
-                self.across.append(_run(a.imag, a.real, b.real))
-            else:
-                self.down.append(_run(a.real, a.imag, b.imag))
+    @classmethod
+    def of(cls, routes: Iterable[Route]) -> "Traffic":
+        traffic = cls()
+        for cost, corners in routes:
+            traffic.cost += cost
+            for index, (a, b) in enumerate(pairwise(corners)):
+                if index % 2:
+                    traffic.across.append(_run(a.imag, a.real, b.real))
+                else:
+                    traffic.down.append(_run(a.real, a.imag, b.imag))
+        return traffic
 
     def crossings(self) -> int:
         return sum(
@@ -65,8 +71,8 @@ class Traffic:
 
 def find_route(
     stage: Stage, source: Slot, start: float, target: Slot, end: float, traffic: Traffic, rise: float
-) -> tuple[float, list[complex]]:
-    """The cost and corners of the best route from `start` on the source's mouth to `end` on the target's.
+) -> Route:
+    """The cheapest route from `start` on the source's mouth to `end` on the target's.
 
     It is found a row at a time from the upper tube, keeping the few best ways to each row.
     """

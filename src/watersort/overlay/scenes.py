@@ -24,22 +24,7 @@ class Scene:
     _arrows: tuple[Arrow, ...]
 
     def to_json(self) -> dict[str, Any]:
-        """Lengths are in the scene's own pixels, rectangles are [x, y, width, height], and paths are SVG's.
-
-        size      [width, height]; the width is always 720
-        crop      the rectangle of the picture, in its pixels, that fills the scene. It may reach past the
-                  picture's edges, where `surround` continues it. Null if the tubes have no boxes.
-        theme     "#rrggbb" of `surround`, `ground` (for covers, labels and an arrow's outer outline),
-                  `ink` (numbers and an arrow's inner outline), `glass` and `empty` (a cell)
-        liquids   for each colour name and "?": `fill`, `ink` to write on it, and `mark`, a character
-                  for its cells where the colour alone is easy to mistake, or ""
-        font      the size of the tubes' numbers
-        tubes     in order: `number`, `box`, `cover` (paint it to hide the screenshot's tube), `glass` (an
-                  open path: fill it, clip the cells to it, then stroke it `wall` wide), `cells` (bottom
-                  first), `label` (the rectangle for its number) and `added`
-        arrows    one for each pour, laid out alone: `number`, `from`, `to`, `colour`, `split`, `path`,
-                  `width`, `head` (three [x, y] corners) and `badge` ([x, y, radius])
-        """
+        """Rectangles, SVG paths and colours, under the keys that docs/pictures.md lists."""
         stage, theme = self._stage, self._theme
         return {
             "size": [WIDTH, stage.height],
