@@ -5,9 +5,10 @@ import signal
 import warnings
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from time import monotonic
+from threading import Thread
+from time import monotonic, sleep
 
 from watersort.batch.job import Job, Settings
 from watersort.batch.outputs import discard_scratch
@@ -22,6 +23,7 @@ Results = Generator[Result, None, None]
 PICTURES_FOR_A_POOL = 8
 # Text boards take from milliseconds to the time limit, so their pace is measured for this long first.
 SECONDS_FOR_A_POOL = 1.5
+ORPHAN_CHECK_SECONDS = 0.5
 KILLED = (
     "the worker process was killed on this file, also when it was tried alone; "
     "the machine may be short of memory"
@@ -89,7 +91,7 @@ def _in_pool(jobs: deque[Job], settings: Settings, workers: int) -> Results:
     # joblib warns of jobs that are dropped on Ctrl-C, and of workers that it replaces.
     warnings.filterwarnings("ignore", module=r"joblib\.")
     tasks = (delayed(process)(job, settings) for job in list(jobs))
-    with parallel_config("loky", inner_max_num_threads=1, initializer=_ignore_interrupts):
+    with parallel_config("loky", inner_max_num_threads=1, initializer=_serve, initargs=(os.getpid(),)):
         parallel = Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None)
     results = None
     try:
@@ -105,9 +107,20 @@ def _in_pool(jobs: deque[Job], settings: Settings, workers: int) -> Results:
             discard_scratch(job)
 
 
-def _ignore_interrupts() -> None:
-    """A terminal sends Ctrl-C to the workers too, but it is the parent that stops them."""
+def _serve(parent: int) -> None:
+    """Start a worker. A terminal sends it Ctrl-C too, but it stops only by its parent, or with it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def follow() -> None:
+        import psutil
+
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                sleep(ORPHAN_CHECK_SECONDS)
+        os._exit(1)
+
+    Thread(target=follow, daemon=True).start()
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -14,15 +14,18 @@ from watersort.board import Rules
 MANY = "Many inputs"
 
 
+def flag(*names: str, **settings: Any) -> Any:
+    """An option with no value, which typer's help would otherwise show as taking a <bool>."""
+    return typer.Option(*names, metavar="", **settings)
+
+
 def _show_version(wanted: bool) -> None:
     if wanted:
         print(f"watersort {__version__}")
         raise typer.Exit
 
 
-Version = Annotated[
-    bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version.")
-]
+Version = Annotated[bool, flag("--version", callback=_show_version, is_eager=True, help="Print the version.")]
 Names = Annotated[
     list[str],
     typer.Argument(
@@ -31,7 +34,7 @@ Names = Annotated[
         show_default=False,
     ),
 ]
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON line for each input, and nothing else.")]
+AsJson = Annotated[bool, flag("--json", help="Print one JSON line for each input, and nothing else.")]
 Output = Annotated[
     str | None,
     typer.Option(
@@ -46,7 +49,7 @@ RulesOption = Annotated[
     typer.Option(help="Balls move one at a time. Default: what the picture shows; water for a text board."),
 ]
 Recursive = Annotated[
-    bool, typer.Option("-r", "--recursive", help="Look in folders within folders.", rich_help_panel=MANY)
+    bool, flag("-r", "--recursive", help="Look in folders within folders.", rich_help_panel=MANY)
 ]
 Jobs = Annotated[
     int | None,

@@ -2,8 +2,6 @@
 
 from typing import Annotated
 
-import typer
-
 from watersort.batch.job import Settings
 from watersort.cli import options
 from watersort.cli.running import Run
@@ -15,7 +13,7 @@ def read(
     rules: options.RulesOption = None,
     debug: Annotated[
         bool,
-        typer.Option(
+        options.flag(
             "--debug",
             help="Write NAME.debug.png, a picture of what was found. For a refusal, print the best guess.",
         ),

@@ -4,14 +4,15 @@ from typing import Annotated
 
 import typer
 
+from watersort.cli.options import flag
 from watersort.cli.terminal import ending_on_error
 
 
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = 8765,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")] = False,
+    no_browser: Annotated[bool, flag("--no-browser", help="Do not open a browser.")] = False,
     lan: Annotated[
-        bool, typer.Option("--lan", help="Let a phone on the same network in, by a QR code with a token.")
+        bool, flag("--lan", help="Let a phone on the same network in, by a QR code with a token.")
     ] = False,
 ) -> None:
     """Open a local page: drop in a screenshot, fix a cell, and step through the plan."""

@@ -10,7 +10,7 @@ import typer
 from watersort.batch.inputs import is_folder
 from watersort.batch.job import STDIN, Settings
 from watersort.cli import options
-from watersort.cli.options import MANY, refuse_if
+from watersort.cli.options import MANY, flag, refuse_if
 from watersort.cli.running import Run
 from watersort.cli.terminal import ending_on_error
 from watersort.cli.typed import board_text
@@ -26,15 +26,13 @@ def solve(
         str | None,
         typer.Option(metavar="FILE", help="Plan for this corrected text board, and draw on the screenshot."),
     ] = None,
-    ask: Annotated[
-        bool, typer.Option("--ask", help="Guide you through hidden layers, asking what appears.")
-    ] = False,
+    ask: Annotated[bool, flag("--ask", help="Guide you through hidden layers, asking what appears.")] = False,
     time_limit: Annotated[
         float, typer.Option(min=0, metavar="SECONDS", help="For each board.", rich_help_panel=PLAN)
     ] = 10,
     whole_pours: Annotated[
         bool,
-        typer.Option("--whole-pours", help="Never pour a run that does not fit whole.", rich_help_panel=PLAN),
+        flag("--whole-pours", help="Never pour a run that does not fit whole.", rich_help_panel=PLAN),
     ] = False,
     extra_tubes: Annotated[
         int, typer.Option(min=0, metavar="N", help="Plan with N more empty tubes.", rich_help_panel=PLAN)
@@ -44,8 +42,8 @@ def solve(
         typer.Option(min=0, metavar="N", help="Show only the first N pours.", rich_help_panel=PLAN),
     ] = None,
     output: options.Output = None,
-    no_image: Annotated[bool, typer.Option("--no-image", help="Write no image.")] = False,
-    gif: Annotated[bool, typer.Option("--gif", help="Also write an animation, one pour a frame.")] = False,
+    no_image: Annotated[bool, flag("--no-image", help="Write no image.")] = False,
+    gif: Annotated[bool, flag("--gif", help="Also write an animation, one pour a frame.")] = False,
     recursive: options.Recursive = False,
     jobs: options.Jobs = None,
     report: Annotated[
@@ -53,10 +51,10 @@ def solve(
         typer.Option(metavar="FILE.html", help="Write a page of verdicts and links.", rich_help_panel=MANY),
     ] = None,
     force: Annotated[
-        bool, typer.Option("--force", help="Do again what is up to date.", rich_help_panel=MANY)
+        bool, flag("--force", help="Do again what is up to date.", rich_help_panel=MANY)
     ] = False,
     watch: Annotated[
-        bool, typer.Option("--watch", help="Go on, and solve each capture that lands.", rich_help_panel=MANY)
+        bool, flag("--watch", help="Go on, and solve each capture that lands.", rich_help_panel=MANY)
     ] = False,
 ) -> None:
     """Plan the fewest pours, print them, and draw them in NAME.solved.png."""

@@ -1,0 +1,84 @@
+"""Workers are killed and runs interrupted at exact moments, by a hook that Python loads at start-up."""
+
+import os
+import signal
+from pathlib import Path
+
+import pytest
+
+from tests.commands import PATIENCE, files_in, group_of, parsed, run_apart, started, wait_for
+
+NAMES = [f"in/{letter}.txt" for letter in "abcd"]
+KILL_ON_B = """
+    if event == "open" and str(arguments[0]).endswith("b.txt") and "popen_loky" in str(sys.orig_argv):
+        if not os.path.exists("killed"):
+            {mark}
+            os.kill(os.getpid(), 9)
+"""
+STALL_BEFORE_B_IS_RENAMED = """
+    if event == "os.rename" and str(arguments[1]).endswith("b.solved.png"):
+        os.mkdir("stalled")
+        time.sleep(1000)
+"""
+MISTAKE_THE_INTERRUPT = """
+    if event == "import" and arguments[0] == "numpy":
+        try:
+            os.kill(os.getpid(), 2)
+            time.sleep(1000)
+        except KeyboardInterrupt:
+            raise ImportError("could not import module datetime") from None
+"""
+
+
+@pytest.fixture
+def hooked(put, here):
+    def environment(body):
+        code = f"import os, sys, time\n@sys.addaudithook\ndef hook(event, arguments):{body}"
+        put("hook/sitecustomize.py", data=code.encode())
+        return os.environ | {"PYTHONPATH": str(here / "hook")}
+
+    put(*NAMES)
+    return environment
+
+
+@pytest.mark.parametrize(("mark", "status"), [("pass", "error"), ("os.mkdir('killed')", "solved")])
+def test_a_killed_worker_costs_only_a_file_that_kills_it_again(mark, status, hooked):
+    environment = hooked(KILL_ON_B.format(mark=mark))
+    done = run_apart("solve", "in", "--json", "--no-image", "--jobs", 2, env=environment)
+    results = parsed(done.stdout)
+    assert [line["input"] for line in results] == NAMES
+    assert [line["status"] for line in results] == ["solved", status, "solved", "solved"]
+    assert Path("killed").exists() or "the worker process was killed" in results[1]["message"]
+    assert done.returncode == (status == "error")
+    assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("jobs", "send", "number"),
+    [(2, os.killpg, signal.SIGINT), (2, os.kill, signal.SIGTERM), (1, os.killpg, signal.SIGINT)],
+)
+def test_an_interrupt_leaves_no_worker_and_no_half_file(jobs, send, number, hooked):
+    with started("solve", "in", "--json", "--jobs", jobs, env=hooked(STALL_BEFORE_B_IS_RENAMED)) as process:
+        assert parsed(process.stdout.readline())[0]["input"] == "in/a.txt"  # results stream out
+        wait_for(Path("stalled").exists)
+        assert any(name.endswith(".part") for name in files_in(Path("in")))
+        send(process.pid, number)
+        _, errors = process.communicate(timeout=PATIENCE)
+        assert process.returncode == 130
+        wait_for(lambda: not group_of(process))
+    assert errors == "\nInterrupted.\n\n1 input: 1 solved\n"
+    assert all(name.endswith((".txt", ".solved.png")) for name in files_in(Path("in")))
+    assert not Path("in/b.solved.png").exists()
+
+
+def test_an_interrupt_that_a_library_turns_into_another_error_still_stops_the_run(hooked):
+    done = run_apart("solve", "in", "--json", "--jobs", 1, env=hooked(MISTAKE_THE_INTERRUPT))
+    assert (done.returncode, done.stdout) == (130, "")
+
+
+def test_workers_do_not_outlive_a_killed_command(hooked):
+    with started("solve", "in", "--jobs", 2, env=hooked(STALL_BEFORE_B_IS_RENAMED)) as process:
+        wait_for(Path("stalled").exists)
+        assert len(group_of(process)) > 2
+        process.kill()
+        wait_for(lambda: not group_of(process))

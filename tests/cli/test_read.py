@@ -1,0 +1,56 @@
+import os
+from pathlib import Path
+
+import pytest
+
+import watersort
+from tests.benchmarks.reading import same_board
+from tests.commands import files_in, lines, run, run_apart
+from tests.samples import BAD_TEXTS, SHOT
+from watersort import Cell, Reading, UnreadableError, parse_board
+
+
+def test_it_prints_a_text_board_and_writes_nothing(here):
+    result = run("read", "shot.png")
+    assert same_board(parse_board(result.stdout), watersort.read(SHOT.with_suffix(".txt")).board)
+    assert (result.exit_code, files_in(here)) == (0, ["board.txt", "shot.png"])
+
+
+def test_several_boards_have_their_names():
+    shown = run("read", "board.txt", "shot.png").stdout
+    assert [line for line in shown.splitlines() if "#" in line] == ["# board.txt", "# shot.png"]
+
+
+@pytest.mark.parametrize(("data", "message"), BAD_TEXTS.values(), ids=BAD_TEXTS)
+def test_a_faulty_board_is_an_error_that_names_its_cause(data, message):
+    Path("bad.txt").write_bytes(data)
+    result = run("read", "bad.txt")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert message in result.stderr
+
+
+def test_debug_writes_what_was_found():
+    assert lines("read", "shot.png", "--debug")[0]["image"] == "shot.debug.png"
+    assert Path("shot.debug.png").is_file()
+
+
+def test_a_refusal_gives_its_guess_only_as_a_guess(monkeypatch):
+    seen = watersort.read(SHOT)
+
+    def refuse(picture, rules):
+        raise UnreadableError("check tube 2", Reading(seen.board, picture, seen.cells, (Cell(2, 1),)))
+
+    monkeypatch.setattr("watersort.vision.read_picture", refuse)
+    plain, debug = run("read", "shot.png"), run("read", "shot.png", "--debug")
+    assert (plain.exit_code, plain.stdout, debug.exit_code) == (1, "", 1)
+    assert "watersort solve shot.png --board fixed.txt" in plain.stderr
+    assert debug.stdout == "# A guess, not to be trusted: check tube 2\n" + watersort.format_board(seen.board)
+    assert Path("shot.debug.png").is_file()
+    (line,) = lines("read", "shot.png")
+    assert (line["status"], line["board"], line["doubts"]) == ("unreadable", None, [{"tube": 2, "level": 1}])
+    assert len(line["guess"]["tubes"]) == len(seen.board.tubes)
+
+
+def test_a_redirected_board_is_utf8_whatever_the_system_uses():
+    done = run_apart("read", "-", input="红 红\n", env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert done.stdout == "红 红\n"

@@ -1,0 +1,181 @@
+import os
+import re
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import watersort
+from tests.commands import at_terminal, files_in, lines, run, run_apart
+from tests.samples import BOARD, DEAD_END, FIXTURES, SHOT
+from watersort.serial import board_from_json, pour_from_json
+
+POUR = re.compile(r"(\d+) → (\d+) +(\S.*)")
+# Its only two-pour plan splits the run of red; with whole pours it takes three.
+SPLIT = "blue red red\nred red 0\nblue blue 0\nred red 0\n"
+
+
+def test_a_screenshot_gives_its_board_pours_verdict_and_image():
+    result = run("solve", "shot.png")
+    board = watersort.read(SHOT).board
+    pours = POUR.findall(result.stdout)
+    for source, target, colour in pours:
+        pour = board.pour(int(source), int(target))
+        assert pour.colour == colour
+        board = board.after([pour])
+    assert board.is_solved
+    assert result.exit_code == 0
+    assert f"{len(board.tubes)} tubes of water" in result.stdout
+    assert f"{len(pours)} pours, the fewest possible" in result.stdout
+    assert "Image: shot.solved.png" in result.stdout
+    with Image.open("shot.solved.png") as sheet:
+        sheet.load()
+
+
+def test_the_json_line():
+    (line,) = lines("solve", "./board.txt")
+    assert list(line)[:7] == ["input", "status", "message", "board", "moves", "shortest", "image"]
+    assert (line["input"], line["status"], line["shortest"]) == ("./board.txt", "solved", True)
+    assert line["board"]["tubes"][2] == {"capacity": 4, "layers": [], "box": None}
+    assert board_from_json(line["board"]).after(map(pour_from_json, line["moves"])).is_solved
+    assert Path(line["image"]).samefile("board.solved.png")
+
+
+@pytest.mark.parametrize(
+    ("texts", "statuses", "code"),
+    [
+        (["a a\n0 0"], ["solved"], 0),
+        ([(FIXTURES / "hidden.txt").read_text()], ["partial"], 0),
+        ([BOARD, DEAD_END], ["solved", "unsolvable"], 3),
+        ([DEAD_END, "a 0 a", BOARD], ["unsolvable", "error", "solved"], 1),
+    ],
+)
+def test_exit_statuses(texts, statuses, code):
+    names = [f"{index}.txt" for index in range(len(texts))]
+    for name, text in zip(names, texts, strict=True):
+        Path(name).write_text(text)
+    assert [line["status"] for line in lines("solve", *names, "--no-image")] == statuses
+    assert run("solve", *names, "--no-image").exit_code == code
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "",
+        "board.txt --jobs 0",
+        "board.txt --time-limit -1",
+        "board.txt --time-limit nan",
+        "board.txt --rules chess",
+        "board.txt --no-image --gif",
+        "board.txt --no-image -o a.png",
+        "board.txt -o a.webp",
+        "board.txt -o board.txt",
+        "board.txt shot.png -o a.png",
+        "board.txt shot.png --board board.txt",
+        "board.txt shot.png --ask",
+        "board.txt --ask --json",
+        "board.txt --watch",
+        "board.txt --report shot.png",
+        "- -",
+        "- --board -",
+    ],
+)
+def test_wrong_usage_does_nothing(arguments, here):
+    assert run("solve", *arguments.split()).exit_code == 2
+    assert files_in(here) == ["board.txt", "shot.png"]
+
+
+def test_options_reach_the_solver():
+    def plan(text, *options):
+        return lines("solve", "-", "--no-image", *options, stdin=text)[0]
+
+    assert [move["units"] for move in plan("a a 0\n0 0 0\nb b b\na 0 0", "--rules", "balls")["moves"]] == [1]
+    assert plan(BOARD, "--rules", "balls")["board"]["rules"] == "balls"
+    assert any(move["split"] for move in plan(SPLIT)["moves"])
+    assert plan(SPLIT, "--whole-pours")["moves"] != plan(SPLIT)["moves"]
+    assert plan(DEAD_END)["extra_tube_helps"] is True
+    helped = plan(DEAD_END, "--extra-tubes", "1")
+    assert (helped["status"], helped["extra_tubes"], len(helped["board"]["tubes"])) == ("solved", 1, 3)
+
+
+def test_a_split_pour_is_marked():
+    assert "red  (split: only 1 will fit)" in run("solve", "-", "--no-image", stdin=SPLIT).stdout
+
+
+def test_a_hint_spoils_only_its_pours():
+    assert len(POUR.findall(run("solve", "board.txt", "--hint", 2, "--gif").stdout)) == 2
+    with Image.open("board.solved.gif") as animation:
+        assert animation.n_frames == 3  # and the board as they leave it
+
+
+def test_a_dead_end_gets_a_picture():
+    (line,) = lines("solve", "-", stdin=DEAD_END)
+    assert (line["status"], line["moves"], line["image"]) == ("unsolvable", None, "stdin.solved.png")
+    assert Path("stdin.solved.png").is_file()
+
+
+@pytest.mark.parametrize(
+    ("output", "image"), [("a/b.png", "a/b.png"), ("b.JPG", "b.JPG"), ("c", "c/board.solved.png")]
+)
+def test_output_names_a_file_or_a_folder(output, image):
+    assert lines("solve", "board.txt", "-o", output)[0]["image"] == image
+    with Image.open(image) as sheet:
+        assert sheet.format == ("JPEG" if image.endswith("JPG") else "PNG")
+
+
+def test_a_picture_can_be_piped_in():
+    assert lines("solve", "-", "--no-image", stdin=SHOT.read_bytes())[0]["board"]["tubes"][0]["box"]
+
+
+def test_a_corrected_board_is_planned_for_on_the_screenshot():
+    first, second, *rest = run("read", "shot.png").stdout.splitlines()
+    Path("fixed.txt").write_text("\n".join([second, first, *rest]))
+    (seen,), (fixed,) = lines("read", "shot.png"), lines("solve", "shot.png", "--board", "fixed.txt")
+    assert fixed["status"] == "solved"
+    assert fixed["board"]["colours"] == seen["board"]["colours"]
+    assert fixed["board"]["tubes"][0] == seen["board"]["tubes"][0] | {
+        "layers": seen["board"]["tubes"][1]["layers"]
+    }
+
+
+def test_a_board_can_be_given_for_a_refused_picture():
+    Image.new("RGB", (300, 500), "navy").save("menu.png")
+    assert lines("solve", "menu.png")[0]["status"] == "unreadable"
+    assert lines("solve", "menu.png", "--board", "board.txt")[0]["status"] == "solved"
+
+
+def test_a_faulty_correction_is_told_under_its_own_name():
+    result = run("solve", "shot.png", "--board", "gone.txt")
+    assert (result.exit_code, result.stderr) == (1, "gone.txt: there is no such file\n")
+
+
+def test_names_stay_text():
+    name = "[bold]a\x1b[2J:smile:.txt"
+    Path(name).write_text(BOARD)
+    assert "[bold]a\\x1b[2J:smile:.txt: solved" in run("solve", name).stdout
+
+
+def test_at_a_terminal_it_prompts_for_tubes_until_a_blank_line():
+    with at_terminal("solve", "-", "--no-image") as terminal:
+        for number, line in enumerate([*BOARD.splitlines(), ""], 1):
+            terminal.read(until=f"tube {number}: ")
+            terminal.type(line)
+        assert "7 pours, the fewest possible" in terminal.read()
+        assert terminal.process.wait() == 0
+
+
+@pytest.mark.parametrize("arguments", ["--help", "solve board.txt", "read board.txt"])
+def test_only_pictures_import_scikit_learn(arguments):
+    done = run_apart(*arguments.split(), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    modules = set(re.findall(r"\| +(\w+)", done.stderr))
+    assert done.returncode == 0
+    assert "typer" in modules
+    assert not modules & {"sklearn", "scipy", "joblib", "fastapi"}
+
+
+def test_a_full_disk_under_standard_output_is_told():
+    if not Path("/dev/full").exists():
+        pytest.skip("this system has no /dev/full")
+    with Path("/dev/full").open("w") as full:
+        done = run_apart("read", "board.txt", stdout=full)
+    assert (done.returncode, done.stderr) == (1, "watersort: stopped: no space left on device\n")
