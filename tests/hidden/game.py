@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from watersort import HIDDEN, Rules
+from watersort import HIDDEN, Guide, Rules
 
 JOINS = "joins"  # a hidden unit of the top's colour shows, and pours with it
 SINGLY = "singly"  # hidden units show one at a time, and pour only once they show
@@ -77,10 +77,10 @@ class Game:
         return moved
 
 
-def play(game, guide, report=None):
+def play(game, guide, report=None, advise=Guide.advise):
     """Follow the guide to its last advice. `report(guide)` replaces answering the question."""
     while True:
-        advice = guide.advise()
+        advice = advise(guide)
         guide, carried = advice.guide, game.follow(advice.plan)
         if advice.next == "restart":
             game.restart()

@@ -111,6 +111,8 @@ class Guide:
             message = "this attempt is lost: restart the level; every layer seen so far is remembered"
             if not is_fresh(memory.first):
                 message += "; if it then looks different from the first screenshot, give a fresh one"
+            if plan.extra_tube_helps:
+                message += "; or take one more empty tube, which would save this attempt"
             return self._advice(replace(plan, message=message), Next.RESTART)
         if not is_fresh(memory.first):
             plan = replace(plan, message=f"{plan.message}; or restart the level and give a fresh screenshot")
@@ -144,8 +146,15 @@ class Guide:
         """The level was restarted: back to the first position, with all that was learnt."""
         return self._after(["restart"])
 
+    def add_tube(self) -> "Guide":
+        """The player takes one more empty tube, and has it from now on, also after a restart.
+
+        Pours whose question is open count as not made.
+        """
+        return self._after(["tube"])
+
     def undo(self) -> "Guide":
-        """The guide as it was before the last answer, screenshot or restart."""
+        """The guide as it was before the last answer, screenshot, restart or added tube."""
         last = self._last_report()
         if last is None:
             raise InputError("there is nothing to undo")
@@ -197,6 +206,9 @@ class Guide:
                 memory, step = seen(memory, shot), ["see", board_to_json(shot)]
             case ["restart"]:
                 memory = memory.restarted()
+            case ["tube"]:
+                first, board = with_extra_tubes(memory.first, 1), with_extra_tubes(memory.board, 1)
+                memory = replace(memory, first=first, board=board, pours=())
             case _:
                 raise InputError("this is not a step that a guide can take")
         memories = (*self._memories, memory)

@@ -7,11 +7,12 @@ from time import monotonic
 from watersort.board import Board, Pour
 from watersort.errors import InputError
 from watersort.hidden.cells import filled, hidden_cells, repeat_note, settled, under_top_run, unveil
-from watersort.hidden.reveals import UndecidedError, best_reveal
+from watersort.hidden.uncovering import any_uncovering, best_uncovering
 from watersort.plan import Plan, Status
 from watersort.solver import check_board, plan_known
 from watersort.solver.counts import MAX_TUBES
 from watersort.solver.planning import pour_word, with_tubes
+from watersort.solver.searches import Limit
 
 
 def solve(board: Board, *, time_limit: float = 10, whole_pours: bool = False, extra_tubes: int = 0) -> Plan:
@@ -49,15 +50,21 @@ def with_extra_tubes(board: Board, extra_tubes: int) -> Board:
 def plan_any(board: Board, deadline: float, whole_pours: bool) -> Plan:
     if not board.has_hidden:
         return plan_known(board, deadline, whole_pours)
-    try:
-        pours = best_reveal(board, deadline, whole_pours)
-    except UndecidedError as limit:
-        return Plan(
-            board, Status.UNDECIDED, f"{limit} came before a way to a hidden layer was found or ruled out"
-        )
+    pours = best_uncovering(board, deadline, whole_pours)
+    if isinstance(pours, Limit):
+        message = f"{pours} came before a way to a hidden layer was found or ruled out"
+        return Plan(board, Status.UNDECIDED, message)
     if pours:
         return partial_plan(board, pours)
-    message = "no play from here uncovers a hidden layer: take an extra tube, or restart the level"
+    # That a tube lets play go on does not show that it saves the level.
+    onward = any_uncovering(with_tubes(board, 1), deadline, whole_pours)
+    message = "no play from here uncovers a hidden layer: restart the level"
+    if not onward:
+        return Plan(
+            board, Status.UNSOLVABLE, f"{message}; one more empty tube would not help", extra_tube_helps=False
+        )
+    if not isinstance(onward, Limit):
+        message += ", or go on with one more empty tube"
     return Plan(board, Status.UNSOLVABLE, message)
 
 

@@ -10,12 +10,11 @@ dig       the floors, with the spare of each colour and the number of jars that 
 A lift needs enough jars for all that is short once the tube's own cells are given up. Every play that
 finishes a board lifts all its floors in some order, so when no order works, the board is unsolvable. That
 holds under all rules, as each jar counts as the largest tube. With equal tubes and split pours allowed, any
-order that works can also be played. Digs are far fewer than positions, but say nothing of a plan's length.
+order that works can also be played. Digs are cheap, but say nothing of how many pours a plan takes.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from operator import attrgetter
 
 from watersort.board import HIDDEN, Board
 from watersort.solver.counts import count_units
@@ -23,7 +22,8 @@ from watersort.solver.counts import count_units
 UNKNOWN = -1
 """The colour of a hidden cell."""
 
-_FREE = attrgetter("free")
+JAR_WORTH = 3
+"""In choosing a lift, a free jar counts for as much as digging this many cells deeper."""
 
 
 @dataclass(slots=True)
@@ -100,15 +100,21 @@ class Site:
         return Dig(tuple(floors), spare, free - jars[spare[colour]], dig, floor)
 
     def descend(self, start: Dig) -> Iterator[Dig]:
-        """Every dig that can be reached, depth-first, taking first the lift that leaves most jars free."""
+        """Every dig that can be reached, depth-first, taking first the lifts that free jars and dig deep."""
         seen, stack = {start.floors}, [start]
         while stack:
             dig = stack.pop()
             yield dig
-            for after in sorted([self.lift(dig, floor) for floor in self.lifts(dig)], key=_FREE):
+            onward = [self.lift(dig, floor) for floor in self.lifts(dig)]
+            onward.sort(key=self.promise)
+            for after in onward:
                 if after.floors not in seen:
                     seen.add(after.floors)
                     stack.append(after)
+
+    def promise(self, dig: Dig) -> int:
+        """How good the last lift looks. A deep one leaves much room, and is near to freeing its tube."""
+        return JAR_WORTH * dig.free - self.levels[dig.lifted]
 
     def tubes_lifted(self, dig: Dig) -> list[int]:
         """The number of the tube of each lift on the way to this dig."""

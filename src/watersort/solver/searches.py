@@ -1,13 +1,13 @@
 """Three searches that take turns on one board, within limits of time and memory.
 
-The exact search settles most levels in its first turn. On the rest, digging soon finds a first plan or shows
-that there is none, and ever wider beams shorten that plan while the exact search raises the lower bound.
+The exact search settles most levels in its first turn. On the rest it shares the time with two quick ones:
+digging finds a first plan or shows that there is none, and then ever wider beams shorten that plan.
 Turns are counted in positions, not seconds, so a search that ends by itself always ends the same way.
 """
 
 from collections.abc import Iterator
 from enum import StrEnum
-from itertools import count, islice
+from itertools import chain, count, islice
 from time import monotonic
 
 from watersort.board import Board, Pour
@@ -17,14 +17,13 @@ from watersort.solver.lifting import play_to_the_end
 from watersort.solver.shortest import ShortestSearch
 from watersort.solver.space import Space
 
-# In bytes, for each search and for the pours that they look up. Together they stay under 1 GB.
-EXACT_MEMORY = 480_000_000
-DIG_MEMORY = 80_000_000
-BEAM_MEMORY = 120_000_000
-LOOKUP_MEMORY = 120_000_000
+# In bytes. Together with the interpreter and a screenshot, they stay under 1 GB.
+EXACT_MEMORY = 450_000_000
+QUICK_MEMORY = 150_000_000
+LOOKUP_MEMORY = 100_000_000
 
-# Each turn takes about half as long as one of the exact search.
-DIGS_A_TURN = 1024
+# Each turn takes about as long as one of the exact search.
+DIGS_A_TURN = 4096
 BEAM_POSITIONS_A_TURN = 512
 FIRST_WIDTH = 8
 
@@ -50,9 +49,9 @@ class Searches:
     def run(self, deadline: float, *, any_plan: bool = False, rounds: int | None = None) -> Limit | None:
         """Search until the best plan (or any) is found or ruled out, or say what limit came first.
 
-        However near the deadline, each search has one turn.
+        However near the deadline, there is one round, which nearly always gives a plan.
         """
-        searches = [self._exact(), self._dig(), self._beams()]
+        searches = [self._exact(), chain(self._dig(), self._beams())]
         try:
             for _ in islice(count(), rounds):
                 for search in searches[:]:
@@ -95,25 +94,27 @@ class Searches:
 
     def _dig(self) -> Iterator[bool]:
         site = Site(self.board)
-        most = DIG_MEMORY // (150 + 8 * len(self.board.tubes))
+        most = QUICK_MEMORY // (150 + 8 * len(self.board.tubes))
         for met, dig in enumerate(site.descend(site.start), 1):
             self.positions += 1
             if not dig.floors:
                 if pours := play_to_the_end(self.board, site.tubes_lifted(dig), self.space.whole_pours):
                     self._offer(pours)
+                    yield True
                 return
             if met > most:
                 return
             if not met % DIGS_A_TURN:
                 yield True
         self.unsolvable = True
+        yield True
 
     def _beams(self) -> Iterator[bool]:
         for doublings in count():
             beam = Beam(self.space, FIRST_WIDTH << doublings)
             for met, held in enumerate(beam.steps(), 1):
                 self.positions += 1
-                if held * self.space.position_bytes > BEAM_MEMORY:
+                if held * self.space.position_bytes > QUICK_MEMORY:
                     return
                 if not met % BEAM_POSITIONS_A_TURN:
                     yield True

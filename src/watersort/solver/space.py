@@ -218,7 +218,8 @@ class Space:
         if not targets:
             return NO_OPTIONS
         tally = key >> colour.shift & self.tally_mask
-        useful, wasteful = [], []
+        useful: list[int] = []
+        wasteful: list[tuple[Cost, int]] = []
         for source in sources:
             for target in targets:
                 if source is target and key & source.field == source.field & -source.field:
