@@ -58,7 +58,10 @@ class ShortestSearch:
                         yield
                     deltas = []
                     for colour in colours:
-                        useful, _, forced = colour[position & colour.mask]
+                        # This is `space.options`, written out because it is the innermost loop.
+                        useful, _, forced = colour.options.get(position & colour.mask) or space.work_out(
+                            colour, position
+                        )
                         if useful:
                             if forced:
                                 deltas = useful
@@ -80,7 +83,7 @@ class ShortestSearch:
         for position in sorted(self._before.pop(cost, ()), key=BOUND.__and__):
             yield position, 0  # leads nowhere new, but counts towards the turn
             for colour in self.space.colours:
-                for price, delta in colour[position & colour.mask][1]:
+                for price, delta in self.space.options(colour, position)[1]:
                     if price == CHEAPEST_WASTE:
                         yield position, delta
                     else:

@@ -17,8 +17,8 @@ those fields out of a position gives a key under which the pours are worked out 
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import count, groupby, pairwise
-from typing import NamedTuple
+from dataclasses import dataclass
+from itertools import count, pairwise
 
 from watersort.board import HIDDEN, Board, Pour, Rules
 from watersort.solver.counts import MAX_CAPACITY, MAX_TUBES, count_units, whole_amounts
@@ -34,71 +34,50 @@ Cost = tuple[int, int]
 """Waste, then split pours: the order in which plans are preferred."""
 
 
+# These two are made and unpacked so often that named tuples would add a fifth to the time.
+Move = tuple[int, int, int, bool, "Kind", "Kind"]
+"""A pour from one kind into another: its delta, leaving out any change in the surplus of footings; the
+change in the pieces above footings, and in the colour's tally of footings; whether it is split; and the
+kinds that the source and the target become."""
+
+Options = tuple[list[int], list[tuple[Cost, int]], bool]
+"""The deltas of one colour's useful pours in one position; those of its wasteful pours, with their costs;
+and whether the one useful pour is *forced*: it may be made at once, trying no other of any colour."""
+
+NO_OPTIONS: Options = ([], [], False)
+
+
+@dataclass(slots=True, eq=False)
 class Kind:
     """A capacity with its layers, and what the search needs to know of them."""
 
-    __slots__ = ("capacity", "field", "footing", "layers", "moves", "room", "run", "weight")
-
-    def __init__(self, capacity: int, layers: Layers, run: int, field: int, footing: int, weight: int):
-        self.capacity = capacity
-        self.layers = layers
-        self.room = capacity - len(layers)
-        self.run = run
-        self.field = field
-        """The bits of a position that count the tubes of this kind."""
-        self.footing = footing
-        """What such a tube adds to its bottom colour's tally of footings."""
-        self.weight = weight
-        """What such a tube adds to a position."""
-        self.moves: dict[Kind, Move] = {}
+    capacity: int
+    layers: Layers
+    room: int
+    run: int
+    field: int
+    """The bits of a position that count the tubes of this kind."""
+    footing: int
+    """What such a tube adds to its bottom colour's tally of footings."""
+    weight: int
+    """What such a tube adds to a position."""
+    moves: dict["Kind", Move]
 
 
-class Move(NamedTuple):
-    """A pour from one kind into another. Its `delta` leaves out any change in the surplus of footings."""
-
-    delta: int
-    pieces: int
-    """The change in the number of pieces above footings."""
-    footings: int
-    """The change in the poured colour's tally of footings."""
-    units: int
-    split: bool
-    source_after: Kind
-    target_after: Kind
-
-
-class Options(NamedTuple):
-    """The deltas of one colour's pours in one position."""
-
-    useful: list[int]
-    wasteful: list[tuple[Cost, int]]
-    forced: bool
-    """The one useful pour here may be made at once: no other pour of any colour need be tried."""
-
-
-NO_OPTIONS = Options([], [], False)
-
-
-class Colour(dict[int, Options]):
-    """One colour's options, by `position & mask`, worked out when first asked for."""
-
-    __slots__ = ("completes", "homes", "kinds", "mask", "shift", "space")
-
-    def __init__(self, space: "Space", shift: int, homes: int, completes: bool) -> None:
-        self.space = space
-        self.shift = shift
-        """Where a position keeps this colour's tally of footings."""
-        self.homes = homes
-        """The most tubes that the colour can end in."""
-        self.completes = completes
-        """Whether a pour that completes a tube is forced."""
-        self.kinds: list[Kind] = []
-        """Every kind met so far that shows this colour."""
-        self.mask = space.tally_mask << shift
-
-    def __missing__(self, key: int) -> Options:
-        self[key] = options = self.space.work_out(self, key)
-        return options
+@dataclass(slots=True)
+class Colour:
+    shift: int
+    """Where a position keeps this colour's tally of footings."""
+    homes: int
+    """The most tubes that the colour can end in."""
+    completes: bool
+    """Whether a pour that completes a tube is forced."""
+    mask: int
+    """The bits of a position that this colour's pours depend on."""
+    kinds: list[Kind]
+    """Every kind met so far that shows this colour."""
+    options: dict[int, Options]
+    """By `position & mask`, as far as they have been worked out."""
 
 
 class Space:
@@ -122,18 +101,16 @@ class Space:
         self._count_bits = len(board.tubes).bit_length()
         tally_bits = self._count_bits * (max(capacities) if self.balls else 1)
         self.tally_mask = (1 << tally_bits) - 1
-        self.colours = [
+        self.colours: list[Colour] = []
+        for number, units in enumerate(counts.values()):
             # Completing is safe when the colour has only that tube to end in, and any tube would do as
             # well. Its last two parts are then on top, where they can only block, and one of them holds a
             # tube for good: any plan still works, no longer than before, with their pours left out.
-            Colour(
-                self,
-                shift=BOUND_BITS + number * tally_bits,
-                homes=amounts.get(units, 1),
-                completes=capacities == {units} and not hidden,
+            completes = capacities == {units} and not hidden
+            shift = BOUND_BITS + number * tally_bits
+            self.colours.append(
+                Colour(shift, amounts.get(units, 1), completes, self.tally_mask << shift, [], {})
             )
-            for number, units in enumerate(counts.values())
-        ]
         self._next_bit = BOUND_BITS + len(counts) * tally_bits
         self._kinds: dict[tuple[int, Layers], Kind] = {}
 
@@ -162,26 +139,34 @@ class Space:
         return self._kinds.get((capacity, layers)) or self._add_kind(capacity, layers)
 
     def _add_kind(self, capacity: int, layers: Layers) -> Kind:
-        runs = [len(list(run)) for _, run in groupby(layers)]
-        bits = self._mixed_bits if len(runs) > 1 else self._count_bits
+        runs = run = foot = 0
+        below = None
+        for colour in layers:
+            if colour != below:
+                runs, run, below = runs + 1, 0, colour
+            run += 1
+            if runs == 1:
+                foot = run
+        bits = self._mixed_bits if runs > 1 else self._count_bits
         weight, footing = 1 << self._next_bit, 0
         field = (weight << bits) - weight
         self._next_bit += bits
         if layers:
-            weight += len(layers) - runs[0] if self.balls else len(runs) - 1
+            weight += len(layers) - foot if self.balls else runs - 1
             if layers[0] >= 0:
-                footing = 1 << self._count_bits * (runs[0] - 1) if self.balls else 1
+                footing = 1 << self._count_bits * (foot - 1) if self.balls else 1
                 weight += footing << self.colours[layers[0]].shift
-        kind = Kind(capacity, layers, runs[-1] if runs else 0, field, footing, weight)
+        kind = Kind(capacity, layers, capacity - len(layers), run, field, footing, weight, {})
         self._kinds[capacity, layers] = kind
         if layers:
-            if kind.run < capacity:
+            if run < capacity:
                 self.unfinished |= field
             if layers[-1] < 0:
                 self.uncovered |= field
             else:
-                self.colours[layers[-1]].kinds.append(kind)
-                self.colours[layers[-1]].mask |= field
+                top = self.colours[layers[-1]]
+                top.kinds.append(kind)
+                top.mask |= field
         return kind
 
     def _surplus(self, tally: int, homes: int) -> int:
@@ -198,57 +183,68 @@ class Space:
 
     def move(self, source: Kind, target: Kind) -> Move:
         """The pour between two kinds that allow one."""
-        offered = 1 if self.balls else source.run
-        units = min(offered, target.room)
+        units = 1 if self.balls else source.run
+        if split := units > target.room:
+            units = target.room
         left = self.kind(source.capacity, source.layers[:-units])
         filled = self.kind(target.capacity, target.layers + source.layers[-units:])
         delta = left.weight + filled.weight - source.weight - target.weight
         pieces = (delta + 1 & BOUND) - 1
         footings = left.footing + filled.footing - source.footing - target.footing
         self.cached += 1
-        move = source.moves[target] = Move(delta, pieces, footings, units, units < offered, left, filled)
+        move = source.moves[target] = delta, pieces, footings, split, left, filled
         return move
 
-    def work_out(self, colour: Colour, key: int) -> Options:
-        sources = [kind for kind in colour.kinds if key & kind.field]
-        # Equal empty tubes are one kind, so only one of them is tried.
-        targets = [kind for kind in sources if kind.room] + [
-            kind for kind in self._empties if key & kind.field
-        ]
+    def work_out(self, colour: Colour, position: int) -> Options:
+        """A colour's options, where they cannot yet be looked up."""
+        key = position & colour.mask
+        options = colour.options[key] = self._options(colour, key)
+        self.cached += 2 + len(options[0]) + len(options[1])
+        return options
+
+    def _options(self, colour: Colour, key: int) -> Options:
+        sources, targets = [], []
+        for kind in colour.kinds:
+            if key & kind.field:
+                sources.append(kind)
+                if kind.room:
+                    targets.append(kind)
+        if key & self.empty:  # equal empty tubes are one kind, so only one of them is tried
+            targets += [kind for kind in self._empties if key & kind.field]
         if not targets:
             return NO_OPTIONS
-        tally = key >> colour.shift & self.tally_mask
         useful: list[int] = []
         wasteful: list[tuple[Cost, int]] = []
         for source in sources:
             for target in targets:
                 if source is target and key & source.field == source.field & -source.field:
                     continue  # there is only one tube of this kind
-                delta, change, footings, _, split, _, filled = source.moves.get(target) or self.move(
+                delta, change, footings, split, _, filled = source.moves.get(target) or self.move(
                     source, target
                 )
                 if not delta or (split and self.whole_pours):
                     continue  # with no delta, two tubes merely swap their contents
                 if footings:
-                    surplus = self._surplus(tally + footings, colour.homes) - self._surplus(
-                        tally, colour.homes
-                    )
+                    tally, homes = key >> colour.shift & self.tally_mask, colour.homes
+                    surplus = self._surplus(tally + footings, homes) - self._surplus(tally, homes)
                     delta += surplus
                     change += surplus
                 if change >= 0:
                     wasteful.append(((change + 1, split), delta))
                 elif filled.run == filled.capacity and colour.completes:
-                    return Options([delta], [], True)
+                    return [delta], [], True
                 else:
                     useful.append(delta)
-        self.cached += 1 + len(useful) + len(wasteful)
-        return Options(useful, wasteful, False)
+        return useful, wasteful, False
+
+    def options(self, colour: Colour, position: int) -> Options:
+        return colour.options.get(position & colour.mask) or self.work_out(colour, position)
 
     def successors(self, position: int) -> Iterator[int]:
         """The positions one pour on, or just the one that a forced pour gives."""
         deltas: list[int] = []
         for colour in self.colours:
-            useful, wasteful, forced = colour[position & colour.mask]
+            useful, wasteful, forced = self.options(colour, position)
             if forced:
                 deltas = useful
                 break
@@ -265,7 +261,7 @@ class Space:
     def forget(self) -> None:
         """Free the looked-up options and moves; they are worked out again when needed."""
         for colour in self.colours:
-            colour.clear()
+            colour.options.clear()
         for kind in self._kinds.values():
             kind.moves.clear()
         self.cached = 0
@@ -286,11 +282,12 @@ class Space:
                     continue
                 if taker.layers and taker.layers[-1] != giver.layers[-1]:
                     continue
-                move = giver.moves.get(taker) or self.move(giver, taker)
-                if (before + move.delta ^ after) <= BOUND:
-                    name = self.names[giver.layers[-1]]
-                    tubes[source], tubes[target] = move.source_after, move.target_after
-                    return Pour(source + 1, target + 1, name, move.units, move.split)
+                delta, _, _, split, left, filled = giver.moves.get(taker) or self.move(giver, taker)
+                if (before + delta ^ after) <= BOUND:
+                    tubes[source], tubes[target] = left, filled
+                    return Pour(
+                        source + 1, target + 1, self.names[giver.layers[-1]], left.room - giver.room, split
+                    )
         raise AssertionError("the positions are not one pour apart")
 
 
