@@ -1,6 +1,6 @@
 """Installed outside the checkout, it does the main job.
 
-To need no network, the new environment borrows this one's libraries, and a test checks that they are declared.
+To need no network, the new environment borrows this one's libraries; a test checks that they are declared.
 """
 
 import ast

@@ -188,6 +188,3 @@ def oklab(rgb: Rgb) -> Lab:
         1.9779984951 * long - 2.4285922050 * medium + 0.4505937099 * short,
         0.0259040371 * long + 0.7827717662 * medium - 0.8086757660 * short,
     )
-
-
-_oklab = oklab

@@ -11,7 +11,7 @@ from tests.samples import BOARD, DEAD_END, FIXTURES, SHOT
 from watersort.serial import board_from_json, pour_from_json
 
 POUR = re.compile(r"(\d+) → (\d+) +(\S.*)")
-# Its only two-pour plan splits the run of red; with whole pours it takes three.
+# Its shortest plan splits the first tube's red between the two others.
 SPLIT = "blue red red\nred red 0\nblue blue 0\nred red 0\n"
 
 

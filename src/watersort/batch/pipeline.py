@@ -159,7 +159,9 @@ def _thumbnail(job: Job, picture: Image | None) -> bytes | None:
     from watersort.picture import load_picture
 
     with suppress(InputError):
-        return _jpeg(ImageOps.contain(picture or load_picture(job.source), THUMBNAIL_SIZE))
+        small = picture.copy() if picture else load_picture(job.source)
+        small.thumbnail(THUMBNAIL_SIZE)
+        return _jpeg(small)
     with suppress(InputError):
         if job.image:
             return _jpeg(ImageOps.fit(load_picture(job.image), THUMBNAIL_SIZE, centering=(0, 0)))
