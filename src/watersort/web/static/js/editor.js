@@ -29,17 +29,23 @@ export class Editor {
     const hint = level.plan?.guide
       ? "This is the level’s first position, and the guide will start again from it. Tap a cell, then its colour."
       : "Tap a cell, then its colour.";
+    const found = level.reading?.board.tubes.length > 0;
+    const remedy = html("b", {}, found ? `To correct it here, tap a cell${doubt ? " (! marks a doubtful one)" : ""}, then its colour.` : "You can also enter it here.");
     const heading = level.refusal
-      ? verdict("warn", "warning", "This needs your eyes", sentence(level.refusal))
+      ? verdict("warn", "warning", found ? "Check this board" : "No board was found", sentence(level.refusal), remedy)
       : verdict("plain", "edit", level.reading ? "Correct the board" : "Enter the board", hint);
     const whole = Boolean(level.refusal) && !doubt;
     const picture = level.reading?.picture && screenshot(level.reading, { whole }, this.#marks);
+    // A phone has room for one of the two, so the style sheet shows the one that is chosen.
+    const sides = picture && choice("side", "Look at", { board: "Board", screenshot: "Screenshot" }, "board", () => {});
     show(
       view,
       html(
         "div",
         { class: picture ? "editor pictured" : "editor" },
-        html("section", { class: "card stack source" }, heading, picture),
+        html("section", { class: "card heading" }, heading),
+        sides,
+        picture && html("section", { class: "card source" }, picture),
         html("section", { class: "card stack work" }, this.#tubes, this.#tools),
         this.#dock,
       ),
@@ -193,7 +199,7 @@ export class Editor {
     const marks = this.#draft.tubes.map((tube, index) => {
       const cells = this.#seen(tube).cells.map((box, level) => {
         const { selected, doubtful } = traits(index, level);
-        const kind = selected ? "selected" : doubtful ? "doubtful" : "";
+        const kind = `${selected ? "selected" : ""} ${doubtful ? "doubtful" : ""}`;
         const onclick = () => this.#select(index, level).scrollIntoView({ block: "nearest" });
         return rectangle(box, { class: `spot ${kind}`, onclick });
       });
@@ -218,10 +224,13 @@ export class Editor {
     const alike = action("alike", uneven, () => {
       for (const tube of tubes) tube.cells = emptyTube(capacity).cells.map((_, level) => tube.cells[level] ?? null);
     });
-    const add = action("add-tube", tubes.length < setup.max_tubes, () => {
-      tubes.splice(index + 1, 0, emptyTube(capacity));
-      this.at = { tube: index + 1, level: 0 };
-    });
+    const add = (side, tube) => {
+      const adds = action(`add-${side}`, tubes.length < setup.max_tubes, () => {
+        tubes.splice(tube, 0, emptyTube(capacity));
+        this.at = { tube, level: 0 };
+      });
+      return button({ ...adds, "aria-label": `Add a tube ${side} tube ${index + 1}` }, icon("add"), `Tube ${side}`);
+    };
     const remove = action("remove-tube", tubes.length > 1, () => tubes.splice(index, 1));
     const setRules = (rules) => this.#edit(() => (this.#draft.rules = rules));
     show(
@@ -237,9 +246,10 @@ export class Editor {
       ),
       html(
         "div",
-        { class: "pair" },
-        button(add, icon("add"), `Add after ${index + 1}`),
-        button(remove, icon("trash"), `Remove ${index + 1}`),
+        { class: "tools" },
+        add("before", index),
+        add("after", index + 1),
+        button({ ...remove, "aria-label": `Remove tube ${index + 1}` }, icon("trash"), "Remove"),
       ),
       choice("rules", "The tubes hold", { water: "Liquid", balls: "Balls" }, this.#draft.rules, setRules),
     );

@@ -35,12 +35,18 @@ export function question(level) {
     element.querySelector("button").focus({ preventScroll: true });
   }
 
+  // What the counts rule out is faint, but can be tapped: the guide's refusal gives the reason.
   function askColour() {
-    const option = (name, index) =>
-      colourButton(name, board.colours[name], { id: `appeared-${index}`, onclick: () => choose(name, board.colours[name]) });
-    const fresh = button({ id: "appeared-new", class: "wide", onclick: () => chooseNewColour(board.colours, choose) }, icon("add"), "a new colour");
+    const option = ([name, value], index) => {
+      const possible = colours.includes(name);
+      const onclick = possible ? () => choose(name, value) : answer(name, 1);
+      return colourButton(name, value, { id: `appeared-${index}`, class: possible ? "colour" : "colour unlikely", onclick });
+    };
+    const onclick = mayBeNew ? () => chooseNewColour(board.colours, choose) : answer(null, 1);
+    const fresh = button({ id: "appeared-new", class: mayBeNew ? null : "unlikely", onclick }, "a new colour");
+    const palette = html("div", { class: "palette" }, Object.entries(board.colours).map(option), fresh);
     const focused = element.contains(document.activeElement);
-    show(element, html("h2", {}, text), html("div", { class: "palette" }, colours.map(option), mayBeNew && fresh), carried(level));
+    show(element, html("h2", {}, text), palette, carried(level));
     if (focused) element.querySelector("button").focus({ preventScroll: true });
   }
 

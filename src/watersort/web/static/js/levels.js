@@ -71,7 +71,7 @@ async function readLevel(level, file) {
   await run(level, "Reading…", async (signal) => {
     const { status, message, reading } = await read(file, signal);
     if (status === "error") level.error = message;
-    else if (status === "read") solve(Object.assign(level, { reading, board: reading.board }));
+    else if (status === "read") await solve(Object.assign(level, { reading, board: reading.board }));
     else Object.assign(level, { reading, refusal: message, draft: draftOf(reading.board) });
   });
 }

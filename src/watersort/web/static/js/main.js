@@ -1,9 +1,9 @@
 // Starts the page, and shows the view that the address and the level's state call for.
 
 import { loadSetup } from "./api.js";
-import { html, icon, notify, show, verdict } from "./dom.js";
+import { button, html, icon, notify, show, verdict } from "./dom.js";
 import { Editor } from "./editor.js";
-import { receiveFiles } from "./files.js";
+import { chooseFiles, receiveFiles } from "./files.js";
 import { Home } from "./home.js";
 import { openFiles, resume, showGuide, watch } from "./levels.js";
 import { Player } from "./player.js";
@@ -36,7 +36,9 @@ function render(changed) {
 function header(level) {
   if (!level) return html("p", { class: "brand" }, html("img", { src: "icon.svg", alt: "", width: 32 }), "watersort");
   const home = html("a", { id: "home", class: "button", href: "#" }, icon("back"), "Levels");
-  return [home, html("h1", {}, level.name)];
+  const onclick = () => chooseFiles(openFiles, { multiple: true });
+  const another = button({ id: "new", "aria-label": "New screenshot", onclick }, icon("add"), "New");
+  return [home, html("h1", {}, level.name), another];
 }
 
 /** One screenshot, given to a level that is being guided, is taken as a fresh look at that level. */

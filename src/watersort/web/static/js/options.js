@@ -12,11 +12,10 @@ export function options(level, onchange) {
     changeSettings({ names });
     onchange();
   };
-  const replan = (changes) => solve(level, { board: knownBoard(level), extraTubes: plan.extra_tubes, ...changes });
   // Other rules mean a new guide, which starts from the first position. So they are set before any answer.
   const underWay = plan.guide?.can_undo;
-  const wholePours = toggle("whole-pours", "My game refuses a pour that does not fit whole", level.wholePours, (on) =>
-    replan({ wholePours: on }),
+  const wholePours = toggle("whole-pours", "Only pours that fit whole", level.wholePours, (on) =>
+    solve(level, { wholePours: on }),
   );
   const spoils = settings.spoil === "verdict" && plan.moves.length > 0;
   return [
@@ -29,7 +28,7 @@ export function options(level, onchange) {
       button({ id: "save-text", onclick: () => saveText(level) }, icon("download"), "Text board"),
     ),
     button({ id: "edit", onclick: () => edit(level) }, icon("edit"), "Correct the board"),
-    plan.extra_tubes > 0 && !underWay && button({ id: "no-extra", onclick: () => replan({ extraTubes: 0 }) }, icon("subtract"), "Without extra tubes"),
+    plan.extra_tubes > 0 && !underWay && button({ id: "no-extra", onclick: () => solve(level, { extraTubes: 0 }) }, icon("subtract"), "Without extra tubes"),
   ];
 }
 

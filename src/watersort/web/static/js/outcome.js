@@ -50,7 +50,7 @@ function solved(plan) {
 /** A level in one line, for the list. */
 export function summary(level) {
   if (level.error) return { tone: "bad", title: sentence(level.error) };
-  if (level.refusal) return { tone: "warn", title: "Needs your eyes" };
+  if (level.refusal) return { tone: "warn", title: level.reading.board.tubes.length ? "Check this board" : "No board was found" };
   if (level.draft) return { tone: "plain", title: "Being edited" };
   if (level.plan) return planSummary(level.plan);
   const trouble = troubleWith(level);

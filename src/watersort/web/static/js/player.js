@@ -30,7 +30,7 @@ export class Player {
     this.#slider.addEventListener("input", () => this.#go(Number(this.#slider.value)));
     addEventListener("keydown", (event) => this.#key(event), { signal: this.#listening.signal });
     const side = html("div", { class: "side" }, this.#verdict, this.#controls, this.#options);
-    show(view, html("div", { class: "player" }, this.#board, side));
+    show(view, html("div", { class: level.plan.guide ? "player guided" : "player" }, this.#board, side));
     this.update();
   }
 
@@ -46,16 +46,24 @@ export class Player {
 
   update() {
     const { level } = this;
-    if (level.plan !== this.#plan) {
+    const fresh = level.plan !== this.#plan;
+    if (fresh) {
       this.#plan = level.plan;
       this.#stage = new Stage(level);
       this.#slider.max = level.plan.moves.length;
       show(this.#board, this.#stage.element);
     }
+    const busy = Boolean(busyWith(level));
+    this.#controls.setAttribute("aria-busy", busy);
+    // Until the answer comes, what the player chose stays in sight.
+    if (busy && !fresh) this.#drawVerdict();
+    else this.#drawAll();
+  }
+
+  #drawAll() {
     this.#pause();
-    this.#controls.parentElement.setAttribute("aria-busy", Boolean(busyWith(level)));
     this.#drawVerdict();
-    show(this.#options, options(level, () => this.update()));
+    show(this.#options, options(this.level, () => this.#drawAll()));
     this.#drawStep();
   }
 
@@ -189,7 +197,7 @@ export class Player {
   #giveAway() {
     const onclick = () => {
       changeSettings({ spoil: "next" });
-      this.update();
+      this.#drawAll();
     };
     return button({ id: "give-away", class: "primary", onclick }, icon("eye"), `Show the next ${pourWord(this.#plan)}`);
   }

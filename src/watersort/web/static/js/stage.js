@@ -4,9 +4,9 @@ import { HIDDEN } from "./colours.js";
 import { show, svg } from "./dom.js";
 import { rectangle } from "./screenshot.js";
 
-const NAME_SIZE = 19;
+const NAME_SIZE = 22;
 // The width of a letter of a name, as a share of its size.
-const LETTER = 0.58;
+const LETTER = 0.56;
 
 /** Each tube's layers once the first `step` pours are made. */
 export function layersAt({ board, moves }, step) {
@@ -84,7 +84,7 @@ export class Stage {
       rectangle(cover, { class: "cover", rx: 8 }),
       svg("path", { class: "air", d: glass }),
       svg("g", { "clip-path": `url(#glass-${number})` }, units, leaving),
-      svg("path", { class: added ? "wall added" : "wall", d: glass, "stroke-width": wall }),
+      svg("path", { class: added ? "wall added" : "wall", d: glass, "stroke-width": wall + 1 }),
     ];
   }
 
@@ -103,7 +103,8 @@ export class Stage {
     const lines = named ? name.split(" ").slice(0, 2).map((word) => [...word].slice(0, 10).join("")) : [mark];
     const longest = Math.max(...lines.map((line) => line.length));
     const largest = named ? NAME_SIZE : 1.5 * NAME_SIZE;
-    const size = Math.min(largest, (cell[2] - 4) / longest / LETTER, (0.9 * cell[3]) / lines.length);
+    const across = this.plan.board.rules === "balls" ? cell[3] : cell[2];
+    const size = Math.min(largest, (0.88 * Math.min(cell[2], across)) / longest / LETTER, (0.9 * cell[3]) / lines.length);
     const { x, y } = middle(cell);
     const offset = (index) => (index - (lines.length - 1) / 2) * size;
     return lines.map((line, index) => svg("text", { class: "name", x, y: y + offset(index), fill: ink, "font-size": size }, line));

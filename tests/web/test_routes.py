@@ -1,0 +1,176 @@
+"""The JSON routes, and the server's life."""
+
+import http.client
+import io
+import json
+import select
+import subprocess
+import time
+from contextlib import ExitStack, closing
+from pathlib import Path
+from random import Random
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+from PIL import Image
+
+import watersort
+from tests.web.serving import SERVE, png
+from watersort.serial import board_to_json, pour_to_json
+from watersort.web.readings import MAX_SENT_PIXELS
+from watersort.web.routes import router
+from watersort.web.workers import LONG_SEARCHES
+
+ROOT = Path(__file__).parents[2]
+SCREENSHOT = ROOT / "fixtures/bottles.png"
+
+
+def board(text):
+    return board_to_json(watersort.parse_board(text.replace("/", "\n")))
+
+
+SMALL = board("red blue/blue red/0 0")
+
+
+def post(client, route, **body):
+    return client.post(f"/api/{route}", json=body)
+
+
+def test_the_page_gets_the_librarys_own_plan_and_scene(client):
+    sent = client.post("/api/read", content=SCREENSHOT.read_bytes()).json()["reading"]
+    answer = post(client, "solve", board=sent["board"], background=sent["background"]).json()
+    reading = watersort.read(SCREENSHOT)
+    plan = watersort.solve(reading.board)
+    assert answer["moves"] == [pour_to_json(pour) for pour in plan.pours]
+    assert answer["scene"] == json.loads(json.dumps(watersort.scene(plan, reading).to_json()))
+
+
+def test_a_large_picture_comes_back_smaller_with_its_boxes_in_place(client):
+    with Image.open(SCREENSHOT) as picture:
+        large = picture.resize((3 * picture.width, 3 * picture.height), Image.Resampling.BILINEAR)
+    sent = client.post("/api/read", content=png(large)).json()["reading"]
+    assert sent["size"][0] * sent["size"][1] <= MAX_SENT_PIXELS < large.width * large.height
+    scale = picture.width / sent["size"][0]
+    for tube, true in zip(sent["board"]["tubes"], watersort.read(SCREENSHOT).board.tubes, strict=True):
+        assert [length * scale for length in tube["box"]] == pytest.approx(true.box, abs=6)
+
+
+@pytest.mark.parametrize(
+    ("text", "offs"),
+    [
+        ("a a b b/b b a a/0 0 0 0", {"a": 0, "b": 0}),
+        ("a a b b/b a a a/0 0 0 0", {"a": 1, "b": -1}),
+        ("a a 0 0/0 0 0 0", {"a": -2}),
+        ("a a a a/a a a 0", {"a": -1}),
+        ("? a a a/? b a a", {"?": 0, "a": 1, "b": 0}),
+    ],
+)
+def test_check_says_which_colours_are_off(client, text, offs):
+    answer = post(client, "check", board=board(text)).json()
+    assert {name: count["off"] for name, count in answer["counts"].items()} == offs
+    assert answer["legal"] == (not any(offs.values())) == (answer["message"] is None)
+
+
+def test_whole_pours_reach_the_solver(client):
+    needs_a_split = board("b b c 0/b a c 0/a b a 0/a c c 0")
+    split, whole = (post(client, "solve", board=needs_a_split, whole_pours=on).json() for on in (False, True))
+    assert any(move["split"] for move in split["moves"])
+    assert (split["status"], whole["status"]) == ("solved", "unsolvable")
+
+
+def test_a_hint_shortens_the_sheet(client):
+    plan = post(client, "solve", board=board((ROOT / "fixtures/bottles.txt").read_text())).json()
+    whole, hint = (
+        Image.open(io.BytesIO(post(client, "sheet", plan=plan, hint=n).content)) for n in (None, 1)
+    )
+    assert hint.height < whole.height / 2
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"moves": [{"from": 1, "to": 2, "colour": "blue", "units": 1}]}, "cannot be poured"),
+        ({"moves": []}, "does not fit"),
+        ({"reveals": [9, 0]}, "does not fit"),
+        ({"extra_tubes": 3}, "does not fit"),
+    ],
+)
+def test_a_plan_that_is_not_true_is_not_drawn(client, change, reason):
+    plan = post(client, "solve", board=SMALL).json()
+    assert reason in post(client, "sheet", plan=plan | change).json()["message"]
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "reason"),
+    [
+        ("solve", {"board": {}}, "tubes"),
+        ("solve", {"board": board("a a b/0 0 0")}, "cannot fill"),
+        ("solve", {"board": SMALL, "extra_tubes": -1}, "extra tubes"),
+        ("guide", {"state": {"steps": 3}}, "not a saved level"),
+        ("check", {"board": {"tubes": [{"capacity": 0, "layers": []}]}}, "capacity"),
+        ("text", {"board": {"tubes": [7]}}, "tube 1"),
+    ],
+)
+def test_a_bad_board_is_answered_with_its_cause(client, route, body, reason):
+    answer = post(client, route, **body).json()
+    assert answer["status"] == "error"
+    assert reason in answer["message"]
+
+
+@pytest.mark.parametrize("route", ["check", "solve", "guide", "sheet", "text"])
+@pytest.mark.parametrize(
+    "content", [b"", b"{", b"[]", b"{}", b"\xff", b"[" * 100_000], ids=lambda c: repr(c[:2])
+)
+def test_a_malformed_request_is_an_http_error(client, route, content):
+    response = client.post(f"/api/{route}", content=content, headers={"content-type": "application/json"})
+    assert response.status_code in (400, 422)
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_hard_boards_hold_nobody_up_and_stop_when_their_players_leave(server, client):
+    units = Random(1).sample([f"c{colour}" for colour in range(40)] * 12, 480)
+    hard = board("/".join([*(" ".join(units[i::40]) for i in range(40)), *["0 " * 12] * 4]))
+
+    def work_done():
+        return {child: child.cpu_times().user for child in psutil.Process(server.process.pid).children()}
+
+    before = work_done()
+
+    def searching():
+        return [child for child, seconds in work_done().items() if seconds > before.get(child, 0) + 0.3]
+
+    with ExitStack() as players:
+        waiting = []
+        for _ in range(LONG_SEARCHES):
+            player = players.enter_context(closing(http.client.HTTPConnection(urlsplit(server.url).netloc)))
+            player.request(
+                "POST", "/api/solve", json.dumps({"board": hard}), {"content-type": "application/json"}
+            )
+            waiting.append(player.sock)
+        eventually(lambda: len(searching()) >= LONG_SEARCHES)
+        busy = searching()
+        assert client.post("/api/read", content=SCREENSHOT.read_bytes()).json()["status"] == "read"
+        assert post(client, "solve", board=SMALL).json()["status"] == "solved"
+        assert select.select(waiting, [], [], 0)[0] == []
+    eventually(lambda: not any(child.is_running() for child in busy))
+
+
+def test_a_busy_port_gets_a_clear_message(server):
+    port = str(urlsplit(server.url).port)
+    second = subprocess.run([*SERVE, "--port", port], capture_output=True, text=True, timeout=60)
+    assert second.returncode == 1
+    assert f"port {port} is in use" in second.stderr
+    assert "Traceback" not in second.stderr
+
+
+def test_every_route_is_documented():
+    manual = (ROOT / "docs/page.md").read_text("utf-8")
+    for route in router.routes:
+        assert f"`{min(route.methods)} /api{route.path}`" in manual
