@@ -20,11 +20,8 @@ AS_READ = Notice("The board as read", ["If your game differs, correct it and sol
 def opening(plan: Plan, shown: int) -> Notice:
     """The verdict, above the first panel. `shown` is the number of pours that the picture has."""
     heading, tone = _verdict(plan)
-    if plan.status is Status.SOLVED and not plan.pours:
-        return Notice(heading, [], tone)
     # The message often starts with the heading's own words, which need not be read twice.
-    start = re.escape(heading).replace("move", "(?:move|pour)")
-    repeated = re.fullmatch(rf"{start}(?:[;:,] (.*)| \((.*)\)|)", plan.message, re.IGNORECASE)
+    repeated = re.fullmatch(rf"{re.escape(heading)}(?:[;:,] (.*)| \((.*)\)|)", plan.message, re.IGNORECASE)
     message = (repeated[1] or repeated[2]) if repeated else plan.message
     sentences = [sentence(message)] if message else []
     if plan.extra_tubes:
