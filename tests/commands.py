@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 import psutil
 from typer.testing import CliRunner
 
-from watersort.cli import app
+from watersort.cli.app import app
 
 COMMAND = [sys.executable, "-m", "watersort"]
 # Only a test that is failing waits this long.

@@ -30,6 +30,7 @@ TEXT_FORMS = {
     "blank-rows": "\n \n" + BOARD.replace("\n", "\n\n") + ",,,\n",
     "letter-case": "Red BLUE red Blue\nblue RED blue rEd\n0 0 0 0",
     "title": "Level 12\n" + BOARD,
+    "from-a-chat": "```text\n" + BOARD.replace("\n0", "\n-----\n0") + "```\n",
     "comments": "# from the train\n" + BOARD.replace("\n", " # a tube\n"),
     "numbered": "".join(f"{number}: {line}\n" for number, line in enumerate(BOARD.splitlines(), 1)),
 }

@@ -19,12 +19,13 @@ def test_every_way_of_saving_a_board_gives_the_same_board(form):
 @pytest.mark.parametrize(
     ("text", "tubes"),
     [
-        ("Белый синий\nсиний БЕЛЫЙ", [("белый", "синий"), ("синий", "белый")]),
+        ("Белый белый БЕЛЫЙ", [("белый", "белый", "белый")]),
         ("红、蓝\n蓝\uff0c红", [("红", "蓝"), ("蓝", "红")]),
         ("लाल नीला\nनीला लाल", [("लाल", "नीला"), ("नीला", "लाल")]),
         ("🔴 🔵\n🔵 🔴", [("🔴", "🔵"), ("🔵", "🔴")]),
         ("caf\xe9 cafe\u0301", [("café", "café")]),
         ("1 2\n2 1", [("1", "2"), ("2", "1")]),
+        ("Level 2\n1 2\n2 1", [("1", "2"), ("2", "1")]),
         ("Dark-Green dark_green", [("dark green", "dark green")]),
         ("dark green, red\nred, dark green", [("dark green", "red"), ("red", "dark green")]),
         ("? \uff1f red", [("?", "?", "red")]),

@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from watersort.board import HIDDEN, Board, Rules, Tube
@@ -21,7 +22,9 @@ MAX_NAME_LENGTH = 40
 # Text is matched after NFKC, which turns full-width and no-break characters into the plain ones.
 _FIELD_BREAK = re.compile(r"[,;|\t、]")
 _WORD = re.compile(r"""[^\s,;|、#"“”\[\]\u200b\ufeff]+""")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _TUBE_LABEL = re.compile(r"^\s*(?:tube\s*)?\d+\s*[:.)]\s")
+_RULED_LINE = re.compile(r"\s*(?:```\w*|[-=_~*]{3,})\s*")
 _RULES_COMMENT = re.compile(r"^\s*#\s*rules\s*:\s*(water|balls)\s*$", re.MULTILINE)
 
 
@@ -73,6 +76,7 @@ def cell_word(name: str) -> str:
     return "-".join(_WORD.findall(_plain(name)))
 
 
+@lru_cache(maxsize=256)
 def cell_name(word: str) -> str:
     """The name that a typed word stands for: "Dark-Green" is "dark green", and "A-1" is "a-1"."""
     word = _plain(word)
@@ -84,7 +88,7 @@ def check_name(name: str) -> None:
     """Refuse what cannot be a colour's name."""
     if len(name) > MAX_NAME_LENGTH:
         raise InputError(f"a colour's name has at most {MAX_NAME_LENGTH} characters: {name[:20]!r}...")
-    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
+    if _CONTROL.search(name):
         raise InputError(f"{name!r} has a control character; a board is plain UTF-8 text")
 
 
@@ -100,7 +104,9 @@ def _plain(text: str) -> str:
 
 
 def _rows(lines: list[str]) -> list[_Row]:
-    rows = (_Row(number, _cells(line)) for number, line in enumerate(lines, 1))
+    rows = (
+        _Row(number, _cells(line)) for number, line in enumerate(lines, 1) if not _RULED_LINE.fullmatch(line)
+    )
     return [row for row in rows if row.cells]
 
 
@@ -136,9 +142,9 @@ def _without_title(rows: list[_Row]) -> list[_Row]:
     seen = Counter(cell for row in rows for cell in row.cells)
 
     def is_title(row: _Row) -> bool:
-        cells = row.cells
-        strange = all(seen[c] == 1 and c not in (EMPTY, HIDDEN) and not is_colour_name(c) for c in cells)
-        return strange and any(len(cell) > 2 and not cell.isdigit() for cell in cells)
+        words = [cell for cell in row.cells if cell == EMPTY or not cell.isdigit()]  # 12 may be a colour too
+        strange = all(seen[w] == 1 and w not in (EMPTY, HIDDEN) and not is_colour_name(w) for w in words)
+        return strange and any(len(word) > 2 for word in words)
 
     start = next((i for i, row in enumerate(rows) if not is_title(row)), len(rows))
     if start == len(rows):

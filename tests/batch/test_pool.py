@@ -20,6 +20,10 @@ STALL_BEFORE_B_IS_RENAMED = """
         os.mkdir("stalled")
         time.sleep(1000)
 """
+INTERRUPT_AT_START_UP = """
+    if event == "import" and arguments[0] == "typer":
+        os.kill(os.getpid(), 2)
+"""
 MISTAKE_THE_INTERRUPT = """
     if event == "import" and arguments[0] == "numpy":
         try:
@@ -71,9 +75,11 @@ def test_an_interrupt_leaves_no_worker_and_no_half_file(jobs, send, number, hook
     assert not Path("in/b.solved.png").exists()
 
 
-def test_an_interrupt_that_a_library_turns_into_another_error_still_stops_the_run(hooked):
-    done = run_apart("solve", "in", "--json", "--jobs", 1, env=hooked(MISTAKE_THE_INTERRUPT))
+@pytest.mark.parametrize("hook", [INTERRUPT_AT_START_UP, MISTAKE_THE_INTERRUPT], ids=["early", "mistaken"])
+def test_an_interrupt_during_an_import_stops_the_run(hook, hooked):
+    done = run_apart("solve", "in", "--json", "--jobs", 1, env=hooked(hook))
     assert (done.returncode, done.stdout) == (130, "")
+    assert "Traceback" not in done.stderr
 
 
 def test_workers_do_not_outlive_a_killed_command(hooked):

@@ -99,6 +99,10 @@ def test_a_slip_is_refused(asking, line, message):
         replied(asking, line)
 
 
+def test_an_extra_tube_can_be_taken(asking):
+    assert len(replied(asking, "tube").board.tubes) == len(asking.board.tubes) + 1
+
+
 def test_a_dropped_screenshot_is_matched_to_the_level():
     Path("a shot.png").write_bytes((FIXTURES / "hidden.png").read_bytes())
     guide = Guide.start(watersort.read("a shot.png").board).advise().guide

@@ -112,6 +112,7 @@ def test_a_dead_end_gets_a_picture():
     (line,) = lines("solve", "-", stdin=DEAD_END)
     assert (line["status"], line["moves"], line["image"]) == ("unsolvable", None, "stdin.solved.png")
     assert Path("stdin.solved.png").is_file()
+    assert "--extra-tubes 1" in run("solve", "-", stdin=DEAD_END).stdout
 
 
 @pytest.mark.parametrize(

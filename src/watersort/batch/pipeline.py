@@ -154,18 +154,20 @@ def _thumbnail(job: Job, picture: Image | None) -> bytes | None:
     """Of the screenshot or, for a text board, of the top of its sheet."""
     if not job.thumbnail:
         return None
-    from PIL import ImageOps
-
     from watersort.picture import load_picture
 
     with suppress(InputError):
-        small = picture.copy() if picture else load_picture(job.source)
-        small.thumbnail(THUMBNAIL_SIZE)
-        return _jpeg(small)
+        return _small(picture.copy() if picture else load_picture(job.source))
     with suppress(InputError):
         if job.image:
-            return _jpeg(ImageOps.fit(load_picture(job.image), THUMBNAIL_SIZE, centering=(0, 0)))
+            sheet = load_picture(job.image)
+            return _small(sheet.crop((0, 0, sheet.width, min(sheet.height, sheet.width * 3 // 2))))
     return None
+
+
+def _small(picture: Image) -> bytes:
+    picture.thumbnail(THUMBNAIL_SIZE)
+    return _jpeg(picture)
 
 
 def _jpeg(picture: Image, **options: int | bytes) -> bytes:

@@ -1,5 +1,7 @@
 """Do many jobs, in worker processes when that pays, and give their results in input order."""
 
+import atexit
+import gc
 import os
 import signal
 import warnings
@@ -30,8 +32,11 @@ KILLED = (
 )
 
 
-def limit_threads() -> None:
-    """One thread a process, for libraries that are yet to be imported: a picture is too small for more."""
+def tune_process() -> None:
+    """For the command's process and each worker, before the picture libraries are imported."""
+    # Collecting the libraries' objects at exit takes longer than reading a picture, and frees nothing useful.
+    atexit.register(gc.freeze)
+    # A picture is too small to repay more threads than one.
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(name, "1")
 
@@ -110,6 +115,7 @@ def _in_pool(jobs: deque[Job], settings: Settings, workers: int) -> Results:
 def _serve(parent: int) -> None:
     """Start a worker. A terminal sends it Ctrl-C too, but it stops only by its parent, or with it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    tune_process()
 
     def follow() -> None:
         import psutil

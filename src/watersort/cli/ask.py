@@ -22,7 +22,7 @@ from watersort.plan import Status
 PROMPTS = {
     Next.ANSWER: "> ",
     Next.RESTART: "Restart the level in the game, then press Enter. > ",
-    Next.STOP: "Type undo, the path of a fresh screenshot, save or quit. > ",
+    Next.STOP: "Type undo, tube (you took an extra one), the path of a fresh screenshot, save or quit. > ",
 }
 
 

@@ -21,6 +21,7 @@ HELP = """\
   PICTURE      the path of a fresh screenshot, in place of an answer
   undo         take back the last answer
   restart      the level was restarted
+  tube         you took an extra empty tube, before making the pours shown
   save [FILE]  write the level, with all that was learnt, as a text board
   quit"""
 
@@ -35,6 +36,8 @@ def replied(guide: Guide, line: str) -> Guide:
     match line.casefold().split():
         case ["undo"]:
             return guide.undo()
+        case ["tube"]:
+            return guide.add_tube()
         case ["restart"]:
             return guide.restart()
         case ["carried", units] if re.fullmatch(r"\d{1,3}", units):

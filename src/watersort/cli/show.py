@@ -45,6 +45,10 @@ def in_full(result: Result, hint: int | None, titled: bool) -> None:
         pours(result.plan, hint)
     (note if result.status in FAILURES else say)(verdict(result))
     written(result)
+    if result.plan and result.plan.extra_tube_helps:
+        say(f"For that plan, solve it with --extra-tubes {result.plan.extra_tubes + 1}")
+    elif result.status is Status.PARTIAL and not titled:
+        say("To be led through the whole level, solve it with --ask")
     if result.status is Status.UNREADABLE and not titled:
         _how_to_correct(result)
 
