@@ -9,7 +9,7 @@ from watersort.vision.arrays import Flags, Floats, length
 from watersort.vision.cells import Cells
 
 CLEAR = 6.0  # the Lab distance within which a cell plainly shows what is behind or above it
-STEP = 8.0  # the least distance from air to a liquid
+STEP = 10.0  # the least distance from air to a liquid
 DRIFT = 22.0  # the most that air changes from one cell to the next most like it
 SEEN_THROUGH = (0.0, 0.5, 0.8, 1.0)  # the shares of the background that a glass may let through
 

@@ -16,6 +16,7 @@ ACROSS = np.linspace(-0.42, 0.42, SIDE, dtype=np.float32)  # in tube widths from
 DOWN = np.linspace(-0.475, 0.475, SIDE, dtype=np.float32)  # in units from the cell's centre
 RADIUS = np.hypot(ACROSS / 0.36, DOWN[:, None] / 0.39)
 RING = (RADIUS > 0.45) & (RADIUS < 1)  # clear of an icon's middle, a round foot and a ball's edge
+UPPER, LOWER = slice(5, 7), slice(13, 15)  # rows clear of a surface seen from above, and of a ball's edge
 SHADE = 10.0  # the Lab distance within which samples are shades of a cell's own colour
 
 
@@ -36,13 +37,12 @@ class Cells:
     def only(self, keep: Flags) -> "Cells":
         return Cells(*(getattr(self, field.name)[keep] for field in fields(self)))
 
-    def unevenness(self, colour: Ints, rippled: Flags) -> Floats:
+    def unevenness(self, colour: Ints) -> Floats:
         """How far each cell is from being one colour from wall to wall, in Lab distance.
 
         `colour` is the same number for the cells of one liquid. An icon that they all have does not count.
-        A surface seen from above reaches a little way into the `rippled` cells on either side of it.
         """
-        slopes = np.where(rippled[:, None, None], self._slopes(0.18), self._slopes(0.28))
+        slopes = self.patches[:, UPPER, 4:-4].mean(axis=1) - self.patches[:, LOWER, 4:-4].mean(axis=1)
         slope = _least_third(slopes)
         for cell in np.flatnonzero(slope > SHADE):
             fellows = (colour == colour[cell]) & (np.arange(len(colour)) != cell)
@@ -58,13 +58,6 @@ class Cells:
         inside = self.patches[:, 4:-4:2, 2:-2]
         unlike = np.minimum(length(inside - self.lab[:, None, None]), length(inside - _median(inside[None])))
         result: Floats = (unlike > 3 * SHADE).mean(axis=(1, 2))
-        return result
-
-    def _slopes(self, reach: float) -> Floats:
-        """By column, the change in colour from this far below the centre to as far above, in units."""
-        row = int(np.abs(DOWN + reach).argmin())
-        upper, lower = (self.patches[:, at : at + 2, 4:-4].mean(axis=1) for at in (row, SIDE - 2 - row))
-        result: Floats = upper - lower
         return result
 
     @cached_property
@@ -104,8 +97,10 @@ def sample_cells(canvas: Canvas, outline: Outline, places: list[Place], grid: Gr
     ys = (foot - centre)[:, None] + (high - low)[:, None] * DOWN
     patches = canvas.lab((axis[:, None] + width[:, None] * ACROSS)[:, None], ys[..., None])
     beside = axis[:, None] + (outline.width / 2 + 1) * np.array([-1, 1])
-    behind = canvas.lab(beside[:, None], ys[:, 3:-3:3, None]).reshape(len(tube), -1, 3)
-    return Cells(tube, level, patches, _own_colour(patches[:, RING]), _median(behind), roomy)
+    sides = _median(canvas.lab(beside[:, None], ys[:, 3:-3:3, None]))
+    usual_side = length(sides - np.median(sides, axis=(0, 1))).argmin(axis=1)  # the other may be a frame
+    behind = sides[np.arange(len(tube)), usual_side]
+    return Cells(tube, level, patches, _own_colour(patches[:, RING]), behind, roomy)
 
 
 def are_balls(cells: Cells, air: Floats) -> bool:
@@ -115,8 +110,8 @@ def are_balls(cells: Cells, air: Floats) -> bool:
     between = np.logical_or.accumulate(own, axis=2) & np.logical_or.accumulate(own[..., ::-1], axis=2)[..., ::-1]
     widths = between.sum(axis=2)
     narrowed = (widths > 0) & (widths < 0.85 * widths.max(axis=1, keepdims=True))
-    upper, lower = (half.mean() for half in np.split(narrowed, 2, axis=1))
-    return bool(min(upper, lower) > 0.1 and upper + lower > 0.45)
+    upper, lower = (np.median(half.mean(axis=1)) for half in np.split(narrowed, 2, axis=1))
+    return bool(min(upper, lower) >= 0.1 and upper + lower > 0.45)
 
 
 def _least_third(slopes: Floats) -> Floats:

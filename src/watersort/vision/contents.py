@@ -31,6 +31,7 @@ class Fault(Enum):
     AIR = auto()
     CAPACITY = auto()
     DIMMED = auto()
+    NO_ROOM = auto()
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,12 @@ def read_contents(canvas: Canvas, outline: Outline, places: list[Place]) -> Cont
     if not grid or not grid.levels_in(outline.height) or _hidden_below(canvas, outline, places, grid):
         return None
     cells = sample_cells(canvas, outline, places, grid)
+    if _overflows(canvas, places, profiles.lab):
+        return None
     found = list(_hypotheses(grid, cells, profiles.lab, places))
+    if not found:
+        nowhere = np.zeros(len(cells.tube), bool)
+        found = [Contents(grid, cells, nowhere, find_hidden(cells), None, Fault.NO_ROOM)]
     sound = [each for each in found if not each.fault]
     if sound:
         # Where the counts allow several capacities, it is the one that the fullest tubes reach.
@@ -71,8 +77,20 @@ def read_contents(canvas: Canvas, outline: Outline, places: list[Place]) -> Cont
         if len(sound) > 1 and _full_tubes(best) < 2:
             return replace(best, fault=Fault.CAPACITY)
         return replace(best, groups=best.groups and settled(best.groups))
-    guess = max(found, key=lambda each: (bool(each.groups), _full_tubes(each) > 0), default=None)
-    return guess and replace(guess, groups=guess.groups or nearest_groups(perceived(guess.cells.lab[guess.known])))
+    guess = max(found, key=lambda each: (bool(each.groups), _full_tubes(each) > 0))
+    if not guess.known.any():
+        return None
+    return replace(guess, groups=guess.groups or nearest_groups(perceived(guess.cells.lab[guess.known])))
+
+
+def _overflows(canvas: Canvas, places: list[Place], profiles: Floats) -> bool:
+    """Whether the liquids go on above or below the outline, which is then not all of the glass."""
+    xs = np.array([[place.axis] for place in places])
+    ys = np.array([(place.top - 4, place.bottom + 3) for place in places])
+    beyond = canvas.lab(xs, ys)
+    within = np.array([profile[[place.height - 4, 3]] for place, profile in zip(places, profiles, strict=True)])
+    unusual = length(beyond - np.median(beyond, axis=0)) > UNEVEN
+    return bool(((length(beyond - within) < PLAIN) & unusual).mean(axis=0).max() > 0.3)
 
 
 def _hidden_below(canvas: Canvas, outline: Outline, places: list[Place], grid: Grid) -> bool:
@@ -141,7 +159,7 @@ def _judged(grid: Grid, cells: Cells, air: Air) -> Contents:
     contents = replace(contents, groups=groups, fault=None)
 
     surface = ~air.cells & (np.append(air.cells[1:], True) | (np.diff(cells.tube, append=-1) != 0))
-    uneven = (cells.unevenness(_labels(contents), air.cells | surface) > UNEVEN) | (surface & hidden)
+    uneven = (cells.unevenness(_labels(contents)) > UNEVEN) | (surface & hidden)
     uneven[hidden] |= out_of_line(cells.only(hidden))
     uneven[air.cells] |= cells.only(air.cells).clutter() > CLUTTER
     if uneven.any():
@@ -157,7 +175,7 @@ def _judged(grid: Grid, cells: Cells, air: Air) -> Contents:
 def _like_air(contents: Contents, step: float) -> Flags:
     """Filled cells that may be empty ones, although the counts agree."""
     cells, air = contents.cells, contents.air
-    uncounted = _finished_tubes(contents)[cells.tube]
+    uncounted = _unmixed(contents)
     distances = length(cells.lab[:, None] - cells.lab[air]).min(axis=1)
     faint: Flags = (distances < SURE_STEP) & (step < SURE_STEP) & (uncounted | contents.hidden.any())
     if len(set(cells.tube[air])) == 1:
@@ -194,9 +212,13 @@ def _labels(contents: Contents) -> Ints:
     return labels
 
 
-def _finished_tubes(contents: Contents) -> Flags:
+def _unmixed(contents: Contents) -> Flags:
+    """Cells of colours that share a tube with no other. The counts agree whether they are liquid or air."""
     labels, tube = _labels(contents), contents.cells.tube
-    return np.array([len(set(labels[tube == index])) == 1 for index in range(tube[-1] + 1)])
+    under_other = np.flatnonzero((np.diff(tube) == 0) & (np.diff(labels) != 0) & (labels[1:] != -1))
+    mixed = np.isin(tube, tube[under_other])
+    finished = ~mixed & ~np.isin(tube, tube[contents.air])
+    return finished | ~np.isin(labels, labels[mixed])
 
 
 def _full_tubes(contents: Contents) -> int:

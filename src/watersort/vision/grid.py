@@ -87,6 +87,8 @@ def _contents(lab: Floats, differing: Flags) -> tuple[int, int] | None:
     spans = [(start, end) for start, end in stretches(differing) if end - start > WIDTH / 5]
     if not spans:
         return None
+    if len(spans) > 1 and len(differing) - spans[-1][0] < 0.7 * WIDTH and spans[-1][0] - spans[-2][1] > 3:
+        spans.pop()  # corks
     low, high = spans[0][0], spans[-1][1]
     if low > UNITS[0]:
         under = low - WIDTH // 3

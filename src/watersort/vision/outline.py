@@ -16,6 +16,7 @@ AGREED = 0.5  # the median edge strength (of 1) from which a pixel belongs to th
 BAND = 4  # px inside the silhouette that belong to the glass; farther in, the contents differ
 SWAY = (3, 8)  # px across and down by which a proposed box may be off
 REACH = round(1.8 * WIDTH)  # how far a neck or a stem may go on past the straight walls
+LIP, SNUG = 5, 2  # px that the glass may reach past a proposed box: usually, and between close neighbours
 MOST_MEMBERS = 9  # more add time, and nothing to a median
 
 
@@ -57,11 +58,14 @@ class Outline:
         return self.field if height == self.height else self.field[self.rows(height)]
 
 
-def learn_outline(field: Floats, boxes: Floats) -> Outline | None:
-    """The outline that these boxes share, if any. The field has a margin of at least REACH + SWAY."""
+def learn_outline(field: Floats, boxes: Floats, lip: int) -> Outline | None:
+    """The outline that these boxes share, if any, reaching at most `lip` px past their sides.
+
+    The field has a margin of at least REACH + SWAY.
+    """
     patches = _aligned(field, boxes[:MOST_MEMBERS])
     shared = np.median(patches, axis=0)
-    half = _half_width(boxes)
+    half = _half_width(boxes, lip)
     axis = _axis(shared, half)
     shared = shared[:, axis - half : axis + half]
     silhouette = _silhouette(shared)
@@ -90,11 +94,11 @@ def _aligned(field: Floats, boxes: Floats) -> Floats:
     return np.stack([patch(x, y, half, tall) for x, y in centres])
 
 
-def _half_width(boxes: Floats) -> int:
+def _half_width(boxes: Floats, lip: int) -> int:
     """How far from its axis a tube may reach: a lip's worth past its wall, but short of its neighbour."""
     apart = np.abs(boxes[:, None, :2] - boxes[:, :2])
     pitches = apart[..., 0][(apart[..., 1] < WIDTH) & (apart[..., 0] > WIDTH / 2)]
-    return int(min(0.68 * WIDTH, pitches.min(initial=2 * WIDTH) / 2))
+    return int(min(WIDTH / 2 + lip, pitches.min(initial=2 * WIDTH) / 2))
 
 
 def _mirrored(field: Floats) -> Floats:

@@ -6,8 +6,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from watersort.vision.arrays import Floats
-from watersort.vision.canvas import WIDTH
+from watersort.vision.arrays import Flags, Floats
+from watersort.vision.canvas import MARGIN, WIDTH
 from watersort.vision.outline import Outline
 
 STRETCH = WIDTH // 2  # px of wall that are judged together: longer than a fleck of confetti
@@ -78,6 +78,19 @@ def measure(field: Floats, outline: Outline, place: Place) -> Fit:
 
     head, foot = outline.ends
     return Fit(place, by_side(found), by_side(expected), closing(np.s_[:head]), closing(np.s_[-foot:]))
+
+
+def runs_on(field: Floats, place: Place) -> tuple[bool, bool]:
+    """Whether an upright edge at either wall goes on above, and below, as a window's frame does."""
+    columns = np.r_[place.left : place.left + 6, place.right - 6 : place.right].clip(0, field.shape[1] - 1)
+
+    def upright(top: int) -> Flags:
+        rows = np.arange(top, top + 2 * WIDTH // 3).clip(MARGIN, len(field) - MARGIN - 1)
+        result: Flags = np.sort(field[rows[:, None], columns, 0], axis=0)[1] > 0.6
+        return result
+
+    inside = upright(place.top + place.height // 2 - WIDTH // 3)
+    return bool((inside & upright(place.top - 2 * WIDTH // 3)).any()), bool((inside & upright(place.bottom)).any())
 
 
 def settle(field: Floats, glass: Floats, left: int, top: int, sway: tuple[int, int]) -> tuple[int, int]:

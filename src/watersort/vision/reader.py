@@ -1,6 +1,7 @@
 """Propose where the tubes are, then verify: the first proposal that finds a board decides."""
 
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 from PIL.Image import Image
@@ -13,7 +14,7 @@ from watersort.vision.arrays import Floats
 from watersort.vision.canvas import make_canvas
 from watersort.vision.contents import read_contents
 from watersort.vision.families import Family, find_families, find_shapes
-from watersort.vision.outline import learn_outline
+from watersort.vision.outline import LIP, SNUG, learn_outline
 from watersort.vision.rows import in_rows
 from watersort.vision.slots import is_slot
 from watersort.vision.suspects import Surroundings, faded, pouring_into
@@ -34,8 +35,9 @@ def read_picture(picture: Image, rules: Rules | None = None) -> Reading:
     view = overview(picture)
     shapes = find_shapes(view.rgb)
     first = None
-    for family in find_families(view.rgb, shapes, MOST_FAMILIES):
-        attempt = _attempt(picture, view, shapes, family, rules)
+    families = find_families(view.rgb, shapes, MOST_FAMILIES)
+    for family, lip in [*product(families, [LIP]), *product(families[:1], [SNUG])]:
+        attempt = _attempt(picture, view, shapes, family, lip, rules)
         if attempt and not attempt.refusal and (first is None or _overrules(attempt.reading, first.reading)):
             return attempt.reading
         first = first or attempt
@@ -45,11 +47,11 @@ def read_picture(picture: Image, rules: Rules | None = None) -> Reading:
 
 
 def _attempt(
-    picture: Image, view: View, shapes: Floats, family: Family, rules: Rules | None
+    picture: Image, view: View, shapes: Floats, family: Family, lip: int, rules: Rules | None
 ) -> Attempt | None:
     """What this family leads to; None if that is nothing like a board."""
     canvas = make_canvas(picture, view, family.boxes)
-    outline = learn_outline(canvas.field, canvas.view.locate(family.boxes, view))
+    outline = learn_outline(canvas.field, canvas.view.locate(family.boxes, view), lip)
     if outline is None:
         return None
     search = find_tubes(canvas.field, outline)

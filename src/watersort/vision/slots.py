@@ -9,11 +9,10 @@ from watersort.vision.arrays import Flags, length, stretches
 from watersort.vision.canvas import WIDTH, Canvas
 from watersort.vision.outline import Outline
 from watersort.vision.places import Fit, measure
-from watersort.vision.tubes import SHOWS, is_whole
+from watersort.vision.tubes import SHOWS, SOLID, is_whole
 
 INK = 22.0  # the Lab distance from the empty glass at which a sign shows
 SIGN = (0.3 * WIDTH, 1.6 * WIDTH)  # px: a padlock or a plus is larger than confetti, and compact
-SOLID = 0.75  # the share of its edges from which a glass is not dashed
 DASHES = 4  # gaps in a wall, at the same heights on both sides, from which it is dashed
 
 

@@ -12,8 +12,9 @@ from watersort.vision.arrays import Flags, Floats, length, stretches
 from watersort.vision.canvas import MARGIN, WIDTH, Canvas
 from watersort.vision.grid import Grid
 from watersort.vision.outline import Outline
-from watersort.vision.places import Fit, Place, measure, settle
-from watersort.vision.slots import SOLID, is_slot
+from watersort.vision.places import Fit, Place, measure, runs_on, settle
+from watersort.vision.slots import is_slot
+from watersort.vision.tubes import SOLID
 
 CLEARLY = 0.55  # the share of its edges from which a piece of glass is taken for one
 FOREIGN = 12.0  # the Lab distance from all of the background at which something lies on it
@@ -53,7 +54,7 @@ class Surroundings:
         nearby = [fit for fit in pieces if self._is_near(fit.place)]
         found, slots = [], []
         for fit, in_row in [(fit, True) for fit in ends] + [(fit, False) for fit in nearby]:
-            if not self._is_free(fit.place) or fit.whole < 0.08:
+            if not self._is_free(fit.place) or fit.whole < 0.08 or all(runs_on(self.canvas.field, fit.place)):
                 continue
             if is_slot(self.canvas, self.outline, fit):
                 slots.append(fit.place)
@@ -100,12 +101,12 @@ class Surroundings:
         missing = self.outline.height - place.height
         if not missing:
             return False
-        if abs(missing / unit - round(missing / unit)) > 0.3:
+        if self._overhang(place) > -2 or abs(missing / unit - round(missing / unit)) > 0.3:
             return True
         rest = [replace(place, top=place.top - missing, height=missing)]
         if not any(abs(other.bottom - place.bottom) < WIDTH / 5 for other in self._row_of(place) if other != place):
             rest.append(replace(rest[0], top=place.bottom))
-        return missing > 0 and any(self._covered(part, 6).mean() > 0.4 for part in rest if self._is_free(part))
+        return missing > 0 and any(self._covered(part, 6).mean() > 0.4 for part in rest if self._is_free(part) and not self._outside(part))
 
     def _is_free(self, place: Place) -> bool:
         return not any(place.overlaps(other) for other in self.taken)
@@ -181,15 +182,13 @@ class Surroundings:
                     yield Suspect(Sign.COVERED, between)
             lean = middle - (row[0].left + row[-1].left) / 2
             for place, side in zip(self._next_in(row), (-1, 1), strict=True):
-                at_edge = 0 < self._overhang(place) < 0.8 * place.width and self._is_wall(place)
+                at_edge = 0 < self._overhang(place) < 0.8 * place.width and self._has_wall(place)
                 if (side * lean > pitch / 3 or at_edge) and self._covered(place, 8).mean() > 0.4:
                     yield Suspect(Sign.COVERED, place)
 
-    def _is_wall(self, place: Place) -> bool:
-        """Whether an upright edge stands here that does not go on above and below, as a window's does."""
-        tops = place.top - WIDTH // 2, place.bottom + WIDTH // 4
-        frame = all(self._covered(replace(place, top=top, height=WIDTH // 4), 1)[0] for top in tops)
-        return not frame and self._fit(place).stretches.mean(axis=0).max() > CLEARLY / 2
+    def _has_wall(self, place: Place) -> bool:
+        fit = self._fit(place)
+        return fit.stretches.mean(axis=0).max() > CLEARLY / 2 and not all(runs_on(self.canvas.field, fit.place))
 
     def _pitch(self, row: list[Place]) -> int:
         return min((after.left - before.left for before, after in pairwise(row)), default=self.pitch)

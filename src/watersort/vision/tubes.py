@@ -8,9 +8,10 @@ import numpy as np
 from watersort.vision.arrays import Floats
 from watersort.vision.canvas import MARGIN, WIDTH
 from watersort.vision.outline import Outline
-from watersort.vision.places import Fit, Place, measure, settle
+from watersort.vision.places import Fit, Place, measure, runs_on, settle
 
 SHOWS = 0.45  # the share of its edges from which a part of the glass counts as seen
+SOLID = 0.75  # the share from which a glass is beyond doubt
 HEIGHTS = (WIDTH, 12 * WIDTH)  # px, from a box of one unit to a slim tube of eight
 MOST_PEAKS = 60  # twice the tubes of the largest board
 
@@ -44,7 +45,8 @@ def find_tubes(field: Floats, outline: Outline) -> Search:
             fit = _at_own_height(field, outline, usual) if end == outline.height else usual
             taken = [tube for tube in tubes if tube.place.overlaps(fit.place)]
             # A boundary between two liquids can pass for a foot, until the real one is found below it.
-            if is_whole(fit) and (not taken or (len(taken) == 1 and _holds(fit.place, taken[0].place))):
+            framed = fit.whole < SOLID and any(runs_on(field, fit.place))
+            if is_whole(fit) and not framed and (not taken or (len(taken) == 1 and _holds(fit.place, taken[0].place))):
                 tubes[:] = [tube for tube in tubes if not tube.place.overlaps(fit.place)] + [fit]
             else:
                 pieces.append(usual)

@@ -38,6 +38,7 @@ FAULTS = {
     Fault.UNEVEN: "{cell} is not of one colour: take the screenshot when the tubes are still and uncovered",
     Fault.AIR: "{cell} is too like an empty cell to be sure of: check it",
     Fault.DIMMED: "the tubes are dimmed, as under a dialog: close it and take the screenshot again",
+    Fault.NO_ROOM: "every tube that was found is full: take the screenshot with the empty ones in view too",
     Fault.CAPACITY: "no tube is full, and the hidden layers leave it open how many units a tube holds",
 }
 ORDINALS = ("top", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
@@ -72,7 +73,7 @@ def to_reading(
             )
         )
     if rules is None:
-        air = np.median(cells.lab[contents.air], axis=0)
+        air = np.median(cells.lab[contents.air] if contents.air.any() else cells.behind, axis=0)
         rules = Rules.BALLS if are_balls(cells.only(contents.known), air) else Rules.WATER
     codes = {name: "#{:02x}{:02x}{:02x}".format(*rgb) for name, rgb in zip(names, rgbs, strict=True)}
     colours = {name: codes[name] for name in words[contents.known]}
