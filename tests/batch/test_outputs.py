@@ -52,6 +52,13 @@ def test_a_default_name_gives_way_to_an_input(put):
     assert Path("a.solved.png").read_bytes() == SHOT.read_bytes()
 
 
+def test_a_default_name_gives_way_to_a_picture_that_watersort_did_not_draw(put):
+    put("in/a.txt")
+    put("in/a.solved.png", data=SHOT.read_bytes())
+    assert images("in") == images("in") == ["in/a.txt.solved.png"]
+    assert Path("in/a.solved.png").read_bytes() == SHOT.read_bytes()
+
+
 def test_a_full_disk_is_told_and_the_old_image_is_kept(put, here, monkeypatch):
     def full(_):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))

@@ -106,6 +106,11 @@ def is_output(path: Path) -> bool:
     return MARK in head and picture_format(head) is not None
 
 
+def is_foreign_picture(path: Path) -> bool:
+    head = _head(path)
+    return MARK not in head and picture_format(head) is not None
+
+
 def _head(path: Path) -> bytes:
     try:
         with open_input(path) as file:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
+from watersort.batch.inputs import is_foreign_picture
 from watersort.batch.job import Job
 from watersort.batch.stamp import read_stamp, source_from
 from watersort.errors import InputError
@@ -36,8 +37,11 @@ class Destination:
         return [job if job.problem else self._assign(job, inputs, taken) for job in jobs]
 
     def _assign(self, job: Job, inputs: set[tuple[int, int]], taken: dict[str, str | None]) -> Job:
+        def outputs(image: Path) -> list[Path]:
+            return [image, gif_beside(image)] if self.gif else [image]
+
         def clashes(image: Path) -> bool:
-            return bool(inputs & identities([image, gif_beside(image)] if self.gif else [image]))
+            return bool(inputs & identities(outputs(image)))
 
         job = replace(job, scratch=scratch_name())
         if self.file:
@@ -53,6 +57,7 @@ class Destination:
             folder / name
             for name in self._names(path)
             if not clashes(folder / name)
+            and not any(map(is_foreign_picture, outputs(folder / name)))
             and not _shows_another(folder / name, source)
             and taken.setdefault(_folded(f"{place}/{name}"), source) == source
         )
