@@ -66,7 +66,7 @@ class Game:
         return replace(self.level, tubes=tubes, colours=colours)
 
     def follow(self, plan):
-        """Make a plan's pours, repeating one only if told to. Returns how many extra units the last one took."""
+        """Make a plan's pours, repeating one only if told to. Returns the extra units that the last took."""
         moved = 0
         for pour in plan.pours:
             assert not moved, "a pour before the last one moved more than was planned"

@@ -35,6 +35,11 @@ def filled(board: Board, colours: Mapping[Cell, str]) -> Board:
     return replace(board, tubes=tuple(tubes))
 
 
+def is_fresh(board: Board) -> bool:
+    """Whether this looks like a level's first position: no tube is part full."""
+    return all(not tube.layers or not tube.room for tube in board.tubes)
+
+
 def possible_colours(board: Board) -> list[str | None]:
     """What the counts allow a hidden unit to be. None stands for a colour that has not been seen."""
     counts, amounts = count_units(board), whole_amounts(board)
@@ -55,6 +60,14 @@ def settled(board: Board) -> dict[Cell, str]:
         case [str(colour)]:
             return dict.fromkeys(hidden_cells(board), colour)
     return {}
+
+
+def as_covered(board: Board) -> dict[Cell, str]:
+    """For each hidden cell, the colour of the nearest known unit above it."""
+    return {
+        cell: next(colour for colour in board.tubes[cell.tube - 1].layers[cell.level :] if colour != HIDDEN)
+        for cell in hidden_cells(board)
+    }
 
 
 def under_top_run(board: Board, number: int) -> Cell | None:

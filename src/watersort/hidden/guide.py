@@ -7,10 +7,17 @@ from typing import Any
 
 from watersort.board import Board
 from watersort.errors import InputError
-from watersort.hidden.cells import repeat_note, under_top_run, unveil
-from watersort.hidden.matching import is_fresh, seen
+from watersort.hidden.cells import is_fresh, repeat_note, under_top_run, unveil
+from watersort.hidden.matching import seen
 from watersort.hidden.memory import Memory, Question
-from watersort.hidden.planning import deadline_after, partial_plan, plan_any, with_extra_tubes
+from watersort.hidden.planning import (
+    HOPE,
+    deadline_after,
+    last_hope,
+    partial_plan,
+    plan_any,
+    with_extra_tubes,
+)
 from watersort.plan import Plan, Status
 from watersort.serial import Json, board_from_json, board_to_json
 
@@ -104,21 +111,7 @@ class Guide:
             return self._after(["pour", [[pour.source, pour.target] for pour in plan.pours]])._asking()
         if plan.status is not Status.UNSOLVABLE:
             return self._advice(plan, Next.DONE if plan.status is Status.SOLVED else Next.STOP)
-        afresh = plan
-        if memory.board != memory.first:
-            afresh = plan_any(memory.first, deadline, self._whole_pours)
-        if afresh.status is not Status.UNSOLVABLE:
-            message = "this attempt is lost: restart the level; every layer seen so far is remembered"
-            if not is_fresh(memory.first):
-                message += "; if it then looks different from the first screenshot, give a fresh one"
-            if plan.extra_tube_helps:
-                message += "; or take one more empty tube, which would save this attempt"
-            return self._advice(replace(plan, message=message), Next.RESTART)
-        if not is_fresh(memory.first):
-            plan = replace(plan, message=f"{plan.message}; or restart the level and give a fresh screenshot")
-        elif afresh is not plan:
-            plan = replace(plan, message=f"a restart would not help, so check the answers: {plan.message}")
-        return self._advice(plan, Next.STOP)
+        return self._at_dead_end(plan, deadline)
 
     def answer(self, colour: str | None, units: int = 1) -> "Guide":
         """After the advised pours, `units` of `colour` show on top of the question's tube.
@@ -220,6 +213,27 @@ class Guide:
         """The index of the last step that came from the player, not from advice."""
         indices = reversed(range(len(self._steps)))
         return next((index for index in indices if json.loads(self._steps[index])[0] != "pour"), None)
+
+    def _at_dead_end(self, plan: Plan, deadline: float) -> Advice:
+        memory, whole_pours = self._memories[-1], self._whole_pours
+        moved = memory.board != memory.first
+        afresh = plan_any(memory.first, deadline, whole_pours) if moved else plan
+        lost = afresh.status is Status.UNSOLVABLE
+        if lost and (hope := last_hope(memory.board, deadline, whole_pours)) and hope.pours:
+            message = f"no more can be uncovered; these pours finish the level only {HOPE}"
+            return self._advice(replace(hope, message=message, shortest=False), Next.DONE)
+        if not lost or (moved and last_hope(memory.first, deadline, whole_pours)):
+            message = "this attempt is lost: restart the level; every layer seen so far is remembered"
+            if not is_fresh(memory.first):
+                message += "; if it then looks different from the first screenshot, give a fresh one"
+            if plan.extra_tube_helps:
+                message += "; or take one more empty tube, which would save this attempt"
+            return self._advice(replace(plan, message=message), Next.RESTART)
+        if not is_fresh(memory.first):
+            plan = replace(plan, message=f"{plan.message}; or restart the level and give a fresh screenshot")
+        elif moved:
+            plan = replace(plan, message=f"a restart would not help, so check the answers: {plan.message}")
+        return self._advice(plan, Next.STOP)
 
     def _asking(self) -> Advice:
         memory = self._memories[-1]

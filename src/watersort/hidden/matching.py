@@ -3,7 +3,7 @@
 Each screenshot names its colours afresh, and shows as "?" layers that may be known from an earlier attempt.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, count
@@ -11,7 +11,7 @@ from math import dist
 
 from watersort.board import HIDDEN, Board, Cell, Tube
 from watersort.errors import InputError
-from watersort.hidden.cells import contents, filled, hidden_cells, possible_colours
+from watersort.hidden.cells import contents, filled, hidden_cells, is_fresh, possible_colours
 from watersort.hidden.memory import Memory
 from watersort.names import colours_for
 from watersort.solver.counts import check_board, count_units
@@ -68,11 +68,6 @@ def _seen_elsewhere(memory: Memory, shot: Board) -> Memory:
     return _learning(memory, {cell: colour for cell, colour in contents(shot).items() if cell in dealt})
 
 
-def is_fresh(board: Board) -> bool:
-    """Whether this looks like a level's first position: no tube is part full."""
-    return all(not tube.layers or not tube.room for tube in board.tubes)
-
-
 def _learning(memory: Memory, cells: Mapping[Cell, str]) -> Memory:
     try:
         return memory.learning(cells)
@@ -104,28 +99,45 @@ def _pair_names(ours: Mapping[Cell, str], theirs: Mapping[Cell, str]) -> dict[st
 
 
 def _renamed(memory: Memory, shot: Board, names: dict[str, str]) -> tuple[Memory, Board]:
-    """`shot` in the level's names. A colour that no cell pairs goes by its looks, or else is new."""
-    ours, theirs = _palette(memory.board), _palette(shot)
-    may_be_new = None in possible_colours(memory.first)
-    gaps = ((dist(_rgb(theirs[their]), _rgb(ours[our])), their, our) for their in theirs for our in ours)
-    names = dict(names)
-    for gap, their, our in sorted(gaps):
-        if their not in names and our not in names.values() and (gap <= SAME_LIQUID or not may_be_new):
-            names[their] = our
+    """`shot` in the level's names, and the memory with the looks that it shows."""
+    ours, theirs = _palette(memory.first) | _palette(memory.board), _palette(shot)
+    names = _pair_the_rest(memory, ours, theirs, names)
     for their in theirs:
         if their not in names:
-            # A colour that the player named has only a made-up look, so its name counts too.
-            numbered = (f"{their}-{number}" for number in count(2))
-            names[their] = _first_free(chain([their], numbered), {*names.values()})
+            choices = chain([their], (f"{their}-{number}" for number in count(2)))
+            names[their] = next(name for name in choices if name not in (*ours, *names.values()))
     palette = ours | {names[their]: theirs[their] for their in theirs}
     tubes = (
         replace(tube, layers=tuple(names.get(name, name) for name in tube.layers)) for tube in shot.tubes
     )
-    return memory.with_palette(palette), replace(shot, tubes=tuple(tubes), colours=palette)
+    memory = replace(memory.with_palette(palette), pictured=memory.pictured.union(names.values()))
+    return memory, replace(shot, tubes=tuple(tubes), colours=palette)
 
 
-def _first_free(names: Iterable[str], taken: set[str]) -> str:
-    return next(name for name in names if name not in taken)
+def _pair_the_rest(
+    memory: Memory, ours: Mapping[str, str], theirs: Mapping[str, str], names: dict[str, str]
+) -> dict[str, str]:
+    """`names` with the colours that no cell pairs, by their looks. Those left over are new."""
+    names, may_be_new = dict(names), None in possible_colours(memory.first)
+    gaps = sorted(
+        (dist(_rgb(theirs[their]), _rgb(ours[our])), their, our) for their in theirs for our in ours
+    )
+
+    def unpaired() -> Iterator[tuple[float, str, str]]:
+        return (gap for gap in gaps if gap[1] not in names and gap[2] not in names.values())
+
+    for gap, their, our in unpaired():
+        if gap <= SAME_LIQUID or (their == our and our not in memory.pictured):
+            names[their] = our
+    left = list(unpaired())
+    typed = [(their, our) for _, their, our in left if our not in memory.pictured]
+    if typed and (may_be_new or len(left) > 1):
+        their, our = typed[0]
+        raise InputError(f"the screenshot's {their} may or may not be your {our}; give the colour yourself")
+    if not may_be_new:
+        for _, their, our in unpaired():
+            names[their] = our
+    return names
 
 
 def _palette(board: Board) -> dict[str, str]:

@@ -53,10 +53,13 @@ class Memory:
     joins: bool | None = None
     """Whether this game shows a hidden unit together with a top of its colour. None until that is seen."""
     restarts: int = 0
+    pictured: frozenset[str] = frozenset()
+    """The colours whose looks come from a screenshot. Those of a typed name are made up."""
 
     @classmethod
     def of(cls, board: Board) -> "Memory":
-        return cls(board, board, hidden_cells(board), hidden_cells(board)).learning({})
+        veiled, pictured = hidden_cells(board), frozenset(board.colours if board.tubes[0].box else ())
+        return cls(board, board, veiled, veiled, pictured=pictured).learning({})
 
     def learning(self, colours: Mapping[Cell, str]) -> "Memory":
         """With these colours in hidden cells, and all that follows. Raises InputError if they cannot be."""

@@ -6,13 +6,25 @@ from time import monotonic
 
 from watersort.board import Board, Pour
 from watersort.errors import InputError
-from watersort.hidden.cells import filled, hidden_cells, repeat_note, settled, under_top_run, unveil
+from watersort.hidden.cells import (
+    as_covered,
+    filled,
+    hidden_cells,
+    is_fresh,
+    repeat_note,
+    settled,
+    under_top_run,
+    unveil,
+)
 from watersort.hidden.uncovering import any_uncovering, best_uncovering
 from watersort.plan import Plan, Status
 from watersort.solver import check_board, plan_known
-from watersort.solver.counts import MAX_TUBES
+from watersort.solver.counts import MAX_TUBES, count_units, whole_amounts
 from watersort.solver.planning import pour_word, with_tubes
 from watersort.solver.searches import Limit
+
+NO_REVEAL = "no play from here uncovers a hidden layer"
+HOPE = "if each hidden unit has the colour that lies on it"
 
 
 def solve(board: Board, *, time_limit: float = 10, whole_pours: bool = False, extra_tubes: int = 0) -> Plan:
@@ -29,6 +41,11 @@ def solve(board: Board, *, time_limit: float = 10, whole_pours: bool = False, ex
         plan = _plan_settled(board, filled(board, cells), deadline, whole_pours)
     else:
         plan = plan_any(board, deadline, whole_pours)
+        if plan.status is Status.UNSOLVABLE and last_hope(board, deadline, whole_pours):
+            message = f"{NO_REVEAL}, and the board can be finished only {HOPE}: write that in to get a plan"
+            plan = Plan(board, Status.UNDECIDED, message)
+        elif plan.status is Status.UNSOLVABLE and board.has_hidden and not is_fresh(board):
+            plan = replace(plan, message=f"this attempt is lost, so restart the level: {plan.message}")
     return replace(plan, extra_tubes=extra_tubes) if extra_tubes else plan
 
 
@@ -58,14 +75,22 @@ def plan_any(board: Board, deadline: float, whole_pours: bool) -> Plan:
         return partial_plan(board, pours)
     # That a tube lets play go on does not show that it saves the level.
     onward = any_uncovering(with_tubes(board, 1), deadline, whole_pours)
-    message = "no play from here uncovers a hidden layer: restart the level"
     if not onward:
-        return Plan(
-            board, Status.UNSOLVABLE, f"{message}; one more empty tube would not help", extra_tube_helps=False
-        )
-    if not isinstance(onward, Limit):
-        message += ", or go on with one more empty tube"
-    return Plan(board, Status.UNSOLVABLE, message)
+        message = f"{NO_REVEAL}, even with one more empty tube"
+        return Plan(board, Status.UNSOLVABLE, message, extra_tube_helps=False)
+    advice = "" if isinstance(onward, Limit) else "; one more empty tube would let play go on"
+    return Plan(board, Status.UNSOLVABLE, NO_REVEAL + advice)
+
+
+def last_hope(board: Board, deadline: float, whole_pours: bool) -> Plan | None:
+    """Where no play uncovers a cell, a plan for the one case in which none need be uncovered."""
+    if not board.has_hidden:
+        return None
+    hoped = filled(board, as_covered(board))
+    if not whole_amounts(hoped).keys() >= set(count_units(hoped).values()):
+        return None
+    plan = plan_known(hoped, deadline, whole_pours)
+    return None if plan.status is Status.UNSOLVABLE else plan
 
 
 def partial_plan(board: Board, pours: Sequence[Pour]) -> Plan:

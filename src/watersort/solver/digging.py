@@ -45,7 +45,7 @@ class Site:
         counts.pop(HIDDEN, 0)
         numbers = {name: number for number, name in enumerate(counts)}
         self.colours = [numbers.get(name, UNKNOWN) for tube in board.tubes for name in tube.layers]
-        """Each cell's colour. A caller may fill in the unknown ones, and there are no more colours than tubes."""
+        """Each cell's colour. A caller may fill in the unknown ones, up to one colour a tube."""
         self.tubes = [number for number, tube in enumerate(board.tubes, 1) for _ in tube.layers]
         self.levels = [level for tube in board.tubes for level in range(len(tube.layers))]
         self.spans = [tube.capacity - level for tube in board.tubes for level in range(len(tube.layers))]
