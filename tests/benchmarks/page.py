@@ -102,9 +102,8 @@ def under_load(server, pictures, count, at_once):
     ):
         solved, memory = zip(*pool.map(upload, range(count)), strict=True)
     quarters = [max(memory[count * part // 4 : count * (part + 1) // 4]) for part in range(4)]
-    print(
-        f"{count} uploads, {at_once} at a time: {solved.count(False)} failed, {perf_counter() - started:.0f} s"
-    )
+    seconds = perf_counter() - started
+    print(f"{count} uploads, {at_once} at a time: {solved.count(False)} failed, {seconds:.0f} s")
     print(
         f"the server and its processes, peak in each quarter: {', '.join(f'{mb:.0f}' for mb in quarters)} MB"
     )

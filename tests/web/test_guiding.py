@@ -153,3 +153,13 @@ def test_a_fresh_screenshot_answers_and_another_level_is_refused(page, monkeypat
     expect(page.locator("#trouble")).to_contain_text("does not fit the level")
     page.get_by_role("button", name="Open it as a new level").click()
     expect(headline(page)).to_contain_text("the fewest possible")
+
+
+@on_desktop
+def test_a_lost_attempt_can_go_on_with_an_extra_tube(page):
+    choose(page, file("hidden.txt", "? ? red\n? ? blue\n? ? green"))
+    expect(headline(page)).to_have_text("A dead end")
+    tell(page, lambda: page.click("#extra-tube"))
+    assert pour_shown(page)[1] == 4
+    tell(page, lambda: page.click("#undo"))
+    assert len(layers_shown(page)) == 3

@@ -24,6 +24,7 @@ from tests.web.visiting import (
     on_phone,
     pour_shown,
 )
+from watersort.web.guards import MAX_BODY_BYTES
 
 LEVEL = watersort.parse_board((FIXTURES / "level.txt").read_text())
 POURS = len(watersort.solve(LEVEL).pours)
@@ -178,7 +179,17 @@ def test_a_refused_picture_is_put_right_from_the_best_guess(page):
 def test_with_no_guess_a_board_is_entered_from_blank(page):
     choose(page, file("menu.png", png(Image.new("RGB", (300, 600), "teal"))))
     expect(headline(page)).to_have_text("No board was found")
-    for button in ("smaller", "smaller", "alike", *["remove-tube"] * 5, "add-after", "larger", "undo"):
+    paint(page, "green")
+    for button in (
+        "start-blank",
+        "smaller",
+        "smaller",
+        "alike",
+        *["remove-tube"] * 5,
+        "add-after",
+        "larger",
+        "undo",
+    ):
         page.click(f"#{button}")
     expect(page.locator(".cell")).to_have_count(6)
 
@@ -235,3 +246,16 @@ def test_a_request_that_fails_can_be_tried_again(page):
     expect(page.locator(".verdict")).to_contain_text("The server does not answer")
     page.click("#retry")
     expect(headline(page)).to_have_text("A dead end")
+
+
+@on_desktop
+def test_a_file_past_the_limit_is_refused_without_being_sent(page):
+    page.evaluate(
+        """(size) => {
+            const dataTransfer = new DataTransfer();
+            dataTransfer.items.add(new File([new Uint8Array(size)], "film.png"));
+            dispatchEvent(new DragEvent("drop", { dataTransfer }));
+        }""",
+        MAX_BODY_BYTES + 1,
+    )
+    expect(page.locator(".verdict")).to_contain_text("too large: 33 MB; the limit is 32 MB")

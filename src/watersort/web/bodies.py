@@ -32,7 +32,7 @@ class SolveRequest(BoardRequest):
 class Report(BaseModel):
     """What the player tells a guide. Each kind is the `Guide` method of that name."""
 
-    kind: Literal["answer", "carried", "see", "restart", "undo"]
+    kind: Literal["answer", "carried", "see", "restart", "add_tube", "undo"]
     colour: str | None = None
     units: int = 1
     board: Json | None = None

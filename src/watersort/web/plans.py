@@ -36,6 +36,8 @@ def _told(guide: Guide, report: Report | None) -> Guide:
             return guide.see(board_from_json(report.board))
         case "restart":
             return guide.restart()
+        case "add_tube":
+            return guide.add_tube()
         case "undo":
             return guide.undo()
 

@@ -32,10 +32,13 @@ export async function read(file, signal) {
     const [size, limit] = [file.size, setup.max_upload_bytes].map((bytes) => Math.ceil(bytes / 1e6));
     return { status: "error", message: `the file is too large: ${size} MB; the limit is ${limit} MB` };
   }
-  const body = await file.arrayBuffer().catch(() => null);
-  if (!body) return { status: "error", message: "this is a folder, or a file that cannot be opened" };
-  const headers = { "content-type": file.type || "application/octet-stream" };
-  return (await request("read", { method: "POST", headers, body, signal })).json();
+  try {
+    return await (await request("read", { method: "POST", body: file, signal })).json();
+  } catch (error) {
+    // To `fetch`, a file that cannot be opened is just like a server that is down.
+    if (await file.arrayBuffer().catch(() => null)) throw error;
+    return { status: "error", message: "this is a folder, or a file that cannot be opened" };
+  }
 }
 
 export async function download(route, body, fileName) {

@@ -3,7 +3,7 @@
 import { ask, setup } from "./api.js";
 import { HIDDEN, chooseNewColour, colourButton, colourOf, paint } from "./colours.js";
 import { announce, button, choice, html, icon, iconButton, sentence, show, svg, verdict } from "./dom.js";
-import { boardOf, emptyTube, rowsOf, tubeWithGap } from "./draft.js";
+import { boardOf, draftOf, emptyTube, rowsOf, tubeWithGap } from "./draft.js";
 import { adopt, planFor, stopEditing } from "./levels.js";
 import { planSummary } from "./outcome.js";
 import { rectangle, screenshot, tubeNumber } from "./screenshot.js";
@@ -11,6 +11,7 @@ import { save } from "./store.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const clamp = (value, count) => Math.max(0, Math.min(value, count - 1));
+const longestWord = (name) => Math.max(...name.split(" ").map((word) => word.length));
 
 export class Editor {
   #history = [];
@@ -30,7 +31,7 @@ export class Editor {
       ? "This is the level’s first position, and the guide will start again from it. Tap a cell, then its colour."
       : "Tap a cell, then its colour.";
     const found = level.reading?.board.tubes.length > 0;
-    const remedy = html("b", {}, found ? `To correct it here, tap a cell${doubt ? " (! marks a doubtful one)" : ""}, then its colour.` : "You can also enter it here.");
+    const remedy = html("b", {}, found ? "Or correct it: tap a cell, then its colour." : "Or enter the board here.");
     const heading = level.refusal
       ? verdict("warn", "warning", found ? "Check this board" : "No board was found", sentence(level.refusal), remedy)
       : verdict("plain", "edit", level.reading ? "Correct the board" : "Enter the board", hint);
@@ -121,6 +122,7 @@ export class Editor {
       const next = level + 1 < cells.length ? { tube, level: level + 1 } : { tube: tube + 1, level: 0 };
       if (filling && this.#draft.tubes[next.tube]?.cells[next.level] === null) this.at = next;
     });
+    this.#tubes.querySelector("[aria-current=true]").scrollIntoView({ block: "nearest" });
   }
 
   #key(event) {
@@ -171,6 +173,7 @@ export class Editor {
       doubtful: doubts.some((doubt) => doubt.tube === tube && doubt.level === level),
     });
     const rows = rowsOf(this.#draft).map((row) => row.map((index) => this.#tube(index, traits)));
+    this.#tubes.style.setProperty("--columns", Math.max(...rows.map((row) => row.length)));
     show(this.#tubes, rows.map((row) => html("div", { class: "row" }, row)));
     this.#drawMarks(traits);
     this.#drawTools();
@@ -187,7 +190,7 @@ export class Editor {
         "aria-current": selected,
         "aria-label": `Tube ${index + 1}, cell ${level + 1}: ${name ?? "empty"}${doubtful ? ", doubtful" : ""}`,
         onclick: () => this.#select(index, level),
-        ...(name && paint(colourOf(name, this.#draft.colours))),
+        ...(name && { ...paint(colourOf(name, this.#draft.colours)), "--letters": longestWord(name) }),
       };
       return button(attributes, html("span", {}, name));
     });
@@ -232,6 +235,10 @@ export class Editor {
       return button({ ...adds, "aria-label": `Add a tube ${side} tube ${index + 1}` }, icon("add"), `Tube ${side}`);
     };
     const remove = action("remove-tube", tubes.length > 1, () => tubes.splice(index, 1));
+    const blank = action("start-blank", tubes.some(({ cells }) => cells.some(Boolean)), () => {
+      this.level.draft = draftOf(null);
+      this.at = { tube: 0, level: 0 };
+    });
     const setRules = (rules) => this.#edit(() => (this.#draft.rules = rules));
     show(
       this.#tools,
@@ -252,6 +259,7 @@ export class Editor {
         button({ ...remove, "aria-label": `Remove tube ${index + 1}` }, icon("trash"), "Remove"),
       ),
       choice("rules", "The tubes hold", { water: "Liquid", balls: "Balls" }, this.#draft.rules, setRules),
+      button(blank, icon("restart"), "Start from a blank board"),
     );
   }
 

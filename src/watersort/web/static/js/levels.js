@@ -6,7 +6,7 @@
 import { ask, read } from "./api.js";
 import { notify, sentence } from "./dom.js";
 import { draftOf } from "./draft.js";
-import { MAX_LEVELS, add, levels, remove, save, setStep } from "./store.js";
+import { MAX_LEVELS, add, levels, remove, save, setStep, settings } from "./store.js";
 
 // As many as the server reads at once.
 const READERS = 2;
@@ -23,8 +23,6 @@ export const busyWith = (level) => tasks.get(level)?.label;
 /** Why the last request came to nothing: `{ message, retry }`, or `{ message, file }` for a stray screenshot. */
 export const troubleWith = (level) => troubles.get(level);
 
-export const open = (level) => (location.hash = level.id);
-
 function cancel(level) {
   tasks.get(level)?.controller.abort();
   tasks.delete(level);
@@ -36,13 +34,10 @@ async function run(level, label, work) {
   cancel(level);
   const controller = new AbortController();
   tasks.set(level, { label, controller });
+  // The request goes first, so that the server works while the page is redrawn.
+  const working = work(controller.signal);
   changed(level);
-  let trouble;
-  try {
-    trouble = await work(controller.signal);
-  } catch (error) {
-    trouble = { message: error.message, retry: () => run(level, label, work) };
-  }
+  const trouble = await working.catch((error) => ({ message: error.message, retry: () => run(level, label, work) }));
   if (controller.signal.aborted) return;
   tasks.delete(level);
   if (trouble) troubles.set(level, trouble);
@@ -50,20 +45,21 @@ async function run(level, label, work) {
   save(level);
 }
 
-const newLevel = (name, fields) => add({ name, dropped: Date.now(), wholePours: false, extraTubes: 0, ...fields });
+const newLevel = (name, fields) =>
+  add({ name, dropped: Date.now(), wholePours: settings.wholePours, extraTubes: 0, ...fields });
 
 /** One file opens at once. Several are listed, and read in order. */
 export function openFiles(files) {
   if (files.length > MAX_LEVELS) notify(`The page holds ${MAX_LEVELS} levels, so only the first ${MAX_LEVELS} were taken.`);
   const dropped = Date.now();
   const queue = files.slice(0, MAX_LEVELS).map((file) => [newLevel(file.name, { dropped }), file]);
-  if (files.length === 1) open(queue[0][0]);
-  else location.hash = "";
-  changed();
+  const [[first]] = queue;
   const reader = async () => {
     while (queue.length) await readLevel(...queue.shift());
   };
   for (let count = 0; count < READERS; count++) reader();
+  location.hash = files.length === 1 ? first.id : "";
+  changed();
 }
 
 async function readLevel(level, file) {
@@ -84,7 +80,7 @@ export async function openExample() {
   }
 }
 
-export const openBlank = () => open(newLevel("My board", { draft: draftOf(null) }));
+export const openBlank = () => (location.hash = newLevel("My board", { draft: draftOf(null) }).id);
 
 export function forget(level) {
   cancel(level);

@@ -14,9 +14,10 @@ export function options(level, onchange) {
   };
   // Other rules mean a new guide, which starts from the first position. So they are set before any answer.
   const underWay = plan.guide?.can_undo;
-  const wholePours = toggle("whole-pours", "Only pours that fit whole", level.wholePours, (on) =>
-    solve(level, { wholePours: on }),
-  );
+  const wholePours = toggle("whole-pours", "Only pours that fit whole", level.wholePours, (on) => {
+    changeSettings({ wholePours: on });
+    solve(level, { wholePours: on });
+  });
   const spoils = settings.spoil === "verdict" && plan.moves.length > 0;
   return [
     spoilChoice(onchange),

@@ -19,28 +19,22 @@ export function planSummary(plan) {
   const { status, guide } = plan;
   const detail = sentence(plan.message);
   if (status === "solved") return { tone: "good", icon: "check", ...solved(plan) };
-  if (guide?.next === "restart") {
-    const detail = "This attempt cannot be finished. Every layer seen so far is remembered for the next one.";
-    return { tone: "warn", icon: "restart", title: "Restart the level", detail: withNotes(detail, plan, /fresh/) };
+  if (guide?.next === "restart") return { tone: "warn", icon: "restart", title: "Restart the level", detail };
+  if (status === "partial" && settings.spoil === "verdict") {
+    const detail = "Some layers are hidden, and one of them can still be uncovered.";
+    return { tone: "warn", icon: "question", title: "Too early to tell", detail };
   }
-  if (status === "partial") {
-    const title = settings.spoil === "verdict" ? "Too early to tell" : "Uncover a hidden layer";
-    const hidden = "Some layers are hidden, and one of them can still be uncovered.";
-    return { tone: "warn", icon: "question", title, detail: settings.spoil === "all" ? detail : withNotes(hidden, plan, /repeat/) };
-  }
+  if (status === "partial") return { tone: "warn", icon: "question", title: "Uncover a hidden layer", detail };
   if (status === "unsolvable") return { tone: "bad", icon: "close", title: "A dead end", detail };
   if (status === "undecided") return { tone: "warn", icon: "question", title: "No answer in time", detail };
   return { tone: "bad", icon: "warning", title: detail };
 }
 
-/** `text`, and those clauses of the plan's message that match. */
-const withNotes = (text, plan, pattern) =>
-  [text, ...plan.message.split("; ").filter((clause) => pattern.test(clause)).map(sentence)].join(" ").trim();
-
 function solved(plan) {
   const { moves, shortest, lower_bound: least } = plan;
   if (!moves.length) return { title: "Already finished" };
-  const notes = withNotes("", plan, /repeat/);
+  // The rest of the message gives the plan's length away, but this clause is needed to follow it.
+  const notes = plan.message.split("; ").filter((clause) => clause.includes("repeat")).map(sentence).join(" ");
   if (settings.spoil !== "all") return { title: "Still solvable", detail: notes };
   const pours = plural(moves.length, pourWord(plan));
   if (shortest) return { title: `${pours}, the fewest possible`, detail: notes };

@@ -108,9 +108,10 @@ export class Player {
     const { status, guide, extra_tubes: added, board } = this.#plan;
     const { tone, icon: mark, title, detail } = planSummary(this.#plan);
     const numbers = board.tubes.map((_, index) => index + 1).slice(board.tubes.length - added);
-    const extra = added > 0 && `With ${added > 1 ? "extra tubes" : "an extra tube"}, drawn in yellow: number ${numbers.join(" and ")}.`;
+    const extra = added > 0 && `This is with extra ${added > 1 ? "tubes" : "tube"} ${numbers.join(" and ")}, drawn in yellow.`;
     const again = () => (guide ? tell(level) : solve(level));
     const busy = busyWith(level);
+    this.#verdict.classList.toggle("partial", status === "partial");
     show(
       this.#verdict,
       verdict(tone, busy ? null : mark, title, detail, extra),
@@ -204,8 +205,9 @@ export class Player {
 }
 
 function extraTubeButton(level) {
-  const onclick = () => (level.plan.guide ? tell(level, { kind: "add_tube" }) : solve(level, { extraTubes: level.extraTubes + 1 }));
-  const kind = level.plan.guide?.next === "restart" ? null : "primary";
+  const { guide, extra_tubes: added, extra_tube_helps: helps } = level.plan;
+  const onclick = () => (guide ? tell(level, { kind: "add_tube" }) : solve(level, { extraTubes: added + 1 }));
+  const kind = guide?.next === "restart" || helps === false ? null : "primary";
   return button({ id: "extra-tube", class: kind, onclick }, icon("add"), "Try with an extra tube");
 }
 

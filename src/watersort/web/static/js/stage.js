@@ -16,6 +16,8 @@ export function layersAt({ board, moves }, step) {
 }
 
 const grown = ([x, y, width, height], by) => [x - by, y - by, width + 2 * by, height + 2 * by];
+/** The part of a cell that a tube's number leaves free, where that sits on the tube's foot. */
+const above = ([x, y, width, height], [, top]) => [x, y, width, Math.max(0.6 * height, Math.min(height, top - y))];
 const middle = ([x, y, width, height]) => ({ x: x + width / 2, y: y + height / 2 });
 
 export class Stage {
@@ -59,7 +61,7 @@ export class Stage {
     this.#step = step;
     const tubes = scene.tubes.map((tube, index) => {
       const cells = untouched ? this.seen[index] : tube.cells;
-      const words = layers[index].map((name, level) => this.#words(name, cells[level], names, untouched));
+      const words = layers[index].map((name, level) => this.#words(name, above(cells[level], tube.label), names, untouched));
       return [!untouched && this.#tube(tube, layers[index], poured), words];
     });
     const next = arrow && scene.arrows[step];

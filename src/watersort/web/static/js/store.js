@@ -18,8 +18,8 @@ let database;
 /** By id, oldest first. */
 export const levels = new Map();
 
-/** `spoil` is how much of a plan is shown: all, next or verdict. */
-export const settings = { spoil: "all", names: true };
+/** `spoil` is how much of a plan is shown: all, next or verdict. `wholePours` is what a new level starts with. */
+export const settings = { spoil: "all", names: true, wholePours: false };
 
 export async function load() {
   try {
