@@ -40,6 +40,9 @@ def test_a_correction_in_the_players_own_words_keeps_the_pictures_colours_and_pl
     assert board.tubes[0].layers == tuple(rows[0])
     assert board.colours == {letters[name]: value for name, value in seen.colours.items()}
     assert [tube.box for tube in board.tubes] == [tube.box for tube in seen.tubes]
+    for place in (0, len(rows)):
+        longer = [*rows[:place], ["0"] * 4, *rows[place:]]
+        assert watersort.correct(reading, "\n".join(map(" ".join, longer))).colours == board.colours
 
 
 def test_every_public_name_exists_and_is_documented():

@@ -53,14 +53,22 @@ def correct(reading: Reading, text: str) -> Board:
     """
     seen = reading.board
     board = parse_board(text, seen.rules)
-    matches = {name: name for name in board.colours if name in seen.colours}
     if len(board.tubes) == len(seen.tubes):
-        pairs = list(zip(board.tubes, seen.tubes, strict=True))
-        board = replace(board, tubes=tuple(replace(tube, box=old.box) for tube, old in pairs))
-        votes = Counter(pair for tube, old in pairs for pair in zip(tube.layers, old.layers, strict=False))
-        for (name, old_name), _ in votes.most_common():
-            if HIDDEN not in (name, old_name) and name not in matches and old_name not in matches.values():
-                matches[name] = old_name
-    return replace(
-        board, colours={**board.colours, **{name: seen.colours[old] for name, old in matches.items()}}
+        tubes = (replace(tube, box=old.box) for tube, old in zip(board.tubes, seen.tubes, strict=True))
+        board = replace(board, tubes=tuple(tubes))
+    kept = {name: seen.colours[old] for name, old in _same_liquids(board, seen).items()}
+    return replace(board, colours={**board.colours, **kept})
+
+
+def _same_liquids(board: Board, seen: Board) -> dict[str, str]:
+    """Each colour's name in `seen`. Past an added or removed tube, the boards line up from the end."""
+    matches = {name: name for name in board.colours if name in seen.colours}
+    forwards = zip(board.tubes, seen.tubes, strict=False)
+    backwards = zip(reversed(board.tubes), reversed(seen.tubes), strict=False)
+    votes = Counter(
+        names for tube, old in (*forwards, *backwards) for names in zip(tube.layers, old.layers, strict=False)
     )
+    for (name, old_name), _ in votes.most_common():
+        if HIDDEN not in (name, old_name) and name not in matches and old_name not in matches.values():
+            matches[name] = old_name
+    return matches
