@@ -99,9 +99,7 @@ def main():
     parser.add_argument("--time-limit", type=float, default=10)
     args = parser.parse_args()
 
-    print(
-        "| size | solver | settled | median ms | worst ms | median positions | worst | peak MB | excess pours |"
-    )
+    print("| size | solver | settled | median ms | worst ms | median positions | worst | peak MB | excess |")
     print("|---" * 9 + "|")
     faults = []
     for size in args.sizes:

@@ -26,7 +26,9 @@ TRIAL_DIGS = 12_000
 """The work spent on comparing reveals."""
 FILLING_DIGS = 8
 """What making a filling counts for."""
-MAX_REVEALS = 64
+MAX_REVEALS = 128
+MAX_TRIAL = 200
+"""The digs of one trial: enough to finish a level of 24 colours."""
 DEAD_ENDS = 10
 """A trial gives up after this many. With more, it finds ways that a player who cannot see them would not."""
 FINISHING = 4
@@ -36,17 +38,17 @@ FINISHING = 4
 def ranked_reveals(board: Board, deadline: float) -> Iterator[list[int]]:
     """The tubes to lift for each reveal that was found, best first."""
     site = Site(board)
-    reveals = _find_reveals(site)[:MAX_REVEALS]
+    reveals = _find_reveals(site, deadline)[:MAX_REVEALS]
     return map(site.tubes_lifted, _Trials(board, site).rank(reveals, deadline))
 
 
-def _find_reveals(site: Site) -> list[Dig]:
+def _find_reveals(site: Site, deadline: float) -> list[Dig]:
     """The digs that lay bare a hidden cell, the most promising first."""
     seen, queue = {site.start.floors}, [(0, 0, 0, site.start)]
     reveals: list[tuple[int, Dig]] = []
     needless: set[tuple[tuple[int, ...], int]] = set()
     for _ in range(KNOWN_DIGS):
-        if not queue:
+        if not queue or (reveals and monotonic() >= deadline):
             break
         _, rise, _, dig = heappop(queue)
         onward = {floor: site.lift(dig, floor) for floor in site.lifts(dig)}
@@ -75,15 +77,19 @@ class _Trials:
         ]
 
     def rank(self, reveals: list[Dig], deadline: float) -> list[Dig]:
+        """The reveals, best first, as far as there is time to tell."""
         scores, order = [0] * len(reveals), list(range(len(reveals)))
         rounds, left = (len(reveals) - 1).bit_length(), len(reveals)
         while left > 1:
             enough = self.work + TRIAL_DIGS // rounds
-            while self.work < enough and monotonic() < deadline:
+            while self.work < enough:
                 self.site.colours = next(self.fillings)
                 self.work += FILLING_DIGS
-                for index in islice(order, left):
-                    scores[index] += self.trial(reveals[index])
+                results = [self.trial(reveals[index]) for index in order[:left] if monotonic() < deadline]
+                if len(results) < left:
+                    break
+                for index, result in zip(order, results, strict=False):
+                    scores[index] += result
             order[:left] = sorted(order[:left], key=lambda index: -scores[index])
             left = (left + 1) // 2
         return [reveals[index] for index in order]
@@ -92,7 +98,7 @@ class _Trials:
         """Minus the hidden cells that are left where the search gets furthest."""
         assert reveal.before
         last, ends = reveal.before, []
-        for dig in self.site.descend(self.site.lift(last, reveal.lifted)):
+        for dig in islice(self.site.descend(self.site.lift(last, reveal.lifted)), MAX_TRIAL):
             self.work += 1
             if not dig.floors:
                 return FINISHING
