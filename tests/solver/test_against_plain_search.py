@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.solver.boards import board_of
 from tests.solver.plain import breadth_first, small_boards
 from watersort import Rules, solve
 from watersort.solver.beam import Beam
@@ -35,6 +36,16 @@ def test_fewest_pours_and_then_fewest_splits(rules, whole_pours, equal, shared, 
         assert (plan.status, plan.shortest, plan.lower_bound) == ("solved", True, best[0])
         assert (len(plan.pours), sum(pour.split for pour in plan.pours)) == best
         assert board.after(plan.pours).is_solved
+
+
+@pytest.mark.parametrize(
+    "text", ["c00 aac0 ca0 cccc accc0", "dddc cdd ccd 0000", "bb00 bbba bbb0 bbab aba0"]
+)
+def test_a_split_that_saves_nothing_is_left_out(text):
+    """Such boards are rare. On these, the first shortest plan that the search meets has a split pour."""
+    board = board_of(text)
+    pours = solve(board).pours
+    assert (len(pours), sum(pour.split for pour in pours)) == breadth_first(board) == (len(pours), 0)
 
 
 @given(small_boards(), st.randoms(use_true_random=False))
