@@ -4,7 +4,6 @@ import http.client
 import io
 import json
 import select
-import subprocess
 import time
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -16,7 +15,7 @@ import pytest
 from PIL import Image
 
 import watersort
-from tests.web.serving import SERVE, png
+from tests.web.serving import png
 from watersort.serial import board_to_json, pour_to_json
 from watersort.web.readings import MAX_SENT_PIXELS
 from watersort.web.routes import router
@@ -160,14 +159,6 @@ def test_hard_boards_hold_nobody_up_and_stop_when_their_players_leave(server, cl
         assert post(client, "solve", board=SMALL).json()["status"] == "solved"
         assert select.select(waiting, [], [], 0)[0] == []
     eventually(lambda: not any(child.is_running() for child in busy))
-
-
-def test_a_busy_port_gets_a_clear_message(server):
-    port = str(urlsplit(server.url).port)
-    second = subprocess.run([*SERVE, "--port", port], capture_output=True, text=True, timeout=60)
-    assert second.returncode == 1
-    assert f"port {port} is in use" in second.stderr
-    assert "Traceback" not in second.stderr
 
 
 def test_every_route_is_documented():

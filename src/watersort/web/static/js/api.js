@@ -43,7 +43,8 @@ export async function read(file, signal) {
 
 export async function download(route, body, fileName) {
   const response = await post(route, body);
-  if (response.headers.get("content-type") === "application/json") throw new Error((await response.json()).message);
+  if (response.headers.get("content-type") === "application/json")
+    throw new Error((await response.json()).message);
   const link = Object.assign(document.createElement("a"), { download: fileName });
   link.href = URL.createObjectURL(await response.blob());
   link.click();

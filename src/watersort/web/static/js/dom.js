@@ -35,7 +35,8 @@ function fill(element, attributes, children) {
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
 /** An element. Attributes named `on...` are listeners, and those named `--...` are CSS variables. */
-export const html = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
+export const html = (tag, attributes = {}, ...children) =>
+  fill(document.createElement(tag), attributes, children);
 
 export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
@@ -43,7 +44,8 @@ export const svg = (tag, attributes = {}, ...children) =>
 export const icon = (name) =>
   svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
 
-export const button = (attributes, ...children) => html("button", { type: "button", ...attributes }, children);
+export const button = (attributes, ...children) =>
+  html("button", { type: "button", ...attributes }, children);
 
 export const iconButton = (name, label, attributes) =>
   button({ class: "square", "aria-label": label, title: label, ...attributes }, icon(name));
@@ -67,12 +69,21 @@ export function choice(name, legend, options, chosen, onchoose) {
 
 export function toggle(id, label, checked, ontoggle) {
   const onchange = (event) => ontoggle(event.target.checked);
-  return html("label", { class: "toggle" }, label, html("input", { type: "checkbox", id, checked, onchange }));
+  return html(
+    "label",
+    { class: "toggle" },
+    label,
+    html("input", { type: "checkbox", id, checked, onchange }),
+  );
 }
 
 /** A headline with its icon and explanation. `tone` is good, warn, bad or plain. */
 export function verdict(tone, iconName, title, ...details) {
-  const mark = html("span", { class: "mark" }, iconName ? icon(iconName) : html("span", { class: "spinner" }));
+  const mark = html(
+    "span",
+    { class: "mark" },
+    iconName ? icon(iconName) : html("span", { class: "spinner" }),
+  );
   const text = present(details).map((detail) => html("p", {}, detail));
   return html("div", { class: `verdict ${tone}` }, mark, html("div", {}, html("h2", {}, title), text));
 }

@@ -21,7 +21,11 @@ export function draftOf(board) {
 }
 
 export function boardOf(draft) {
-  const tubes = draft.tubes.map(({ cells, box }) => ({ capacity: cells.length, layers: cells.filter(Boolean), box }));
+  const tubes = draft.tubes.map(({ cells, box }) => ({
+    capacity: cells.length,
+    layers: cells.filter(Boolean),
+    box,
+  }));
   const used = new Set(tubes.flatMap((tube) => tube.layers));
   const colours = Object.fromEntries(Object.entries(draft.colours).filter(([name]) => used.has(name)));
   return { rules: draft.rules, colours, tubes };

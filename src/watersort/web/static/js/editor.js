@@ -1,13 +1,14 @@
 // Correcting a board, or entering one. It is checked after each change, and solved once it is legal.
 
-import { ask, setup } from "./api.js";
+import { ask } from "./api.js";
 import { HIDDEN, chooseNewColour, colourButton, colourOf, paint } from "./colours.js";
 import { announce, button, choice, html, icon, iconButton, sentence, show, svg, verdict } from "./dom.js";
-import { boardOf, draftOf, emptyTube, rowsOf, tubeWithGap } from "./draft.js";
+import { boardOf, rowsOf, tubeWithGap } from "./draft.js";
 import { adopt, planFor, stopEditing } from "./levels.js";
 import { planSummary } from "./outcome.js";
 import { rectangle, screenshot, tubeNumber } from "./screenshot.js";
 import { save } from "./store.js";
+import { tubeTools } from "./tubetools.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const clamp = (value, count) => Math.max(0, Math.min(value, count - 1));
@@ -31,14 +32,25 @@ export class Editor {
       ? "This is the level’s first position, and the guide will start again from it. Tap a cell, then its colour."
       : "Tap a cell, then its colour.";
     const found = level.reading?.board.tubes.length > 0;
-    const remedy = html("b", {}, found ? "Or correct it: tap a cell, then its colour." : "Or enter the board here.");
+    const remedy = html(
+      "b",
+      {},
+      found ? "Or correct it: tap a cell, then its colour." : "Or enter the board here.",
+    );
     const heading = level.refusal
-      ? verdict("warn", "warning", found ? "Check this board" : "No board was found", sentence(level.refusal), remedy)
+      ? verdict(
+          "warn",
+          "warning",
+          found ? "Check this board" : "No board was found",
+          sentence(level.refusal),
+          remedy,
+        )
       : verdict("plain", "edit", level.reading ? "Correct the board" : "Enter the board", hint);
     const whole = Boolean(level.refusal) && !doubt;
     const picture = level.reading?.picture && screenshot(level.reading, { whole }, this.#marks);
     // A phone has room for one of the two, so the style sheet shows the one that is chosen.
-    const sides = picture && choice("side", "Look at", { board: "Board", screenshot: "Screenshot" }, "board", () => {});
+    const sides =
+      picture && choice("side", "Look at", { board: "Board", screenshot: "Screenshot" }, "board", () => {});
     show(
       view,
       html(
@@ -80,7 +92,9 @@ export class Editor {
     return this.level.reading.doubts.flatMap(([number, level]) => {
       const tube = this.#draft.tubes.findIndex((tube) => this.#seen(tube).number === number);
       const now = this.#draft.tubes[tube];
-      return now && now.cells[level] === (this.#seen(now).read.layers[level] ?? null) ? [{ tube, level }] : [];
+      return now && now.cells[level] === (this.#seen(now).read.layers[level] ?? null)
+        ? [{ tube, level }]
+        : [];
     });
   }
 
@@ -94,9 +108,10 @@ export class Editor {
     return cell;
   }
 
+  /** `change` alters the draft, and may return the cell to choose next. */
   #edit(change) {
     this.#history.push({ draft: structuredClone(this.#draft), at: { ...this.at } });
-    change(this.#draft.tubes[this.at.tube]);
+    this.at = change() ?? this.at;
     this.#changed();
   }
 
@@ -115,12 +130,13 @@ export class Editor {
 
   /** Filling an empty cell moves on to the next, so that a board is entered with one tap a cell. */
   #recolour(name) {
-    this.#edit(({ cells }) => {
+    this.#edit(() => {
       const { tube, level } = this.at;
+      const { cells } = this.#draft.tubes[tube];
       const filling = name && !cells[level];
       cells[level] = name;
       const next = level + 1 < cells.length ? { tube, level: level + 1 } : { tube: tube + 1, level: 0 };
-      if (filling && this.#draft.tubes[next.tube]?.cells[next.level] === null) this.at = next;
+      if (filling && this.#draft.tubes[next.tube]?.cells[next.level] === null) return next;
     });
     this.#tubes.querySelector("[aria-current=true]").scrollIntoView({ block: "nearest" });
   }
@@ -160,7 +176,10 @@ export class Editor {
       if (message) return report({ tone: "warn", title: sentence(message) });
       report({ tone: "plain", title: "Solving…" });
       const plan = await planFor({ ...this.level, board, extraTubes: 0 }, signal);
-      report({ ...planSummary(plan), onward: plan.status !== "error" && (() => adopt(this.level, board, plan)) });
+      report({
+        ...planSummary(plan),
+        onward: plan.status !== "error" && (() => adopt(this.level, board, plan)),
+      });
     } catch (error) {
       report({ tone: "bad", title: error.message });
     }
@@ -174,9 +193,15 @@ export class Editor {
     });
     const rows = rowsOf(this.#draft).map((row) => row.map((index) => this.#tube(index, traits)));
     this.#tubes.style.setProperty("--columns", Math.max(...rows.map((row) => row.length)));
-    show(this.#tubes, rows.map((row) => html("div", { class: "row" }, row)));
+    show(
+      this.#tubes,
+      rows.map((row) => html("div", { class: "row" }, row)),
+    );
     this.#drawMarks(traits);
-    this.#drawTools();
+    show(
+      this.#tools,
+      tubeTools(this.#draft, this.at.tube, (change) => this.#edit(change)),
+    );
     this.#drawDock();
   }
 
@@ -195,7 +220,12 @@ export class Editor {
       return button(attributes, html("span", {}, name));
     });
     const glass = html("div", { class: `glass ${this.#draft.rules}` }, cells);
-    return html("div", { class: index === this.at.tube ? "tube chosen" : "tube" }, glass, html("b", {}, index + 1));
+    return html(
+      "div",
+      { class: index === this.at.tube ? "tube chosen" : "tube" },
+      glass,
+      html("b", {}, index + 1),
+    );
   }
 
   #drawMarks(traits) {
@@ -209,69 +239,31 @@ export class Editor {
       return [cells, tube.box && tubeNumber(index + 1, tube.box)];
     });
     const suspects = this.level.refusal ? this.level.reading.suspects : [];
-    show(this.#marks, suspects.map((box) => rectangle(box, { class: "spot doubtful suspect" })), marks);
-  }
-
-  #drawTools() {
-    const { tubes } = this.#draft;
-    const { tube: index } = this.at;
-    const capacity = tubes[index].cells.length;
-    const action = (id, possible, change) => ({
-      id,
-      "aria-disabled": !possible,
-      onclick: () => possible && this.#edit(change),
-    });
-    const smaller = action("smaller", capacity > 1, ({ cells }) => cells.pop());
-    const larger = action("larger", capacity < setup.max_capacity, ({ cells }) => cells.push(null));
-    const uneven = tubes.some(({ cells }) => cells.length !== capacity);
-    const alike = action("alike", uneven, () => {
-      for (const tube of tubes) tube.cells = emptyTube(capacity).cells.map((_, level) => tube.cells[level] ?? null);
-    });
-    const add = (side, tube) => {
-      const adds = action(`add-${side}`, tubes.length < setup.max_tubes, () => {
-        tubes.splice(tube, 0, emptyTube(capacity));
-        this.at = { tube, level: 0 };
-      });
-      return button({ ...adds, "aria-label": `Add a tube ${side} tube ${index + 1}` }, icon("add"), `Tube ${side}`);
-    };
-    const remove = action("remove-tube", tubes.length > 1, () => tubes.splice(index, 1));
-    const blank = action("start-blank", tubes.some(({ cells }) => cells.some(Boolean)), () => {
-      this.level.draft = draftOf(null);
-      this.at = { tube: 0, level: 0 };
-    });
-    const setRules = (rules) => this.#edit(() => (this.#draft.rules = rules));
     show(
-      this.#tools,
-      html(
-        "div",
-        { class: "capacity" },
-        html("span", {}, `Tube ${index + 1} holds`),
-        iconButton("subtract", "One cell fewer", smaller),
-        html("b", {}, capacity),
-        iconButton("add", "One cell more", larger),
-        button({ ...alike, "aria-label": `Make all tubes hold ${capacity}` }, "For all"),
-      ),
-      html(
-        "div",
-        { class: "tools" },
-        add("before", index),
-        add("after", index + 1),
-        button({ ...remove, "aria-label": `Remove tube ${index + 1}` }, icon("trash"), "Remove"),
-      ),
-      choice("rules", "The tubes hold", { water: "Liquid", balls: "Balls" }, this.#draft.rules, setRules),
-      button(blank, icon("restart"), "Start from a blank board"),
+      this.#marks,
+      suspects.map((box) => rectangle(box, { class: "spot doubtful suspect" })),
+      marks,
     );
   }
 
   #drawDock() {
     const { colours, tubes } = this.#draft;
     const current = tubes[this.at.tube].cells[this.at.level];
-    const sets = (name, id) => ({ id, "aria-pressed": name === current, onclick: () => this.#recolour(name) });
+    const sets = (name, id) => ({
+      id,
+      "aria-pressed": name === current,
+      onclick: () => this.#recolour(name),
+    });
     const colour = (name, index) => {
       const { units = 0, off = 0 } = Object.hasOwn(this.#counts, name) ? this.#counts[name] : {};
       const count = off ? `${Math.abs(off)} ${off < 0 ? "missing" : "extra"}` : units;
       const note = html("small", { class: off ? "off" : null }, count);
-      return colourButton(name === HIDDEN ? "hidden ?" : name, colourOf(name, colours), sets(name, `colour-${index}`), note);
+      return colourButton(
+        name === HIDDEN ? "hidden ?" : name,
+        colourOf(name, colours),
+        sets(name, `colour-${index}`),
+        note,
+      );
     };
     const addColour = () =>
       chooseNewColour(colours, (name, value) => {

@@ -4,7 +4,11 @@ import { notify } from "./dom.js";
 
 export function chooseFiles(onfiles, { multiple = false } = {}) {
   const input = document.getElementById("files");
-  Object.assign(input, { multiple, value: "", onchange: () => input.files.length && onfiles([...input.files]) });
+  Object.assign(input, {
+    multiple,
+    value: "",
+    onchange: () => input.files.length && onfiles([...input.files]),
+  });
   input.click();
 }
 

@@ -19,11 +19,18 @@ export function question(level) {
   const known = colours.length === 1 && !mayBeNew;
 
   function askUnits(name, value) {
-    const units = (count) => button({ id: `units-${count}`, class: "large", onclick: answer(name, count) }, count);
+    const units = (count) =>
+      button({ id: `units-${count}`, class: "large", onclick: answer(name, count) }, count);
     const other = button({ id: "other-colour", class: "quiet", onclick: askColour }, "Another colour");
     show(
       element,
-      html("h2", {}, "How many units of ", swatch(name, { [name]: value }), ` show on top of tube ${guide.question.tube}?`),
+      html(
+        "h2",
+        {},
+        "How many units of ",
+        swatch(name, { [name]: value }),
+        ` show on top of tube ${guide.question.tube}?`,
+      ),
       html("div", { class: "units" }, counts(most).map(units)),
       known ? carried(level) : other,
     );
@@ -40,10 +47,17 @@ export function question(level) {
     const option = ([name, value], index) => {
       const possible = colours.includes(name);
       const onclick = possible ? () => choose(name, value) : answer(name, 1);
-      return colourButton(name, value, { id: `appeared-${index}`, class: possible ? "colour" : "colour unlikely", onclick });
+      return colourButton(name, value, {
+        id: `appeared-${index}`,
+        class: possible ? "colour" : "colour unlikely",
+        onclick,
+      });
     };
     const onclick = mayBeNew ? () => chooseNewColour(board.colours, choose) : answer(null, 1);
-    const fresh = button({ id: "appeared-new", class: mayBeNew ? null : "unlikely", onclick }, "a new colour");
+    const fresh = button(
+      { id: "appeared-new", class: mayBeNew ? null : "unlikely", onclick },
+      "a new colour",
+    );
     const palette = html("div", { class: "palette" }, Object.entries(board.colours).map(option), fresh);
     const focused = element.contains(document.activeElement);
     show(element, html("h2", {}, text), palette, carried(level));
@@ -61,7 +75,10 @@ function carried(level) {
   const { colour, units } = moves.at(-1);
   if (!guide.question.max_carried) return null;
   const more = (count) =>
-    button({ id: `carried-${count}`, onclick: report(level, { kind: "carried", units: count }) }, plural(units + count, "unit"));
+    button(
+      { id: `carried-${count}`, onclick: report(level, { kind: "carried", units: count }) },
+      plural(units + count, "unit"),
+    );
   return html(
     "details",
     {},
@@ -71,12 +88,20 @@ function carried(level) {
 }
 
 export const restartButton = (level) =>
-  button({ id: "restarted", class: "primary large", onclick: report(level, { kind: "restart" }) }, icon("restart"), "I have restarted it");
+  button(
+    { id: "restarted", class: "primary large", onclick: report(level, { kind: "restart" }) },
+    icon("restart"),
+    "I have restarted it",
+  );
 
 export function guideTools(level, ...more) {
   const { can_undo: canUndo, next } = level.plan.guide;
   const undo = { id: "undo", "aria-disabled": !canUndo, "aria-label": "Undo the last answer" };
-  const fresh = { id: "fresh", "aria-label": "Give a fresh screenshot", onclick: () => chooseFiles(([file]) => showGuide(level, file)) };
+  const fresh = {
+    id: "fresh",
+    "aria-label": "Give a fresh screenshot",
+    onclick: () => chooseFiles(([file]) => showGuide(level, file)),
+  };
   return html(
     "div",
     { class: "tools" },

@@ -15,13 +15,25 @@ export class Home {
 
   update() {
     const listed = [...levels.values()];
-    show(this.view, html("div", { class: listed.length ? "home listing" : "home" }, welcome(() => this.update()), list(listed)));
+    show(
+      this.view,
+      html(
+        "div",
+        { class: listed.length ? "home listing" : "home" },
+        welcome(() => this.update()),
+        list(listed),
+      ),
+    );
   }
 }
 
 function welcome(onspoil) {
   const onclick = () => chooseFiles(openFiles, { multiple: true });
-  const choose = button({ id: "choose", class: "primary large", onclick }, icon("picture"), "Choose screenshots");
+  const choose = button(
+    { id: "choose", class: "primary large", onclick },
+    icon("picture"),
+    "Choose screenshots",
+  );
   return html(
     "section",
     { class: "welcome" },
@@ -50,7 +62,12 @@ function list(listed) {
   return html(
     "section",
     { class: "levels" },
-    html("header", {}, html("h2", {}, "Your levels"), button({ id: "clear", class: "quiet", onclick: clear }, "Remove all")),
+    html(
+      "header",
+      {},
+      html("h2", {}, "Your levels"),
+      button({ id: "clear", class: "quiet", onclick: clear }, "Remove all"),
+    ),
     html("ul", {}, listed.sort((a, b) => b.dropped - a.dropped || a.id - b.id).map(row)),
     html("p", { class: "soft" }, "They are kept in this browser only."),
   );
@@ -74,7 +91,12 @@ function row(level) {
       "a",
       { id: `level-${level.id}`, href: `#${level.id}` },
       html("span", { class: "thumbnail", "aria-hidden": true }, thumbnail(level)),
-      html("span", { class: "about" }, html("b", {}, level.name), html("span", { class: `state ${tone}` }, title)),
+      html(
+        "span",
+        { class: "about" },
+        html("b", {}, level.name),
+        html("span", { class: `state ${tone}` }, title),
+      ),
     ),
     iconButton("close", `Remove ${level.name}`, { class: "square quiet", onclick: () => forget(level) }),
   );

@@ -37,7 +37,10 @@ async function run(level, label, work) {
   // The request goes first, so that the server works while the page is redrawn.
   const working = work(controller.signal);
   changed(level);
-  const trouble = await working.catch((error) => ({ message: error.message, retry: () => run(level, label, work) }));
+  const trouble = await working.catch((error) => ({
+    message: error.message,
+    retry: () => run(level, label, work),
+  }));
   if (controller.signal.aborted) return;
   tasks.delete(level);
   if (trouble) troubles.set(level, trouble);
@@ -50,7 +53,8 @@ const newLevel = (name, fields) =>
 
 /** One file opens at once. Several are listed, and read in order. */
 export function openFiles(files) {
-  if (files.length > MAX_LEVELS) notify(`The page holds ${MAX_LEVELS} levels, so only the first ${MAX_LEVELS} were taken.`);
+  if (files.length > MAX_LEVELS)
+    notify(`The page holds ${MAX_LEVELS} levels, so only the first ${MAX_LEVELS} were taken.`);
   const dropped = Date.now();
   const queue = files.slice(0, MAX_LEVELS).map((file) => [newLevel(file.name, { dropped }), file]);
   const [[first]] = queue;

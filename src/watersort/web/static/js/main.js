@@ -34,7 +34,8 @@ function render(changed) {
 }
 
 function header(level) {
-  if (!level) return html("p", { class: "brand" }, html("img", { src: "icon.svg", alt: "", width: 32 }), "watersort");
+  if (!level)
+    return html("p", { class: "brand" }, html("img", { src: "icon.svg", alt: "", width: 32 }), "watersort");
   const home = html("a", { id: "home", class: "button", href: "#" }, icon("back"), "Levels");
   const onclick = () => chooseFiles(openFiles, { multiple: true });
   const another = button({ id: "new", "aria-label": "New screenshot", onclick }, icon("add"), "New");
@@ -59,5 +60,12 @@ try {
   addEventListener("hashchange", () => render());
   render();
 } catch (error) {
-  show(main, html("div", { class: "card alone" }, verdict("bad", "warning", "The page could not start", error.message)));
+  show(
+    main,
+    html(
+      "div",
+      { class: "card alone" },
+      verdict("bad", "warning", "The page could not start", error.message),
+    ),
+  );
 }

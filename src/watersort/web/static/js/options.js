@@ -21,7 +21,12 @@ export function options(level, onchange) {
   const spoils = settings.spoil === "verdict" && plan.moves.length > 0;
   return [
     spoilChoice(onchange),
-    html("div", {}, toggle("names", "Name the colours", settings.names, setNames), plan.board.rules === "water" && !underWay && wholePours),
+    html(
+      "div",
+      {},
+      toggle("names", "Name the colours", settings.names, setNames),
+      plan.board.rules === "water" && !underWay && wholePours,
+    ),
     html(
       "div",
       { class: "pair" },
@@ -29,7 +34,13 @@ export function options(level, onchange) {
       button({ id: "save-text", onclick: () => saveText(level) }, icon("download"), "Text board"),
     ),
     button({ id: "edit", onclick: () => edit(level) }, icon("edit"), "Correct the board"),
-    plan.extra_tubes > 0 && !underWay && button({ id: "no-extra", onclick: () => solve(level, { extraTubes: 0 }) }, icon("subtract"), "Without extra tubes"),
+    plan.extra_tubes > 0 &&
+      !underWay &&
+      button(
+        { id: "no-extra", onclick: () => solve(level, { extraTubes: 0 }) },
+        icon("subtract"),
+        "Without extra tubes",
+      ),
   ];
 }
 

@@ -24,7 +24,8 @@ export function planSummary(plan) {
     const detail = "Some layers are hidden, and one of them can still be uncovered.";
     return { tone: "warn", icon: "question", title: "Too early to tell", detail };
   }
-  if (status === "partial") return { tone: "warn", icon: "question", title: "Uncover a hidden layer", detail };
+  if (status === "partial")
+    return { tone: "warn", icon: "question", title: "Uncover a hidden layer", detail };
   if (status === "unsolvable") return { tone: "bad", icon: "close", title: "A dead end", detail };
   if (status === "undecided") return { tone: "warn", icon: "question", title: "No answer in time", detail };
   return { tone: "bad", icon: "warning", title: detail };
@@ -34,19 +35,32 @@ function solved(plan) {
   const { moves, shortest, lower_bound: least } = plan;
   if (!moves.length) return { title: "Already finished" };
   // The rest of the message gives the plan's length away, but this clause is needed to follow it.
-  const notes = plan.message.split("; ").filter((clause) => clause.includes("repeat")).map(sentence).join(" ");
+  const notes = plan.message
+    .split("; ")
+    .filter((clause) => clause.includes("repeat"))
+    .map(sentence)
+    .join(" ");
   if (settings.spoil !== "all") return { title: "Still solvable", detail: notes };
   const pours = plural(moves.length, pourWord(plan));
   if (shortest) return { title: `${pours}, the fewest possible`, detail: notes };
-  return { title: `${pours}, perhaps not the fewest`, detail: `Time ran out. At least ${least} are needed. ${notes}` };
+  return {
+    title: `${pours}, perhaps not the fewest`,
+    detail: `Time ran out. At least ${least} are needed. ${notes}`,
+  };
 }
 
 /** A level in one line, for the list. */
 export function summary(level) {
   if (level.error) return { tone: "bad", title: sentence(level.error) };
-  if (level.refusal) return { tone: "warn", title: level.reading.board.tubes.length ? "Check this board" : "No board was found" };
+  if (level.refusal)
+    return {
+      tone: "warn",
+      title: level.reading.board.tubes.length ? "Check this board" : "No board was found",
+    };
   if (level.draft) return { tone: "plain", title: "Being edited" };
   if (level.plan) return planSummary(level.plan);
   const trouble = troubleWith(level);
-  return trouble ? { tone: "bad", title: trouble.message } : { tone: "plain", title: busyWith(level) ?? "Waiting…" };
+  return trouble
+    ? { tone: "bad", title: trouble.message }
+    : { tone: "plain", title: busyWith(level) ?? "Waiting…" };
 }

@@ -63,7 +63,10 @@ export class Player {
   #drawAll() {
     this.#pause();
     this.#drawVerdict();
-    show(this.#options, options(this.level, () => this.#drawAll()));
+    show(
+      this.#options,
+      options(this.level, () => this.#drawAll()),
+    );
     this.#drawStep();
   }
 
@@ -91,7 +94,9 @@ export class Player {
 
   #key(event) {
     const { key, target } = event;
-    const taken = target.closest("dialog, [type=radio]") || (key === " " && target.closest("button, summary, [type=checkbox]"));
+    const taken =
+      target.closest("dialog, [type=radio]") ||
+      (key === " " && target.closest("button, summary, [type=checkbox]"));
     if (taken || event.ctrlKey || event.metaKey || event.altKey || settings.spoil === "verdict") return;
     const { step } = this.level;
     const steps = { ArrowLeft: step - 1, ArrowRight: step + 1, Home: 0 };
@@ -108,7 +113,9 @@ export class Player {
     const { status, guide, extra_tubes: added, board } = this.#plan;
     const { tone, icon: mark, title, detail } = planSummary(this.#plan);
     const numbers = board.tubes.map((_, index) => index + 1).slice(board.tubes.length - added);
-    const extra = added > 0 && `This is with extra ${added > 1 ? "tubes" : "tube"} ${numbers.join(" and ")}, drawn in yellow.`;
+    const extra =
+      added > 0 &&
+      `This is with extra ${added > 1 ? "tubes" : "tube"} ${numbers.join(" and ")}, drawn in yellow.`;
     const again = () => (guide ? tell(level) : solve(level));
     const busy = busyWith(level);
     this.#verdict.classList.toggle("partial", status === "partial");
@@ -117,7 +124,8 @@ export class Player {
       verdict(tone, busy ? null : mark, title, detail, extra),
       guide?.next === "restart" && restartButton(level),
       status === "unsolvable" && extraTubeButton(level),
-      status === "undecided" && button({ id: "again", class: "primary", onclick: again }, icon("restart"), "Try again"),
+      status === "undecided" &&
+        button({ id: "again", class: "primary", onclick: again }, icon("restart"), "Try again"),
       !this.#plan.moves.length && [troubleNote(level), guide && guideTools(level)],
     );
   }
@@ -141,7 +149,9 @@ export class Player {
     const now = spoil === "verdict" ? null : asking ? question(level) : this.#instruction();
     show(this.#now, now, troubleNote(level));
     show(this.#buttons, spoil === "verdict" ? this.#giveAway() : this.#transport(asking));
-    announce(spoil === "verdict" ? planSummary(this.#plan).title : asking ? guide.question.text : this.#spoken());
+    announce(
+      spoil === "verdict" ? planSummary(this.#plan).title : asking ? guide.question.text : this.#spoken(),
+    );
     // The button that was pressed may be gone. The keyboard goes on from whatever comes next.
     if (inControls && !this.#controls.contains(document.activeElement)) {
       this.#controls.querySelector(".palette button, .primary")?.focus({ preventScroll: true });
@@ -155,7 +165,9 @@ export class Player {
 
   #spoken() {
     const move = this.#plan.moves[this.level.step];
-    return move ? `${this.#counter()}: ${move.colour}, from tube ${move.from} to tube ${move.to}` : "Level finished";
+    return move
+      ? `${this.#counter()}: ${move.colour}, from tube ${move.from} to tube ${move.to}`
+      : "Level finished";
   }
 
   #instruction() {
@@ -180,8 +192,17 @@ export class Player {
     const { moves, guide } = this.#plan;
     const back = { id: "back", "aria-disabled": step === 0, onclick: () => this.#go(step - 1) };
     if (asking) return guideTools(this.level, button(back, icon("back"), "Back"));
-    const next = { id: "next", class: "primary", "aria-disabled": step === moves.length, onclick: () => this.#go(step + 1) };
-    const play = { id: "play", "aria-label": this.#timer ? "Pause" : "Play", onclick: () => this.#togglePlay() };
+    const next = {
+      id: "next",
+      class: "primary",
+      "aria-disabled": step === moves.length,
+      onclick: () => this.#go(step + 1),
+    };
+    const play = {
+      id: "play",
+      "aria-label": this.#timer ? "Pause" : "Play",
+      onclick: () => this.#togglePlay(),
+    };
     const onward = guide?.question && step === moves.length - 1 ? "Poured" : "Next";
     return [
       html(
@@ -200,7 +221,11 @@ export class Player {
       changeSettings({ spoil: "next" });
       this.#drawAll();
     };
-    return button({ id: "give-away", class: "primary", onclick }, icon("eye"), `Show the next ${pourWord(this.#plan)}`);
+    return button(
+      { id: "give-away", class: "primary", onclick },
+      icon("eye"),
+      `Show the next ${pourWord(this.#plan)}`,
+    );
   }
 }
 

@@ -13,7 +13,8 @@ function cropTo(boxes, [width, height]) {
   return [left, top, right - left, bottom - top];
 }
 
-export const rectangle = ([x, y, width, height], attributes) => svg("rect", { x, y, width, height, ...attributes });
+export const rectangle = ([x, y, width, height], attributes) =>
+  svg("rect", { x, y, width, height, ...attributes });
 
 /** `whole`: do not crop, since a tube that the reader missed may be anywhere. */
 export function screenshot(reading, { whole = false } = {}, ...marks) {
@@ -21,7 +22,12 @@ export function screenshot(reading, { whole = false } = {}, ...marks) {
   const [width, height] = reading.size;
   const viewBox = cropTo(whole ? [] : boxes, reading.size).join(" ");
   const image = svg("image", { href: reading.picture, width, height });
-  return svg("svg", { class: "screenshot", viewBox, role: "img", "aria-label": "Your screenshot" }, image, marks);
+  return svg(
+    "svg",
+    { class: "screenshot", viewBox, role: "img", "aria-label": "Your screenshot" },
+    image,
+    marks,
+  );
 }
 
 export function tubeNumber(number, [x, y, width, height]) {

@@ -11,13 +11,19 @@ const LETTER = 0.56;
 /** Each tube's layers once the first `step` pours are made. */
 export function layersAt({ board, moves }, step) {
   const tubes = board.tubes.map((tube) => [...tube.layers]);
-  for (const { from, to, units } of moves.slice(0, step)) tubes[to - 1].push(...tubes[from - 1].splice(-units));
+  for (const { from, to, units } of moves.slice(0, step))
+    tubes[to - 1].push(...tubes[from - 1].splice(-units));
   return tubes;
 }
 
 const grown = ([x, y, width, height], by) => [x - by, y - by, width + 2 * by, height + 2 * by];
 /** The part of a cell that a tube's number leaves free, where that sits on the tube's foot. */
-const above = ([x, y, width, height], [, top]) => [x, y, width, Math.max(0.6 * height, Math.min(height, top - y))];
+const above = ([x, y, width, height], [, top]) => [
+  x,
+  y,
+  width,
+  Math.max(0.6 * height, Math.min(height, top - y)),
+];
 const middle = ([x, y, width, height]) => ({ x: x + width / 2, y: y + height / 2 });
 
 export class Stage {
@@ -30,8 +36,12 @@ export class Stage {
     const { size, crop, theme, tubes } = this.scene;
     const picture = crop && reading?.picture && this.#picture(reading);
     this.seen = picture && this.#cellsInPicture(reading);
-    const clips = tubes.map(({ number, glass }) => svg("clipPath", { id: `glass-${number}` }, svg("path", { d: glass })));
-    const colours = Object.fromEntries(Object.entries(theme).map(([name, value]) => [`--scene-${name}`, value]));
+    const clips = tubes.map(({ number, glass }) =>
+      svg("clipPath", { id: `glass-${number}` }, svg("path", { d: glass })),
+    );
+    const colours = Object.fromEntries(
+      Object.entries(theme).map(([name, value]) => [`--scene-${name}`, value]),
+    );
     const attributes = { id: "stage", viewBox: `0 0 ${size.join(" ")}`, role: "img", ...colours };
     this.element = svg("svg", attributes, clips, picture, this.#tubes, this.#marks);
   }
@@ -48,8 +58,11 @@ export class Stage {
 
   /** Where the screenshot has each cell, or null unless it shows just the board that the plan starts from. */
   #cellsInPicture({ board, cells }) {
-    const key = ({ tubes }) => JSON.stringify(tubes.map(({ capacity, layers, box }) => [capacity, layers, box]));
-    return key(board) === key(this.plan.board) ? cells.map((boxes) => boxes.map((box) => this.#inScene(box))) : null;
+    const key = ({ tubes }) =>
+      JSON.stringify(tubes.map(({ capacity, layers, box }) => [capacity, layers, box]));
+    return key(board) === key(this.plan.board)
+      ? cells.map((boxes) => boxes.map((box) => this.#inScene(box)))
+      : null;
   }
 
   /** `arrow`: whether to give the next pour away. `names`: whether to write the colours' names. */
@@ -61,15 +74,23 @@ export class Stage {
     this.#step = step;
     const tubes = scene.tubes.map((tube, index) => {
       const cells = untouched ? this.seen[index] : tube.cells;
-      const words = layers[index].map((name, level) => this.#words(name, above(cells[level], tube.label), names, untouched));
+      const words = layers[index].map((name, level) =>
+        this.#words(name, above(cells[level], tube.label), names, untouched),
+      );
       return [!untouched && this.#tube(tube, layers[index], poured), words];
     });
     const next = arrow && scene.arrows[step];
     const asked = arrow && plan.reveals && step === plan.moves.length && plan.reveals;
-    const ring = asked && rectangle(grown(scene.tubes[asked[0] - 1].cells[asked[1]], 6), { class: "ring", rx: 10 });
+    const ring =
+      asked && rectangle(grown(scene.tubes[asked[0] - 1].cells[asked[1]], 6), { class: "ring", rx: 10 });
     const active = next ? [next.from, next.to] : asked ? [asked[0]] : [];
     show(this.#tubes, tubes);
-    show(this.#marks, ring, next && this.#arrow(next), scene.tubes.map((tube) => this.#number(tube, active)));
+    show(
+      this.#marks,
+      ring,
+      next && this.#arrow(next),
+      scene.tubes.map((tube) => this.#number(tube, active)),
+    );
     this.element.classList.toggle("redrawn", !untouched);
     const contents = layers.map((names, index) => `Tube ${index + 1}: ${names.join(", ") || "empty"}.`);
     this.element.setAttribute("aria-label", `From the bottom up. ${contents.join(" ")}`);
@@ -102,19 +123,35 @@ export class Stage {
     const { ink, mark } = this.scene.liquids[name];
     const named = names && name !== HIDDEN;
     if (!named && (onScreenshot || !mark)) return null;
-    const lines = named ? name.split(" ").slice(0, 2).map((word) => [...word].slice(0, 10).join("")) : [mark];
+    const lines = named
+      ? name
+          .split(" ")
+          .slice(0, 2)
+          .map((word) => [...word].slice(0, 10).join(""))
+      : [mark];
     const longest = Math.max(...lines.map((line) => line.length));
     const largest = named ? NAME_SIZE : 1.5 * NAME_SIZE;
     const across = this.plan.board.rules === "balls" ? cell[3] : cell[2];
-    const size = Math.min(largest, (0.88 * Math.min(cell[2], across)) / longest / LETTER, (0.9 * cell[3]) / lines.length);
+    const size = Math.min(
+      largest,
+      (0.88 * Math.min(cell[2], across)) / longest / LETTER,
+      (0.9 * cell[3]) / lines.length,
+    );
     const { x, y } = middle(cell);
     const offset = (index) => (index - (lines.length - 1) / 2) * size;
-    return lines.map((line, index) => svg("text", { class: "name", x, y: y + offset(index), fill: ink, "font-size": size }, line));
+    return lines.map((line, index) =>
+      svg("text", { class: "name", x, y: y + offset(index), fill: ink, "font-size": size }, line),
+    );
   }
 
   #number({ number, label }, active) {
     const digits = svg("text", { ...middle(label), "font-size": this.scene.font }, String(number));
-    return svg("g", { class: active.includes(number) ? "label active" : "label" }, rectangle(label, { rx: 9 }), digits);
+    return svg(
+      "g",
+      { class: active.includes(number) ? "label active" : "label" },
+      rectangle(label, { rx: 9 }),
+      digits,
+    );
   }
 
   #arrow({ number, colour, split, path, width, head, badge: [cx, cy, r] }) {
@@ -128,7 +165,11 @@ export class Stage {
     return svg(
       "g",
       { id: "arrow" },
-      [[theme.ground, 10], [theme.ink, 5], [fill, 0]].map(layer),
+      [
+        [theme.ground, 10],
+        [theme.ink, 5],
+        [fill, 0],
+      ].map(layer),
       split && svg("path", dots),
       svg("circle", { cx, cy, r, fill, stroke: theme.ink, "stroke-width": 3 }),
       svg("text", { x: cx, y: cy, fill: ink, "font-size": r * (number < 100 ? 1.2 : 0.9) }, String(number)),

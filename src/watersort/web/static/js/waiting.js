@@ -15,7 +15,10 @@ export class Waiting {
   update() {
     const { level } = this;
     announce(summary(level).title);
-    show(this.view, html("section", { class: "card stack alone" }, level.error ? failed(level) : waiting(level)));
+    show(
+      this.view,
+      html("section", { class: "card stack alone" }, level.error ? failed(level) : waiting(level)),
+    );
   }
 }
 
@@ -34,7 +37,11 @@ function failed(level) {
 function waiting(level) {
   const trouble = troubleWith(level);
   if (trouble) {
-    const again = button({ id: "retry", class: "primary", onclick: trouble.retry }, icon("restart"), "Try again");
+    const again = button(
+      { id: "retry", class: "primary", onclick: trouble.retry },
+      icon("restart"),
+      "Try again",
+    );
     return [verdict("bad", "warning", "No answer", trouble.message), again];
   }
   const picture = level.reading?.picture && screenshot(level.reading);
