@@ -10,7 +10,7 @@ Nothing here is shared with the search, so that replaying a plan is an independe
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -106,7 +106,7 @@ class Board:
                 raise IllegalPourError(f"the rules do not give {pour}")
             tubes = list(board.tubes)
             giver, taker = tubes[pour.source - 1], tubes[pour.target - 1]
-            tubes[pour.source - 1] = replace(giver, layers=giver.layers[: -pour.units])
-            tubes[pour.target - 1] = replace(taker, layers=taker.layers + (pour.colour,) * pour.units)
-            board = replace(board, tubes=tuple(tubes))
+            tubes[pour.source - 1] = Tube(giver.capacity, giver.layers[: -pour.units], giver.box)
+            tubes[pour.target - 1] = Tube(taker.capacity, taker.layers + (pour.colour,) * pour.units, taker.box)
+            board = Board(tuple(tubes), self.rules, self.colours)
         return board

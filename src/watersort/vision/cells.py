@@ -16,7 +16,7 @@ ACROSS = np.linspace(-0.42, 0.42, SIDE, dtype=np.float32)  # in tube widths from
 DOWN = np.linspace(-0.475, 0.475, SIDE, dtype=np.float32)  # in units from the cell's centre
 RADIUS = np.hypot(ACROSS / 0.36, DOWN[:, None] / 0.39)
 RING = (RADIUS > 0.45) & (RADIUS < 1)  # clear of an icon's middle, a round foot and a ball's edge
-UPPER, LOWER = slice(5, 7), slice(13, 15)  # rows clear of a surface seen from above, and of a ball's edge
+UPPER, LOWER = slice(6, 8), slice(12, 14)  # rows clear of a surface seen from above, and of a ball's edge
 SHADE = 10.0  # the Lab distance within which samples are shades of a cell's own colour
 
 
@@ -107,7 +107,9 @@ def are_balls(cells: Cells, air: Floats) -> bool:
     """Whether these filled cells narrow towards both the top and the bottom."""
     cells = cells.only(cells.level > 0) if cells.level.any() else cells  # a round foot narrows liquid too
     own = length(cells.patches - cells.lab[:, None, None]) < length(cells.lab - air)[:, None, None] / 2
-    between = np.logical_or.accumulate(own, axis=2) & np.logical_or.accumulate(own[..., ::-1], axis=2)[..., ::-1]
+    between = (
+        np.logical_or.accumulate(own, axis=2) & np.logical_or.accumulate(own[..., ::-1], axis=2)[..., ::-1]
+    )
     widths = between.sum(axis=2)
     narrowed = (widths > 0) & (widths < 0.85 * widths.max(axis=1, keepdims=True))
     upper, lower = (np.median(half.mean(axis=1)) for half in np.split(narrowed, 2, axis=1))

@@ -84,7 +84,9 @@ def group_colours(points: Floats, level: Ints, capacities: Sequence[int], hidden
     """The groups that the counts and the distances agree on. `points` may have further features."""
     most = min(len(points), (len(points) + hidden) // min(capacities))
     for groups in _cuts(points, most):
-        if can_fill(groups.counts.tolist(), capacities, hidden) and _distinct(groups, level, capacities, hidden):
+        if can_fill(groups.counts.tolist(), capacities, hidden) and _distinct(
+            groups, level, capacities, hidden
+        ):
             return groups
     return None
 

@@ -3,14 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import cached_property
 
 import numpy as np
 
 from watersort.vision.air import Air, possible_air
-from watersort.vision.arrays import Flags, Floats, Ints, length
+from watersort.vision.arrays import Flags, Floats, Ints, length, middle
 from watersort.vision.canvas import Canvas
 from watersort.vision.cells import Cells, sample_cells
-from watersort.vision.colours import Groups, can_fill, evenly_lit, group_colours, nearest_groups, perceived, settled
+from watersort.vision.colours import (
+    Groups,
+    can_fill,
+    evenly_lit,
+    group_colours,
+    nearest_groups,
+    perceived,
+    settled,
+)
 from watersort.vision.glyphs import find_hidden, motifs, out_of_line
 from watersort.vision.grid import Grid, fit_grid
 from watersort.vision.outline import Outline
@@ -50,6 +59,12 @@ class Contents:
     def known(self) -> Flags:
         return ~self.air & ~self.hidden
 
+    @cached_property
+    def liquids(self) -> Floats:
+        """The Lab colour of each group."""
+        lab, labels = self.cells.lab[self.known], self.groups.labels if self.groups else np.zeros(0, np.intp)
+        return np.array([middle(lab[labels == label]) for label in np.unique(labels)], np.float32)
+
     @property
     def capacities(self) -> Ints:
         return np.bincount(self.cells.tube)
@@ -71,6 +86,7 @@ def read_contents(canvas: Canvas, outline: Outline, places: list[Place]) -> Cont
         nowhere = np.zeros(len(cells.tube), bool)
         found = [Contents(grid, cells, nowhere, find_hidden(cells), None, Fault.NO_ROOM)]
     sound = [each for each in found if not each.fault]
+    sound = [each for each in sound if (~each.air).sum() == (~sound[0].air).sum()]
     if sound:
         # Where the counts allow several capacities, it is the one that the fullest tubes reach.
         best = sound[-1]
@@ -88,7 +104,9 @@ def _overflows(canvas: Canvas, places: list[Place], profiles: Floats) -> bool:
     xs = np.array([[place.axis] for place in places])
     ys = np.array([(place.top - 4, place.bottom + 3) for place in places])
     beyond = canvas.lab(xs, ys)
-    within = np.array([profile[[place.height - 4, 3]] for place, profile in zip(places, profiles, strict=True)])
+    within = np.array(
+        [profile[[place.height - 4, 3]] for place, profile in zip(places, profiles, strict=True)]
+    )
     unusual = length(beyond - np.median(beyond, axis=0)) > UNEVEN
     return bool(((length(beyond - within) < PLAIN) & unusual).mean(axis=0).max() > 0.3)
 
@@ -113,7 +131,7 @@ def _hypotheses(grid: Grid, fitting: Cells, profiles: Floats, places: list[Place
         for air in possible_air(cells, _headroom(grid, levels - spare, profiles, places)):
             if (~cells.roomy & top).any() and air.cells[top].all():
                 break
-            if _spills(cells.lab[~air.cells], above):
+            if _spills(cells, air.cells, above):
                 continue
             contents = _judged(grid, cells, air)
             yield contents
@@ -139,12 +157,13 @@ def _headroom(grid: Grid, levels: Ints, profiles: Floats, places: list[Place]) -
     return colours
 
 
-def _spills(liquids: Floats, above: Cells) -> bool:
-    """Whether liquid stands above the last cell of some tubes and not of others."""
-    if not len(above.lab):
-        return False
-    liquid = length(above.lab[:, None] - liquids).min(axis=1) < PLAIN
-    return bool((liquid & (length(above.lab - above.behind) > UNEVEN) & above.roomy).any())
+def _spills(cells: Cells, air: Flags, above: Cells) -> bool:
+    """Whether the glass above the last cell holds liquid, or shows that what was taken for air is not."""
+    above = above.only(above.roomy)
+    distances, tint = length(above.lab[:, None] - cells.lab), length(above.lab - above.behind)
+    liquid = (distances[:, ~air].min(axis=1) < PLAIN) & (tint > UNEVEN)
+    truer_air = (distances[:, air].min(axis=1) > UNEVEN) & (tint < PLAIN)
+    return bool((liquid | truer_air).any())
 
 
 def _judged(grid: Grid, cells: Cells, air: Air) -> Contents:

@@ -16,10 +16,11 @@ NARROWEST = 11  # px; the cells of a narrower tube cannot be told apart
 ASPECTS = (1.1, 14.0)  # height over width, from a box of two units to a slim tube of eight
 ALIKE = 0.06  # congruent shapes differ by less than this share of their size
 MOST_WALLS = 300  # the longest vertical edges that are paired; thirty glossy tubes have fewer
+TRIES = 16  # sizes that are looked at, the best supported first
 VIVID = 70.0  # a difference in level past which two colours are plainly different
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Family:
     """Boxes as rows of x, y, width, height, the most colourful first."""
 
@@ -38,24 +39,25 @@ def find_families(rgb: Bytes, boxes: Floats, most: int) -> list[Family]:
         return []
     samples = _samples(rgb, boxes)
     sizes = boxes[:, 2:]
-    alike = (np.abs(sizes[:, None] - sizes) <= 1 + ALIKE * sizes[:, None]).all(axis=2)
+    alike = np.logical_and(*(np.abs(side[:, None] - side) <= 1 + ALIKE * side[:, None] for side in sizes.T))
     promise = sizes.prod(axis=1) * (0.05 + _variety(samples, np.median(samples, axis=(1, 2), keepdims=True)))
     layering = np.ptp(np.median(samples[:, 1:-1], axis=2), axis=1).max(axis=1)
     support = alike @ promise
-    families = []
-    while support.max() > 0 and len(families) < 8 * most:
-        centre = int(support.argmax())
-        members = np.flatnonzero(alike[centre])
+    families: list[Family] = []
+    for _ in range(TRIES):
+        members = np.flatnonzero(alike[support.argmax()])
+        if support.max() <= 0 or (len(families) >= most and support.max() < families[most - 1].score / 2):
+            break
         support[members] = 0
         members = _apart(boxes, layering, members[np.argsort(-promise[members], kind="stable")])
         variety = _variety(samples[members], np.median(samples[members], axis=(0, 1, 2)))
-        area = float(sizes[members].prod(axis=1) @ variety)
-        families.append(Family(boxes[members], area * (1 - 0.8 / len(members))))
-    best: list[Family] = []
-    for family in sorted(families, key=lambda family: -family.score):
-        if not any(np.allclose(family.size, other.size, rtol=ALIKE) for other in best):
-            best.append(family)
-    return best[:most]
+        score = float(sizes[members].prod(axis=1) @ variety) * (1 - 0.8 / len(members))
+        found = Family(boxes[members], score)
+        rivals = [other for other in families if (abs(other.size - found.size) < ALIKE * found.size).all()]
+        if all(score > other.score for other in rivals):
+            families = [other for other in families if other not in rivals] + [found]
+            families.sort(key=lambda family: -family.score)
+    return families[:most]
 
 
 def find_shapes(rgb: Bytes) -> Floats:
@@ -121,9 +123,11 @@ def _variety(samples: Floats, usual: Floats) -> Floats:
 def _apart(boxes: Floats, layering: Floats, order: Ints) -> Ints:
     """Those boxes that touch none earlier in the order, and are not the blank gap beside a layered one."""
     centres = boxes[order, :2] + boxes[order, 2:] / 2
-    apart = (np.abs(centres[:, None] - centres) / (boxes[order[0], 2:] + 1))
+    apart = np.abs(centres[:, None] - centres) / (boxes[order[0], 2:] + 1)
     beside = (apart < (1.5, 0.5)).all(axis=2)
-    gaps = (beside & (layering[order] > VIVID / 2) & (layering[order, None] < 0.3 * layering[order])).any(axis=1)
+    gaps = (beside & (layering[order] > VIVID / 2) & (layering[order, None] < 0.3 * layering[order])).any(
+        axis=1
+    )
     overlap = (apart < 1).all(axis=2)
     free = ~gaps
     for index in range(len(order)):

@@ -87,7 +87,8 @@ def _aligned(field: Floats, boxes: Floats) -> Floats:
         return field[y - down : y + down, x - across : x + across]
 
     core = (WIDTH // 2 + 2, tall - REACH + WIDTH // 2)
-    model = np.mean([patch(x, y, *core) for x, y in centres], axis=0)
+    # The average of two or three would match each of them where it is.
+    model = np.mean([patch(x, y, *core) for x, y in centres[: None if len(centres) > 3 else 1]], axis=0)
     for centre in centres:
         around = patch(centre[0], centre[1], core[0] + SWAY[0], core[1] + SWAY[1])
         centre += np.subtract(cv2.minMaxLoc(cv2.matchTemplate(around, model, cv2.TM_CCORR))[3], SWAY)

@@ -35,8 +35,10 @@ class Place:
         return self.left + (self.width - 1) / 2
 
     def overlaps(self, other: "Place", slack: int = 3) -> bool:
-        across = min(self.right, other.right) - max(self.left, other.left)
-        return across > slack and min(self.bottom, other.bottom) - max(self.top, other.top) > slack
+        return (
+            slack - other.width < other.left - self.left < self.width - slack
+            and slack - other.height < other.top - self.top < self.height - slack
+        )
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,9 @@ def runs_on(field: Floats, place: Place) -> tuple[bool, bool]:
         return result
 
     inside = upright(place.top + place.height // 2 - WIDTH // 3)
-    return bool((inside & upright(place.top - 2 * WIDTH // 3)).any()), bool((inside & upright(place.bottom)).any())
+    return bool((inside & upright(place.top - 2 * WIDTH // 3)).any()), bool(
+        (inside & upright(place.bottom)).any()
+    )
 
 
 def settle(field: Floats, glass: Floats, left: int, top: int, sway: tuple[int, int]) -> tuple[int, int]:

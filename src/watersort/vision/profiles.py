@@ -9,7 +9,9 @@ from watersort.vision.canvas import WIDTH, Canvas
 from watersort.vision.outline import Outline
 from watersort.vision.places import Place
 
-BOLD = 40.0  # the Lab distance past which a mark is no plainer, so that one bright icon cannot outvote the rest
+BOLD = (
+    40.0  # the Lab distance past which a mark is no plainer, so that one bright icon cannot outvote the rest
+)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 from PIL.Image import Image
 
-from watersort.board import HIDDEN, Board, Rules
+from watersort.board import Board, Rules
 from watersort.errors import UnreadableError
 from watersort.reading import Reading
 from watersort.vision import verdict
@@ -22,6 +22,7 @@ from watersort.vision.tubes import find_tubes
 from watersort.vision.view import View, overview
 
 MOST_FAMILIES = 3
+SQUAT = 1.8  # height over width below which plain shapes are more likely buttons or letters than tubes
 
 
 @dataclass(frozen=True)
@@ -62,19 +63,28 @@ def _attempt(
     if contents is None:
         return None
     reading = verdict.to_reading(picture, canvas, places, outline.body, contents, rules)
+    if outline.height < SQUAT * outline.body and not _is_mixed(reading.board):
+        return None
 
+    strays = [fit for fit in search.tubes if fit.place.height == outline.height and fit.place not in places]
     surroundings = Surroundings(canvas, outline, [[fit.place for fit in row] for row in rows])
     suspects = [
         *pouring_into(canvas, places),
-        *surroundings.suspects(search.pieces, canvas.view.locate(shapes, view)),
+        *surroundings.suspects(search.pieces + strays, canvas.view.locate(shapes, view)),
         *surroundings.misfits(tubes, contents.grid.unit),
         *surroundings.enclosed_slots(places),
+        *surroundings.spilt(contents.liquids),
         *faded(canvas, places, reading.board.tubes, contents.grid),
     ]
     if suspects:
         reading = replace(reading, suspects=tuple(verdict.box_of(canvas, each.place) for each in suspects))
         return Attempt(reading, verdict.describe_suspect(suspects[0], places))
     return Attempt(reading, contents.fault and verdict.describe_fault(contents.fault, reading))
+
+
+def _is_mixed(board: Board) -> bool:
+    """Only mixed tubes make it unlikely that the counts agree by chance."""
+    return any(len(set(tube.layers)) > 1 for tube in board.tubes)
 
 
 def _overrules(reading: Reading, refused: Reading) -> bool:
@@ -86,5 +96,5 @@ def _overrules(reading: Reading, refused: Reading) -> bool:
     same = ((offsets < 0.1 * boxes[:, 2:]).all(axis=2) & (seen[:, None, 2] > 0.85 * boxes[:, 2])).any(axis=1)
     if same.mean() > 0.5 and len(boxes) < len(seen) + 3:
         return bool(touching.all() and not refused.suspects)
-    proven = len(reading.board.colours) > 2 or any(len(set(tube.layers) - {HIDDEN}) > 1 for tube in reading.board.tubes)
+    proven = len(reading.board.colours) > 2 or _is_mixed(reading.board)
     return bool(touching.mean() > 0.75 and proven and len(boxes) > 0.4 * len(seen))

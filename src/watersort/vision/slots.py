@@ -8,7 +8,7 @@ import numpy as np
 from watersort.vision.arrays import Flags, length, stretches
 from watersort.vision.canvas import WIDTH, Canvas
 from watersort.vision.outline import Outline
-from watersort.vision.places import Fit, measure
+from watersort.vision.places import Fit, Place, measure
 from watersort.vision.tubes import SHOWS, SOLID, is_whole
 
 INK = 22.0  # the Lab distance from the empty glass at which a sign shows
@@ -26,6 +26,8 @@ def is_slot(canvas: Canvas, outline: Outline, fit: Fit) -> bool:
     place, whole = fit.place, is_whole(fit)
     if not whole and np.ptp(fit.stretches.mean(axis=1)) > SOLID:
         return False  # a slot is faint all along; a tube under an ad is clear in part and missing in part
+    if whole and _is_filled(canvas, place):
+        return False
     ys = np.arange(place.top + 4, place.bottom - 4)
     xs = place.axis + np.arange(-round(0.4 * outline.body), round(0.4 * outline.body) + 1)
     lab = canvas.lab(xs[None], ys[:, None])
@@ -50,6 +52,13 @@ def is_slot(canvas: Canvas, outline: Outline, fit: Fit) -> bool:
     other[max(0, sign.start - 2) : sign.stop + 2] = False
     filled = other[:, len(xs) // 4 : -len(xs) // 4].mean(axis=1) > 0.25
     return bool(min(sign.start, len(ys) - sign.stop) > WIDTH / 2 and filled.sum() < WIDTH / 3)
+
+
+def _is_filled(canvas: Canvas, place: Place) -> bool:
+    """A quick test that spares most tubes the rest: a strong colour covers the floor."""
+    ys = place.bottom - WIDTH * np.array([[0.3], [0.4], [0.5]])
+    lab = canvas.lab(np.array([[place.left - 1, place.axis - 4, place.axis + 4, place.right]]), ys)
+    return bool(length(lab[:, 1:3, None] - lab[:, None, ::3]).min() > 2 * INK)
 
 
 def _sign(ink: Flags) -> slice | None:

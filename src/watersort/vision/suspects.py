@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import pairwise
 
+import cv2
 import numpy as np
 
 from watersort.board import Tube
@@ -17,6 +18,8 @@ from watersort.vision.slots import is_slot
 from watersort.vision.tubes import SOLID
 
 CLEARLY = 0.55  # the share of its edges from which a piece of glass is taken for one
+SAME = 5.0  # the Lab distance within which a patch is of a liquid's very colour
+TRACE = 0.08  # the share below which nothing of a glass is there
 FOREIGN = 12.0  # the Lab distance from all of the background at which something lies on it
 COMMON = 6  # of ten samples beside each tube, how many make a colour the background's and not a cover's
 NEAR = 3 * WIDTH  # px: the widest space between two tubes or two rows
@@ -51,15 +54,18 @@ class Surroundings:
     def suspects(self, pieces: list[Fit], shapes: Floats) -> list[Suspect]:
         """`shapes` are all the upright shapes of the picture, as rows of x, y, width, height."""
         ends = [fit for row in self.rows for fit in [*self._beside(row), *map(self._fit, self._next_in(row))]]
-        nearby = [fit for fit in pieces if self._is_near(fit.place)]
-        found, slots = [], []
+        ends = [fit for fit in ends if fit.whole > TRACE and self._is_free(fit.place)]
+        nearby = [fit for fit in pieces if self._is_free(fit.place) and self._is_near(fit.place)]
+        slots = [fit.place for fit in ends if is_slot(self.canvas, self.outline, fit)]
+        found = []
         for fit, in_row in [(fit, True) for fit in ends] + [(fit, False) for fit in nearby]:
-            if not self._is_free(fit.place) or fit.whole < 0.08 or all(runs_on(self.canvas.field, fit.place)):
-                continue
-            if is_slot(self.canvas, self.outline, fit):
-                slots.append(fit.place)
-            elif self._partly_shown(fit, in_row):
-                found.append(Suspect(Sign.COVERED, fit.place))
+            if self._partly_shown(fit, in_row) and not (all if in_row else any)(
+                runs_on(self.canvas.field, fit.place)
+            ):
+                if is_slot(self.canvas, self.outline, fit):
+                    slots.append(fit.place)
+                else:
+                    found.append(Suspect(Sign.COVERED, fit.place))
         sure = [each.place for each in found if self._fit(each.place).whole > 0.3]
         self.taken += [slot for slot in slots if not any(map(slot.overlaps, sure))]
         found += [*self._vacancies(), *self._look_alikes(shapes)]
@@ -78,6 +84,41 @@ class Surroundings:
                 found.append(Suspect(Sign.CUT, fit.place))
             elif self._is_stump(fit.place, unit) or (fit.whole < SOLID and self._out_of_step(fit.place)):
                 found.append(Suspect(Sign.COVERED, fit.place))
+        return found
+
+    def spilt(self, liquids: Floats) -> list[Suspect]:
+        """Patches of the board's own colours that lie in a row, but in none of its tubes."""
+        liquids = liquids[(length(liquids[:, None] - self.background) < 2 * FOREIGN).mean(axis=1) < 0.25]
+        step, found = WIDTH // 7, []
+        for row in self.rows if len(liquids) else ():
+            xs = np.arange(
+                max(MARGIN, row[0].left - 2 * WIDTH),
+                min(self.canvas.field.shape[1] - MARGIN, row[-1].right + 2 * WIDTH),
+                step,
+            )
+            ys = np.arange(min(place.top for place in row), max(place.bottom for place in row), step)
+            outside = np.ones((len(ys), len(xs)), bool)
+            for place in self.taken:
+                rows, columns = (
+                    np.searchsorted(ys, (place.top, place.bottom)),
+                    np.searchsorted(xs, (place.left - 1, place.right + 1)),
+                )
+                outside[slice(*rows), slice(*columns)] = False
+            wet = np.zeros(outside.shape, np.uint8)
+            wet[outside] = (
+                length(self.canvas.lab(xs[None], ys[:, None])[outside][:, None] - liquids).min(axis=1) < SAME
+            )
+            wet = cv2.erode(wet, np.ones((3, 4), np.uint8), borderValue=[0])
+            for x, y, width, height, _ in cv2.connectedComponentsWithStats(wet)[2][1:].tolist():
+                if height < len(ys) - 3:  # a colour that runs past the whole row is a frame's
+                    found.append(
+                        Suspect(
+                            Sign.COVERED,
+                            Place(
+                                int(xs[x]) - step, int(ys[y]) - step, (width + 2) * step, (height + 2) * step
+                            ),
+                        )
+                    )
         return found
 
     def enclosed_slots(self, tubes: list[Place]) -> list[Suspect]:
@@ -104,9 +145,15 @@ class Surroundings:
         if self._overhang(place) > -2 or abs(missing / unit - round(missing / unit)) > 0.3:
             return True
         rest = [replace(place, top=place.top - missing, height=missing)]
-        if not any(abs(other.bottom - place.bottom) < WIDTH / 5 for other in self._row_of(place) if other != place):
+        if not any(
+            abs(other.bottom - place.bottom) < WIDTH / 5 for other in self._row_of(place) if other != place
+        ):
             rest.append(replace(rest[0], top=place.bottom))
-        return missing > 0 and any(self._covered(part, 6).mean() > 0.4 for part in rest if self._is_free(part) and not self._outside(part))
+        return missing > 0 and any(
+            self._covered(part, 6).mean() > 0.4
+            for part in rest
+            if self._is_free(part) and not self._outside(part)
+        )
 
     def _is_free(self, place: Place) -> bool:
         return not any(place.overlaps(other) for other in self.taken)
@@ -138,7 +185,8 @@ class Surroundings:
     def _covered(self, place: Place, count: int) -> Flags:
         """For each of `count` stretches of rows, whether something lies there or the picture has ended."""
         ys = place.top + (np.arange(count) + 0.5) * place.height / count
-        xs = place.axis + self.outline.body * np.linspace(-0.5, 0.5, 5)
+        sides = place.axis + self.outline.body * np.array([-0.5, 0.5])
+        xs = np.linspace(*sides.clip(MARGIN, self.canvas.field.shape[1] - MARGIN), 5)
         lab = self.canvas.lab(xs[None], ys[:, None])
         foreign = (length(lab[:, :, None] - self.background) < FOREIGN).sum(axis=2) < COMMON
         beyond = (ys < MARGIN) | (ys > len(self.canvas.field) - MARGIN)
@@ -155,9 +203,20 @@ class Surroundings:
         if (in_row or self._outside(fit.place)) and one_side:
             return True
         if (head and foot and in_row) or ((head or foot) and longest * fit.place.height > 1.6 * WIDTH):
-            return True
-        explained = (shown | self._covered(fit.place, len(shown))).mean() > 0.75
-        return bool((head or foot) and explained and (in_row or self._in_line(fit.place)))
+            return in_row or not self._is_grain(fit)
+        if not (head or foot) or not (in_row or self._in_line(fit.place)):
+            return False
+        return bool((shown | self._covered(fit.place, len(shown))).mean() > 0.75)
+
+    def _is_grain(self, fit: Fit) -> bool:
+        """Whether the glass would fit about as well a little to either side, as it does on wood."""
+        lefts = (fit.place.left + np.array([-1, 1]) * WIDTH // 4).clip(
+            0, self.canvas.field.shape[1] - fit.place.width
+        )
+        beside = [
+            measure(self.canvas.field, self.outline, replace(fit.place, left=int(left))) for left in lefts
+        ]
+        return min(each.whole for each in beside) > 0.55 * fit.whole
 
     def _in_line(self, place: Place) -> bool:
         """Whether a further row could stand here."""
@@ -182,13 +241,15 @@ class Surroundings:
                     yield Suspect(Sign.COVERED, between)
             lean = middle - (row[0].left + row[-1].left) / 2
             for place, side in zip(self._next_in(row), (-1, 1), strict=True):
-                at_edge = 0 < self._overhang(place) < 0.8 * place.width and self._has_wall(place)
+                at_edge = 0 < self._overhang(place) < 0.75 * place.width and self._has_wall(place)
                 if (side * lean > pitch / 3 or at_edge) and self._covered(place, 8).mean() > 0.4:
                     yield Suspect(Sign.COVERED, place)
 
     def _has_wall(self, place: Place) -> bool:
         fit = self._fit(place)
-        return fit.stretches.mean(axis=0).max() > CLEARLY / 2 and not all(runs_on(self.canvas.field, fit.place))
+        return fit.stretches.mean(axis=0).max() > CLEARLY / 2 and not any(
+            runs_on(self.canvas.field, fit.place)
+        )
 
     def _pitch(self, row: list[Place]) -> int:
         return min((after.left - before.left for before, after in pairwise(row)), default=self.pitch)
@@ -207,11 +268,16 @@ class Surroundings:
     def _look_alikes(self, shapes: Floats) -> Iterator[Suspect]:
         """Things about a tube's size that stand with the tubes: curtains, or a glass of another shape."""
         scale = shapes[:, 2:] / (self.outline.body, self.outline.height)
-        for x, y, width, height in shapes[((scale > 0.7) & (scale < (1.7, 1.35))).all(axis=1)]:
-            place = Place(round(x), round(y), round(width), round(height))
-            clear = not any(place.overlaps(other, slack=-2) for other in self.taken)
-            if clear and self._is_near(place) and self._covered(place, 8).mean() > 0.7:
-                yield Suspect(Sign.COVERED, place)
+        shapes = shapes[((scale > 0.7) & (scale < (1.7, 1.35))).all(axis=1)]
+        taken = np.array([(place.left, place.top, place.width, place.height) for place in self.taken])
+        gaps = np.maximum(
+            taken[:, :2] - (shapes[:, :2] + shapes[:, 2:])[:, None],
+            shapes[:, None, :2] - taken[:, :2] - taken[:, 2:],
+        )
+        apart = gaps.max(axis=2).min(axis=1)
+        for shape in np.rint(shapes[(apart >= 2) & (apart < NEAR)]).astype(int).tolist():
+            if self._covered(Place(*shape), 8).mean() > 0.7:
+                yield Suspect(Sign.COVERED, Place(*shape))
 
 
 def pouring_into(canvas: Canvas, places: list[Place]) -> list[Suspect]:

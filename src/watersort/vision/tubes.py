@@ -13,6 +13,7 @@ from watersort.vision.places import Fit, Place, measure, runs_on, settle
 SHOWS = 0.45  # the share of its edges from which a part of the glass counts as seen
 SOLID = 0.75  # the share from which a glass is beyond doubt
 HEIGHTS = (WIDTH, 12 * WIDTH)  # px, from a box of one unit to a slim tube of eight
+BEYOND = (10 * WIDTH, 7 * WIDTH)  # px across and down from the usual tubes within which others may stand
 MOST_PEAKS = 60  # twice the tubes of the largest board
 
 
@@ -20,37 +21,34 @@ MOST_PEAKS = 60  # twice the tubes of the largest board
 class Search:
     tubes: list[Fit]
     pieces: list[Fit]
-    """Places clear of the tubes where the head, the foot or much of the glass shows, but not all."""
+    """Places where the head, the foot or much of the glass shows, but not all."""
 
 
 def find_tubes(field: Floats, outline: Outline) -> Search:
+    """Match the whole glass everywhere, then its foot and its head near the tubes that were found."""
     coarse = _halved(field)
     head, foot = outline.ends
     tubes: list[Fit] = []
-    pieces: list[Fit] = []
-
-    def free(place: Place, slack: int = 3) -> bool:
-        return not any(place.overlaps(tube.place, slack) for tube in tubes)
-
+    pieces: dict[Place, Fit] = {}
     for start, end in ((0, outline.height), (outline.height - foot, outline.height), (0, head)):
         part = outline.field[start:end]
-        for left, top in _peaks(coarse, _halved(part)):
-            if not free(Place(left, top, outline.width, end - start), slack=6):
+        for left, top in _peaks(coarse, _halved(part), [tube.place for tube in tubes]):
+            if any(Place(left, top, outline.width, end - start).overlaps(tube.place, 6) for tube in tubes):
                 continue
             left, top = settle(field, part, left, top, (2, 3))
             place = Place(left, top - start, outline.width, outline.height)
             if place.top < 0 or place.bottom > len(field):
                 continue
-            usual = measure(field, outline, place)
+            usual = pieces.get(place) or measure(field, outline, place)
             fit = _at_own_height(field, outline, usual) if end == outline.height else usual
             taken = [tube for tube in tubes if tube.place.overlaps(fit.place)]
             # A boundary between two liquids can pass for a foot, until the real one is found below it.
-            framed = fit.whole < SOLID and any(runs_on(field, fit.place))
-            if is_whole(fit) and not framed and (not taken or (len(taken) == 1 and _holds(fit.place, taken[0].place))):
-                tubes[:] = [tube for tube in tubes if not tube.place.overlaps(fit.place)] + [fit]
+            room = not taken or (len(taken) == 1 and _holds(fit.place, taken[0].place, outline.height))
+            if room and is_whole(fit) and (fit.whole > SOLID or not any(runs_on(field, fit.place))):
+                tubes = [tube for tube in tubes if not taken or tube is not taken[0]] + [fit]
             else:
-                pieces.append(usual)
-    return Search(tubes, [piece for piece in pieces if free(piece.place)])
+                pieces[place] = usual
+    return Search(tubes, list(pieces.values()))
 
 
 def is_whole(fit: Fit) -> bool:
@@ -60,8 +58,10 @@ def is_whole(fit: Fit) -> bool:
     return bool(walls and fit.foot > 0.7 * SHOWS and fit.stretches[0].mean() > 0.4 * SHOWS)
 
 
-def _holds(place: Place, other: Place) -> bool:
-    return abs(place.left - other.left) <= 2 and place.top <= other.top + 4 and place.bottom > other.bottom + 8
+def _holds(place: Place, other: Place, usual: int) -> bool:
+    """Whether the other place is the upper part of this one. A whole tube's length lower is the next row."""
+    in_line = abs(place.left - other.left) <= 2 and place.top <= other.top + 4
+    return in_line and 8 < place.bottom - other.bottom < usual
 
 
 def _halved(field: Floats) -> Floats:
@@ -70,19 +70,25 @@ def _halved(field: Floats) -> Floats:
     return np.asarray(half, np.float32)
 
 
-def _peaks(coarse: Floats, part: Floats) -> list[tuple[int, int]]:
+def _peaks(coarse: Floats, part: Floats, near: list[Place]) -> list[tuple[int, int]]:
     """Full-size corners at which this part of the glass may show, best first."""
+    left, top = 0, 0
+    if near:
+        corners = np.array([(place.left, place.top, place.right, place.bottom) for place in near])
+        left, top = np.maximum(0, corners[:, :2].min(axis=0) - BEYOND) // 2
+        right, bottom = (corners[:, 2:].max(axis=0) + BEYOND) // 2
+        coarse = coarse[top:bottom, left:right]
     share = cv2.matchTemplate(coarse, part, cv2.TM_CCORR) / max(1.0, float((part * part).sum()))
     highest = cv2.dilate(share, np.ones((WIDTH // 2 + 1, WIDTH // 4), np.uint8))
     ys, xs = np.nonzero((share >= highest) & (share > SHOWS))
     best = np.argsort(-share[ys, xs], kind="stable")[:MOST_PEAKS]
-    return list(zip((2 * xs[best]).tolist(), (2 * ys[best]).tolist(), strict=True))
+    return list(zip((2 * (left + xs[best])).tolist(), (2 * (top + ys[best])).tolist(), strict=True))
 
 
 def _at_own_height(field: Floats, outline: Outline, usual: Fit) -> Fit:
     """The tube that stands on this foot, as tall as its walls go. The usual height wins a near tie."""
     place, (head, foot) = usual.place, outline.ends
-    if usual.foot < SHOWS:
+    if usual.foot < SHOWS or usual.stretches[-2:].mean(axis=0).min() < 0.7 * SHOWS:
         return usual
     wall = outline.field[head : max(head + 1, outline.height - foot)].mean(axis=0)
     column = field[

@@ -51,11 +51,7 @@ def to_reading(
     """`body` is the width of the glass without its lip."""
     cells, grid, groups = contents.cells, contents.grid, contents.groups
     assert groups is not None
-    lab = cells.lab[contents.known]
-    centres = np.array(
-        [np.median(lab[groups.labels == label], axis=0) for label in range(len(groups.counts))]
-    )
-    rgbs = np.rint(255 * cv2.cvtColor(centres[None].astype(np.float32), cv2.COLOR_Lab2RGB)[0]).astype(int)
+    rgbs = np.rint(255 * cv2.cvtColor(contents.liquids[None], cv2.COLOR_Lab2RGB)[0]).astype(int)
     names = name_colours(rgbs.tolist())
     words = np.full(len(cells.tube), HIDDEN, object)
     words[contents.known] = [names[label] for label in groups.labels]
