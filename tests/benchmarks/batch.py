@@ -37,8 +37,9 @@ class Measure:
 
 
 def capture(seed, folder):
-    """A phone's full-size screenshot of an ordinary level, with nothing hidden."""
-    shot = screenshot(seed, screen=SCREEN, tubes=7 + seed % 8, capacity=4, hidden=False, scale=1, jpeg=None)
+    """A phone's full-size screenshot of the start of an ordinary level."""
+    level = {"tubes": 7 + seed % 8, "capacity": 4, "spare": 2, "moment": "start", "hidden": False}
+    shot = screenshot(seed, screen=SCREEN, scale=1, jpeg=None, **level)
     shot.picture.save(folder / f"{seed}.png", compress_level=3)
 
 
