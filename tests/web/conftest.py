@@ -20,11 +20,18 @@ def client(server):
 
 # Playwright runs an event loop in this thread, so it must be gone before other modules' tests start theirs.
 @pytest.fixture(scope="module")
-def browser():
+def windows():
+    """One for each screen, kept open by a blank tab: a new window costs more than most tests."""
     if not (chromium := find_chromium()):
         absent("Chromium is not installed")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        browser = playwright.chromium.launch(executable_path=chromium)
+        yield {
+            screen: browser.new_context(
+                **SCREENS[screen], color_scheme=scheme, reduced_motion="reduce"
+            ).new_page()
+            for screen, scheme in (("phone", "dark"), ("desktop", "light"))
+        }
 
 
 @pytest.fixture(params=SCREENS)
@@ -33,12 +40,12 @@ def screen(request):
 
 
 @pytest.fixture
-def page(browser, server, screen):
-    """The open page. It must log no error, fetch nothing from elsewhere, and fit the screen's width."""
-    scheme = "dark" if screen == "phone" else "light"
-    with browser.new_context(**SCREENS[screen], color_scheme=scheme, reduced_motion="reduce") as context:
-        page, faults = context.new_page(), []
-        own = (server.url, "data:", "blob:")
+def page(windows, server, screen):
+    """The page on a first visit. It must log no error, fetch nothing from elsewhere, and fit the screen."""
+    with windows[screen].context.new_page() as page:
+        everything = {"origin": server.url.rstrip("/"), "storageTypes": "all"}
+        page.context.new_cdp_session(page).send("Storage.clearDataForOrigin", everything)
+        own, faults = (server.url, "data:", "blob:"), []
         page.on("console", lambda line: line.type in ("error", "warning") and faults.append(line.text))
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))

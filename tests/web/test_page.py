@@ -83,13 +83,14 @@ def test_keys_slider_and_play_move_through_the_plan_and_a_reload_keeps_the_step(
     expect(counter).to_contain_text("pour 7 of")
     layers = layers_shown(page)
 
-    page.clock.install()
     page.reload()
     expect(counter).to_contain_text("pour 7 of")
     assert layers_shown(page) == layers
-    page.click("#play")
-    page.clock.run_for(60_000)
+    page.keyboard.press("End")
+    page.keyboard.press("ArrowLeft")
+    page.get_by_label("Play").click()
     expect(page.locator(".controls")).to_contain_text("Level finished")
+    expect(page.get_by_label("Play")).to_be_visible()
 
 
 @on_desktop
