@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from watersort.vision.arrays import Flags, Floats, Ints, length
+from watersort.vision.arrays import Flags, Floats, Ints, length, median
 from watersort.vision.canvas import Canvas
 from watersort.vision.grid import Grid
 from watersort.vision.outline import Outline
@@ -56,7 +56,7 @@ class Cells:
     def clutter(self) -> Floats:
         """The share of each cell that is plainly unlike both its own colour and the usual cell."""
         inside = self.patches[:, 4:-4:2, 2:-2]
-        unlike = np.minimum(length(inside - self.lab[:, None, None]), length(inside - _median(inside[None])))
+        unlike = np.minimum(length(inside - self.lab[:, None, None]), length(inside - median(inside)))
         result: Floats = (unlike > 3 * SHADE).mean(axis=(1, 2))
         return result
 
@@ -97,8 +97,8 @@ def sample_cells(canvas: Canvas, outline: Outline, places: list[Place], grid: Gr
     ys = (foot - centre)[:, None] + (high - low)[:, None] * DOWN
     patches = canvas.lab((axis[:, None] + width[:, None] * ACROSS)[:, None], ys[..., None])
     beside = axis[:, None] + (outline.width / 2 + 1) * np.array([-1, 1])
-    sides = _median(canvas.lab(beside[:, None], ys[:, 3:-3:3, None]))
-    usual_side = length(sides - np.median(sides, axis=(0, 1))).argmin(axis=1)  # the other may be a frame
+    sides = median(canvas.lab(beside[:, None], ys[:, 3:-3:3, None]), axis=1)
+    usual_side = length(sides - median(sides.reshape(-1, 3))).argmin(axis=1)  # the other may be a frame
     behind = sides[np.arange(len(tube)), usual_side]
     return Cells(tube, level, patches, _own_colour(patches[:, RING]), behind, roomy)
 
@@ -122,14 +122,9 @@ def _least_third(slopes: Floats) -> Floats:
     return result
 
 
-def _median(samples: Floats) -> Floats:
-    result: Floats = np.sort(samples, axis=1)[:, samples.shape[1] // 2]
-    return result
-
-
 def _own_colour(samples: Floats) -> Floats:
     """The median, then the mean of the samples near it, which is steadier on grain and stripes."""
-    distances = length(samples - _median(samples)[:, None])
+    distances = length(samples - median(samples, axis=1)[:, None])
     weights = 1 / (1 + (distances / SHADE) ** 4)
     result: Floats = np.einsum("ns,nsc->nc", weights, samples) / weights.sum(axis=1, keepdims=True)
     return result

@@ -4,18 +4,19 @@ A family need not hold every tube. A few are enough to learn the outline that fi
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 import cv2
 import numpy as np
 
-from watersort.vision.arrays import Bytes, Floats, Ints
+from watersort.vision.arrays import Bytes, Floats, Ints, median, middle
 
 CONTRASTS = (10, 36)  # steps in level that count as an edge: a faint glass, and one on a busy ground
 NARROWEST = 11  # px; the cells of a narrower tube cannot be told apart
 ASPECTS = (1.1, 14.0)  # height over width, from a box of two units to a slim tube of eight
 ALIKE = 0.06  # congruent shapes differ by less than this share of their size
 MOST_WALLS = 300  # the longest vertical edges that are paired; thirty glossy tubes have fewer
+MOST_SHAPES = 400  # the most promising shapes that are sorted into families
 TRIES = 16  # sizes that are looked at, the best supported first
 VIVID = 70.0  # a difference in level past which two colours are plainly different
 
@@ -29,7 +30,7 @@ class Family:
 
     @cached_property
     def size(self) -> Floats:
-        result: Floats = np.median(self.boxes[:, 2:], axis=0)
+        result: Floats = middle(self.boxes[:, 2:])
         return result
 
 
@@ -38,10 +39,16 @@ def find_families(rgb: Bytes, boxes: Floats, most: int) -> list[Family]:
     if not len(boxes):
         return []
     samples = _samples(rgb, boxes)
+    promise = (
+        boxes[:, 2]
+        * boxes[:, 3]
+        * (0.05 + _variety(samples, median(samples.reshape(len(boxes), -1, 3), axis=1)[:, None, None]))
+    )
+    likely = np.argsort(-promise, kind="stable")[:MOST_SHAPES]
+    boxes, samples, promise = boxes[likely], samples[likely], promise[likely]
     sizes = boxes[:, 2:]
     alike = np.logical_and(*(np.abs(side[:, None] - side) <= 1 + ALIKE * side[:, None] for side in sizes.T))
-    promise = sizes.prod(axis=1) * (0.05 + _variety(samples, np.median(samples, axis=(1, 2), keepdims=True)))
-    layering = np.ptp(np.median(samples[:, 1:-1], axis=2), axis=1).max(axis=1)
+    layering = _largest(np.ptp(np.minimum(samples[:, 1:-1, 0], samples[:, 1:-1, 2]), axis=1))
     support = alike @ promise
     families: list[Family] = []
     for _ in range(TRIES):
@@ -49,8 +56,8 @@ def find_families(rgb: Bytes, boxes: Floats, most: int) -> list[Family]:
         if support.max() <= 0 or (len(families) >= most and support.max() < families[most - 1].score / 2):
             break
         support[members] = 0
-        members = _apart(boxes, layering, members[np.argsort(-promise[members], kind="stable")])
-        variety = _variety(samples[members], np.median(samples[members], axis=(0, 1, 2)))
+        members = _apart(boxes, layering, members)
+        variety = _variety(samples[members], median(samples[members].reshape(-1, 3)))
         score = float(sizes[members].prod(axis=1) @ variety) * (1 - 0.8 / len(members))
         found = Family(boxes[members], score)
         rivals = [other for other in families if (abs(other.size - found.size) < ALIKE * found.size).all()]
@@ -99,7 +106,9 @@ def _closed_shapes(edges: Bytes) -> Floats:
 
 def _bounds(mask: Bytes, mode: int) -> Floats:
     contours, _ = cv2.findContours(mask, mode, cv2.CHAIN_APPROX_SIMPLE)
-    return np.array([cv2.boundingRect(contour) for contour in contours], np.float32).reshape(-1, 4)
+    return np.array(
+        [cv2.boundingRect(contour) for contour in contours if len(contour) > 3], np.float32
+    ).reshape(-1, 4)
 
 
 def _samples(rgb: Bytes, boxes: Floats) -> Floats:
@@ -114,9 +123,15 @@ def _variety(samples: Floats, usual: Floats) -> Floats:
 
     That is true of liquid, and false of the gap between two tubes or of a box that spans several.
     """
-    unusual = np.abs(samples - usual).max(axis=3).min(axis=2)
-    uneven = np.abs(samples[:, :, 0] - samples[:, :, 2]).max(axis=2)
+    unusual = reduce(np.minimum, np.moveaxis(_largest(samples - usual), 2, 0))
+    uneven = _largest(samples[:, :, 0] - samples[:, :, 2])
     result: Floats = np.clip((unusual - uneven / 2) / VIVID, 0, 1).mean(axis=1)
+    return result
+
+
+def _largest(differences: Floats) -> Floats:
+    """The largest difference in any channel."""
+    result: Floats = reduce(np.maximum, np.moveaxis(np.abs(differences), -1, 0))
     return result
 
 

@@ -17,7 +17,7 @@ BAND = 4  # px inside the silhouette that belong to the glass; farther in, the c
 SWAY = (3, 8)  # px across and down by which a proposed box may be off
 REACH = round(1.8 * WIDTH)  # how far a neck or a stem may go on past the straight walls
 LIP, SNUG = 5, 2  # px that the glass may reach past a proposed box: usually, and between close neighbours
-MOST_MEMBERS = 9  # more add time, and nothing to a median
+MOST_MEMBERS = 7  # more add time, and nothing to a median
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,28 @@ class Outline:
         """The width between the outsides of the walls."""
         return int(np.median(self.silhouette.sum(axis=1)))
 
+    @cached_property
+    def wall(self) -> Floats:
+        """The field of an average row between the head and the foot."""
+        head, foot = self.ends
+        result: Floats = self.field[head : max(head + 1, self.height - foot)].mean(axis=0)
+        return result
+
+    @cached_property
+    def closures(self) -> tuple[Floats, Floats]:
+        """The head's and the foot's edges that are nearer level than upright, weighted to give 1 in all."""
+        level = self.field * (self.field[..., 0] < 0.3 * length(self.field))[..., None]
+
+        def weighted(edges: Floats) -> Floats:
+            weight = float(np.vdot(edges, edges))
+            return edges / weight if weight > WIDTH / 3 else np.zeros_like(edges)
+
+        return weighted(level[: self.ends[0]]), weighted(level[-self.ends[1] :])
+
     def rows(self, height: int) -> Ints:
         """Which of the outline's rows make a tube of another height: its middle stretches or shrinks."""
+        if height == self.height:
+            return np.arange(height)
         head, foot = (min(end, height // 2) for end in self.ends)
         between = np.linspace(head, self.height - foot - 1, height - head - foot).astype(np.intp)
         return np.concatenate([np.arange(head), between, np.arange(self.height - foot, self.height)])
@@ -64,7 +84,7 @@ def learn_outline(field: Floats, boxes: Floats, lip: int) -> Outline | None:
     The field has a margin of at least REACH + SWAY.
     """
     patches = _aligned(field, boxes[:MOST_MEMBERS])
-    shared = np.median(patches, axis=0)
+    shared = _median_patch(patches)
     half = _half_width(boxes, lip)
     axis = _axis(shared, half)
     shared = shared[:, axis - half : axis + half]
@@ -78,7 +98,16 @@ def learn_outline(field: Floats, boxes: Floats, lip: int) -> Outline | None:
     return Outline(np.ascontiguousarray(glass[part]), silhouette[part])
 
 
-def _aligned(field: Floats, boxes: Floats) -> Floats:
+def _median_patch(patches: list[Floats]) -> Floats:
+    """Per pixel, by a bubble sort of whole patches, which is far quicker than sorting each pixel."""
+    for done in range(len(patches) // 2 + 1):
+        for at in range(len(patches) - 1 - done):
+            pair = patches[at : at + 2]
+            patches[at : at + 2] = np.minimum(*pair), np.maximum(*pair)
+    return (patches[len(patches) // 2] + patches[(len(patches) - 1) // 2]) / 2
+
+
+def _aligned(field: Floats, boxes: Floats) -> list[Floats]:
     """A patch around each box, shifted to where it best matches their average."""
     half, tall = WIDTH, round(float(np.median(boxes[:, 3])) / 2) + REACH
     centres = np.rint(boxes[:, :2] + boxes[:, 2:] / 2).astype(int)
@@ -92,7 +121,7 @@ def _aligned(field: Floats, boxes: Floats) -> Floats:
     for centre in centres:
         around = patch(centre[0], centre[1], core[0] + SWAY[0], core[1] + SWAY[1])
         centre += np.subtract(cv2.minMaxLoc(cv2.matchTemplate(around, model, cv2.TM_CCORR))[3], SWAY)
-    return np.stack([patch(x, y, half, tall) for x, y in centres])
+    return [patch(x, y, half, tall) for x, y in centres]
 
 
 def _half_width(boxes: Floats, lip: int) -> int:
@@ -110,7 +139,7 @@ def _axis(shared: Floats, half: int) -> int:
     """The column about which the glass is most nearly symmetric."""
 
     def symmetry(axis: int) -> float:
-        part = shared[:, axis - half : axis + half]
+        part = shared[::2, axis - half : axis + half]
         return float((part * _mirrored(part)).sum())
 
     return max(range(WIDTH - 4, WIDTH + 5), key=symmetry)

@@ -68,18 +68,12 @@ class Fit:
 def measure(field: Floats, outline: Outline, place: Place) -> Fit:
     glass = outline.stretched(place.height)
     patch = field[place.top : place.bottom, place.left : place.right]
-    found, expected = (np.einsum("yxc,yxc->yx", glass, other) for other in (patch, glass))
-    across = glass[..., 0] < 0.3 * np.sqrt(expected)  # edges that are nearer level than upright
-
-    def closing(rows: slice) -> float:
-        weight = expected[rows][across[rows]].sum()
-        return float(found[rows][across[rows]].sum() / weight) if weight > WIDTH / 3 else 0.0
-
-    def by_side(weights: Floats) -> Floats:
-        return np.add.reduceat(weights, [0, place.width // 2], axis=1)
-
-    head, foot = outline.ends
-    return Fit(place, by_side(found), by_side(expected), closing(np.s_[:head]), closing(np.s_[-foot:]))
+    halves = (place.height, 2, place.width)  # two components to a pixel, so each side has `width` numbers
+    found, expected = (np.vecdot(glass.reshape(halves), other.reshape(halves)) for other in (patch, glass))
+    top, bottom = outline.closures
+    rows = min(len(top), place.height), min(len(bottom), place.height)
+    head, foot = np.vdot(top[: rows[0]], patch[: rows[0]]), np.vdot(bottom[-rows[1] :], patch[-rows[1] :])
+    return Fit(place, found, expected, float(head), float(foot))
 
 
 def runs_on(field: Floats, place: Place) -> tuple[bool, bool]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from watersort.vision.arrays import Flags, length, stretches
+from watersort.vision.arrays import Flags, length, median, stretches
 from watersort.vision.canvas import WIDTH, Canvas
 from watersort.vision.outline import Outline
 from watersort.vision.places import Fit, Place, measure
@@ -31,7 +31,7 @@ def is_slot(canvas: Canvas, outline: Outline, fit: Fit) -> bool:
     ys = np.arange(place.top + 4, place.bottom - 4)
     xs = place.axis + np.arange(-round(0.4 * outline.body), round(0.4 * outline.body) + 1)
     lab = canvas.lab(xs[None], ys[:, None])
-    ground = np.median(lab, axis=0)
+    ground = median(lab)
     ends = outline.silhouette[outline.rows(place.height)][4:-4].sum(axis=1) < 0.9 * outline.body
     ink = (length(lab - ground) > INK) & ~ends[:, None]
     if ink.mean() < 0.25 and fit.whole < SOLID and _is_dashed(outline, fit):
@@ -41,9 +41,11 @@ def is_slot(canvas: Canvas, outline: Outline, fit: Fit) -> bool:
     if not whole:
         ink[across] = False  # the rim of a holder that the sign stands in
     sign = _sign(ink)
+    if sign is None or across.sum() > WIDTH / 2:
+        return False
     beside = canvas.lab(np.array([[place.left - 1, place.right]]), ys[:, None]).mean(axis=1, keepdims=True)
-    tint = np.median(lab - beside, axis=(0, 1))
-    if sign is None or length(tint) > INK or across.sum() > WIDTH / 2:
+    tint = median((lab - beside)[::3].reshape(-1, 3))
+    if length(tint) > INK:
         return False
     if not whole:
         return True
@@ -63,10 +65,10 @@ def _is_filled(canvas: Canvas, place: Place) -> bool:
 
 def _sign(ink: Flags) -> slice | None:
     """The rows of the one compact, centred mark that makes up most of the ink."""
-    joined = cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
-    count, _, stats, _ = cv2.connectedComponentsWithStats(joined)
-    if count < 2:
+    if ink.sum() < SIGN[0]:
         return None
+    joined = cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    stats = cv2.connectedComponentsWithStats(joined)[2]
     x, y, width, height, area = stats[1 + stats[1:, cv2.CC_STAT_AREA].argmax()]
     compact = SIGN[0] <= min(width, height) and height <= SIGN[1] and width < ink.shape[1] - 3
     centred = abs(x + (width - ink.shape[1]) / 2) < 0.08 * WIDTH

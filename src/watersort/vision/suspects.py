@@ -15,14 +15,13 @@ from watersort.vision.grid import Grid
 from watersort.vision.outline import Outline
 from watersort.vision.places import Fit, Place, measure, runs_on, settle
 from watersort.vision.slots import is_slot
-from watersort.vision.tubes import SOLID
+from watersort.vision.tubes import NEAR, SOLID
 
 CLEARLY = 0.55  # the share of its edges from which a piece of glass is taken for one
 SAME = 5.0  # the Lab distance within which a patch is of a liquid's very colour
 TRACE = 0.08  # the share below which nothing of a glass is there
 FOREIGN = 12.0  # the Lab distance from all of the background at which something lies on it
 COMMON = 6  # of ten samples beside each tube, how many make a colour the background's and not a cover's
-NEAR = 3 * WIDTH  # px: the widest space between two tubes or two rows
 FADED = 0.5  # the share of the others' contrast below which a glass is faded
 
 

@@ -13,6 +13,7 @@ from watersort.vision.places import Fit, Place, measure, runs_on, settle
 SHOWS = 0.45  # the share of its edges from which a part of the glass counts as seen
 SOLID = 0.75  # the share from which a glass is beyond doubt
 HEIGHTS = (WIDTH, 12 * WIDTH)  # px, from a box of one unit to a slim tube of eight
+NEAR = 3 * WIDTH  # px: the widest space between two tubes or two rows
 BEYOND = (10 * WIDTH, 7 * WIDTH)  # px across and down from the usual tubes within which others may stand
 MOST_PEAKS = 60  # twice the tubes of the largest board
 
@@ -32,8 +33,14 @@ def find_tubes(field: Floats, outline: Outline) -> Search:
     pieces: dict[Place, Fit] = {}
     for start, end in ((0, outline.height), (outline.height - foot, outline.height), (0, head)):
         part = outline.field[start:end]
-        for left, top in _peaks(coarse, _halved(part), [tube.place for tube in tubes]):
-            if any(Place(left, top, outline.width, end - start).overlaps(tube.place, 6) for tube in tubes):
+        for left, top in _peaks(
+            coarse,
+            _halved(part),
+            [tube.place for tube in tubes],
+            BEYOND if start else (NEAR + 2 * WIDTH, NEAR + outline.height),
+        ):
+            peak = Place(left, top, outline.width, end - start)
+            if any(peak.overlaps(tube.place, 6) for tube in tubes):
                 continue
             left, top = settle(field, part, left, top, (2, 3))
             place = Place(left, top - start, outline.width, outline.height)
@@ -65,22 +72,28 @@ def _holds(place: Place, other: Place, usual: int) -> bool:
 
 
 def _halved(field: Floats) -> Floats:
+    """Its first component at half the size, which is enough to propose places."""
     height, width = (side // 2 for side in field.shape[:2])
-    half = cv2.resize(field[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
+    half = cv2.resize(field[: 2 * height, : 2 * width, 0], (width, height), interpolation=cv2.INTER_AREA)
     return np.asarray(half, np.float32)
 
 
-def _peaks(coarse: Floats, part: Floats, near: list[Place]) -> list[tuple[int, int]]:
+def _peaks(coarse: Floats, part: Floats, near: list[Place], beyond: tuple[int, int]) -> list[tuple[int, int]]:
     """Full-size corners at which this part of the glass may show, best first."""
     left, top = 0, 0
     if near:
         corners = np.array([(place.left, place.top, place.right, place.bottom) for place in near])
-        left, top = np.maximum(0, corners[:, :2].min(axis=0) - BEYOND) // 2
-        right, bottom = (corners[:, 2:].max(axis=0) + BEYOND) // 2
+        left, top = np.maximum(0, corners[:, :2].min(axis=0) - beyond) // 2
+        right, bottom = (corners[:, 2:].max(axis=0) + beyond) // 2
         coarse = coarse[top:bottom, left:right]
-    share = cv2.matchTemplate(coarse, part, cv2.TM_CCORR) / max(1.0, float((part * part).sum()))
+    # Upright and level edges must both show, or any line of text and any gap between tubes would match.
+    upright, level = (
+        cv2.matchTemplate(coarse, edges, cv2.TM_CCORR) / max(1.0, float((edges * edges).sum()))
+        for edges in (np.maximum(part, 0), np.minimum(part, 0))
+    )
+    share = np.minimum(upright, level + SHOWS / 2) + np.minimum(upright, level) / 10
     highest = cv2.dilate(share, np.ones((WIDTH // 2 + 1, WIDTH // 4), np.uint8))
-    ys, xs = np.nonzero((share >= highest) & (share > SHOWS))
+    ys, xs = np.divmod(np.flatnonzero((share >= highest) & (share > SHOWS)), share.shape[1])
     best = np.argsort(-share[ys, xs], kind="stable")[:MOST_PEAKS]
     return list(zip((2 * (left + xs[best])).tolist(), (2 * (top + ys[best])).tolist(), strict=True))
 
@@ -90,14 +103,16 @@ def _at_own_height(field: Floats, outline: Outline, usual: Fit) -> Fit:
     place, (head, foot) = usual.place, outline.ends
     if usual.foot < SHOWS or usual.stretches[-2:].mean(axis=0).min() < 0.7 * SHOWS:
         return usual
-    wall = outline.field[head : max(head + 1, outline.height - foot)].mean(axis=0)
+    wall, weight = outline.wall, float((outline.wall**2).sum())
+    above = field[max(0, place.top - WIDTH // 4) : place.top, place.left : place.right]
+    if usual.stretches.min() > SOLID * 0.8 and (above * wall).sum() < SHOWS * weight * len(above) / 2:
+        return usual
     column = field[
         max(MARGIN // 2, place.bottom - HEIGHTS[1]) : place.bottom - foot, place.left : place.right
     ]
     if len(column) <= head:
         return usual
     # Each edge that shows adds to the score and each that is missing takes from it.
-    weight = float((wall * wall).sum())
     sides = np.add.reduceat(np.einsum("yxc,xc->yx", column, wall), [0, place.width // 2], axis=1)
     gains = np.cumsum(2 * sides.min(axis=1)[::-1] - SHOWS * weight)
     broken = np.flatnonzero(np.maximum.accumulate(gains) - gains > SHOWS * weight * WIDTH / 4)
