@@ -34,15 +34,14 @@ def possible_air(cells: Cells, headroom: Floats) -> Iterator[Air]:
     unlike = np.minimum.reduce([over, length(beside), CLEAR + dull])
     looks = np.stack([cells.lab - share * cells.behind for share in SEEN_THROUGH])
     tried = np.zeros(len(cells.tube), bool)
+    limit = CLEAR if unlike[tops].min() < CLEAR else CLEAR + DRIFT
     for seed in tops[np.argsort(unlike[tops], kind="stable")]:
-        if tried[seed] or unlike[seed] > CLEAR + DRIFT:
+        if tried[seed] or unlike[seed] > limit:
             continue
         plain = np.where(over < CLEAR, over, np.inf) if over[seed] < CLEAR else np.full(len(over), np.inf)
         for air in _grown(int(seed), set(tops.tolist()), cells, looks, plain):
             tried |= air.cells
             yield air
-        if unlike[seed] < CLEAR:
-            return
 
 
 def _grown(seed: int, frontier: set[int], cells: Cells, looks: Floats, links: Floats) -> Iterator[Air]:

@@ -62,7 +62,7 @@ def edge_field(rgb: Bytes) -> Floats:
     xx, yy, xy = (cv2.transform(product, mean) for product in (dx * dx, dy * dy, dx * dy))
     energy = xx + yy
     strength = cv2.sqrt(energy)
-    grain = float(np.percentile(strength[::4, ::4], 35))
+    grain = float(np.median(strength[::4, ::4]))
     around = cv2.blur(strength, (5, 5))
     gain = 1 / (energy + (FAINT**2 + (2.5 * grain) ** 2) + 0.25 * around * around)
     return np.asarray(cv2.merge([(xx - yy) * gain, 2 * xy * gain]), np.float32)

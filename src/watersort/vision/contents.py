@@ -175,6 +175,8 @@ def _judged(grid: Grid, cells: Cells, air: Air) -> Contents:
     groups = _group(cells.only(contents.known), contents.capacities.tolist(), int(hidden.sum()))
     if groups is None or (not hidden.any() and _fills_lone_short_tube(groups, contents.capacities)):
         return contents
+    if find_hidden(cells.only(air.cells)).any():
+        return contents
     contents = replace(contents, groups=groups, fault=None)
 
     surface = ~air.cells & (np.append(air.cells[1:], True) | (np.diff(cells.tube, append=-1) != 0))
@@ -200,8 +202,8 @@ def _like_air(contents: Contents, step: float) -> Flags:
     if len(set(cells.tube[air])) == 1:
         # The one tinted glass that shows air may be a faded one, and a tube of that tint the true empty one.
         tint, shades = np.median((cells.lab - cells.behind)[air], axis=0), cells.lab - cells.behind
-        if length(tint) > PLAIN / 3:
-            faint |= uncounted & (shades @ tint > 0.95 * length(shades) * length(tint))
+        stronger = (shades @ tint > 0.95 * length(shades) * length(tint)) & (length(tint) > PLAIN / 3)
+        faint |= uncounted & (stronger | (distances < 1.5 * SURE_STEP))
     return faint
 
 

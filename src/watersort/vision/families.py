@@ -17,7 +17,7 @@ ASPECTS = (1.1, 14.0)  # height over width, from a box of two units to a slim tu
 ALIKE = 0.06  # congruent shapes differ by less than this share of their size
 MOST_WALLS = 300  # the longest vertical edges that are paired; thirty glossy tubes have fewer
 MOST_SHAPES = 400  # the most promising shapes that are sorted into families
-TRIES = 16  # sizes that are looked at, the best supported first
+TRIES = 24  # sizes that are looked at, the best supported first
 VIVID = 70.0  # a difference in level past which two colours are plainly different
 
 
@@ -42,13 +42,13 @@ def find_families(rgb: Bytes, boxes: Floats, most: int) -> list[Family]:
     promise = (
         boxes[:, 2]
         * boxes[:, 3]
-        * (0.05 + _variety(samples, median(samples.reshape(len(boxes), -1, 3), axis=1)[:, None, None]))
+        * (0.03 + _variety(samples, median(samples[:, :, 0], axis=1)[:, None, None]))
     )
     likely = np.argsort(-promise, kind="stable")[:MOST_SHAPES]
     boxes, samples, promise = boxes[likely], samples[likely], promise[likely]
     sizes = boxes[:, 2:]
     alike = np.logical_and(*(np.abs(side[:, None] - side) <= 1 + ALIKE * side[:, None] for side in sizes.T))
-    layering = _largest(np.ptp(np.minimum(samples[:, 1:-1, 0], samples[:, 1:-1, 2]), axis=1))
+    layering = _largest(np.ptp(np.minimum(samples[:, 1:-1, 0], samples[:, 1:-1, -1]), axis=1))
     support = alike @ promise
     families: list[Family] = []
     for _ in range(TRIES):
@@ -112,9 +112,9 @@ def _bounds(mask: Bytes, mode: int) -> Floats:
 
 
 def _samples(rgb: Bytes, boxes: Floats) -> Floats:
-    """Colours on a grid inside each box: box, row, column (left, centre, right), channel."""
+    """Colours on a grid inside each box: box, row, column, channel."""
     ys = boxes[:, 1, None] + boxes[:, 3, None] * np.linspace(0.06, 0.94, 11)
-    xs = boxes[:, 0, None] + boxes[:, 2, None] * np.array([0.27, 0.5, 0.73])
+    xs = boxes[:, 0, None] + boxes[:, 2, None] * np.array([0.27, 0.38, 0.5, 0.62, 0.73])
     return rgb[ys.astype(int)[:, :, None], xs.astype(int)[:, None, :]].astype(np.float32)
 
 
@@ -124,7 +124,7 @@ def _variety(samples: Floats, usual: Floats) -> Floats:
     That is true of liquid, and false of the gap between two tubes or of a box that spans several.
     """
     unusual = reduce(np.minimum, np.moveaxis(_largest(samples - usual), 2, 0))
-    uneven = _largest(samples[:, :, 0] - samples[:, :, 2])
+    uneven = _largest(samples[:, :, 0] - samples[:, :, -1])
     result: Floats = np.clip((unusual - uneven / 2) / VIVID, 0, 1).mean(axis=1)
     return result
 

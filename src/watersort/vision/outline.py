@@ -5,6 +5,7 @@ In the median of the edge field over the family, the liquids and the background 
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -16,8 +17,18 @@ AGREED = 0.5  # the median edge strength (of 1) from which a pixel belongs to th
 BAND = 4  # px inside the silhouette that belong to the glass; farther in, the contents differ
 SWAY = (3, 8)  # px across and down by which a proposed box may be off
 REACH = round(1.8 * WIDTH)  # how far a neck or a stem may go on past the straight walls
-LIP, SNUG = 5, 2  # px that the glass may reach past a proposed box: usually, and between close neighbours
 MOST_MEMBERS = 7  # more add time, and nothing to a median
+
+
+class Reach(NamedTuple):
+    """How far the glass may go on past a proposed box, in px."""
+
+    across: int
+    down: int
+
+
+ROOMY = Reach(5, REACH)
+SNUG = Reach(2, 2 * WIDTH // 3)  # keeps out close neighbours, and lines of the background that meet the walls
 
 
 @dataclass(frozen=True)
@@ -78,14 +89,12 @@ class Outline:
         return self.field if height == self.height else self.field[self.rows(height)]
 
 
-def learn_outline(field: Floats, boxes: Floats, lip: int) -> Outline | None:
-    """The outline that these boxes share, if any, reaching at most `lip` px past their sides.
-
-    The field has a margin of at least REACH + SWAY.
-    """
+def learn_outline(field: Floats, boxes: Floats, reach: Reach = ROOMY) -> Outline | None:
+    """The outline that these boxes share, if any. The field has a margin of at least REACH + SWAY."""
     patches = _aligned(field, boxes[:MOST_MEMBERS])
     shared = _median_patch(patches)
-    half = _half_width(boxes, lip)
+    half = _half_width(boxes, reach.across)
+    shared[: REACH - reach.down] = shared[len(shared) - REACH + reach.down :] = 0
     axis = _axis(shared, half)
     shared = shared[:, axis - half : axis + half]
     silhouette = _silhouette(shared)

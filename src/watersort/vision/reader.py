@@ -14,10 +14,10 @@ from watersort.vision.arrays import Floats
 from watersort.vision.canvas import make_canvas
 from watersort.vision.contents import read_contents
 from watersort.vision.families import Family, find_families, find_shapes
-from watersort.vision.outline import LIP, SNUG, learn_outline
+from watersort.vision.outline import ROOMY, SNUG, Reach, learn_outline
 from watersort.vision.rows import in_rows
 from watersort.vision.slots import is_slot
-from watersort.vision.suspects import Surroundings, faded, pouring_into
+from watersort.vision.suspects import Surroundings, disturbed_tubes, missed_tubes
 from watersort.vision.tubes import find_tubes
 from watersort.vision.view import View, overview
 
@@ -37,8 +37,8 @@ def read_picture(picture: Image, rules: Rules | None = None) -> Reading:
     shapes = find_shapes(view.rgb)
     first = None
     families = find_families(view.rgb, shapes, MOST_FAMILIES)
-    for family, lip in [*product(families, [LIP]), *product(families[:1], [SNUG])]:
-        attempt = _attempt(picture, view, shapes, family, lip, rules)
+    for family, reach in [*product(families, [ROOMY]), *product(families[:1], [SNUG])]:
+        attempt = _attempt(picture, view, shapes, family, reach, rules)
         if attempt and not attempt.refusal and (first is None or _overrules(attempt.reading, first.reading)):
             return attempt.reading
         first = first or attempt
@@ -48,11 +48,11 @@ def read_picture(picture: Image, rules: Rules | None = None) -> Reading:
 
 
 def _attempt(
-    picture: Image, view: View, shapes: Floats, family: Family, lip: int, rules: Rules | None
+    picture: Image, view: View, shapes: Floats, family: Family, reach: Reach, rules: Rules | None
 ) -> Attempt | None:
     """What this family leads to; None if that is nothing like a board."""
     canvas = make_canvas(picture, view, family.boxes)
-    outline = learn_outline(canvas.field, canvas.view.locate(family.boxes, view), lip)
+    outline = learn_outline(canvas.field, canvas.view.locate(family.boxes, view), reach)
     if outline is None:
         return None
     search = find_tubes(canvas.field, outline)
@@ -63,28 +63,25 @@ def _attempt(
     if contents is None:
         return None
     reading = verdict.to_reading(picture, canvas, places, outline.body, contents, rules)
-    if outline.height < SQUAT * outline.body and not _is_mixed(reading.board):
+    if outline.height < SQUAT * outline.body and not _is_in_play(reading.board):
         return None
 
     strays = [fit for fit in search.tubes if fit.place.height == outline.height and fit.place not in places]
-    surroundings = Surroundings(canvas, outline, [[fit.place for fit in row] for row in rows])
+    around = Surroundings(canvas, outline, [[fit.place for fit in row] for row in rows])
     suspects = [
-        *pouring_into(canvas, places),
-        *surroundings.suspects(search.pieces + strays, canvas.view.locate(shapes, view)),
-        *surroundings.misfits(tubes, contents.grid.unit),
-        *surroundings.enclosed_slots(places),
-        *surroundings.spilt(contents.liquids),
-        *faded(canvas, places, reading.board.tubes, contents.grid),
+        *disturbed_tubes(around, tubes, reading.board.tubes, contents.grid),
+        *missed_tubes(around, search.pieces + strays, canvas.view.locate(shapes, view), contents.liquids),
     ]
+    suspects.sort(key=lambda suspect: suspect.sign.value)
     if suspects:
         reading = replace(reading, suspects=tuple(verdict.box_of(canvas, each.place) for each in suspects))
         return Attempt(reading, verdict.describe_suspect(suspects[0], places))
     return Attempt(reading, contents.fault and verdict.describe_fault(contents.fault, reading))
 
 
-def _is_mixed(board: Board) -> bool:
-    """Only mixed tubes make it unlikely that the counts agree by chance."""
-    return any(len(set(tube.layers)) > 1 for tube in board.tubes)
+def _is_in_play(board: Board) -> bool:
+    """Whether the counts are unlikely to agree by chance, as they do for plain bars of one colour each."""
+    return len(board.colours) > 1 and any(0 < tube.run < tube.capacity for tube in board.tubes)
 
 
 def _overrules(reading: Reading, refused: Reading) -> bool:
@@ -96,5 +93,5 @@ def _overrules(reading: Reading, refused: Reading) -> bool:
     same = ((offsets < 0.1 * boxes[:, 2:]).all(axis=2) & (seen[:, None, 2] > 0.85 * boxes[:, 2])).any(axis=1)
     if same.mean() > 0.5 and len(boxes) < len(seen) + 3:
         return bool(touching.all() and not refused.suspects)
-    proven = len(reading.board.colours) > 2 or _is_mixed(reading.board)
+    proven = len(reading.board.colours) > 2 or _is_in_play(reading.board)
     return bool(touching.mean() > 0.75 and proven and len(boxes) > 0.4 * len(seen))

@@ -124,7 +124,9 @@ def _at_own_height(field: Floats, outline: Outline, usual: Fit) -> Fit:
         return usual
     if height < outline.height and _walls_go_on(field, outline, usual, outline.height - height):
         return usual
-    return measure(field, outline, Place(place.left, place.bottom - height, place.width, height))
+    own = measure(field, outline, Place(place.left, place.bottom - height, place.width, height))
+    # Above a tube that is whole and closed, only walls as clear as its own can make it a taller one.
+    return usual if min(usual.whole, usual.head) > SOLID and own.stretches.min() < SOLID * 0.8 else own
 
 
 def _walls_go_on(field: Floats, outline: Outline, usual: Fit, rows: int) -> bool:

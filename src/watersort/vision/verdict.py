@@ -23,7 +23,7 @@ NO_BOARD = (
 )
 SIGNS = {
     Sign.POURING: "a pour is in progress at {near}: take the screenshot when the tubes are still",
-    Sign.CUT: "a tube near {near} is cut off by the picture's edge: take the screenshot with every tube in view",
+    Sign.CUT: "a tube near {near} is cut off by the picture's edge: take the screenshot with all in view",
     Sign.COVERED: (
         "something covers a tube near {near}: close any dialog or ad and take the screenshot again "
         "(curtained tubes cannot be read)"

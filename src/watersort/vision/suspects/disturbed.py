@@ -1,0 +1,104 @@
+"""Tubes that were found but cannot be trusted: being poured into, cut, partly covered or faded."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from watersort.board import Tube
+from watersort.vision.arrays import Flags, length, median
+from watersort.vision.canvas import WIDTH, Canvas
+from watersort.vision.grid import Grid
+from watersort.vision.places import Fit, Place
+from watersort.vision.suspects.signs import Sign, Suspect
+from watersort.vision.suspects.surroundings import Surroundings
+from watersort.vision.tubes import SOLID
+
+STREAM = 24.0  # the Lab distance from both its sides at which a stream shows
+FADED = 0.45  # the share of the others' contrast below which a glass is faded
+LEVEL = WIDTH / 5  # px within which tubes stand level, or in step
+
+
+def disturbed_tubes(
+    around: Surroundings, fits: list[Fit], tubes: Sequence[Tube], grid: Grid
+) -> Iterator[Suspect]:
+    """`tubes` is what was read at each fit."""
+    places = [fit.place for fit in fits]
+    streams = _streams(around.canvas, places)
+    faded = _faint_mouths(around.canvas, places, tubes, grid) | _faint_walls(around.canvas, places, tubes)
+    for fit, has_stream, is_faded in zip(fits, streams, faded, strict=True):
+        row = next(row for row in around.rows if fit.place in row)
+        if has_stream:
+            yield Suspect(Sign.POURING, fit.place)
+        elif around.overhang(fit.place) > WIDTH / 4:
+            yield Suspect(Sign.CUT, fit.place)
+        elif _is_stump(around, fit.place, row, grid.unit) or (
+            fit.whole < SOLID and _out_of_step(fit.place, row)
+        ):
+            yield Suspect(Sign.COVERED, fit.place)
+        elif is_faded:
+            yield Suspect(Sign.FADED, fit.place)
+    # Games put a slot at the end of a row. One between tubes is more likely a tube under a cover.
+    for row in around.rows:
+        real = [index for index, place in enumerate(row) if place in places] or [0]
+        yield from (Suspect(Sign.COVERED, place) for place in row[real[0] : real[-1]] if place not in places)
+
+
+def _streams(canvas: Canvas, places: list[Place]) -> Flags:
+    """Which tubes have a thin stream running down through their mouths."""
+    xs = np.array([place.axis + np.arange(-WIDTH // 2, WIDTH // 2 + 1) for place in places])
+    depths = WIDTH * np.array([-0.45, -0.35, -0.25, -0.15, 0.25, 0.35])
+    lab = canvas.lab(xs[:, None], np.array([place.top + depths for place in places])[..., None])
+    reach = WIDTH // 6
+    centre, left, right = lab[:, :, reach:-reach], lab[:, :, : -2 * reach], lab[:, :, 2 * reach :]
+    ridge = np.minimum(length(centre - left), length(centre - right)) - length(left - right) / 2
+    steady = length(centre - centre[:, :1]).max(axis=1) < STREAM
+    result: Flags = ((ridge.min(axis=1) > STREAM) & steady).any(axis=1)
+    return result
+
+
+def _out_of_step(place: Place, row: list[Place]) -> bool:
+    spaces = np.diff([each.left for each in row])
+    own = spaces[max(0, row.index(place) - 1) : row.index(place) + 1]
+    return len(spaces) > 1 and bool(np.abs(own - np.median(spaces)).max() > LEVEL)
+
+
+def _is_stump(around: Surroundings, place: Place, row: list[Place], unit: float) -> bool:
+    """Whether a tube of another height may be a usual one, with the rest of it out of sight."""
+    missing = around.outline.height - place.height
+    if not missing:
+        return False
+    if around.overhang(place) > -2 or abs(missing / unit - round(missing / unit)) > 0.3:
+        return True
+    rest = [replace(place, top=place.top - missing, height=missing)]
+    if not any(abs(other.bottom - place.bottom) < LEVEL for other in row if other != place):
+        rest.append(replace(rest[0], top=place.bottom))
+    clear = [part for part in rest if missing > 0 and not around.touches(part) and not around.is_cut(part)]
+    return any(around.covered(part, 6).mean() > 0.4 for part in clear)
+
+
+def _faint_mouths(canvas: Canvas, places: list[Place], tubes: Sequence[Tube], grid: Grid) -> Flags:
+    """Which tubes are much fainter at the mouth than the usual one, which is how games show a locked one."""
+    levels = np.array([len(tube.layers) for tube in tubes])
+    room = np.array([place.height for place in places]) - grid.line(levels) - 3
+    corked = np.array([tube.run == tube.capacity for tube in tubes])
+    bare = np.flatnonzero((room > 2) & ~corked)  # a cork or liquid hides the glass
+    faint = np.zeros(len(places), bool)
+    if len(bare):
+        rows = np.arange(-1, min(WIDTH // 2, room[bare].min()))
+        xs = np.array([np.arange(places[index].left - 1, places[index].right + 1) for index in bare])
+        mouths = canvas.lab(xs[:, None], np.array([places[index].top + rows for index in bare])[..., None])
+        contrast = np.sort(length(mouths - mouths[:, :1, :1]).reshape(len(bare), -1), axis=1)[:, -WIDTH // 3]
+        faint[bare] = contrast < FADED * median(contrast)
+    return faint & np.array([tube.room > 0 for tube in tubes])
+
+
+def _faint_walls(canvas: Canvas, places: list[Place], tubes: Sequence[Tube]) -> Flags:
+    """Which empty tubes are much fainter along their walls than another empty one."""
+    xs = np.array([np.arange(place.left - 1, place.right + 1) for place in places])
+    ys = np.array([place.top + place.height * np.linspace(0.4, 0.7, 5) for place in places])
+    lab = canvas.lab(xs[:, None], ys[..., None])
+    contrast = median(length(lab - lab[:, :, :1]).max(axis=2), axis=1)
+    empty = np.array([not tube.layers for tube in tubes])
+    result: Flags = empty & (contrast < FADED * contrast[empty].max(initial=0))
+    return result

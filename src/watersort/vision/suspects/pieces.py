@@ -1,0 +1,66 @@
+"""Judge whether a piece of glass is part of a tube, and not a button, a frame or the background's grain."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from watersort.vision.arrays import stretches
+from watersort.vision.canvas import WIDTH
+from watersort.vision.places import Fit, Place, runs_on
+from watersort.vision.suspects.surroundings import Surroundings
+
+CLEARLY = 0.55  # the share of its edges from which a piece of glass is taken for one
+LONG = (0.9 * WIDTH, 1.6 * WIDTH)  # px of wall that no button has: in a row of tubes, and elsewhere
+
+
+def is_part_of_tube(around: Surroundings, fit: Fit, in_row: bool) -> bool:
+    """Whether half of a glass shows, or a long end of one, or any end with the rest covered."""
+    if not (_is_half(around, fit, in_row) or _is_end(around, fit, in_row)):
+        return False
+    above, below = runs_on(around.canvas.field, fit.place)
+    return not (above and below) if in_row else not (above or below)
+
+
+def has_wall(around: Surroundings, place: Place) -> bool:
+    fit = around.fit(place)
+    return fit.stretches.mean(axis=0).max() > CLEARLY / 2 and not any(runs_on(around.canvas.field, fit.place))
+
+
+def _is_half(around: Surroundings, fit: Fit, in_row: bool) -> bool:
+    if (fit.stretches > CLEARLY).mean(axis=0).max() <= 0.75 or fit.foot <= CLEARLY / 4:
+        return False
+    in_step = any(abs(fit.place.left - end.left) <= 3 for row in around.rows for end in around.ends(row))
+    borrowed = around.touches(fit.place, slack=-2) and not in_step  # the wall is its neighbour's
+    return (in_row or around.is_cut(fit.place)) and not borrowed
+
+
+def _is_end(around: Surroundings, fit: Fit, in_row: bool) -> bool:
+    shown = (fit.stretches > CLEARLY).all(axis=1)
+    head, foot = shown[0] and fit.head > CLEARLY, shown[-1] and fit.foot > CLEARLY
+    if not (head or foot):
+        return False
+    longest = max(end - start for start, end in stretches(shown)) * fit.place.height / len(shown)
+    if in_row and ((head and foot) or longest > LONG[0]):
+        return True
+    if longest > LONG[1]:
+        return not _is_grain(around, fit)
+    unseen = around.beyond(fit.place, len(shown))
+    if unseen.any():
+        return bool((shown | unseen).all()) and (in_row or _could_start_row(around, fit.place))
+    masked = (shown | around.covered(fit.place, len(shown))).mean() > 0.75
+    return bool(masked) and (in_row or _could_start_row(around, fit.place))
+
+
+def _is_grain(around: Surroundings, fit: Fit) -> bool:
+    """Whether the glass would fit about as well a little to either side, as it does on wood."""
+    beside = (replace(fit.place, left=fit.place.left + across) for across in (-WIDTH // 4, WIDTH // 4))
+    return min(around.fit(place, sway=(0, 0)).whole for place in beside) > CLEARLY * fit.whole
+
+
+def _could_start_row(around: Surroundings, place: Place) -> bool:
+    lefts = [each.left for each in around.taken]
+    if not min(lefts) - 3 <= place.left <= max(lefts) + 3:
+        return False
+    feet = [int(np.median([each.bottom for each in row])) for row in around.rows]
+    lines = [2 * feet[0] - feet[1], 2 * feet[-1] - feet[-2]] if len(feet) > 1 else [place.bottom]
+    return min(abs(place.bottom - line) for line in lines) < WIDTH / 4
