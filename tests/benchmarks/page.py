@@ -8,7 +8,9 @@ import argparse
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import httpx
@@ -19,8 +21,8 @@ from threadpoolctl import threadpool_limits
 import watersort
 from tests.generator import screenshot
 from tests.generator.__main__ import PLAIN
-from tests.web.serving import SCREENS, find_chromium, png, running_server
-from tests.web.visiting import choose, file
+from tests.web.serving import SCREENS, find_chromium, running_server
+from tests.web.visiting import choose
 
 PICTURES = 8
 TRAITS = PLAIN | {"tubes": 14, "screen": (1080, 2340)}
@@ -30,19 +32,22 @@ MAX_GROWTH = 1.1
 STOPWATCH = """() => {
     window.stopwatch = new Promise((resolve) => addEventListener("change", () => {
         const start = performance.now();
-        const frame = () => document.getElementById("arrow")
-            ? setTimeout(() => resolve((performance.now() - start) / 1000))
-            : requestAnimationFrame(frame);
-        frame();
+        const stop = () => resolve((performance.now() - start) / 1000);
+        new MutationObserver((_, observer) => {
+            if (!document.getElementById("arrow")) return;
+            observer.disconnect();
+            requestAnimationFrame(() => setTimeout(stop));
+        }).observe(document.body, { childList: true, subtree: true });
     }, { capture: true, once: true }));
 }"""
 
 
-def uploads():
+def uploads(folder):
     """Full-size screenshots of 14-tube levels that have a plan."""
     found = []
     for seed in range(10 * PICTURES):
-        upload = png(screenshot(seed, **TRAITS).picture)
+        upload = folder / f"{seed}.png"
+        screenshot(seed, **TRAITS).picture.save(upload)
         with suppress(watersort.UnreadableError):
             found += [upload] * bool(watersort.solve(watersort.read(upload).board).pours)
         if len(found) == PICTURES:
@@ -58,10 +63,11 @@ def library_seconds(upload):
 
 def page_seconds(page, upload):
     page.evaluate(STOPWATCH)
-    choose(page, file("level.png", upload))
+    choose(page, upload)
     seconds = page.evaluate("stopwatch")
     page.click("#home")
-    page.get_by_label("Remove level.png").click()
+    page.get_by_label(f"Remove {upload.name}").click()
+    page.wait_for_timeout(300)  # until the browser is idle, or it would slow the library's turn
     return seconds
 
 
@@ -87,7 +93,9 @@ def megabytes(server):
 def under_load(server, pictures, count, at_once):
     def upload(number):
         try:
-            read = client.post("/api/read", content=pictures[number % len(pictures)]).raise_for_status()
+            read = client.post(
+                "/api/read", content=pictures[number % len(pictures)].read_bytes()
+            ).raise_for_status()
             plan = client.post(
                 "/api/solve", json=read.json()["reading"] | {"picture": None}
             ).raise_for_status()
@@ -116,8 +124,8 @@ def main():
     parser.add_argument("--uploads", type=int, default=200)
     parser.add_argument("--at-once", type=int, default=8)
     options = parser.parse_args()
-    pictures = uploads()
-    with running_server() as server:
+    with TemporaryDirectory() as folder, running_server() as server:
+        pictures = uploads(Path(folder))
         quick = first_arrow(server, pictures, options.rounds)
         steady = under_load(server, pictures, options.uploads, options.at_once)
     return int(not (quick and steady))

@@ -14,6 +14,8 @@ from watersort.web.bodies import DATA_URL
 # A phone's screenshot is sent at its own size; a larger picture is reduced until it is no larger.
 MAX_SENT_PIXELS = 4_000_000
 JPEG_QUALITY = 90
+# A smaller picture is shown enlarged, where halving its colour's resolution would show.
+SHARP_PIXELS = 1_500_000
 
 
 def read(upload: bytes, is_text: bool) -> Json:
@@ -31,7 +33,8 @@ def _to_json(reading: Reading) -> Json:
     reading, picture = _reduced(reading), None
     if reading.picture:
         file = io.BytesIO()
-        reading.picture.save(file, "JPEG", quality=JPEG_QUALITY, subsampling="4:4:4")
+        is_small = reading.picture.width * reading.picture.height < SHARP_PIXELS
+        reading.picture.save(file, "JPEG", quality=JPEG_QUALITY, subsampling="4:4:4" if is_small else "4:2:0")
         picture = DATA_URL + base64.b64encode(file.getvalue()).decode()
     return {
         "board": board_to_json(reading.board),

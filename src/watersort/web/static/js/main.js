@@ -5,10 +5,13 @@ import { button, html, icon, notify, show, verdict } from "./dom.js";
 import { Editor } from "./editor.js";
 import { chooseFiles, receiveFiles } from "./files.js";
 import { Home } from "./home.js";
-import { openFiles, resume, showGuide, watch } from "./levels.js";
+import { busyWith, openFiles, resume, showGuide, watch } from "./levels.js";
 import { Player } from "./player.js";
 import { levels, load } from "./store.js";
 import { Waiting } from "./waiting.js";
+
+// Most plans come sooner than this, and so no "Reading…" flickers by first.
+const PATIENCE_MS = 400;
 
 const main = document.getElementById("view");
 let shown = {};
@@ -24,6 +27,8 @@ function render(changed) {
     if (!level || changed === level) shown.view.update();
     return;
   }
+  const patience = View === Waiting && busyWith(level) && level.dropped + PATIENCE_MS - Date.now();
+  if (patience > 0) return setTimeout(render, patience);
   shown.view?.leave?.();
   document.getElementById("dialog").close();
   document.title = level ? `${level.name} · watersort` : "watersort";

@@ -45,5 +45,5 @@ function waiting(level) {
     return [verdict("bad", "warning", "No answer", trouble.message), again];
   }
   const picture = level.reading?.picture && screenshot(level.reading);
-  return html("div", { class: "stack late" }, verdict("plain", null, busyWith(level) ?? "Waiting…"), picture);
+  return [verdict("plain", null, busyWith(level) ?? "Waiting…"), picture];
 }
