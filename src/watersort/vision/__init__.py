@@ -1,7 +1,8 @@
 """Reads the board in a screenshot of any game.
 
-view -> families -> canvas -> outline -> tubes -> rows, slots -> grid -> cells -> air, glyphs, colours
-     -> contents, suspects -> verdict
+Where the tubes are:  view -> families -> canvas -> outline -> tubes -> rows, slots
+What they hold:       profiles -> grid -> cells -> hypotheses (air, glyphs, colours, checks) -> contents
+Whether to trust it:  suspects -> verdict
 """
 
 from watersort.vision.reader import read_picture

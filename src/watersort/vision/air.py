@@ -26,7 +26,7 @@ def possible_air(cells: Cells, headroom: Floats) -> Iterator[Air]:
 
     `headroom` is each tube's colour above its last cell, or NaN where it has none.
     """
-    tops = np.flatnonzero(np.diff(cells.tube, append=-1))
+    tops = np.flatnonzero(cells.top)
     over = np.nan_to_num(length(cells.lab - headroom[cells.tube]), nan=np.inf)
     beside = cells.lab - cells.behind
     # Some games paint air in an opaque black, white or grey.

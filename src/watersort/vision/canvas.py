@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 from PIL.Image import Image
 
 from watersort.vision.arrays import Bytes, Floats
@@ -22,7 +23,7 @@ class Canvas:
     view: View
     field: Floats
 
-    def lab(self, xs: Floats, ys: Floats) -> Floats:
+    def lab(self, xs: ArrayLike, ys: ArrayLike) -> Floats:
         """The Lab colours at these points, which may lie between pixels."""
         xs, ys = (np.ascontiguousarray(each, np.float32) for each in np.broadcast_arrays(xs, ys))
         flat = (-1, xs.shape[-1])

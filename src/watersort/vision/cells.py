@@ -17,6 +17,7 @@ DOWN = np.linspace(-0.475, 0.475, SIDE, dtype=np.float32)  # in units from the c
 RADIUS = np.hypot(ACROSS / 0.36, DOWN[:, None] / 0.39)
 RING = (RADIUS > 0.45) & (RADIUS < 1)  # clear of an icon's middle, a round foot and a ball's edge
 UPPER, LOWER = slice(6, 8), slice(12, 14)  # rows clear of a surface seen from above, and of a ball's edge
+UNEVEN = 24.0  # the Lab distance between a cell's parts from which it holds two things
 SHADE = 10.0  # the Lab distance within which samples are shades of a cell's own colour
 
 
@@ -33,6 +34,12 @@ class Cells:
     """The background beside the cell."""
     roomy: Flags
     """The cell is in the body of the glass, not in a neck."""
+
+    @property
+    def top(self) -> Flags:
+        """The last cell of each tube."""
+        result: Flags = np.diff(self.tube, append=-1) != 0
+        return result
 
     def only(self, keep: Flags) -> "Cells":
         return Cells(*(getattr(self, field.name)[keep] for field in fields(self)))

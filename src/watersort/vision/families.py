@@ -89,7 +89,7 @@ def _wall_pairs(crests: Bytes) -> Floats:
     """The space between any two long vertical edges that start and end together."""
     walls = cv2.dilate(crests, np.ones((3, 2), np.uint8))  # bridge a wobble, or the meeting with a layer
     walls = cv2.morphologyEx(walls, cv2.MORPH_OPEN, np.ones((NARROWEST + 2, 1), np.uint8))
-    x, top, width, height = _bounds(walls, cv2.RETR_EXTERNAL).T
+    x, top, width, height = _bounds(np.asarray(walls, np.uint8), cv2.RETR_EXTERNAL).T
     longest = np.argsort(-height, kind="stable")[:MOST_WALLS]
     x, top, height = (x + width / 2)[longest], top[longest], height[longest]
     slack = 2 + ALIKE * height
@@ -115,7 +115,7 @@ def _samples(rgb: Bytes, boxes: Floats) -> Floats:
     """Colours on a grid inside each box: box, row, column, channel."""
     ys = boxes[:, 1, None] + boxes[:, 3, None] * np.linspace(0.06, 0.94, 11)
     xs = boxes[:, 0, None] + boxes[:, 2, None] * np.array([0.27, 0.38, 0.5, 0.62, 0.73])
-    return rgb[ys.astype(int)[:, :, None], xs.astype(int)[:, None, :]].astype(np.float32)
+    return np.asarray(rgb[ys.astype(int)[:, :, None], xs.astype(int)[:, None, :]], np.float32)
 
 
 def _variety(samples: Floats, usual: Floats) -> Floats:
@@ -143,8 +143,8 @@ def _apart(boxes: Floats, layering: Floats, order: Ints) -> Ints:
     gaps = (beside & (layering[order] > VIVID / 2) & (layering[order, None] < 0.3 * layering[order])).any(
         axis=1
     )
-    overlap = (apart < 1).all(axis=2)
-    free = ~gaps
+    overlap = apart.max(axis=2) < 1
+    free = np.logical_not(gaps)
     for index in range(len(order)):
         if free[index]:
             free[index + 1 :] &= ~overlap[index, index + 1 :]

@@ -69,9 +69,9 @@ def fit_grid(profiles: Profiles, by_marks: bool = False) -> Grid | None:
     misfit = _misfits(lab, weights)
     units = np.geomspace(*UNITS, 130)[:, None]
     offsets = np.linspace(-0.35, 0.25, 19)
-    lines = low + units[..., None] * (offsets[:, None] + np.arange(MOST_LEVELS + 2))
-    lines[..., 0] = low
-    lines = np.minimum(np.rint(lines), len(weights)).astype(np.intp)
+    heights = low + units[..., None] * (offsets[:, None] + np.arange(MOST_LEVELS + 2))
+    heights[..., 0] = low
+    lines = np.minimum(np.rint(heights), len(weights)).astype(np.intp)
     cost = misfit[lines[..., :-1], lines[..., 1:]].sum(axis=2) + misfit[lines[..., -1], -1]
     cost += PRICE * len(lab) * (high - low) / units + SHORT_FOOT * offsets**2
     cost -= RHYTHM * len(lab) * np.interp(units, np.arange(len(rhythm)), rhythm)

@@ -167,6 +167,6 @@ def _silhouette(shared: Floats) -> Flags | None:
     silhouette = (
         np.logical_or.accumulate(glass, axis=1) & np.logical_or.accumulate(glass[:, ::-1], axis=1)[:, ::-1]
     )
-    for start, end in stretches(~silhouette.any(axis=1))[1:-1]:
+    for start, end in stretches(silhouette.sum(axis=1) == 0)[1:-1]:
         silhouette[start:end] = silhouette[start - 1]
     return silhouette if silhouette.sum() > WIDTH * WIDTH / 2 else None

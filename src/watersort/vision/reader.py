@@ -12,8 +12,8 @@ from watersort.reading import Reading
 from watersort.vision import verdict
 from watersort.vision.arrays import Floats
 from watersort.vision.canvas import make_canvas
-from watersort.vision.contents import read_contents
 from watersort.vision.families import Family, find_families, find_shapes
+from watersort.vision.hypotheses import read_contents
 from watersort.vision.outline import ROOMY, SNUG, Reach, learn_outline
 from watersort.vision.rows import in_rows
 from watersort.vision.slots import is_slot
@@ -29,6 +29,8 @@ SQUAT = 1.8  # height over width below which plain shapes are more likely button
 class Attempt:
     reading: Reading
     refusal: str | None
+    adds_up: bool
+    """Nothing is wrong with the contents of the tubes that were found."""
 
 
 def read_picture(picture: Image, rules: Rules | None = None) -> Reading:
@@ -39,7 +41,7 @@ def read_picture(picture: Image, rules: Rules | None = None) -> Reading:
     families = find_families(view.rgb, shapes, MOST_FAMILIES)
     for family, reach in [*product(families, [ROOMY]), *product(families[:1], [SNUG])]:
         attempt = _attempt(picture, view, shapes, family, reach, rules)
-        if attempt and not attempt.refusal and (first is None or _overrules(attempt.reading, first.reading)):
+        if attempt and not attempt.refusal and (first is None or _overrules(attempt.reading, first)):
             return attempt.reading
         first = first or attempt
     if first and first.refusal:
@@ -73,10 +75,11 @@ def _attempt(
         *missed_tubes(around, search.pieces + strays, canvas.view.locate(shapes, view), contents.liquids),
     ]
     suspects.sort(key=lambda suspect: suspect.sign.value)
+    refusal = contents.fault and verdict.describe_fault(contents.fault, reading)
     if suspects:
         reading = replace(reading, suspects=tuple(verdict.box_of(canvas, each.place) for each in suspects))
-        return Attempt(reading, verdict.describe_suspect(suspects[0], places))
-    return Attempt(reading, contents.fault and verdict.describe_fault(contents.fault, reading))
+        refusal = verdict.describe_suspect(suspects[0], places)
+    return Attempt(reading, refusal, adds_up=not contents.fault)
 
 
 def _is_in_play(board: Board) -> bool:
@@ -84,14 +87,18 @@ def _is_in_play(board: Board) -> bool:
     return len(board.colours) > 1 and any(0 < tube.run < tube.capacity for tube in board.tubes)
 
 
-def _overrules(reading: Reading, refused: Reading) -> bool:
-    """A refusal stands unless it took streaks, gaps or the liquid's edge for the glass of this board."""
+def _overrules(reading: Reading, refused: Attempt) -> bool:
+    """A refusal stands unless it took streaks, gaps or the liquid's edge for the glass of this board.
+
+    So a later, sloppier look at the same tubes passes only if it finds one that the counts were missing.
+    """
     boxes = np.array([tube.box for tube in reading.board.tubes])
-    seen = np.array([tube.box for tube in refused.board.tubes])
+    seen = np.array([tube.box for tube in refused.reading.board.tubes])
     offsets = np.abs(seen[:, None, :2] + seen[:, None, 2:] / 2 - boxes[:, :2] - boxes[:, 2:] / 2)
     touching = (offsets < (seen[:, None, 2:] + boxes[:, 2:]) / 2 + 1).all(axis=2).any(axis=1)
     same = ((offsets < 0.1 * boxes[:, 2:]).all(axis=2) & (seen[:, None, 2] > 0.85 * boxes[:, 2])).any(axis=1)
-    if same.mean() > 0.5 and len(boxes) < len(seen) + 3:
-        return bool(touching.all() and not refused.suspects)
+    completes = len(boxes) > len(seen) and not refused.adds_up
+    if same.mean() > 0.5 and not completes:
+        return bool(touching.all() and not refused.reading.suspects)
     proven = len(reading.board.colours) > 2 or _is_in_play(reading.board)
     return bool(touching.mean() > 0.75 and proven and len(boxes) > 0.4 * len(seen))

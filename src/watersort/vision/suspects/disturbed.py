@@ -82,7 +82,7 @@ def _faint_mouths(canvas: Canvas, places: list[Place], tubes: Sequence[Tube], gr
     levels = np.array([len(tube.layers) for tube in tubes])
     room = np.array([place.height for place in places]) - grid.line(levels) - 3
     corked = np.array([tube.run == tube.capacity for tube in tubes])
-    bare = np.flatnonzero((room > 2) & ~corked)  # a cork or liquid hides the glass
+    bare = np.flatnonzero((room > 2) & ~(corked & (corked.sum() > 1)))  # corks or liquid hide the glass
     faint = np.zeros(len(places), bool)
     if len(bare):
         rows = np.arange(-1, min(WIDTH // 2, room[bare].min()))
@@ -90,7 +90,7 @@ def _faint_mouths(canvas: Canvas, places: list[Place], tubes: Sequence[Tube], gr
         mouths = canvas.lab(xs[:, None], np.array([places[index].top + rows for index in bare])[..., None])
         contrast = np.sort(length(mouths - mouths[:, :1, :1]).reshape(len(bare), -1), axis=1)[:, -WIDTH // 3]
         faint[bare] = contrast < FADED * median(contrast)
-    return faint & np.array([tube.room > 0 for tube in tubes])
+    return faint & np.array([tube.room > 0 for tube in tubes], np.bool_)
 
 
 def _faint_walls(canvas: Canvas, places: list[Place], tubes: Sequence[Tube]) -> Flags:

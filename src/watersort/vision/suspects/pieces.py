@@ -35,7 +35,7 @@ def _is_half(around: Surroundings, fit: Fit, in_row: bool) -> bool:
 
 
 def _is_end(around: Surroundings, fit: Fit, in_row: bool) -> bool:
-    shown = (fit.stretches > CLEARLY).all(axis=1)
+    shown = fit.stretches.min(axis=1) > CLEARLY
     head, foot = shown[0] and fit.head > CLEARLY, shown[-1] and fit.foot > CLEARLY
     if not (head or foot):
         return False

@@ -73,8 +73,12 @@ class Surroundings:
 
     def covered(self, place: Place, count: int = 8) -> Flags:
         """For each of `count` stretches of rows, whether something lies on the background."""
-        sides = place.axis + self.outline.body * np.array([-0.5, 0.5])
-        xs = np.linspace(*sides.clip(MARGIN, self.canvas.field.shape[1] - MARGIN), 5)
+        xs = np.clip(
+            place.axis + self.outline.body * np.array([-0.5, 0.5]),
+            MARGIN,
+            self.canvas.field.shape[1] - MARGIN,
+        )
+        xs = np.linspace(xs[0], xs[1], 5)
         lab = self.canvas.lab(xs[None], _heights(place, count)[:, None])
         foreign = (length(lab[:, :, None] - self.background) < FOREIGN).sum(axis=2) < COMMON
         result: Flags = foreign.mean(axis=1) > 0.5

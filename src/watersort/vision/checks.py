@@ -1,0 +1,90 @@
+"""Test a hypothesis: its colours must fill whole tubes, and its cells must explain the pixels."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from watersort.vision.air import Air
+from watersort.vision.arrays import Flags, Ints, length
+from watersort.vision.cells import UNEVEN, Cells
+from watersort.vision.colours import Groups, can_fill, evenly_lit, group_colours, perceived
+from watersort.vision.contents import Contents, Fault
+from watersort.vision.glyphs import find_hidden, motifs, out_of_line
+from watersort.vision.grid import Grid
+
+CLUTTER = 0.25  # the share of an air cell that confetti or a background's pattern may take
+DIMMED = 30.0  # the Lab distance from black within which all liquids lie only under a dialog's shade
+SURE_STEP = 13.0  # the Lab distance from air at which a colour needs no count to bear it out
+TINTED = 3.0  # the Lab distance from the background at which a glass has a tint of its own
+
+
+def judge(grid: Grid, cells: Cells, air: Air) -> Contents:
+    """The contents if this is the air, with their first fault. They have groups if the counts agree."""
+    hidden = np.zeros_like(air.cells)
+    hidden[~air.cells] = find_hidden(cells.only(~air.cells))
+    contents = Contents(grid, cells, air.cells, hidden, None, Fault.COUNTS)
+    if not contents.known.any():
+        return replace(contents, hidden=np.zeros_like(hidden))
+    groups = _group(cells.only(contents.known), contents.capacities.tolist(), int(hidden.sum()))
+    if groups is None or (not hidden.any() and _fills_lone_short_tube(groups, contents.capacities)):
+        return contents
+    if find_hidden(cells.only(air.cells)).any():
+        return contents
+    contents = replace(contents, groups=groups, fault=None)
+
+    uneven = (cells.unevenness(contents.labels) > UNEVEN) | (contents.surface & hidden)
+    uneven[hidden] |= out_of_line(cells.only(hidden))
+    uneven[air.cells] |= cells.only(air.cells).clutter() > CLUTTER
+    if uneven.any():
+        return replace(contents, fault=Fault.UNEVEN, doubts=tuple(np.flatnonzero(uneven).tolist()))
+    if length(cells.lab[contents.known]).max() < DIMMED:
+        return replace(contents, fault=Fault.DIMMED)
+    faint = _like_air(contents, air.step) & contents.surface
+    if faint.any():
+        return replace(contents, fault=Fault.AIR, doubts=tuple(np.flatnonzero(faint).tolist()))
+    return contents
+
+
+def _like_air(contents: Contents, step: float) -> Flags:
+    """Filled cells that may be empty ones, although the counts agree."""
+    cells, air = contents.cells, contents.air
+    uncounted = _unmixed(contents)
+    distances = length(cells.lab[:, None] - cells.lab[air]).min(axis=1)
+    faint: Flags = (distances < SURE_STEP) & (step < SURE_STEP) & (uncounted | contents.hidden.any())
+    if len(set(cells.tube[air])) == 1:
+        # The one tinted glass that shows air may be a faded one, and a tube of that tint the true empty one.
+        tint, shades = np.median((cells.lab - cells.behind)[air], axis=0), cells.lab - cells.behind
+        stronger = (shades @ tint > 0.95 * length(shades) * length(tint)) & (length(tint) > TINTED)
+        faint |= uncounted & (stronger | (distances < 1.5 * SURE_STEP))
+    return faint
+
+
+def _group(cells: Cells, capacities: list[int], hidden: int) -> Groups | None:
+    """By colour alone where each colour fills one tube. Otherwise icons and patterns must agree too.
+
+    Failing both, the levels' shade is undone, which only counts of one tube to a colour can bear out.
+    """
+    colours = perceived(cells.lab)
+    plain = group_colours(colours, cells.level, capacities, hidden)
+    if plain and not hidden and plain.counts.max() <= max(capacities):
+        return plain
+    detailed = group_colours(np.hstack([colours, motifs(cells)]), cells.level, capacities, hidden)
+    if detailed or hidden or not can_fill([], capacities, len(colours)):
+        return detailed
+    lit = group_colours(perceived(evenly_lit(cells.vivid, cells.level)), cells.level, capacities, 0)
+    return lit if lit and len(lit.counts) > 2 and lit.counts.max() <= max(capacities) else None
+
+
+def _fills_lone_short_tube(groups: Groups, capacities: Ints) -> bool:
+    """A single short tube is a spare. If a colour just fills it, the rest of both is out of sight."""
+    short = capacities[capacities < capacities.max()]
+    return len(short) == 1 and len(capacities) > 4 and short[0] in groups.counts
+
+
+def _unmixed(contents: Contents) -> Flags:
+    """Cells of colours that share a tube with no other. The counts agree whether they are liquid or air."""
+    labels, tube = contents.labels, contents.cells.tube
+    under_other = np.flatnonzero((np.diff(tube) == 0) & (np.diff(labels) != 0) & (labels[1:] != -1))
+    mixed = np.isin(tube, tube[under_other])
+    finished = ~mixed & ~np.isin(tube, tube[contents.air])
+    return finished | ~np.isin(labels, labels[mixed])
