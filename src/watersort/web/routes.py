@@ -10,13 +10,12 @@ from fastapi.responses import JSONResponse, PlainTextResponse, Response
 import watersort
 from watersort.names import SPARE_ORDER, colours_for
 from watersort.overlay import encode_png
-from watersort.picture import MAX_PIXELS
 from watersort.serial import Json, board_from_json
 from watersort.solver.counts import MAX_CAPACITY, MAX_TUBES
 from watersort.web import checks, plans, readings
 from watersort.web.bodies import BoardRequest, GuideRequest, SheetRequest, SolveRequest
 from watersort.web.guards import MAX_BODY_BYTES
-from watersort.web.workers import TIME_LIMIT, WARM_SEARCHES, Workers, unless_abandoned
+from watersort.web.workers import WARM_SEARCHES, Workers, unless_abandoned
 
 # The colours that a player can add to a board: the plain words, then shades for games that have two of one.
 COLOUR_NAMES = [
@@ -31,10 +30,8 @@ router = APIRouter()
 async def setup() -> Response:
     limits = {
         "max_upload_bytes": MAX_BODY_BYTES,
-        "max_pixels": MAX_PIXELS,
         "max_tubes": MAX_TUBES,
         "max_capacity": MAX_CAPACITY,
-        "time_limit": TIME_LIMIT,
     }
     return JSONResponse(limits | {"colours": colours_for(COLOUR_NAMES)})
 
