@@ -110,10 +110,11 @@ def sample_cells(canvas: Canvas, outline: Outline, places: list[Place], grid: Gr
     return Cells(tube, level, patches, _own_colour(patches[:, RING]), behind, roomy)
 
 
-def are_balls(cells: Cells, air: Floats) -> bool:
-    """Whether these filled cells narrow towards both the top and the bottom."""
-    cells = cells.only(cells.level > 0) if cells.level.any() else cells  # a round foot narrows liquid too
-    own = length(cells.patches - cells.lab[:, None, None]) < length(cells.lab - air)[:, None, None] / 2
+def are_balls(filled: Cells, air: Cells) -> bool:
+    """Whether the filled cells narrow towards both the top and the bottom."""
+    cells = filled.only(filled.level > 0) if filled.level.any() else filled  # a round foot narrows liquid too
+    empty = median(air.patches) if len(air.lab) else median(filled.behind)
+    own = length(cells.patches - cells.lab[:, None, None]) < length(cells.patches - empty) * 0.8
     between = (
         np.logical_or.accumulate(own, axis=2) & np.logical_or.accumulate(own[..., ::-1], axis=2)[..., ::-1]
     )

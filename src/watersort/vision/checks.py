@@ -9,7 +9,7 @@ from watersort.vision.arrays import Flags, Ints, length
 from watersort.vision.cells import UNEVEN, Cells
 from watersort.vision.colours import Groups, can_fill, evenly_lit, group_colours, perceived
 from watersort.vision.contents import Contents, Fault
-from watersort.vision.glyphs import find_hidden, motifs, out_of_line
+from watersort.vision.glyphs import find_hidden, motifs, odd_glyphs
 from watersort.vision.grid import Grid
 
 CLUTTER = 0.25  # the share of an air cell that confetti or a background's pattern may take
@@ -26,14 +26,14 @@ def judge(grid: Grid, cells: Cells, air: Air) -> Contents:
     if not contents.known.any():
         return replace(contents, hidden=np.zeros_like(hidden))
     groups = _group(cells.only(contents.known), contents.capacities.tolist(), int(hidden.sum()))
-    if groups is None or (not hidden.any() and _fills_lone_short_tube(groups, contents.capacities)):
+    if groups is None or (not hidden.any() and _is_no_level(groups, contents.capacities)):
         return contents
     if find_hidden(cells.only(air.cells)).any():
         return contents
     contents = replace(contents, groups=groups, fault=None)
 
     uneven = (cells.unevenness(contents.labels) > UNEVEN) | (contents.surface & hidden)
-    uneven[hidden] |= out_of_line(cells.only(hidden))
+    uneven[hidden] |= odd_glyphs(cells.only(hidden))
     uneven[air.cells] |= cells.only(air.cells).clutter() > CLUTTER
     if uneven.any():
         return replace(contents, fault=Fault.UNEVEN, doubts=tuple(np.flatnonzero(uneven).tolist()))
@@ -51,9 +51,11 @@ def _like_air(contents: Contents, step: float) -> Flags:
     uncounted = _unmixed(contents)
     distances = length(cells.lab[:, None] - cells.lab[air]).min(axis=1)
     faint: Flags = (distances < SURE_STEP) & (step < SURE_STEP) & (uncounted | contents.hidden.any())
+    shades = cells.lab - cells.behind
+    tint = np.median(shades[air], axis=0)
+    faint |= uncounted & (length(shades) < min(SURE_STEP, float(length(tint))))
     if len(set(cells.tube[air])) == 1:
         # The one tinted glass that shows air may be a faded one, and a tube of that tint the true empty one.
-        tint, shades = np.median((cells.lab - cells.behind)[air], axis=0), cells.lab - cells.behind
         stronger = (shades @ tint > 0.95 * length(shades) * length(tint)) & (length(tint) > TINTED)
         faint |= uncounted & (stronger | (distances < 1.5 * SURE_STEP))
     return faint
@@ -75,8 +77,11 @@ def _group(cells: Cells, capacities: list[int], hidden: int) -> Groups | None:
     return lit if lit and len(lit.counts) > 2 and lit.counts.max() <= max(capacities) else None
 
 
-def _fills_lone_short_tube(groups: Groups, capacities: Ints) -> bool:
-    """A single short tube is a spare. If a colour just fills it, the rest of both is out of sight."""
+def _is_no_level(groups: Groups, capacities: Ints) -> bool:
+    """Counts that fill whole tubes, but that no game deals."""
+    if len(groups.counts) == 1:
+        return bool(groups.counts[0] > capacities.max())
+    # A single short tube is a spare. If a colour just fills it, the rest of both is out of sight.
     short = capacities[capacities < capacities.max()]
     return len(short) == 1 and len(capacities) > 4 and short[0] in groups.counts
 

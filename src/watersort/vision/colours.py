@@ -7,7 +7,8 @@ that stand well apart and could each fill tubes. Ward's tree proposes them and k
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import product
 
 import numpy as np
 from scipy.cluster.hierarchy import linkage
@@ -113,14 +114,24 @@ def can_fill(counts: Sequence[int], capacities: Sequence[int], hidden: int = 0) 
         return False
     if hidden:
         return sum(min(amount for amount in amounts if amount >= count) - count for count in counts) <= hidden
-    usual = Counter(capacities).most_common(1)[0][0]
-    needed: Counter[int] = Counter()
-    for count in counts:
-        if count in capacities or count % usual:
-            needed[count] += 1
-        else:
-            needed[usual] += count // usual
-    return needed <= Counter(capacities)
+    return set(counts) <= amounts and _can_share(
+        tuple(sorted(counts)), tuple(sorted(Counter(capacities).items()))
+    )
+
+
+@lru_cache(maxsize=4096)
+def _can_share(counts: tuple[int, ...], stock: tuple[tuple[int, int], ...]) -> bool:
+    """Whether each count can have tubes of its own from a stock of (capacity, number)."""
+    if not counts:
+        return True
+    for taken in product(*(range(min(number, counts[0] // capacity) + 1) for capacity, number in stock)):
+        if sum(used * capacity for used, (capacity, _) in zip(taken, stock, strict=True)) == counts[0]:
+            left = tuple(
+                (capacity, number - used) for used, (capacity, number) in zip(taken, stock, strict=True)
+            )
+            if _can_share(counts[1:], left):
+                return True
+    return False
 
 
 def _distinct(groups: Groups, level: Ints, capacities: Sequence[int], hidden: int) -> bool:

@@ -5,12 +5,13 @@ from functools import cache
 import cv2
 import numpy as np
 
-from watersort.vision.arrays import Flags, Floats, length
+from watersort.vision.arrays import Flags, Floats, length, median
 from watersort.vision.cells import Cells
 
 INK = 16.0  # the Lab distance from its ground at which a glyph shows
 SIZE = (10, 14)  # samples across and down, at which glyphs are compared
 STROKE = 8  # the fewest samples that make a glyph
+CUTS = (0.45, 0.7)  # the shares of its boldest at which a glyph is cut out: whole, and clear of a highlight
 ALIKE = 0.68  # the correlation with a question mark from which a glyph is one
 MOTIF = 1.2  # the difference from the usual cell from which one has a motif of its own
 DULL = 25.0  # the chroma below which a ground is dull
@@ -18,11 +19,14 @@ DULL = 25.0  # the chroma below which a ground is dull
 
 def find_hidden(cells: Cells) -> Flags:
     """Which of these filled cells are hidden: the clearest "?", and every glyph on the same ground."""
-    inks = np.sort(cells.marks[:, 2:-2, 2:-2].reshape(len(cells.marks), -1), axis=1)[:, -STROKE]
+    inks = _inks(cells)
     inked = np.flatnonzero(inks > INK)
     if not len(inked):
         return np.zeros(len(inks), bool)
-    asking = np.stack([_framed(marks) for marks in cells.marks[inked]]) @ _question_mark()
+    asking = (
+        np.array([[_framed(marks, cut) for cut in CUTS] for marks in cells.marks[inked]]) @ _question_mark()
+    )
+    asking = asking.max(axis=1)
     # Where the liquids have icons of their own, one of them may happen to look like a question mark.
     asking -= (length(cells.lab[inked, 1:]) > DULL) & (np.mean(asking > ALIKE / 2) < 0.8)
     best = inked[asking.argmax()]
@@ -31,11 +35,13 @@ def find_hidden(cells: Cells) -> Flags:
     return hidden
 
 
-def out_of_line(hidden: Cells) -> Flags:
-    """Which hidden cells have their glyph at another height than the rest, as under a wrong grid."""
+def odd_glyphs(hidden: Cells) -> Flags:
+    """Which hidden cells have a glyph much fainter than the rest, or at another height as under a wrong grid."""
+    if not len(hidden.lab):
+        return np.zeros(0, bool)
     rows = np.maximum(0, hidden.marks[:, :, 3:-3] - INK / 2).sum(axis=2) + 1e-3
-    heights = rows @ np.linspace(0, 1, rows.shape[1]) / rows.sum(axis=1)
-    result: Flags = np.abs(heights - np.median(heights)) > 0.2 if len(rows) else np.zeros(0, bool)
+    heights, inks = rows @ np.linspace(0, 1, rows.shape[1]) / rows.sum(axis=1), _inks(hidden)
+    result: Flags = (np.abs(heights - median(heights)) > 0.2) | (inks < 0.55 * median(inks))
     return result
 
 
@@ -54,9 +60,15 @@ def motifs(cells: Cells) -> Floats:
     return result if decorated.mean() > 0.25 else result[:, :0]
 
 
-def _framed(marks: Floats) -> Floats:
+def _inks(cells: Cells) -> Floats:
+    """How boldly each cell's glyph stands out."""
+    result: Floats = np.sort(cells.marks[:, 2:-2, 2:-2].reshape(len(cells.marks), -1), axis=1)[:, -STROKE]
+    return result
+
+
+def _framed(marks: Floats, cut: float) -> Floats:
     """The glyph alone, stretched to a standard size."""
-    count, labels = cv2.connectedComponents((marks > 0.45 * marks[2:-2, 2:-2].max()).view(np.uint8))
+    count, labels = cv2.connectedComponents((marks > cut * marks[2:-2, 2:-2].max()).view(np.uint8))
     central = np.bincount(labels[2:-2, 3:-3].ravel(), minlength=count) > np.bincount(labels.ravel()) / 4
     central[0] = False
     x, y, width, height = cv2.boundingRect(central[labels].view(np.uint8))

@@ -52,7 +52,9 @@ def fit_grid(profiles: Profiles, by_marks: bool = False) -> Grid | None:
     differences = length(profiles.lab - profiles.lab.mean(axis=0))
     spread = differences.max(axis=0)
     differing = spread > max(DIFFERENT / 2, QUIET * float(np.percentile(spread, 70)))
-    contents = _contents(profiles.lab, differing | (by_marks & (np.ptp(profiles.texture, axis=0) > TEXTURED)))
+    contents = _contents(
+        profiles.lab, differing | (by_marks & (np.ptp(profiles.texture, axis=0) > TEXTURED)), profiles.stem
+    )
     if contents is None:
         return None
     low, high = contents
@@ -82,21 +84,23 @@ def fit_grid(profiles: Profiles, by_marks: bool = False) -> Grid | None:
     return Grid(low + unit * float(offsets[offset]), unit / 2 if in_pairs else unit, low)
 
 
-def _contents(lab: Floats, differing: Flags) -> tuple[int, int] | None:
+def _contents(lab: Floats, differing: Flags, stem: int) -> tuple[int, int] | None:
     """The heights between which some tubes differ from others, and any liquid that they all have below."""
-    spans = [(start, end) for start, end in stretches(differing) if end - start > WIDTH / 5]
+    spans = [
+        (max(start, stem), end) for start, end in stretches(differing) if end - max(start, stem) > WIDTH / 5
+    ]
     if not spans:
         return None
     if len(spans) > 1 and len(differing) - spans[-1][0] < 0.7 * WIDTH and spans[-1][0] - spans[-2][1] > 3:
         spans.pop()  # corks
     low, high = spans[0][0], spans[-1][1]
-    if low > UNITS[0]:
+    if low - stem > UNITS[0]:
         under = low - WIDTH // 3
         like = length(lab - np.median(lab[:, under], axis=0))
         is_air = like[:, min(high + 2, lab.shape[1] - 1)].min() < 2 * DIFFERENT
         if (like[:, low:high] < DIFFERENT).sum() > WIDTH / 4 and not is_air:
             shared = stretches(like[:, : under + 1].mean(axis=0) < BOUNDARY)
-            low = next((start for start, end in shared if end - start > WIDTH / 6), low)
+            low = next((start for start, end in shared if start >= stem and end - start > WIDTH / 6), low)
     return low, high
 
 

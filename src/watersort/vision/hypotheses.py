@@ -115,4 +115,5 @@ def _spills(cells: Cells, air: Flags, above: Cells) -> bool:
     distances, tint = length(above.lab[:, None] - cells.lab), length(above.lab - above.behind)
     liquid = (distances[:, ~air].min(axis=1) < PLAIN) & (tint > UNEVEN)
     truer_air = (distances[:, air].min(axis=1) > UNEVEN) & (tint < PLAIN)
-    return bool((liquid | truer_air).any())
+    foreign = above.lab[(distances[:, air].min(axis=1) > UNEVEN) & (tint > UNEVEN)]  # corks are all alike
+    return bool((liquid | truer_air).any() or (length(foreign - foreign[:1]) > 2 * UNEVEN).any())

@@ -21,6 +21,8 @@ class Profiles:
     lab: Floats
     texture: Floats
     """How much the colour varies across the tube: high at an icon, a "?" or the top of a ball."""
+    stem: int
+    """The height below which the glass is a stem or a base, and holds nothing."""
 
 
 def sample_profiles(canvas: Canvas, outline: Outline, places: list[Place]) -> Profiles:
@@ -32,6 +34,12 @@ def sample_profiles(canvas: Canvas, outline: Outline, places: list[Place]) -> Pr
         reach = np.minimum(widths[outline.rows(place.height)][::-1][up], outline.body)
         xs.append(place.axis + reach[:, None] * np.linspace(-0.33, 0.33, 8))
         ys.append(place.bottom - 1.0 - up[:, None])
+    lower = widths[::-1][: outline.height // 2]
+    waist = np.flatnonzero((lower < outline.body / 2) & (lower < np.maximum.accumulate(lower) - 3))
     samples = canvas.lab(np.array(xs), np.array(ys))
     lab = middle(samples, axis=2)
-    return Profiles(lab, np.minimum(length(samples - lab[:, :, None]), BOLD).mean(axis=2))
+    return Profiles(
+        lab,
+        np.minimum(length(samples - lab[:, :, None]), BOLD).mean(axis=2),
+        int(waist[-1]) if len(waist) else 0,
+    )

@@ -12,6 +12,7 @@ from watersort.reading import Reading
 from watersort.vision import verdict
 from watersort.vision.arrays import Floats
 from watersort.vision.canvas import make_canvas
+from watersort.vision.contents import Fault
 from watersort.vision.families import Family, find_families, find_shapes
 from watersort.vision.hypotheses import read_contents
 from watersort.vision.outline import ROOMY, SNUG, Reach, learn_outline
@@ -29,8 +30,7 @@ SQUAT = 1.8  # height over width below which plain shapes are more likely button
 class Attempt:
     reading: Reading
     refusal: str | None
-    adds_up: bool
-    """Nothing is wrong with the contents of the tubes that were found."""
+    fault: Fault | None
 
 
 def read_picture(picture: Image, rules: Rules | None = None) -> Reading:
@@ -79,7 +79,7 @@ def _attempt(
     if suspects:
         reading = replace(reading, suspects=tuple(verdict.box_of(canvas, each.place) for each in suspects))
         refusal = verdict.describe_suspect(suspects[0], places)
-    return Attempt(reading, refusal, adds_up=not contents.fault)
+    return Attempt(reading, refusal, contents.fault)
 
 
 def _is_in_play(board: Board) -> bool:
@@ -97,8 +97,10 @@ def _overrules(reading: Reading, refused: Attempt) -> bool:
     offsets = np.abs(seen[:, None, :2] + seen[:, None, 2:] / 2 - boxes[:, :2] - boxes[:, 2:] / 2)
     touching = (offsets < (seen[:, None, 2:] + boxes[:, 2:]) / 2 + 1).all(axis=2).any(axis=1)
     same = ((offsets < 0.1 * boxes[:, 2:]).all(axis=2) & (seen[:, None, 2] > 0.85 * boxes[:, 2])).any(axis=1)
-    completes = len(boxes) > len(seen) and not refused.adds_up
+    completes = len(boxes) > len(seen) and refused.fault is not None
     if same.mean() > 0.5 and not completes:
-        return bool(touching.all() and not refused.reading.suspects)
+        return bool(
+            touching.all() and refused.fault in (Fault.COUNTS, Fault.UNEVEN) and not refused.reading.suspects
+        )
     proven = len(reading.board.colours) > 2 or _is_in_play(reading.board)
     return bool(touching.mean() > 0.75 and proven and len(boxes) > 0.4 * len(seen))

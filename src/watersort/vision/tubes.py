@@ -15,14 +15,15 @@ SOLID = 0.75  # the share from which a glass is beyond doubt
 HEIGHTS = (WIDTH, 12 * WIDTH)  # px, from a box of one unit to a slim tube of eight
 NEAR = 3 * WIDTH  # px: the widest space between two tubes or two rows
 BEYOND = (10 * WIDTH, 7 * WIDTH)  # px across and down from the usual tubes within which others may stand
-MOST_PEAKS = 60  # twice the tubes of the largest board
+CLEAR = 0.6  # the share from which a wall or a foot is plainly there
+MOST_PEAKS = 120  # four times the tubes of the largest board
 
 
 @dataclass(frozen=True)
 class Search:
     tubes: list[Fit]
     pieces: list[Fit]
-    """Places where the head, the foot or much of the glass shows, but not all."""
+    """Places where the head, the foot or much of the glass shows."""
 
 
 def find_tubes(field: Floats, outline: Outline) -> Search:
@@ -30,6 +31,7 @@ def find_tubes(field: Floats, outline: Outline) -> Search:
     coarse = _halved(field)
     head, foot = outline.ends
     tubes: list[Fit] = []
+    doubtful: list[Fit] = []
     pieces: dict[Place, Fit] = {}
     for start, end in ((0, outline.height), (outline.height - foot, outline.height), (0, head)):
         part = outline.field[start:end]
@@ -48,27 +50,36 @@ def find_tubes(field: Floats, outline: Outline) -> Search:
                 continue
             usual = pieces.get(place) or measure(field, outline, place)
             fit = _at_own_height(field, outline, usual) if end == outline.height else usual
-            taken = [tube for tube in tubes if tube.place.overlaps(fit.place)]
-            # A boundary between two liquids can pass for a foot, until the real one is found below it.
-            room = not taken or (len(taken) == 1 and _holds(fit.place, taken[0].place, outline.height))
-            if room and is_whole(fit) and (fit.whole > SOLID or not any(runs_on(field, fit.place))):
-                tubes = [tube for tube in tubes if not taken or tube is not taken[0]] + [fit]
-            else:
-                pieces[place] = usual
+            pieces[place] = usual
+            if is_whole(fit) and _ends_there(field, outline, fit):
+                (tubes if fit.foot > CLEAR and _is_free(fit, tubes) else doubtful).append(fit)
+    for fit in doubtful:  # a weak foot may be a boundary between liquids, so it waits for a better one
+        if _is_free(fit, tubes):
+            tubes.append(fit)
     return Search(tubes, list(pieces.values()))
 
 
 def is_whole(fit: Fit) -> bool:
-    """Both walls from end to end, and the foot. A cork may hide the head, which `verdict` looks into."""
+    """Both walls from end to end, and the foot. A cork may hide the head, which `suspects` looks into."""
     below_mouth = fit.stretches[1:]
     walls = below_mouth.mean(axis=1).min() > 0.7 * SHOWS and below_mouth.mean(axis=0).min() > SHOWS
     return bool(walls and fit.foot > 0.7 * SHOWS and fit.stretches[0].mean() > 0.4 * SHOWS)
 
 
-def _holds(place: Place, other: Place, usual: int) -> bool:
-    """Whether the other place is the upper part of this one. A whole tube's length lower is the next row."""
-    in_line = abs(place.left - other.left) <= 2 and place.top <= other.top + 4
-    return in_line and 8 < place.bottom - other.bottom < usual
+def _is_free(fit: Fit, tubes: list[Fit]) -> bool:
+    return not any(tube.place.overlaps(fit.place) for tube in tubes)
+
+
+def _ends_there(field: Floats, outline: Outline, fit: Fit) -> bool:
+    """Walls that go on below show that the foot is a boundary between liquids; a single one is a frame."""
+    place = fit.place
+    below = field[place.bottom - 1 : place.bottom + WIDTH // 4, place.left : place.right].mean(axis=0)
+    found, expected = (
+        np.vecdot(outline.wall.reshape(2, -1), row.reshape(2, -1)) for row in (below, outline.wall)
+    )
+    if (found > CLEAR * expected).all():
+        return False
+    return fit.whole > SOLID or not any(runs_on(field, place))
 
 
 def _halved(field: Floats) -> Floats:
@@ -105,7 +116,7 @@ def _at_own_height(field: Floats, outline: Outline, usual: Fit) -> Fit:
         return usual
     wall, weight = outline.wall, float((outline.wall**2).sum())
     above = field[max(0, place.top - WIDTH // 4) : place.top, place.left : place.right]
-    if usual.stretches.min() > SOLID * 0.8 and (above * wall).sum() < SHOWS * weight * len(above) / 2:
+    if usual.stretches.min() > CLEAR and (above * wall).sum() < SHOWS * weight * len(above) / 2:
         return usual
     column = field[
         max(MARGIN // 2, place.bottom - HEIGHTS[1]) : place.bottom - foot, place.left : place.right
@@ -126,7 +137,7 @@ def _at_own_height(field: Floats, outline: Outline, usual: Fit) -> Fit:
         return usual
     own = measure(field, outline, Place(place.left, place.bottom - height, place.width, height))
     # Above a tube that is whole and closed, only walls as clear as its own can make it a taller one.
-    return usual if min(usual.whole, usual.head) > SOLID and own.stretches.min() < SOLID * 0.8 else own
+    return usual if min(usual.whole, usual.head) > SOLID and own.stretches.min() < CLEAR else own
 
 
 def _walls_go_on(field: Floats, outline: Outline, usual: Fit, rows: int) -> bool:

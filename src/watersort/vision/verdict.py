@@ -69,8 +69,8 @@ def to_reading(
             )
         )
     if rules is None:
-        air = np.median(cells.lab[contents.air] if contents.air.any() else cells.behind, axis=0)
-        rules = Rules.BALLS if are_balls(cells.only(contents.known), air) else Rules.WATER
+        balls = are_balls(cells.only(contents.known), cells.only(contents.air))
+        rules = Rules.BALLS if balls else Rules.WATER
     codes = {name: "#{:02x}{:02x}{:02x}".format(*rgb) for name, rgb in zip(names, rgbs, strict=True)}
     colours = {name: codes[name] for name in words[contents.known]}
     return Reading(Board(tuple(tubes), rules, colours), picture, tuple(boxes), _doubts(contents))

@@ -12,10 +12,11 @@ from watersort.vision.grid import Grid
 from watersort.vision.places import Fit, Place
 from watersort.vision.suspects.signs import Sign, Suspect
 from watersort.vision.suspects.surroundings import Surroundings
-from watersort.vision.tubes import SOLID
+from watersort.vision.tubes import SHOWS, SOLID
 
 STREAM = 24.0  # the Lab distance from both its sides at which a stream shows
-FADED = 0.45  # the share of the others' contrast below which a glass is faded
+FADED = 0.5  # the share of the others' contrast below which a glass is faded
+HEADLESS = 0.65  # the share of its head that a tube without a cork may lack, against the usual one
 LEVEL = WIDTH / 5  # px within which tubes stand level, or in step
 
 
@@ -25,16 +26,17 @@ def disturbed_tubes(
     """`tubes` is what was read at each fit."""
     places = [fit.place for fit in fits]
     streams = _streams(around.canvas, places)
-    faded = _faint_mouths(around.canvas, places, tubes, grid) | _faint_walls(around.canvas, places, tubes)
-    for fit, has_stream, is_faded in zip(fits, streams, faded, strict=True):
+    faded = _faint_mouths(around.canvas, places, tubes, grid) | _faint_walls(
+        around.canvas, places, tubes, grid
+    )
+    for fit, tube, has_stream, is_faded in zip(fits, tubes, streams, faded, strict=True):
         row = next(row for row in around.rows if fit.place in row)
+        out_of_step = fit.whole < SOLID and _out_of_step(fit.place, row)
         if has_stream:
             yield Suspect(Sign.POURING, fit.place)
         elif around.overhang(fit.place) > WIDTH / 4:
             yield Suspect(Sign.CUT, fit.place)
-        elif _is_stump(around, fit.place, row, grid.unit) or (
-            fit.whole < SOLID and _out_of_step(fit.place, row)
-        ):
+        elif out_of_step or _is_stump(around, fit, tube, row, grid.unit) or _has_unsure_top(fit, tube, fits):
             yield Suspect(Sign.COVERED, fit.place)
         elif is_faded:
             yield Suspect(Sign.FADED, fit.place)
@@ -63,42 +65,57 @@ def _out_of_step(place: Place, row: list[Place]) -> bool:
     return len(spaces) > 1 and bool(np.abs(own - np.median(spaces)).max() > LEVEL)
 
 
-def _is_stump(around: Surroundings, place: Place, row: list[Place], unit: float) -> bool:
+def _has_unsure_top(fit: Fit, tube: Tube, fits: list[Fit]) -> bool:
+    """Whether its head is missing with no cork to hide it, or its walls are where the heights differ."""
+    if tube.run == tube.capacity:
+        return False
+    stepped = len({each.place.height for each in fits}) > 2
+    headless = bool(tube.layers) and fit.head < np.median([each.head for each in fits]) - HEADLESS
+    return bool(headless or (stepped and fit.stretches[:2].mean() < SHOWS))
+
+
+def _is_stump(around: Surroundings, fit: Fit, tube: Tube, row: list[Place], unit: float) -> bool:
     """Whether a tube of another height may be a usual one, with the rest of it out of sight."""
-    missing = around.outline.height - place.height
+    place, missing = fit.place, around.outline.height - fit.place.height
     if not missing:
         return False
     if around.overhang(place) > -2 or abs(missing / unit - round(missing / unit)) > 0.3:
         return True
     rest = [replace(place, top=place.top - missing, height=missing)]
     if not any(abs(other.bottom - place.bottom) < LEVEL for other in row if other != place):
+        lone = sum(each.height != around.outline.height for each in around.taken) == 1
+        if fit.foot < SOLID or (lone and tube.layers):
+            return True
         rest.append(replace(rest[0], top=place.bottom))
     clear = [part for part in rest if missing > 0 and not around.touches(part) and not around.is_cut(part)]
     return any(around.covered(part, 6).mean() > 0.4 for part in clear)
 
 
 def _faint_mouths(canvas: Canvas, places: list[Place], tubes: Sequence[Tube], grid: Grid) -> Flags:
-    """Which tubes are much fainter at the mouth than the usual one, which is how games show a locked one."""
-    levels = np.array([len(tube.layers) for tube in tubes])
-    room = np.array([place.height for place in places]) - grid.line(levels) - 3
+    """Whether one tube is much fainter at the mouth than all others, which is how games show a locked one."""
+    room = (
+        np.array([place.height for place in places]) - grid.line(np.array([len(t.layers) for t in tubes])) - 3
+    )
     corked = np.array([tube.run == tube.capacity for tube in tubes])
     bare = np.flatnonzero((room > 2) & ~(corked & (corked.sum() > 1)))  # corks or liquid hide the glass
     faint = np.zeros(len(places), bool)
-    if len(bare):
+    if len(bare) > 1:
         rows = np.arange(-1, min(WIDTH // 2, room[bare].min()))
         xs = np.array([np.arange(places[index].left - 1, places[index].right + 1) for index in bare])
         mouths = canvas.lab(xs[:, None], np.array([places[index].top + rows for index in bare])[..., None])
         contrast = np.sort(length(mouths - mouths[:, :1, :1]).reshape(len(bare), -1), axis=1)[:, -WIDTH // 3]
-        faint[bare] = contrast < FADED * median(contrast)
-    return faint & np.array([tube.room > 0 for tube in tubes], np.bool_)
+        faint[bare] = contrast < FADED * np.sort(contrast)[1]
+    return faint
 
 
-def _faint_walls(canvas: Canvas, places: list[Place], tubes: Sequence[Tube]) -> Flags:
-    """Which empty tubes are much fainter along their walls than another empty one."""
+def _faint_walls(canvas: Canvas, places: list[Place], tubes: Sequence[Tube], grid: Grid) -> Flags:
+    """Which empty tubes are much fainter along their walls than other tubes are above their liquid."""
     xs = np.array([np.arange(place.left - 1, place.right + 1) for place in places])
-    ys = np.array([place.top + place.height * np.linspace(0.4, 0.7, 5) for place in places])
+    top_cells = np.array([tube.capacity - np.linspace(0.3, 0.6, 5) for tube in tubes])
+    ys = np.array([[place.bottom] for place in places]) - grid.floor - grid.unit * top_cells
     lab = canvas.lab(xs[:, None], ys[..., None])
     contrast = median(length(lab - lab[:, :, :1]).max(axis=2), axis=1)
-    empty = np.array([not tube.layers for tube in tubes])
-    result: Flags = empty & (contrast < FADED * contrast[empty].max(initial=0))
+    unfilled = [tube.room > 0 for tube in tubes]
+    usual = median(contrast[unfilled]) if any(unfilled) else 0
+    result: Flags = np.array([not tube.layers for tube in tubes]) & (contrast < FADED * usual)
     return result

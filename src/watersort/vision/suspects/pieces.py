@@ -27,7 +27,8 @@ def has_wall(around: Surroundings, place: Place) -> bool:
 
 
 def _is_half(around: Surroundings, fit: Fit, in_row: bool) -> bool:
-    if (fit.stretches > CLEARLY).mean(axis=0).max() <= 0.75 or fit.foot <= CLEARLY / 4:
+    part = fit.stretches[-4:] if around.is_cut(fit.place) else fit.stretches  # a cut tube may be a short one
+    if (part > CLEARLY).mean(axis=0).max() <= 0.75 or fit.foot <= CLEARLY / 4:
         return False
     in_step = any(abs(fit.place.left - end.left) <= 3 for row in around.rows for end in around.ends(row))
     borrowed = around.touches(fit.place, slack=-2) and not in_step  # the wall is its neighbour's
