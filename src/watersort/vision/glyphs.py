@@ -36,7 +36,7 @@ def find_hidden(cells: Cells) -> Flags:
 
 
 def odd_glyphs(hidden: Cells) -> Flags:
-    """Which hidden cells have a glyph much fainter than the rest, or at another height as under a wrong grid."""
+    """Which hidden cells have a much fainter glyph than the rest, or one at another height."""
     if not len(hidden.lab):
         return np.zeros(0, bool)
     rows = np.maximum(0, hidden.marks[:, :, 3:-3] - INK / 2).sum(axis=2) + 1e-3

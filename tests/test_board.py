@@ -1,0 +1,43 @@
+import pytest
+
+from watersort import Board, IllegalPourError, Pour, Rules, Tube
+
+
+def board(*tubes, rules=Rules.WATER):
+    return Board(tuple(Tube(len(cells), tuple(cells.replace("0", ""))) for cells in tubes), rules)
+
+
+@pytest.mark.parametrize(
+    ("position", "pour"),
+    [
+        (board("abb0", "0000"), Pour(1, 2, "b", 2)),
+        (board("abbb", "aab0"), Pour(1, 2, "b", 1, split=True)),
+        (board("abbb", "00"), Pour(1, 2, "b", 2, split=True)),
+        (board("abbb", "0000", rules=Rules.BALLS), Pour(1, 2, "b", 1)),
+        (board("b?bb", "0000"), Pour(1, 2, "b", 2)),
+    ],
+)
+def test_a_pour_moves_as_much_of_the_top_run_as_fits(position, pour):
+    assert position.pour(1, 2) == pour
+
+
+@pytest.mark.parametrize(("source", "target"), [(1, 1), (1, 2), (1, 3), (4, 1), (0, 1), (1, 5)])
+def test_illegal_pours_are_refused(source, target):
+    with pytest.raises(IllegalPourError):
+        board("ab0", "ba0", "abb", "000").pour(source, target)
+
+
+def test_a_plan_is_replayed_only_as_the_rules_give_it():
+    start = board("ab", "ba", "00")
+    plan = [Pour(1, 3, "b", 1), Pour(2, 1, "a", 1), Pour(2, 3, "b", 1)]
+    assert start.after(plan) == board("aa", "00", "bb")
+    with pytest.raises(IllegalPourError):
+        start.after([Pour(1, 3, "b", 2)])
+
+
+@pytest.mark.parametrize(
+    ("position", "solved"),
+    [(board("aa", "00", "bbb"), True), (board("a0", "a0"), False), (board("??", "00"), False)],
+)
+def test_a_board_is_solved_when_each_tube_is_empty_or_full_of_one_colour(position, solved):
+    assert position.is_solved is solved
