@@ -38,9 +38,7 @@ def test_fewest_pours_and_then_fewest_splits(rules, whole_pours, equal, shared, 
         assert board.after(plan.pours).is_solved
 
 
-@pytest.mark.parametrize(
-    "text", ["c00 aac0 ca0 cccc accc0", "dddc cdd ccd 0000", "bb00 bbba bbb0 bbab aba0"]
-)
+@pytest.mark.parametrize("text", ["c00 aac0 ca0 cccc accc0", "dddc cdd ccd 0000", "bb00 bbba bbb0 bbab aba0"])
 def test_a_split_that_saves_nothing_is_left_out(text):
     """Such boards are rare. On these, the first shortest plan that the search meets has a split pour."""
     board = board_of(text)

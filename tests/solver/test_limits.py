@@ -2,10 +2,12 @@
 
 import tracemalloc
 from math import inf
+from random import Random
 
 import pytest
 
 from tests.solver.boards import deal
+from tests.solver.plain import shuffled
 from watersort import Rules, solve
 from watersort.solver import searches
 from watersort.solver.counts import MAX_CAPACITY, MAX_TUBES
@@ -49,6 +51,12 @@ def test_a_beam_that_meets_the_lower_bound_is_a_proof():
     search = Searches(HARD, whole_pours=False)
     assert search.run(inf, rounds=150) is None
     assert len(search.best) == search.least[0] == HARD_SHORTEST
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_level_of_stepped_tubes_is_proven_in_a_few_rounds(seed):
+    homes = list(zip("abcdefghij", [2, 2, 3, 3, 4, 4, 5, 5, 5, 5], strict=True))
+    assert Searches(shuffled(Random(seed), homes, [5, 5], Rules.WATER), False).run(inf, rounds=20) is None
 
 
 def test_out_of_time_is_never_called_unsolvable():

@@ -1,7 +1,9 @@
 """What the numbers of units and the tubes' capacities allow."""
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
 from watersort.board import HIDDEN, Board
 from watersort.errors import InputError
@@ -28,6 +30,30 @@ def _whole_amounts(capacities: tuple[int, ...]) -> dict[int, int]:
         for amount, tubes in list(most_tubes.items()):
             most_tubes[amount + capacity] = max(most_tubes.get(amount + capacity, 0), tubes + 1)
     return most_tubes
+
+
+class Homes(NamedTuple):
+    """The tubes that a colour can end in."""
+
+    capacities: frozenset[int]
+    most: int
+
+
+def homes_by_amount(board: Board, amounts: Iterable[int]) -> dict[int, Homes]:
+    """The homes of colours with these numbers of units. They may be too many, but never too few."""
+    homes, free = {}, tuple(sorted([tube.capacity for tube in board.tubes]))
+    for amount, colours in sorted(Counter(amounts).items()):
+        fitting = {size for size in set(free) if amount - size in _whole_amounts(_without(free, size, 1))}
+        homes[amount] = Homes(frozenset(fitting), _whole_amounts(free).get(amount, 1))
+        if len(fitting) == 1:  # these colours have no choice, so the larger ones cannot have their tubes
+            size = min(fitting)
+            free = _without(free, size, colours * amount // size)
+    return homes
+
+
+def _without(capacities: tuple[int, ...], size: int, tubes: int) -> tuple[int, ...]:
+    at = capacities.index(size)
+    return capacities[:at] + capacities[at + min(tubes, capacities.count(size)) :]
 
 
 def shortfall(count: int, amounts: dict[int, int]) -> int:

@@ -3,11 +3,11 @@
 kind      a capacity with its layers; tubes of one kind are interchangeable
 position  one integer made of bit fields, most of which count the tubes of one kind. It is exact, ignores
           the order of the tubes, and a pour changes it by adding a number, the pour's *delta*
-footing   the bottom run of a tube
+footing   the bottom run of a tube, if the counts let its colour end in a tube of that capacity
 bound     a number of pours that no plan from a position can beat; it is the position's lowest field
 waste     what a pour adds to (pours made + bound): 0 for a useful pour, else 1 or 2
 
-The bound counts *pieces*: runs under water rules, balls under ball rules. Every piece above a footing has
+The bound counts *pieces*: runs under water rules, balls under ball rules. Every piece outside a footing has
 to move. So has every footing of a colour beyond the number of tubes that the colour can end in (at best the
 smallest ones). A pour moves one piece, so it lowers the bound by one at most. That holds for any
 capacities and any number of tubes a colour, and makes a plan's length the first bound plus its waste.
@@ -21,7 +21,7 @@ from dataclasses import dataclass
 from itertools import count, pairwise
 
 from watersort.board import HIDDEN, Board, Pour, Rules
-from watersort.solver.counts import MAX_CAPACITY, MAX_TUBES, count_units, whole_amounts
+from watersort.solver.counts import MAX_CAPACITY, MAX_TUBES, Homes, count_units, homes_by_amount
 
 BOUND_BITS = (MAX_TUBES * MAX_CAPACITY).bit_length()
 BOUND = (1 << BOUND_BITS) - 1
@@ -37,7 +37,7 @@ Cost = tuple[int, int]
 # These two are made and unpacked so often that named tuples would add a fifth to the time.
 Move = tuple[int, int, int, bool, "Kind", "Kind"]
 """A pour from one kind into another: its delta, leaving out any change in the surplus of footings; the
-change in the pieces above footings, and in the colour's tally of footings; whether it is split; and the
+change in the pieces outside footings, and in the colour's tally of footings; whether it is split; and the
 kinds that the source and the target become."""
 
 Options = tuple[list[int], list[tuple[Cost, int]], bool]
@@ -68,8 +68,7 @@ class Kind:
 class Colour:
     shift: int
     """Where a position keeps this colour's tally of footings."""
-    homes: int
-    """The most tubes that the colour can end in."""
+    homes: Homes
     completes: bool
     """Whether a pour that completes a tube is forced."""
     mask: int
@@ -84,7 +83,7 @@ class Space:
     """All the positions that one board can reach."""
 
     def __init__(self, board: Board, *, whole_pours: bool = False) -> None:
-        counts, amounts = count_units(board), whole_amounts(board)
+        counts = count_units(board)
         hidden = counts.pop(HIDDEN, 0)
         capacities = {tube.capacity for tube in board.tubes}
         self.names = list(counts)
@@ -101,6 +100,8 @@ class Space:
         self._count_bits = len(board.tubes).bit_length()
         tally_bits = self._count_bits * (max(capacities) if self.balls else 1)
         self.tally_mask = (1 << tally_bits) - 1
+        # While cells are hidden the counts are incomplete, and the bound only orders the search.
+        homes = homes_by_amount(board, counts.values())
         self.colours: list[Colour] = []
         for number, units in enumerate(counts.values()):
             # Completing is safe when the colour has only that tube to end in, and any tube would do as
@@ -108,9 +109,7 @@ class Space:
             # tube for good: any plan still works, no longer than before, with their pours left out.
             completes = capacities == {units} and not hidden
             shift = BOUND_BITS + number * tally_bits
-            self.colours.append(
-                Colour(shift, amounts.get(units, 1), completes, self.tally_mask << shift, [], {})
-            )
+            self.colours.append(Colour(shift, homes[units], completes, self.tally_mask << shift, [], {}))
         self._next_bit = BOUND_BITS + len(counts) * tally_bits
         self._kinds: dict[tuple[int, Layers], Kind] = {}
 
@@ -132,7 +131,8 @@ class Space:
         ]
         start = sum(kind.weight for kind in self.tubes)
         self.start = start + sum(
-            self._surplus(start >> colour.shift & self.tally_mask, colour.homes) for colour in self.colours
+            self._surplus(start >> colour.shift & self.tally_mask, colour.homes.most)
+            for colour in self.colours
         )
 
     def kind(self, capacity: int, layers: Layers) -> Kind:
@@ -152,8 +152,9 @@ class Space:
         field = (weight << bits) - weight
         self._next_bit += bits
         if layers:
-            weight += len(layers) - foot if self.balls else runs - 1
-            if layers[0] >= 0:
+            weight += len(layers) if self.balls else runs
+            if layers[0] >= 0 and capacity in self.colours[layers[0]].homes.capacities:
+                weight -= foot if self.balls else 1
                 footing = 1 << self._count_bits * (foot - 1) if self.balls else 1
                 weight += footing << self.colours[layers[0]].shift
         kind = Kind(capacity, layers, capacity - len(layers), run, field, footing, weight, {})
@@ -225,7 +226,7 @@ class Space:
                 if not delta or (split and self.whole_pours):
                     continue  # with no delta, two tubes merely swap their contents
                 if footings:
-                    tally, homes = key >> colour.shift & self.tally_mask, colour.homes
+                    tally, homes = key >> colour.shift & self.tally_mask, colour.homes.most
                     surplus = self._surplus(tally + footings, homes) - self._surplus(tally, homes)
                     delta += surplus
                     change += surplus
