@@ -41,7 +41,12 @@ def odd_glyphs(hidden: Cells) -> Flags:
         return np.zeros(0, bool)
     rows = np.maximum(0, hidden.marks[:, :, 3:-3] - INK / 2).sum(axis=2) + 1e-3
     heights, inks = rows @ np.linspace(0, 1, rows.shape[1]) / rows.sum(axis=1), _inks(hidden)
-    result: Flags = (np.abs(heights - median(heights)) > 0.2) | (inks < 0.55 * median(inks))
+    # A grid line through a glyph leaves ink in the middle of a cell's edge, and none beside it.
+    edges = hidden.marks[:, [0, -1]]
+    cut = (edges[..., 4:-4].max(axis=2) - edges[..., [1, -2]].max(axis=2)).max(axis=1) > 0.7 * inks
+    result: Flags = (
+        (np.abs(heights - median(heights)) > 0.2) | (inks < 0.55 * median(inks)) | (cut & (cut.mean() > 0.4))
+    )
     return result
 
 

@@ -19,7 +19,7 @@ QUIET = 0.35  # the share of the usual difference between tubes below which rows
 PRICE = 1.0  # the misfit, for each tube, that a further level must remove
 SHORT_FOOT = 100.0  # the misfit that is set against a bottom unit whose height is unlike the others'
 RHYTHM = 14.0  # the misfit, for each tube, that a texture makes up for by repeating with the grid
-TEXTURED = 2.5  # the Lab distance by which a texture must come and go to count half
+TEXTURED = 2.5  # the Lab distance by which a texture must come and go to count in full
 BOUNDARY = 18.0  # the Lab distance at which two heights of a tube are half alike
 DIFFERENT = 9.0  # the Lab distance from which tubes hold different things
 USUAL_CAPACITY = 4
@@ -81,7 +81,8 @@ def fit_grid(profiles: Profiles, by_marks: bool = False) -> Grid | None:
     best, offset = np.unravel_index(cost.argmin(), cost.shape)
     unit = float(units[best, 0])
     in_pairs = unit > TALL_UNIT and high - low < 2.5 * unit
-    return Grid(low + unit * float(offsets[offset]), unit / 2 if in_pairs else unit, low)
+    floor = low + unit * float(offsets[offset])
+    return Grid(floor, unit / 2 if in_pairs else unit, min(low, max(2, floor)) if by_marks else low)
 
 
 def _contents(lab: Floats, differing: Flags, stem: int) -> tuple[int, int] | None:
@@ -119,10 +120,10 @@ def _misfits(lab: Floats, weights: Floats) -> Floats:
 
 def _rhythm(signals: Floats) -> Floats:
     """For each shift in px, how well these rows repeat after it: from 0 to 1, and less if they are faint."""
-    beats = cv2.blur(signals, (3, 1)) - cv2.blur(signals, (WIDTH, 1))
+    beats = np.tanh((cv2.blur(signals, (3, 1)) - cv2.blur(signals, (WIDTH, 1))) / TEXTURED)
     count = beats.shape[1]
     repeats = np.sum([np.correlate(beat, beat, "full")[count - 1 :] for beat in beats], axis=0)
-    repeats /= repeats[0] + TEXTURED**2 * count
+    repeats /= repeats[0] + 0.2 * count
     repeats[: np.argmax(repeats < 0)] = 0  # a shift too small to reach the next beat
     result: Floats = np.maximum(0, repeats)
     return result

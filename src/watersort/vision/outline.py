@@ -97,6 +97,8 @@ def learn_outline(field: Floats, boxes: Floats, reach: Reach = ROOMY) -> Outline
     shared[: REACH - reach.down] = shared[len(shared) - REACH + reach.down :] = 0
     axis = _axis(shared, half)
     shared = shared[:, axis - half : axis + half]
+    # Glass is symmetric, and stripes that run the same way behind every tube are not.
+    shared[np.vecdot(shared, _mirrored(np.asarray(cv2.blur(shared, (3, 3)), np.float32))) < -0.05] = 0
     silhouette = _silhouette(shared)
     if silhouette is None:
         return None

@@ -1,7 +1,7 @@
 """Propose where the tubes are, then verify: the first proposal that finds a board decides."""
 
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 from PIL.Image import Image
@@ -23,6 +23,7 @@ from watersort.vision.tubes import find_tubes
 from watersort.vision.view import View, overview
 
 MOST_FAMILIES = 3
+RAISED = 7  # px from which a tube above its neighbour is lifted, and not a sign of a poor outline
 SQUAT = 1.8  # height over width below which plain shapes are more likely buttons or letters than tubes
 
 
@@ -65,7 +66,12 @@ def _attempt(
     if contents is None:
         return None
     reading = verdict.to_reading(picture, canvas, places, outline.body, contents, rules)
-    if outline.height < SQUAT * outline.body and not _is_in_play(reading.board):
+    askew = any(
+        2 < abs(left.place.bottom - right.place.bottom) < RAISED
+        for row in rows
+        for left, right in pairwise(row)
+    )
+    if (askew or outline.height < SQUAT * outline.body) and not _is_in_play(reading.board):
         return None
 
     strays = [fit for fit in search.tubes if fit.place.height == outline.height and fit.place not in places]

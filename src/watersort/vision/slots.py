@@ -17,15 +17,21 @@ DASHES = 4  # gaps in a wall, at the same heights on both sides, from which it i
 
 
 def is_slot(canvas: Canvas, outline: Outline, fit: Fit) -> bool:
-    """Whether the place is dashed, or empty but for a sign."""
-    if fit.place.height < outline.height:  # the lower part of a slot can pass for a short tube
+    """Whether the place only offers a tube. The lower part of a slot can pass for a short tube."""
+    if fit.place.height < outline.height:
         place = replace(fit.place, top=max(0, fit.place.bottom - outline.height), height=outline.height)
         usual = measure(canvas.field, outline, place)
-        if usual.stretches[:2].mean() > SHOWS / 2 and is_slot(canvas, outline, usual):
+        headless = fit.head < SHOWS and outline.closures[0].any()
+        if (headless or usual.stretches[:2].mean() > SHOWS / 2) and _is_offer(canvas, outline, usual):
             return True
+    return _is_offer(canvas, outline, fit)
+
+
+def _is_offer(canvas: Canvas, outline: Outline, fit: Fit) -> bool:
+    """Whether the glass is dashed, or empty but for a sign."""
     place, whole = fit.place, is_whole(fit)
-    if not whole and np.ptp(fit.stretches.mean(axis=1)) > SOLID:
-        return False  # a slot is faint all along; a tube under an ad is clear in part and missing in part
+    walls = fit.stretches.mean(axis=1)
+    patchy = not whole and np.ptp(walls) > SOLID  # a tube under an ad is clear in part and missing in part
     if whole and _is_filled(canvas, place):
         return False
     ys = np.arange(place.top + 4, place.bottom - 4)
@@ -34,10 +40,10 @@ def is_slot(canvas: Canvas, outline: Outline, fit: Fit) -> bool:
     ground = median(lab)
     ends = outline.silhouette[outline.rows(place.height)][4:-4].sum(axis=1) < 0.9 * outline.body
     ink = (length(lab - ground) > INK) & ~ends[:, None]
-    if ink.mean() < 0.25 and fit.whole < SOLID and _is_dashed(outline, fit):
+    if not patchy and ink.mean() < 0.25 and fit.whole < SOLID and _is_dashed(outline, fit):
         return True
     ink[:, :1] = ink[:, -1:] = False
-    across = ink.mean(axis=1) > 0.85
+    across = ink.mean(axis=1) > 0.7
     if not whole:
         ink[across] = False  # the rim of a holder that the sign stands in
     sign = _sign(ink)
@@ -48,7 +54,7 @@ def is_slot(canvas: Canvas, outline: Outline, fit: Fit) -> bool:
     if length(tint) > INK:
         return False
     if not whole:
-        return True
+        return not patchy or bool(walls[(sign.start + sign.stop) * len(walls) // (2 * len(ys))] > SHOWS)
     # A whole glass may instead hold one ball, or dark liquid over question marks.
     other = (length(lab - beside - tint) > INK / 2) & (length(lab - ground) > INK / 2) & ~ends[:, None]
     other[max(0, sign.start - 2) : sign.stop + 2] = False

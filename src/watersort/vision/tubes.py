@@ -63,7 +63,9 @@ def is_whole(fit: Fit) -> bool:
     """Both walls from end to end, and the foot. A cork may hide the head, which `suspects` looks into."""
     below_mouth = fit.stretches[1:]
     walls = below_mouth.mean(axis=1).min() > 0.7 * SHOWS and below_mouth.mean(axis=0).min() > SHOWS
-    return bool(walls and fit.foot > 0.7 * SHOWS and fit.stretches[0].mean() > 0.4 * SHOWS)
+    # If most tubes are corked, so is the outline, and an open tube shows nothing of its top.
+    mouth = fit.stretches[0].mean() > 0.4 * SHOWS or min(below_mouth.min(), fit.foot) > SOLID
+    return bool(walls and mouth and fit.foot > 0.7 * SHOWS)
 
 
 def _is_free(fit: Fit, tubes: list[Fit]) -> bool:

@@ -6,16 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from watersort.board import Tube
-from watersort.vision.arrays import Flags, length, median
+from watersort.vision.arrays import Flags, length
 from watersort.vision.canvas import WIDTH, Canvas
 from watersort.vision.grid import Grid
 from watersort.vision.places import Fit, Place
+from watersort.vision.suspects.fading import faded_tubes
 from watersort.vision.suspects.signs import Sign, Suspect
 from watersort.vision.suspects.surroundings import Surroundings
 from watersort.vision.tubes import SHOWS, SOLID
 
 STREAM = 24.0  # the Lab distance from both its sides at which a stream shows
-FADED = 0.5  # the share of the others' contrast below which a glass is faded
 HEADLESS = 0.65  # the share of its head that a tube without a cork may lack, against the usual one
 LEVEL = WIDTH / 5  # px within which tubes stand level, or in step
 
@@ -26,9 +26,8 @@ def disturbed_tubes(
     """`tubes` is what was read at each fit."""
     places = [fit.place for fit in fits]
     streams = _streams(around.canvas, places)
-    faded = _faint_mouths(around.canvas, places, tubes, grid) | _faint_walls(
-        around.canvas, places, tubes, grid
-    )
+    faded = faded_tubes(around.canvas, places, tubes, grid)
+    uncorked = [fit for fit, tube in zip(fits, tubes, strict=True) if tube.run < tube.capacity]
     for fit, tube, has_stream, is_faded in zip(fits, tubes, streams, faded, strict=True):
         row = next(row for row in around.rows if fit.place in row)
         out_of_step = fit.whole < SOLID and _out_of_step(fit.place, row)
@@ -36,7 +35,11 @@ def disturbed_tubes(
             yield Suspect(Sign.POURING, fit.place)
         elif around.overhang(fit.place) > WIDTH / 4:
             yield Suspect(Sign.CUT, fit.place)
-        elif out_of_step or _is_stump(around, fit, tube, row, grid.unit) or _has_unsure_top(fit, tube, fits):
+        elif (
+            out_of_step
+            or _is_stump(around, fit, tube, row, grid.unit)
+            or _has_unsure_top(fit, tube, uncorked)
+        ):
             yield Suspect(Sign.COVERED, fit.place)
         elif is_faded:
             yield Suspect(Sign.FADED, fit.place)
@@ -70,7 +73,8 @@ def _has_unsure_top(fit: Fit, tube: Tube, fits: list[Fit]) -> bool:
     if tube.run == tube.capacity:
         return False
     stepped = len({each.place.height for each in fits}) > 2
-    headless = bool(tube.layers) and fit.head < np.median([each.head for each in fits]) - HEADLESS
+    odd = sum(each.place.height == fit.place.height for each in fits) == 1 < len(fits)
+    headless = (odd or bool(tube.layers)) and fit.head < np.median([each.head for each in fits]) - HEADLESS
     return bool(headless or (stepped and fit.stretches[:2].mean() < SHOWS))
 
 
@@ -89,33 +93,3 @@ def _is_stump(around: Surroundings, fit: Fit, tube: Tube, row: list[Place], unit
         rest.append(replace(rest[0], top=place.bottom))
     clear = [part for part in rest if missing > 0 and not around.touches(part) and not around.is_cut(part)]
     return any(around.covered(part, 6).mean() > 0.4 for part in clear)
-
-
-def _faint_mouths(canvas: Canvas, places: list[Place], tubes: Sequence[Tube], grid: Grid) -> Flags:
-    """Whether one tube is much fainter at the mouth than all others, which is how games show a locked one."""
-    room = (
-        np.array([place.height for place in places]) - grid.line(np.array([len(t.layers) for t in tubes])) - 3
-    )
-    corked = np.array([tube.run == tube.capacity for tube in tubes])
-    bare = np.flatnonzero((room > 2) & ~(corked & (corked.sum() > 1)))  # corks or liquid hide the glass
-    faint = np.zeros(len(places), bool)
-    if len(bare) > 1:
-        rows = np.arange(-1, min(WIDTH // 2, room[bare].min()))
-        xs = np.array([np.arange(places[index].left - 1, places[index].right + 1) for index in bare])
-        mouths = canvas.lab(xs[:, None], np.array([places[index].top + rows for index in bare])[..., None])
-        contrast = np.sort(length(mouths - mouths[:, :1, :1]).reshape(len(bare), -1), axis=1)[:, -WIDTH // 3]
-        faint[bare] = contrast < FADED * np.sort(contrast)[1]
-    return faint
-
-
-def _faint_walls(canvas: Canvas, places: list[Place], tubes: Sequence[Tube], grid: Grid) -> Flags:
-    """Which empty tubes are much fainter along their walls than other tubes are above their liquid."""
-    xs = np.array([np.arange(place.left - 1, place.right + 1) for place in places])
-    top_cells = np.array([tube.capacity - np.linspace(0.3, 0.6, 5) for tube in tubes])
-    ys = np.array([[place.bottom] for place in places]) - grid.floor - grid.unit * top_cells
-    lab = canvas.lab(xs[:, None], ys[..., None])
-    contrast = median(length(lab - lab[:, :, :1]).max(axis=2), axis=1)
-    unfilled = [tube.room > 0 for tube in tubes]
-    usual = median(contrast[unfilled]) if any(unfilled) else 0
-    result: Flags = np.array([not tube.layers for tube in tubes]) & (contrast < FADED * usual)
-    return result

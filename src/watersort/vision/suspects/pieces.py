@@ -8,6 +8,7 @@ from watersort.vision.arrays import stretches
 from watersort.vision.canvas import WIDTH
 from watersort.vision.places import Fit, Place, runs_on
 from watersort.vision.suspects.surroundings import Surroundings
+from watersort.vision.tubes import SOLID
 
 CLEARLY = 0.55  # the share of its edges from which a piece of glass is taken for one
 LONG = (0.9 * WIDTH, 1.6 * WIDTH)  # px of wall that no button has: in a row of tubes, and elsewhere
@@ -30,8 +31,7 @@ def _is_half(around: Surroundings, fit: Fit, in_row: bool) -> bool:
     part = fit.stretches[-4:] if around.is_cut(fit.place) else fit.stretches  # a cut tube may be a short one
     if (part > CLEARLY).mean(axis=0).max() <= 0.75 or fit.foot <= CLEARLY / 4:
         return False
-    in_step = any(abs(fit.place.left - end.left) <= 3 for row in around.rows for end in around.ends(row))
-    borrowed = around.touches(fit.place, slack=-2) and not in_step  # the wall is its neighbour's
+    borrowed = around.touches(fit.place, slack=-2) and not _is_next(around, fit.place)  # its neighbour's wall
     return (in_row or around.is_cut(fit.place)) and not borrowed
 
 
@@ -43,6 +43,8 @@ def _is_end(around: Surroundings, fit: Fit, in_row: bool) -> bool:
     longest = max(end - start for start, end in stretches(shown)) * fit.place.height / len(shown)
     if in_row and ((head and foot) or longest > LONG[0]):
         return True
+    if max(head * fit.head, foot * fit.foot) > SOLID and _is_next(around, fit.place):
+        return True
     if longest > LONG[1]:
         return not _is_grain(around, fit)
     unseen = around.beyond(fit.place, len(shown))
@@ -50,6 +52,14 @@ def _is_end(around: Surroundings, fit: Fit, in_row: bool) -> bool:
         return bool((shown | unseen).all()) and (in_row or _could_start_row(around, fit.place))
     masked = (shown | around.covered(fit.place, len(shown))).mean() > 0.75
     return bool(masked) and (in_row or _could_start_row(around, fit.place))
+
+
+def _is_next(around: Surroundings, place: Place) -> bool:
+    """Whether a row would go on here, with a tube of this height or a shorter one."""
+    ends = (end for row in around.rows for end in around.ends(row))
+    return any(
+        abs(place.left - end.left) <= 3 and -3 <= place.top - end.top < end.height - WIDTH for end in ends
+    )
 
 
 def _is_grain(around: Surroundings, fit: Fit) -> bool:
