@@ -1,5 +1,6 @@
 """Propose where the tubes are, then verify: the first proposal that finds a board decides."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise, product
 
@@ -12,18 +13,21 @@ from watersort.reading import Reading
 from watersort.vision import verdict
 from watersort.vision.arrays import Floats
 from watersort.vision.canvas import make_canvas
-from watersort.vision.contents import Fault
-from watersort.vision.families import Family, find_families, find_shapes
+from watersort.vision.cells import UNEVEN
+from watersort.vision.contents import Contents, Fault
+from watersort.vision.families import NARROWEST, Family, find_families, find_shapes
 from watersort.vision.hypotheses import read_contents
-from watersort.vision.outline import ROOMY, SNUG, Reach, learn_outline
+from watersort.vision.outline import ROOMY, SNUG, Outline, Reach, learn_outline
+from watersort.vision.places import Fit
 from watersort.vision.rows import in_rows
 from watersort.vision.slots import is_slot
 from watersort.vision.suspects import Surroundings, disturbed_tubes, missed_tubes
 from watersort.vision.tubes import find_tubes
-from watersort.vision.view import View, overview
+from watersort.vision.view import OVERVIEW_PIXELS, View, overview
 
 MOST_FAMILIES = 3
 RAISED = 7  # px from which a tube above its neighbour is lifted, and not a sign of a poor outline
+JUMBLED = 0.25  # the share of cells that are not of one colour from which shapes are not tubes at all
 SQUAT = 1.8  # height over width below which plain shapes are more likely buttons or letters than tubes
 
 
@@ -36,18 +40,29 @@ class Attempt:
 
 def read_picture(picture: Image, rules: Rules | None = None) -> Reading:
     """The board in an upright RGB picture. Raises UnreadableError unless it can be trusted."""
-    view = overview(picture)
-    shapes = find_shapes(view.rgb)
     first = None
-    families = find_families(view.rgb, shapes, MOST_FAMILIES)
-    for family, reach in [*product(families, [ROOMY]), *product(families[:1], [SNUG])]:
-        attempt = _attempt(picture, view, shapes, family, reach, rules)
-        if attempt and not attempt.refusal and (first is None or _overrules(attempt.reading, first)):
+    for attempt in _attempts(picture, rules):
+        if not attempt.refusal and (first is None or _overrules(attempt.reading, first)):
             return attempt.reading
         first = first or attempt
     if first and first.refusal:
         raise UnreadableError(first.refusal, first.reading)
     raise UnreadableError(verdict.NO_BOARD, Reading(Board((), rules or Rules.WATER), picture))
+
+
+def _attempts(picture: Image, rules: Rules | None) -> Iterator[Attempt]:
+    """The likeliest first. A second, finer look is for a board that is a small part of a large picture."""
+    for pixels in (OVERVIEW_PIXELS, 5 * OVERVIEW_PIXELS):
+        view = overview(picture, pixels)
+        shapes = find_shapes(view.rgb)
+        families = find_families(view.rgb, shapes, MOST_FAMILIES)
+        plainly_seen = False
+        for family, reach in [*product(families, [ROOMY]), *product(families[:1], [SNUG])]:
+            if attempt := _attempt(picture, view, shapes, family, reach, rules):
+                plainly_seen |= bool(family.size[0] > 1.5 * NARROWEST) and not attempt.fault
+                yield attempt
+        if plainly_seen or view.scale >= 1:
+            return
 
 
 def _attempt(
@@ -66,12 +81,7 @@ def _attempt(
     if contents is None:
         return None
     reading = verdict.to_reading(picture, canvas, places, outline.body, contents, rules)
-    askew = any(
-        2 < abs(left.place.bottom - right.place.bottom) < RAISED
-        for row in rows
-        for left, right in pairwise(row)
-    )
-    if (askew or outline.height < SQUAT * outline.body) and not _is_in_play(reading.board):
+    if not _is_like_board(outline, rows, contents, reading.board):
         return None
 
     strays = [fit for fit in search.tubes if fit.place.height == outline.height and fit.place not in places]
@@ -86,6 +96,17 @@ def _attempt(
         reading = replace(reading, suspects=tuple(verdict.box_of(canvas, each.place) for each in suspects))
         refusal = verdict.describe_suspect(suspects[0], places)
     return Attempt(reading, refusal, contents.fault)
+
+
+def _is_like_board(outline: Outline, rows: list[list[Fit]], contents: Contents, board: Board) -> bool:
+    """Buttons and letters can pass for tubes. The less the counts prove, the more the shapes must."""
+    if contents.fault and np.mean(contents.cells.unevenness(contents.labels) > UNEVEN) > JUMBLED:
+        return False
+    if _is_in_play(board) and not contents.fault:
+        return True
+    askew = any(2 < abs(a.place.bottom - b.place.bottom) < RAISED for row in rows for a, b in pairwise(row))
+    squat = outline.height < SQUAT * outline.body
+    return not squat and (_is_in_play(board) or not askew)
 
 
 def _is_in_play(board: Board) -> bool:
@@ -108,5 +129,7 @@ def _overrules(reading: Reading, refused: Attempt) -> bool:
         return bool(
             touching.all() and refused.fault in (Fault.COUNTS, Fault.UNEVEN) and not refused.reading.suspects
         )
+    if completes and not touching.any():  # the refusal was of something else in the picture
+        return len(reading.board.colours) > 2 and _is_in_play(reading.board)
     proven = len(reading.board.colours) > 2 or _is_in_play(reading.board)
     return bool(touching.mean() > 0.75 and proven and len(boxes) > 0.4 * len(seen))

@@ -12,7 +12,8 @@ from watersort.vision.places import Fit, Place, measure
 from watersort.vision.tubes import SHOWS, SOLID, is_whole
 
 INK = 22.0  # the Lab distance from the empty glass at which a sign shows
-SIGN = (0.3 * WIDTH, 1.6 * WIDTH)  # px: a padlock or a plus is larger than confetti, and compact
+SIGN = (0.25 * WIDTH, 1.6 * WIDTH)  # px: a padlock or a plus is compact
+FLECK = 0.4 * WIDTH  # px: a smaller mark in a whole glass may be confetti
 DASHES = 4  # gaps in a wall, at the same heights on both sides, from which it is dashed
 
 
@@ -45,7 +46,8 @@ def _is_offer(canvas: Canvas, outline: Outline, fit: Fit) -> bool:
     ink[:, :1] = ink[:, -1:] = False
     across = ink.mean(axis=1) > 0.7
     if not whole:
-        ink[across] = False  # the rim of a holder that the sign stands in
+        # The rim and the sides of a holder that the sign stands in.
+        ink[np.convolve(across, np.ones(3), "same") > 0] = ink[:, :3] = ink[:, -3:] = False
     sign = _sign(ink)
     if sign is None or across.sum() > WIDTH / 2:
         return False
@@ -59,7 +61,8 @@ def _is_offer(canvas: Canvas, outline: Outline, fit: Fit) -> bool:
     other = (length(lab - beside - tint) > INK / 2) & (length(lab - ground) > INK / 2) & ~ends[:, None]
     other[max(0, sign.start - 2) : sign.stop + 2] = False
     filled = other[:, len(xs) // 4 : -len(xs) // 4].mean(axis=1) > 0.25
-    return bool(min(sign.start, len(ys) - sign.stop) > WIDTH / 2 and filled.sum() < WIDTH / 3)
+    afloat = min(sign.start, len(ys) - sign.stop) > WIDTH / 2
+    return bool(afloat and sign.stop - sign.start > FLECK and filled.sum() < WIDTH / 3)
 
 
 def _is_filled(canvas: Canvas, place: Place) -> bool:
