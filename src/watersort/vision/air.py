@@ -42,6 +42,7 @@ def possible_air(cells: Cells, headroom: Floats) -> Iterator[Air]:
         for air in _grown(int(seed), set(tops.tolist()), cells, looks, plain):
             tried |= air.cells
             yield air
+            yield from _reclaimed(cells, air)
 
 
 def _grown(seed: int, frontier: set[int], cells: Cells, looks: Floats, links: Floats) -> Iterator[Air]:
@@ -60,3 +61,13 @@ def _grown(seed: int, frontier: set[int], cells: Cells, looks: Floats, links: Fl
         if links[cell] > max(STEP, 1.25 * widest):
             yield Air(air.copy(), float(links[cell]))
         widest = max(widest, float(links[cell]))
+
+
+def _reclaimed(cells: Cells, air: Air) -> Iterator[Air]:
+    """The same, less any cells that have the very colour of a liquid, as white does on a pale sky."""
+    liquid = (length(cells.lab[:, None] - cells.lab[~air.cells]).min(axis=1) < CLEAR / 2) | ~air.cells
+    standing = np.concatenate(
+        [np.logical_and.accumulate(part) for part in np.split(liquid, np.flatnonzero(cells.top)[:-1] + 1)]
+    )
+    if (standing & air.cells).any() and not standing.all():
+        yield Air(~standing, float(length(cells.lab[standing, None] - cells.lab[~standing]).min()))

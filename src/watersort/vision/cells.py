@@ -3,6 +3,7 @@
 from dataclasses import dataclass, fields
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from watersort.vision.arrays import Flags, Floats, Ints, length, median
@@ -77,10 +78,13 @@ class Cells:
 
     @cached_property
     def marks(self) -> Floats:
-        """How much each sample stands out as a glyph. A streak of light runs through, so it does not."""
+        """How much each sample stands out as a stroke. A streak of light runs through; a gleam is too wide."""
         distances = length(self.patches[:, 1:-1, 3:-3] - self.lab[:, None, None])
-        marks: Floats = np.maximum(0, distances - np.sort(distances, axis=1)[:, 2:3])
-        return marks
+        marks = np.maximum(0, distances - np.sort(distances, axis=1)[:, 2:3])
+        strokes = cv2.morphologyEx(
+            marks.reshape(-1, marks.shape[2]), cv2.MORPH_TOPHAT, np.ones((5, 5), np.uint8)
+        )
+        return np.asarray(strokes, np.float32).reshape(marks.shape)
 
 
 def sample_cells(canvas: Canvas, outline: Outline, places: list[Place], grid: Grid) -> Cells:

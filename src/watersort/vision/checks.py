@@ -9,7 +9,7 @@ from watersort.vision.arrays import Flags, Ints, length
 from watersort.vision.cells import UNEVEN, Cells
 from watersort.vision.colours import Groups, can_fill, evenly_lit, group_colours, perceived
 from watersort.vision.contents import Contents, Fault
-from watersort.vision.glyphs import find_hidden, motifs, odd_glyphs
+from watersort.vision.glyphs import DULL, find_hidden, motifs, odd_glyphs
 from watersort.vision.grid import Grid
 
 CLUTTER = 0.25  # the share of an air cell that confetti or a background's pattern may take
@@ -37,12 +37,24 @@ def judge(grid: Grid, cells: Cells, air: Air) -> Contents:
     uneven[air.cells] |= cells.only(air.cells).clutter() > CLUTTER
     if uneven.any():
         return replace(contents, fault=Fault.UNEVEN, doubts=tuple(np.flatnonzero(uneven).tolist()))
+    buried = _buried(contents)
+    if buried.any():
+        return replace(contents, fault=Fault.BURIED, doubts=tuple(np.flatnonzero(buried).tolist()))
     if length(cells.lab[contents.known]).max() < DIMMED:
         return replace(contents, fault=Fault.DIMMED)
     faint = _like_air(contents, air.step) & contents.surface
     if faint.any():
         return replace(contents, fault=Fault.AIR, doubts=tuple(np.flatnonzero(faint).tolist()))
     return contents
+
+
+def _buried(contents: Contents) -> Flags:
+    """Cells of a dull colour that fills several tubes and tops none: hidden ones, with an unknown mark."""
+    labels, known = contents.labels, contents.known
+    plenty = np.bincount(labels[known]) > contents.capacities.max()
+    plenty[labels[contents.surface & known]] = False
+    result: Flags = np.isin(labels, np.flatnonzero(plenty & (length(contents.liquids[:, 1:]) < DULL / 2)))
+    return result
 
 
 def _like_air(contents: Contents, step: float) -> Flags:

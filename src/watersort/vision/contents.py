@@ -17,6 +17,7 @@ class Fault(Enum):
     UNEVEN = auto()
     AIR = auto()
     CAPACITY = auto()
+    BURIED = auto()
     DIMMED = auto()
     NO_ROOM = auto()
 

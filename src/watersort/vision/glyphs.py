@@ -8,7 +8,7 @@ import numpy as np
 from watersort.vision.arrays import Flags, Floats, length, median
 from watersort.vision.cells import Cells
 
-INK = 16.0  # the Lab distance from its ground at which a glyph shows
+INK = 16.0  # the Lab distance from its ground at which a glyph shows plainly; a thin one shows at half of it
 SIZE = (10, 14)  # samples across and down, at which glyphs are compared
 STROKE = 8  # the fewest samples that make a glyph
 CUTS = (0.45, 0.7)  # the shares of its boldest at which a glyph is cut out: whole, and clear of a highlight
@@ -20,13 +20,13 @@ DULL = 25.0  # the chroma below which a ground is dull
 def find_hidden(cells: Cells) -> Flags:
     """Which of these filled cells are hidden: the clearest "?", and every glyph on the same ground."""
     inks = _inks(cells)
-    inked = np.flatnonzero(inks > INK)
+    inked = np.flatnonzero(inks > INK / 2)
     if not len(inked):
         return np.zeros(len(inks), bool)
     asking = (
         np.array([[_framed(marks, cut) for cut in CUTS] for marks in cells.marks[inked]]) @ _question_mark()
     )
-    asking = asking.max(axis=1)
+    asking = asking.max(axis=1) - 0.1 * (inks[inked] < INK)
     # Where the liquids have icons of their own, one of them may happen to look like a question mark.
     asking -= (length(cells.lab[inked, 1:]) > DULL) & (np.mean(asking > ALIKE / 2) < 0.8)
     best = inked[asking.argmax()]
@@ -39,7 +39,7 @@ def odd_glyphs(hidden: Cells) -> Flags:
     """Which hidden cells have a much fainter glyph than the rest, or one at another height."""
     if not len(hidden.lab):
         return np.zeros(0, bool)
-    rows = np.maximum(0, hidden.marks[:, :, 3:-3] - INK / 2).sum(axis=2) + 1e-3
+    rows = np.maximum(0, hidden.marks[:, :, 3:-3] - INK / 4).sum(axis=2) + 1e-3
     heights, inks = rows @ np.linspace(0, 1, rows.shape[1]) / rows.sum(axis=1), _inks(hidden)
     # A grid line through a glyph leaves ink in the middle of a cell's edge, and none beside it.
     edges = hidden.marks[:, [0, -1]]

@@ -14,6 +14,7 @@ from watersort.vision.canvas import WIDTH
 from watersort.vision.profiles import Profiles
 
 UNITS = (0.34 * WIDTH, 1.7 * WIDTH)  # px: the heights that games give to a unit
+THINNEST = 0.18 * WIDTH  # px: a unit in a round flask or a jar, which is about as wide as it is tall
 MOST_LEVELS = 10  # a margin over the eight that games go to
 QUIET = 0.35  # the share of the usual difference between tubes below which rows are glass or air
 PRICE = 1.0  # the misfit, for each tube, that a further level must remove
@@ -69,7 +70,8 @@ def fit_grid(profiles: Profiles, by_marks: bool = False) -> Grid | None:
     weights = np.ones(lab.shape[1], np.float32)
     weights[low:high] = ((variety + 1) / (level + 1)) ** 2
     misfit = _misfits(lab, weights)
-    units = np.geomspace(*UNITS, 130)[:, None]
+    finest = np.clip((high - low) / (USUAL_CAPACITY + 0.5), THINNEST, UNITS[0])
+    units = np.geomspace(finest, UNITS[1], 130)[:, None]
     offsets = np.linspace(-0.35, 0.25, 19)
     heights = low + units[..., None] * (offsets[:, None] + np.arange(MOST_LEVELS + 2))
     heights[..., 0] = low

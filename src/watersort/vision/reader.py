@@ -22,7 +22,7 @@ from watersort.vision.places import Fit
 from watersort.vision.rows import in_rows
 from watersort.vision.slots import is_slot
 from watersort.vision.suspects import Surroundings, disturbed_tubes, missed_tubes
-from watersort.vision.tubes import find_tubes
+from watersort.vision.tubes import SOLID, find_tubes
 from watersort.vision.view import OVERVIEW_PIXELS, View, overview
 
 MOST_FAMILIES = 3
@@ -36,13 +36,15 @@ class Attempt:
     reading: Reading
     refusal: str | None
     fault: Fault | None
+    solid: bool
+    """Every tube shows nearly all of its glass."""
 
 
 def read_picture(picture: Image, rules: Rules | None = None) -> Reading:
     """The board in an upright RGB picture. Raises UnreadableError unless it can be trusted."""
     first = None
     for attempt in _attempts(picture, rules):
-        if not attempt.refusal and (first is None or _overrules(attempt.reading, first)):
+        if not attempt.refusal and (first is None or _overrules(attempt, first)):
             return attempt.reading
         first = first or attempt
     if first and first.refusal:
@@ -57,7 +59,7 @@ def _attempts(picture: Image, rules: Rules | None) -> Iterator[Attempt]:
         shapes = find_shapes(view.rgb)
         families = find_families(view.rgb, shapes, MOST_FAMILIES)
         plainly_seen = False
-        for family, reach in [*product(families, [ROOMY]), *product(families[:1], [SNUG])]:
+        for family, reach in [*product(families, [ROOMY]), *product(families[:2], [SNUG])]:
             if attempt := _attempt(picture, view, shapes, family, reach, rules):
                 plainly_seen |= bool(family.size[0] > 1.5 * NARROWEST) and not attempt.fault
                 yield attempt
@@ -95,7 +97,7 @@ def _attempt(
     if suspects:
         reading = replace(reading, suspects=tuple(verdict.box_of(canvas, each.place) for each in suspects))
         refusal = verdict.describe_suspect(suspects[0], places)
-    return Attempt(reading, refusal, contents.fault)
+    return Attempt(reading, refusal, contents.fault, min(fit.whole for fit in tubes) > SOLID)
 
 
 def _is_like_board(outline: Outline, rows: list[list[Fit]], contents: Contents, board: Board) -> bool:
@@ -114,22 +116,23 @@ def _is_in_play(board: Board) -> bool:
     return len(board.colours) > 1 and any(0 < tube.run < tube.capacity for tube in board.tubes)
 
 
-def _overrules(reading: Reading, refused: Attempt) -> bool:
+def _overrules(later: Attempt, refused: Attempt) -> bool:
     """A refusal stands unless it took streaks, gaps or the liquid's edge for the glass of this board.
 
-    So a later, sloppier look at the same tubes passes only if it finds one that the counts were missing.
+    So a later, sloppier look at the same tubes passes only if it finds one more, plainly or by the counts.
     """
+    reading = later.reading
     boxes = np.array([tube.box for tube in reading.board.tubes])
     seen = np.array([tube.box for tube in refused.reading.board.tubes])
     offsets = np.abs(seen[:, None, :2] + seen[:, None, 2:] / 2 - boxes[:, :2] - boxes[:, 2:] / 2)
     touching = (offsets < (seen[:, None, 2:] + boxes[:, 2:]) / 2 + 1).all(axis=2).any(axis=1)
     same = ((offsets < 0.1 * boxes[:, 2:]).all(axis=2) & (seen[:, None, 2] > 0.85 * boxes[:, 2])).any(axis=1)
-    completes = len(boxes) > len(seen) and refused.fault is not None
+    completes = len(boxes) > len(seen) and (refused.fault is not None or later.solid)
     if same.mean() > 0.5 and not completes:
         return bool(
             touching.all() and refused.fault in (Fault.COUNTS, Fault.UNEVEN) and not refused.reading.suspects
         )
-    if completes and not touching.any():  # the refusal was of something else in the picture
+    if completes and refused.fault and not touching.any():  # the refusal was of something else in the picture
         return len(reading.board.colours) > 2 and _is_in_play(reading.board)
     proven = len(reading.board.colours) > 2 or _is_in_play(reading.board)
     return bool(touching.mean() > 0.75 and proven and len(boxes) > 0.4 * len(seen))

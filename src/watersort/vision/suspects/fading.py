@@ -50,7 +50,7 @@ def faded_tubes(canvas: Canvas, places: list[Place], tubes: Sequence[Tube], grid
 
 def _contrasts(canvas: Canvas, places: list[Place], ys: Floats) -> Floats:
     """By tube and row, how far its walls stand out from the background beside them."""
-    inward = np.arange(-1, WIDTH // 3)
+    inward = np.arange(-1, WIDTH // 2)
     xs = np.array([(place.left + inward, place.right - 1 - inward) for place in places])
     lab = canvas.lab(xs[:, None], ys[..., None, None])
     result: Floats = length(lab - lab[..., :1, :]).max(axis=(2, 3))
