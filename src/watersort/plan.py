@@ -35,3 +35,9 @@ class Plan:
     """At a dead end: whether one more empty tube would save it. None when that is not known."""
     reveals: Cell | None = None
     """For a partial plan: the hidden cell that its last pour uncovers."""
+    repeats: tuple[int, ...] = ()
+    """The pours (from 1) that must be repeated in a game that shows hidden units one at a time."""
+    assumes: str | None = None
+    """A guess about the hidden layers, without which the pours do not finish the level."""
+    guided: bool = False
+    """Whether this is a guide's advice, so that what appears is told to the guide."""

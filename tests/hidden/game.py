@@ -68,11 +68,11 @@ class Game:
     def follow(self, plan):
         """Make a plan's pours, repeating one only if told to. Returns the extra units that the last took."""
         moved = 0
-        for pour in plan.pours:
+        for number, pour in enumerate(plan.pours, 1):
             assert not moved, "a pour before the last one moved more than was planned"
             moved = self.pour(pour.source, pour.target) - pour.units
             while moved < 0:
-                assert "repeat pour" in plan.message
+                assert number in plan.repeats and "repeat pour" in plan.message
                 moved += self.pour(pour.source, pour.target)
         return moved
 

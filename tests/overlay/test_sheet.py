@@ -10,6 +10,7 @@ from tests.overlay.pixels import check_tubes, colours_in, count, on_stage, part,
 from watersort import (
     Board,
     Cell,
+    Guide,
     InputError,
     Plan,
     Reading,
@@ -208,6 +209,18 @@ def test_a_partial_plan_rings_the_cell_that_will_appear_and_says_what_next(writt
     assert ring == count(pixels[stage.slots[0].glass.rounded()[1] :], WARNING)
     assert "See what appears in tube 2" in written.text
     assert "new screenshot" in written.text
+    assert "finishes" not in written.text
+
+
+def test_a_guides_sheet_asks_for_an_answer_and_not_for_a_new_solve(written):
+    annotate(Guide.start(parse_board("? ? red\n? ? blue\n0 0 0")).advise().plan)
+    assert "answer the question" in written.text
+    assert "new screenshot" not in written.text
+
+
+def test_a_plan_that_rests_on_a_guess_does_not_promise_the_finish(written):
+    annotate(Guide.start(parse_board("? a b\n? b 0\na")).advise().plan)
+    assert "That may finish the level" in written.text
     assert "finishes" not in written.text
 
 

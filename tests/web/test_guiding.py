@@ -163,3 +163,24 @@ def test_a_lost_attempt_can_go_on_with_an_extra_tube(page):
     assert pour_shown(page)[1] == 4
     tell(page, lambda: page.click("#undo"))
     assert len(layers_shown(page)) == 3
+
+
+@on_phone
+def test_a_pour_that_some_games_need_repeated_says_so_at_its_turn(page):
+    text = "blue ? red\n? blue blue\n0 0 0"
+    plan = watersort.Guide.start(watersort.parse_board(text)).advise().plan
+    choose(page, file("hidden.txt", text))
+    assert 0 < len(plan.repeats) < len(plan.pours)
+    for number in range(1, len(plan.pours) + 1):
+        expect(page.locator("#counter")).to_contain_text(f"pour {number} of")
+        assert ("repeat this pour" in page.inner_text("#counter")) == (number in plan.repeats)
+        page.click("#next")
+
+
+@on_desktop
+def test_a_plan_that_rests_on_a_guess_says_so(page):
+    choose(page, file("hidden.txt", "? a b\n? b 0\na"))
+    expect(headline(page)).to_have_text("Perhaps solvable")
+    expect(page.locator(".verdict")).to_contain_text("only if each hidden unit has the colour")
+    page.keyboard.press("End")
+    expect(page.locator(".pour")).to_have_text("Finished, if the guess held")

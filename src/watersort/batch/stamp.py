@@ -105,4 +105,5 @@ def _plan_from_json(data: Json) -> Plan:
     board, pours = board_from_json(data["board"]), tuple(map(pour_from_json, data["pours"]))
     board.after(pours)  # no plan is shown without being replayed
     reveals = data["reveals"] and Cell(*data["reveals"])
-    return replace(Plan(**data), board=board, pours=pours, status=Status(data["status"]), reveals=reveals)
+    plan = replace(Plan(**data), board=board, pours=pours, status=Status(data["status"]), reveals=reveals)
+    return replace(plan, repeats=tuple(plan.repeats))

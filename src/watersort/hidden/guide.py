@@ -220,8 +220,9 @@ class Guide:
         afresh = plan_any(memory.first, deadline, whole_pours) if moved else plan
         lost = afresh.status is Status.UNSOLVABLE
         if lost and (hope := last_hope(memory.board, deadline, whole_pours)) and hope.pours:
-            message = f"no more can be uncovered; these pours finish the level only {HOPE}"
-            return self._advice(replace(hope, message=message, shortest=False), Next.DONE)
+            message = f"no more can be uncovered; these pours finish the level only if {HOPE}"
+            hope = replace(hope, message=message, shortest=False, lower_bound=None, assumes=HOPE)
+            return self._advice(hope, Next.DONE)
         if not lost or (moved and last_hope(memory.first, deadline, whole_pours)):
             message = "this attempt is lost: restart the level; every layer seen so far is remembered"
             if not is_fresh(memory.first):
@@ -250,7 +251,8 @@ class Guide:
         memory = self._memories[-1]
         repeats = [] if memory.joins else unveil(memory.board, memory.veiled, plan.pours)[1]
         extra_tubes = len(plan.board.tubes) - len(self._start.tubes)
-        plan = replace(plan, message=plan.message + repeat_note(repeats), extra_tubes=extra_tubes)
+        message = plan.message + repeat_note(repeats)
+        plan = replace(plan, message=message, extra_tubes=extra_tubes, repeats=tuple(repeats), guided=True)
         return Advice(plan, then, self, memory.question)
 
 

@@ -24,7 +24,7 @@ from watersort.solver.planning import pour_word, with_tubes
 from watersort.solver.searches import Limit
 
 NO_REVEAL = "no play from here uncovers a hidden layer"
-HOPE = "if each hidden unit has the colour that lies on it"
+HOPE = "each hidden unit has the colour that lies on it"
 
 
 def solve(board: Board, *, time_limit: float = 10, whole_pours: bool = False, extra_tubes: int = 0) -> Plan:
@@ -42,7 +42,9 @@ def solve(board: Board, *, time_limit: float = 10, whole_pours: bool = False, ex
     else:
         plan = plan_any(board, deadline, whole_pours)
         if plan.status is Status.UNSOLVABLE and last_hope(board, deadline, whole_pours):
-            message = f"{NO_REVEAL}, and the board can be finished only {HOPE}: write that in to get a plan"
+            message = (
+                f"{NO_REVEAL}, and the board can be finished only if {HOPE}: write that in to get a plan"
+            )
             plan = Plan(board, Status.UNDECIDED, message)
         elif plan.status is Status.UNSOLVABLE and board.has_hidden and not is_fresh(board):
             plan = replace(plan, message=f"this attempt is lost, so restart the level: {plan.message}")
@@ -113,4 +115,4 @@ def _plan_settled(board: Board, known: Board, deadline: float, whole_pours: bool
             message = f"a layer can still be uncovered, but {fact}, and then {plan.message}"
             return replace(onward, message=message, extra_tube_helps=plan.extra_tube_helps)
     _, repeats = unveil(known, cells, plan.pours)
-    return replace(plan, message=f"{plan.message} ({fact}){repeat_note(repeats)}")
+    return replace(plan, message=f"{plan.message} ({fact}){repeat_note(repeats)}", repeats=tuple(repeats))

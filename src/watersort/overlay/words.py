@@ -50,6 +50,8 @@ def _verdict(plan: Plan) -> tuple[str, Rgb]:
         return "Uncover a hidden layer first", WARNING
     if not plan.pours:
         return "Already finished", GOOD
+    if plan.assumes:
+        return f"{pours} that may finish it", WARNING
     return f"{pours}, the fewest possible" if plan.shortest else pours, GOOD
 
 
@@ -57,13 +59,13 @@ def closing(plan: Plan, shown: int) -> Notice:
     """What to do after the last pour shown."""
     if left := len(plan.pours) - shown:
         return Notice(f"{_count(plan, left)} to go", ["For the next ones, solve a new screenshot."], WARNING)
+    if plan.assumes:
+        return Notice("That may finish the level", [f"It does if {plan.assumes}."], WARNING)
     if plan.status is Status.SOLVED:
         return Notice("That finishes the level", [], GOOD)
     heading = f"See what appears in tube {plan.reveals.tube}" if plan.reveals else "See what appears"
-    advice = (
-        "The ringed layer will show its colour. " * bool(plan.reveals)
-        + "Then take a new screenshot and solve it."
-    )
+    then = "Then answer the question." if plan.guided else "Then take a new screenshot and solve it."
+    advice = "The ringed layer will show its colour. " * bool(plan.reveals) + then
     return Notice(heading, [advice], WARNING)
 
 

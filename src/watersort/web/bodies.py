@@ -85,6 +85,8 @@ class SentPlan(BoardRequest):
     extra_tubes: int = Field(0, ge=0)
     extra_tube_helps: bool | None = None
     reveals: Cell | None = None
+    assumes: str | None = Field(None, max_length=MAX_MESSAGE_LENGTH)
+    guided: bool = False
 
     def plan(self) -> Plan:
         """The plan, once the rules have replayed it."""

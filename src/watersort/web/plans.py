@@ -75,6 +75,9 @@ def _plan_to_json(plan: Plan, background: str | None) -> Json:
         "extra_tubes": plan.extra_tubes,
         "extra_tube_helps": plan.extra_tube_helps,
         "reveals": plan.reveals,
+        "repeats": plan.repeats,
+        "assumes": plan.assumes,
+        "guided": plan.guided,
         "scene": watersort.scene(plan, _on(background, plan.board)).to_json(),
     }
 

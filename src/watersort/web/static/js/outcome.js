@@ -18,6 +18,7 @@ export const pourWord = (plan) => (plan.board.rules === "balls" ? "move" : "pour
 export function planSummary(plan) {
   const { status, guide } = plan;
   const detail = sentence(plan.message);
+  if (plan.assumes) return { tone: "warn", icon: "question", title: "Perhaps solvable", detail };
   if (status === "solved") return { tone: "good", icon: "check", ...solved(plan) };
   if (guide?.next === "restart") return { tone: "warn", icon: "restart", title: "Restart the level", detail };
   if (status === "partial" && settings.spoil === "verdict") {
@@ -34,18 +35,12 @@ export function planSummary(plan) {
 function solved(plan) {
   const { moves, shortest, lower_bound: least } = plan;
   if (!moves.length) return { title: "Already finished" };
-  // The rest of the message gives the plan's length away, but this clause is needed to follow it.
-  const notes = plan.message
-    .split("; ")
-    .filter((clause) => clause.includes("repeat"))
-    .map(sentence)
-    .join(" ");
-  if (settings.spoil !== "all") return { title: "Still solvable", detail: notes };
+  if (settings.spoil !== "all") return { title: "Still solvable" };
   const pours = plural(moves.length, pourWord(plan));
-  if (shortest) return { title: `${pours}, the fewest possible`, detail: notes };
+  if (shortest) return { title: `${pours}, the fewest possible` };
   return {
     title: `${pours}, perhaps not the fewest`,
-    detail: `Time ran out. At least ${least} are needed. ${notes}`,
+    detail: `The search reached its limit. At least ${least} are needed.`,
   };
 }
 

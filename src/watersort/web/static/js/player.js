@@ -10,6 +10,7 @@ import { Stage } from "./stage.js";
 import { changeSettings, setStep, settings } from "./store.js";
 
 const PLAY_MS = 1800;
+const REPEAT = "If only part of it moves, repeat this pour.";
 
 export class Player {
   #plan;
@@ -165,24 +166,36 @@ export class Player {
 
   #spoken() {
     const move = this.#plan.moves[this.level.step];
+    const repeat = this.#repeats() ? `. ${REPEAT}` : "";
     return move
-      ? `${this.#counter()}: ${move.colour}, from tube ${move.from} to tube ${move.to}`
-      : "Level finished";
+      ? `${this.#counter()}: ${move.colour}, from tube ${move.from} to tube ${move.to}${repeat}`
+      : this.#ending();
+  }
+
+  #repeats() {
+    return this.#plan.repeats.includes(this.level.step + 1);
+  }
+
+  #ending() {
+    return this.#plan.assumes ? "Finished, if the guess held" : "Level finished";
   }
 
   #instruction() {
     const { moves, board } = this.#plan;
     const move = moves[this.level.step];
     if (!move) {
-      const done = html("p", { class: "pour good" }, icon("check"), "Level finished");
+      const done = html("p", { class: "pour good" }, icon("check"), this.#ending());
       return html("div", { class: "now" }, html("p", { id: "counter" }, `all ${moves.length} made`), done);
     }
     const tubes = html("b", {}, move.from, icon("arrow"), html("span", { class: "unseen" }, " to "), move.to);
     const split = `Only ${move.units} ${move.units === 1 ? "unit fits" : "units fit"}; the rest stays behind.`;
+    const notes = [move.split && split, this.#repeats() && REPEAT]
+      .filter(Boolean)
+      .map((note) => html("span", { class: "split" }, note));
     return html(
       "div",
       { class: "now" },
-      html("p", { id: "counter" }, this.#counter(), move.split && html("span", { class: "split" }, split)),
+      html("p", { id: "counter" }, this.#counter(), notes),
       html("p", { id: "pour", class: "pour" }, tubes, swatch(move.colour, board.colours)),
     );
   }
