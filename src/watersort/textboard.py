@@ -23,7 +23,9 @@ MAX_NAME_LENGTH = 40
 _FIELD_BREAK = re.compile(r"[,;|\t、]")
 _WORD = re.compile(r"""[^\s,;|、#"“”\[\]\u200b\ufeff]+""")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-_TUBE_LABEL = re.compile(r"^\s*(?:tube\s*)?\d+\s*[:.)]\s")
+_TUBE_LABEL = re.compile(r"^\s*(?:tube\s*)?\d+\s*[:.)](?:\s|$)")
+# What people type, and what the terminal shows, for an empty cell. As a colour it would fake a dead end.
+_PLACEHOLDER = re.compile(r"[-_.·\u2013\u2014]+")
 _RULED_LINE = re.compile(r"\s*(?:```\w*|[-=_~*]{3,})\s*")
 _RULES_COMMENT = re.compile(r"^\s*#\s*rules\s*:\s*(water|balls)\s*$", re.MULTILINE)
 
@@ -52,6 +54,7 @@ def parse_board(text: str, rules: Rules = Rules.WATER) -> Board:
     rows = _rows(lines)
     if not rows:
         raise InputError("the text has no tubes; write one line a tube, such as: red blue red 0")
+    _refuse_bare_labels(lines)
     _refuse_blank_cells(lines, rows)
     _refuse_split_names(rows)
     tubes = tuple(_tube(row) for row in _without_title(rows))
@@ -126,6 +129,8 @@ def _tube(row: _Row) -> Tube:
     try:
         for name in layers:
             check_name(name)
+            if _PLACEHOLDER.fullmatch(name):
+                raise InputError(f"{name!r} is no colour; write one 0 for each empty cell, as in: red 0 0 0")
     except InputError as error:
         raise InputError(f"line {row.line}: {error}") from None
     for name in row.cells[len(layers) :]:
@@ -152,6 +157,13 @@ def _without_title(rows: list[_Row]) -> list[_Row]:
             f"line {rows[0].line}: this is not a board; write one line a tube, such as: red blue red 0"
         )
     return rows[start:]
+
+
+def _refuse_bare_labels(lines: list[str]) -> None:
+    """A line such as "Tube 3:" means an empty tube, but does not give its capacity."""
+    for number, line in enumerate(lines, 1):
+        if _TUBE_LABEL.match(line.partition("#")[0]) and not _cells(line):
+            raise InputError(f"line {number} has a tube with no cells; write 0 for each empty cell")
 
 
 def _refuse_blank_cells(lines: list[str], rows: list[_Row]) -> None:

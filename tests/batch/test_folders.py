@@ -94,6 +94,14 @@ def test_the_summary_counts_and_gives_each_problems_reason(put):
     assert result.stderr == ""  # no progress bar
 
 
+def test_a_board_saved_as_utf_16_is_not_passed_over_as_prose(put):
+    put("in/board.txt", data="red blue\nblue red\n0 0\n".encode("utf-16"))
+    put("in/notes.txt", data="These are the levels from last week".encode("utf-16"))
+    (line,) = lines("solve", "in")
+    assert (line["input"], line["status"]) == ("in/board.txt", "error")
+    assert "UTF-8" in line["message"]
+
+
 def test_a_terminal_shows_progress(put):
     put("in/a.txt", "in/b.txt")
     with at_terminal("read", "in") as terminal:

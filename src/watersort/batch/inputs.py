@@ -95,7 +95,8 @@ def is_input(path: Path) -> bool:
     if picture_format(head):
         return MARK not in head
     if has_text_suffix(path):
-        return not is_prose(head.decode("utf-8-sig", errors="replace"))
+        # Without its zero bytes, a board saved as UTF-16 is no prose either, and gets its error.
+        return not is_prose(head.replace(b"\0", b"").decode("utf-8-sig", errors="replace"))
     return path.suffix.lower() in PICTURE_SUFFIXES
 
 

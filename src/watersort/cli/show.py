@@ -106,7 +106,7 @@ def summary(counts: Summary, left_out: list[str]) -> Text:
     lines = [Text(), Text(counts.headline, "bold"), *(Text("  ") + verdict(each) for each in counts.problems)]
     if left_out:
         names = ", ".join(left_out[:3]) + f" and {len(left_out) - 3} more" * (len(left_out) > 3)
-        lines.append(Text(printable(f"Left out, as no screenshots or boards: {names}")))
+        lines.append(Text(printable(f"Left out, as neither screenshots nor boards: {names}")))
     return Text("\n").join(lines)
 
 
