@@ -45,6 +45,14 @@ def test_an_animation_does_not_overwrite_the_input(put):
     assert Path("a.gif").read_bytes() == SHOT.read_bytes()
 
 
+def test_an_animation_replaces_only_an_earlier_one(put):
+    put("a.txt")
+    put("mine.gif", data=(mine := saved(shot(), "GIF")))
+    assert "would overwrite mine.gif" in lines("solve", "a.txt", "-o", "mine.png", "--gif")[0]["message"]
+    assert Path("mine.gif").read_bytes() == mine
+    assert images("a.txt", "-o", "b.png", "--gif") == images("a.txt", "-o", "b.png", "--gif") == ["b.png"]
+
+
 def test_a_default_name_gives_way_to_an_input(put):
     put("a.txt")
     put("a.solved.png", data=SHOT.read_bytes())

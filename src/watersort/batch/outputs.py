@@ -47,6 +47,8 @@ class Destination:
         if self.file:
             if clashes(self.file):
                 return replace(job, problem=f"-o {self.file} would overwrite an input; give another name")
+            if self.gif and is_foreign_picture(gif := gif_beside(self.file)):
+                return replace(job, problem=f"--gif would overwrite {gif}; give -o another name")
             return replace(job, image=self.file, force=True)
 
         path = Path("stdin") if isinstance(job.source, bytes) else job.source
