@@ -218,6 +218,18 @@ def test_a_guides_sheet_asks_for_an_answer_and_not_for_a_new_solve(written):
     assert "new screenshot" not in written.text
 
 
+def test_a_guides_sheet_does_not_ask_again_for_a_tube_that_was_taken(written):
+    annotate(Guide.start(parse_board("? ? red\n? ? blue")).add_tube().advise().plan)
+    assert "This is with tube 3 added" in written.text
+
+
+def test_a_guides_dead_end_does_not_call_the_level_unsolvable(written):
+    _, reading = solved(0)
+    annotate(Plan(reading.board, Status.UNSOLVABLE, "this attempt is lost", guided=True), reading)
+    assert "A dead end" in written.text and "undo" in written.text
+    assert "cannot be solved" not in written.text and "solve again" not in written.text
+
+
 def test_a_plan_that_rests_on_a_guess_does_not_promise_the_finish(written):
     annotate(Guide.start(parse_board("? a b\n? b 0\na")).advise().plan)
     assert "That may finish the level" in written.text

@@ -53,7 +53,7 @@ def annotate(plan: Plan, reading: Reading | None = None, *, hint: int | None = N
         strips.append(pixels[0 if first.crop else _spare_sky(first, []) :])
         if first.crop and plan.status is Status.UNSOLVABLE:  # a misread would look like a dead end
             drawn = painter.panel(later, board)[_spare_sky(later, []) :]
-            strips += [bands.gutter(theme), bands.notice(theme, words.AS_READ), drawn]
+            strips += [bands.gutter(theme), bands.notice(theme, words.to_check(plan)), drawn]
     return stack([bands.notice(theme, words.opening(plan, shown)), *strips])
 
 

@@ -14,7 +14,11 @@ class Notice(NamedTuple):
     tone: Rgb
 
 
-AS_READ = Notice("The board as read", ["If your game differs, correct it and solve again."], WARNING)
+def to_check(plan: Plan) -> Notice:
+    """Above the redrawn board at a dead end, which a misread or a wrong answer would fake."""
+    if plan.guided:
+        return Notice("The board as known", ["If your game differs, undo or give a new screenshot."], WARNING)
+    return Notice("The board as read", ["If your game differs, correct it and solve again."], WARNING)
 
 
 def opening(plan: Plan, shown: int) -> Notice:
@@ -32,9 +36,8 @@ def opening(plan: Plan, shown: int) -> Notice:
             if first == last
             else f"tubes {first} {'and' if first + 1 == last else 'to'} {last}"
         )
-        sentences.append(
-            f"First add {which}, drawn in yellow." if plan.pours else f"This is with {which} added."
-        )
+        to_add = plan.pours and not plan.guided  # a guide's player may have had them for many pours
+        sentences.append(f"First add {which}, drawn in yellow." if to_add else f"This is with {which} added.")
     if any(pour.split for pour in plan.pours[:shown]):
         sentences.append("A dotted arrow is a split pour: only part of the colour fits, and the rest stays.")
     return Notice(heading, sentences, tone)
@@ -43,7 +46,7 @@ def opening(plan: Plan, shown: int) -> Notice:
 def _verdict(plan: Plan) -> tuple[str, Rgb]:
     pours = _count(plan, len(plan.pours))
     if plan.status is Status.UNSOLVABLE:
-        return "This board cannot be solved", BAD
+        return "A dead end" if plan.guided else "This board cannot be solved", BAD
     if plan.status is Status.UNDECIDED:
         return "No plan yet", WARNING
     if plan.status is Status.PARTIAL:
