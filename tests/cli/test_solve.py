@@ -90,7 +90,7 @@ def test_options_reach_the_solver():
         return lines("solve", "-", "--no-image", *options, stdin=text)[0]
 
     assert [move["units"] for move in plan("a a 0\n0 0 0\nb b b\na 0 0", "--rules", "balls")["moves"]] == [1]
-    assert plan(BOARD, "--rules", "balls")["board"]["rules"] == "balls"
+    assert plan(BOARD, "--rules", "Balls")["board"]["rules"] == "balls"
     assert any(move["split"] for move in plan(SPLIT)["moves"])
     assert plan(SPLIT, "--whole-pours")["moves"] != plan(SPLIT)["moves"]
     assert plan(DEAD_END)["extra_tube_helps"] is True

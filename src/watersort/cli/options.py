@@ -46,7 +46,10 @@ Output = Annotated[
 ]
 RulesOption = Annotated[
     Rules | None,
-    typer.Option(help="Balls move one at a time. Default: what the picture shows; water for a text board."),
+    typer.Option(
+        case_sensitive=False,
+        help="Balls move one at a time. Default: what the picture shows; water for a text board.",
+    ),
 ]
 Recursive = Annotated[
     bool, flag("-r", "--recursive", help="Look in folders within folders.", rich_help_panel=MANY)
