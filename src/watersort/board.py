@@ -107,6 +107,8 @@ class Board:
             tubes = list(board.tubes)
             giver, taker = tubes[pour.source - 1], tubes[pour.target - 1]
             tubes[pour.source - 1] = Tube(giver.capacity, giver.layers[: -pour.units], giver.box)
-            tubes[pour.target - 1] = Tube(taker.capacity, taker.layers + (pour.colour,) * pour.units, taker.box)
+            tubes[pour.target - 1] = Tube(
+                taker.capacity, taker.layers + (pour.colour,) * pour.units, taker.box
+            )
             board = Board(tuple(tubes), self.rules, self.colours)
         return board
