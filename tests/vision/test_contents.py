@@ -79,7 +79,8 @@ def test_counts_must_fill_whole_tubes_and_leave_room(counts, capacities, hidden,
 
 def grouped(colours, capacities, hidden=0):
     points = perceived(np.array(colours, np.float32))
-    return group_colours(points, np.arange(len(colours)) % 4, capacities, hidden)
+    level = np.arange(len(colours)) % 4
+    return group_colours(points, np.arange(len(colours)) // 4 + level, level, capacities, hidden)
 
 
 def test_the_counts_part_two_near_colours():

@@ -78,7 +78,7 @@ class Cells:
 
     @cached_property
     def marks(self) -> Floats:
-        """How much each sample stands out as a stroke. A streak of light runs through; a gleam is too wide."""
+        """How much each sample stands out as a stroke. A streak of light runs through; a gleam is wider."""
         distances = length(self.patches[:, 1:-1, 3:-3] - self.lab[:, None, None])
         marks = np.maximum(0, distances - np.sort(distances, axis=1)[:, 2:3])
         strokes = cv2.morphologyEx(

@@ -34,7 +34,9 @@ def judge(grid: Grid, cells: Cells, air: Air) -> Contents:
 
     uneven = (cells.unevenness(contents.labels) > UNEVEN) | (contents.surface & hidden)
     uneven[hidden] |= odd_glyphs(cells.only(hidden))
-    uneven[air.cells] |= cells.only(air.cells).clutter() > CLUTTER
+    # Where heights differ, no count bears out an empty top cell, which may be a neck.
+    unbound = cells.top * (len(set(contents.capacities)) > 2) * 1.5
+    uneven[air.cells] |= cells.only(air.cells).clutter() > CLUTTER / (1 + unbound[air.cells])
     if uneven.any():
         return replace(contents, fault=Fault.UNEVEN, doubts=tuple(np.flatnonzero(uneven).tolist()))
     buried = _buried(contents)
@@ -79,13 +81,15 @@ def _group(cells: Cells, capacities: list[int], hidden: int) -> Groups | None:
     Failing both, the levels' shade is undone, which only counts of one tube to a colour can bear out.
     """
     colours = perceived(cells.lab)
-    plain = group_colours(colours, cells.level, capacities, hidden)
+    plain = group_colours(colours, cells.tube, cells.level, capacities, hidden)
     if plain and not hidden and plain.counts.max() <= max(capacities):
         return plain
-    detailed = group_colours(np.hstack([colours, motifs(cells)]), cells.level, capacities, hidden)
+    detailed = group_colours(np.hstack([colours, motifs(cells)]), cells.tube, cells.level, capacities, hidden)
     if detailed or hidden or not can_fill([], capacities, len(colours)):
         return detailed
-    lit = group_colours(perceived(evenly_lit(cells.vivid, cells.level)), cells.level, capacities, 0)
+    lit = group_colours(
+        perceived(evenly_lit(cells.vivid, cells.level)), cells.tube, cells.level, capacities, 0
+    )
     return lit if lit and len(lit.counts) > 2 and lit.counts.max() <= max(capacities) else None
 
 

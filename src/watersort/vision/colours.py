@@ -21,6 +21,7 @@ from watersort.vision.arrays import Floats, Ints, length
 APART = 2.2  # the least between two liquids, where the counts bear it out
 PLAIN = 7.5  # the least where they cannot
 STEADY = 5.0  # the most that a cell may then stray from its colour, or from a fellow in the same light
+SHADED = 4.0  # the most that the light plainly explains
 LOOSE = 14.0  # the most that it may stray in any case
 VIVID = 50.0  # the chroma at which a difference in chroma looks half as large
 SHADES = np.geomspace(0.3, 1.4, 40, dtype=np.float32)  # how much light a level may get, against the others
@@ -81,14 +82,19 @@ def evenly_lit(lab: Floats, level: Ints) -> Floats:
     return lit
 
 
-def group_colours(points: Floats, level: Ints, capacities: Sequence[int], hidden: int) -> Groups | None:
+def group_colours(
+    points: Floats, tube: Ints, level: Ints, capacities: Sequence[int], hidden: int
+) -> Groups | None:
     """The groups that the counts and the distances agree on. `points` may have further features."""
     most = min(len(points), (len(points) + hidden) // min(capacities))
     for groups in _cuts(points, most):
-        if can_fill(groups.counts.tolist(), capacities, hidden) and _distinct(
-            groups, level, capacities, hidden
-        ):
-            return groups
+        if not can_fill(groups.counts.tolist(), capacities, hidden):
+            continue
+        if not _parts_by_place(groups, tube, level):
+            if _distinct(groups, level, capacities, hidden):
+                return groups
+        elif groups.closest > SHADED and _distinct(groups, level, capacities, hidden):
+            return None  # shade or a second liquid: nothing tells which
     return None
 
 
@@ -134,6 +140,16 @@ def _can_share(counts: tuple[int, ...], stock: tuple[tuple[int, int], ...]) -> b
     return False
 
 
+def _parts_by_place(groups: Groups, tube: Ints, level: Ints) -> bool:
+    """Whether a group is just one tube, or the bottom or top level, of a near colour: light may do that."""
+    for label, centre in enumerate(groups.centres):
+        members = groups.labels == label
+        near = np.sort(length(groups.centres - centre))[1:2] < PLAIN
+        if near.any() and (set(level[members]) in ({0}, {level.max()}) or len(set(tube[members])) == 1):
+            return True
+    return False
+
+
 def _distinct(groups: Groups, level: Ints, capacities: Sequence[int], hidden: int) -> bool:
     if groups.closest < (PLAIN if hidden else APART) or MARGIN * groups.doubts.max() > 1:
         return False
@@ -141,9 +157,6 @@ def _distinct(groups: Groups, level: Ints, capacities: Sequence[int], hidden: in
         return False
     for label, count in enumerate(groups.counts):
         members = groups.labels == label
-        near = np.sort(length(groups.centres - groups.centres[label]))[1:2] < PLAIN
-        if near.any() and len(set(level[members])) == 1:
-            return False  # the foot or the shoulder makes one level of a liquid look a little different
         if hidden or count > max(capacities):  # only a count of one tube bears a colour out
             apart = length(groups.points[members, None, :3] - groups.points[members, :3])
             same_light = level[members, None] == level[members]

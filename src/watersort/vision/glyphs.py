@@ -32,6 +32,8 @@ def find_hidden(cells: Cells) -> Flags:
     best = inked[asking.argmax()]
     same_ground = length(cells.lab - cells.lab[best]) < INK
     hidden: Flags = same_ground & (inks > inks[best] / 3) & (asking.max() > ALIKE)
+    if hidden.sum() < 3 and (length(cells.lab[~hidden] - cells.lab[best]) < INK / 4).any():
+        return np.zeros_like(hidden)  # a fleck on a liquid
     return hidden
 
 

@@ -28,6 +28,7 @@ from watersort.vision.view import OVERVIEW_PIXELS, View, overview
 MOST_FAMILIES = 3
 RAISED = 7  # px from which a tube above its neighbour is lifted, and not a sign of a poor outline
 JUMBLED = 0.25  # the share of cells that are not of one colour from which shapes are not tubes at all
+DRY = 2.8  # the most tube widths that a neck and a stem take of its height
 SQUAT = 1.8  # height over width below which plain shapes are more likely buttons or letters than tubes
 
 
@@ -103,6 +104,8 @@ def _attempt(
 def _is_like_board(outline: Outline, rows: list[list[Fit]], contents: Contents, board: Board) -> bool:
     """Buttons and letters can pass for tubes. The less the counts prove, the more the shapes must."""
     if contents.fault and np.mean(contents.cells.unevenness(contents.labels) > UNEVEN) > JUMBLED:
+        return False
+    if outline.height - np.median(contents.capacities) * contents.grid.unit > DRY * outline.body:
         return False
     if _is_in_play(board) and not contents.fault:
         return True

@@ -48,6 +48,8 @@ def _is_offer(canvas: Canvas, outline: Outline, fit: Fit) -> bool:
     if not whole:
         # The rim and the sides of a holder that the sign stands in.
         ink[np.convolve(across, np.ones(3), "same") > 0] = ink[:, :3] = ink[:, -3:] = False
+    elif across.sum() < WIDTH / 5:
+        ink[across] = False  # a lip
     sign = _sign(ink)
     if sign is None or across.sum() > WIDTH / 2:
         return False
@@ -62,7 +64,11 @@ def _is_offer(canvas: Canvas, outline: Outline, fit: Fit) -> bool:
     other[max(0, sign.start - 2) : sign.stop + 2] = False
     filled = other[:, len(xs) // 4 : -len(xs) // 4].mean(axis=1) > 0.25
     afloat = min(sign.start, len(ys) - sign.stop) > WIDTH / 2
-    return bool(afloat and sign.stop - sign.start > FLECK and filled.sum() < WIDTH / 3)
+    return bool(
+        afloat
+        and sign.stop - sign.start > FLECK
+        and all(end - start < WIDTH / 4 for start, end in stretches(filled))
+    )
 
 
 def _is_filled(canvas: Canvas, place: Place) -> bool:
@@ -77,10 +83,12 @@ def _sign(ink: Flags) -> slice | None:
     if ink.sum() < SIGN[0]:
         return None
     joined = cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
-    stats = cv2.connectedComponentsWithStats(joined)[2]
-    x, y, width, height, area = stats[1 + stats[1:, cv2.CC_STAT_AREA].argmax()]
-    compact = SIGN[0] <= min(width, height) and height <= SIGN[1] and width < ink.shape[1] - 3
-    centred = abs(x + (width - ink.shape[1]) / 2) < 0.08 * WIDTH
+    _, _, stats, centres = cv2.connectedComponentsWithStats(joined)
+    mark = 1 + stats[1:, cv2.CC_STAT_AREA].argmax()
+    _, y, width, height, area = stats[mark]
+    spans = joined[y : y + height].sum(axis=1).max() >= ink.shape[1] - 3
+    compact = SIGN[0] <= min(width, height) and height <= SIGN[1] and not spans
+    centred = abs(centres[mark, 0] - (ink.shape[1] - 1) / 2) < 0.08 * WIDTH
     return slice(y, y + height) if compact and centred and area > 0.6 * joined.sum() else None
 
 

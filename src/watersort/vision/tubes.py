@@ -105,7 +105,7 @@ def _peaks(coarse: Floats, part: Floats, near: list[Place], beyond: tuple[int, i
         for edges in (np.maximum(part, 0), np.minimum(part, 0))
     )
     share = np.minimum(upright, level + SHOWS / 2) + np.minimum(upright, level) / 10
-    highest = cv2.dilate(share, np.ones((WIDTH // 2 + 1, WIDTH // 4), np.uint8))
+    highest = cv2.dilate(share, np.ones((min(WIDTH // 2, len(part) // 2) | 1, WIDTH // 4), np.uint8))
     ys, xs = np.divmod(np.flatnonzero((share >= highest) & (share > SHOWS)), share.shape[1])
     best = np.argsort(-share[ys, xs], kind="stable")[:MOST_PEAKS]
     return list(zip((2 * (left + xs[best])).tolist(), (2 * (top + ys[best])).tolist(), strict=True))

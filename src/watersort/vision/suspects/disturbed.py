@@ -38,7 +38,7 @@ def disturbed_tubes(
         elif (
             out_of_step
             or _is_stump(around, fit, tube, row, grid.unit)
-            or _has_unsure_top(fit, tube, uncorked)
+            or _has_unsure_top(around, fit, tube, uncorked, grid.unit)
         ):
             yield Suspect(Sign.COVERED, fit.place)
         elif is_faded:
@@ -68,14 +68,20 @@ def _out_of_step(place: Place, row: list[Place]) -> bool:
     return len(spaces) > 1 and bool(np.abs(own - np.median(spaces)).max() > LEVEL)
 
 
-def _has_unsure_top(fit: Fit, tube: Tube, fits: list[Fit]) -> bool:
-    """Whether its head is missing with no cork to hide it, or its walls are where the heights differ."""
+def _has_unsure_top(around: Surroundings, fit: Fit, tube: Tube, uncorked: list[Fit], unit: float) -> bool:
+    """Whether its head is missing, or its height rests on little: where heights differ, no count checks it."""
     if tube.run == tube.capacity:
         return False
-    stepped = len({each.place.height for each in fits}) > 2
-    odd = sum(each.place.height == fit.place.height for each in fits) == 1 < len(fits)
-    headless = (odd or bool(tube.layers)) and fit.head < np.median([each.head for each in fits]) - HEADLESS
-    return bool(headless or (stepped and fit.stretches[:2].mean() < SHOWS))
+    place = fit.place
+    others = [other.height for other in around.taken if other != place]
+    odd = place.height not in others
+    if (odd or tube.layers) and fit.head < np.median([each.head for each in uncorked]) - HEADLESS:
+        return True
+    if place.height > max(others) + 2.5 * unit:
+        return True
+    above = replace(place, top=place.top - WIDTH // 3, height=WIDTH // 4)
+    goes_on = not around.touches(above, slack=0) and around.covered(above, 2).all()
+    return len({*others, place.height}) > 2 and bool(goes_on or fit.stretches[:2].min() < SHOWS)
 
 
 def _is_stump(around: Surroundings, fit: Fit, tube: Tube, row: list[Place], unit: float) -> bool:

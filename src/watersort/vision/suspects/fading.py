@@ -31,9 +31,11 @@ def faded_tubes(canvas: Canvas, places: list[Place], tubes: Sequence[Tube], grid
         headroom = np.array([place.height for place in places]) - grid.line(
             np.array([t.capacity for t in tubes])
         )
-        mouths = _contrasts(canvas, places, np.array([place.top + np.arange(4) for place in places])).max(
-            axis=1
-        )
+        mouths = _contrasts(
+            canvas,
+            places,
+            np.array([place.top + np.arange(np.clip(headroom.min() - 2, 1, WIDTH // 2)) for place in places]),
+        ).max(axis=1)
         faded = empty & (headroom > 5) & (mouths < FADED * np.sort(mouths)[1])
 
     spread = Counter(colour for tube in tubes for colour in set(tube.layers) - {HIDDEN})

@@ -38,8 +38,8 @@ def _is_half(around: Surroundings, fit: Fit, in_row: bool) -> bool:
 def _is_end(around: Surroundings, fit: Fit, in_row: bool) -> bool:
     shown = fit.stretches.min(axis=1) > CLEARLY
     head, foot = shown[0] and fit.head > CLEARLY, shown[-1] and fit.foot > CLEARLY
-    if not (head or foot):
-        return False
+    if not (head or foot):  # an open glass has no head but its walls
+        return bool(shown[:3].all()) and _is_next(around, fit.place) and not _is_grain(around, fit)
     longest = max(end - start for start, end in stretches(shown)) * fit.place.height / len(shown)
     if in_row and ((head and foot) or longest > LONG[0]):
         return True

@@ -43,7 +43,11 @@ class Surroundings:
 
     def ends(self, row: list[Place]) -> tuple[Place, Place]:
         """Where the row would go on, to the left and to the right."""
-        return self.shifted(row[0], -self.pitch(row)), self.shifted(row[-1], self.pitch(row))
+        feet = np.array([place.bottom for place in row])
+        zigzag = len(row) > 2 and np.abs(feet[2:] - feet[:-2]).max() < 3
+        first, last = (row[1], row[-2]) if zigzag else (row[0], row[-1])
+        left, right = row[0].left - self.pitch(row), row[-1].left + self.pitch(row)
+        return self.shifted(first, left - first.left), self.shifted(last, right - last.left)
 
     def shifted(self, place: Place, across: int) -> Place:
         """The place of a usual tube that far from this one."""
