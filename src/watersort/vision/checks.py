@@ -10,7 +10,7 @@ from watersort.vision.cells import UNEVEN, Cells
 from watersort.vision.colours import Groups, can_fill, evenly_lit, group_colours, perceived
 from watersort.vision.contents import Contents, Fault
 from watersort.vision.glyphs import DULL, find_hidden, motifs, odd_glyphs
-from watersort.vision.grid import Grid
+from watersort.vision.grid import USUAL_CAPACITY, Grid
 
 CLUTTER = 0.25  # the share of an air cell that confetti or a background's pattern may take
 DIMMED = 30.0  # the Lab distance from black within which all liquids lie only under a dialog's shade
@@ -37,8 +37,12 @@ def judge(grid: Grid, cells: Cells, air: Air) -> Contents:
     # Where heights differ, no count bears out an empty top cell, which may be a neck.
     unbound = cells.top * (len(set(contents.capacities)) > 2) * 1.5
     uneven[air.cells] |= cells.only(air.cells).clutter() > CLUTTER / (1 + unbound[air.cells])
+    if len(groups.counts) == 1:  # only the surfaces show the unit, so they must lie on its lines
+        uneven |= length(cells.patches[:, 3, 8:12] - cells.patches[:, -4, 8:12]).min(axis=1) > air.step / 2
     if uneven.any():
         return replace(contents, fault=Fault.UNEVEN, doubts=tuple(np.flatnonzero(uneven).tolist()))
+    if not grid.finished and _shows_no_unit(contents):
+        return replace(contents, fault=Fault.CAPACITY)
     buried = _buried(contents)
     if buried.any():
         return replace(contents, fault=Fault.BURIED, doubts=tuple(np.flatnonzero(buried).tolist()))
@@ -48,6 +52,12 @@ def judge(grid: Grid, cells: Cells, air: Air) -> Contents:
     if faint.any():
         return replace(contents, fault=Fault.AIR, doubts=tuple(np.flatnonzero(faint).tolist()))
     return contents
+
+
+def _shows_no_unit(contents: Contents) -> bool:
+    """Whether no tube has a boundary in it, and the grid has fitted an unusual capacity to something else."""
+    boundaries = (np.diff(contents.labels) != 0) & ~contents.cells.top[:-1]
+    return not boundaries.any() and set(contents.capacities) != {USUAL_CAPACITY}
 
 
 def _buried(contents: Contents) -> Flags:

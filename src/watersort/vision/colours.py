@@ -144,8 +144,10 @@ def _parts_by_place(groups: Groups, tube: Ints, level: Ints) -> bool:
     """Whether a group is just one tube, or the bottom or top level, of a near colour: light may do that."""
     for label, centre in enumerate(groups.centres):
         members = groups.labels == label
-        near = np.sort(length(groups.centres - centre))[1:2] < PLAIN
-        if near.any() and (set(level[members]) in ({0}, {level.max()}) or len(set(tube[members])) == 1):
+        near = groups.centres[length(groups.centres - centre) < PLAIN]
+        unmarked = (length(near[:, 3:] - centre[3:]) < APART).sum() > 1  # light changes no icon
+        shaded = len(near) > 1 and set(level[members]) in ({0}, {level.max()})
+        if shaded or (unmarked and len(set(tube[members])) == 1):
             return True
     return False
 

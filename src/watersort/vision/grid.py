@@ -35,6 +35,8 @@ class Grid:
     unit: float
     lowest: float
     """Where the contents start. A round foot may make the bottom cell shorter than the others."""
+    finished: bool = False
+    """Every tube was one colour throughout, so the unit comes from their texture or from custom."""
 
     def line(self, level: Ints) -> Floats:
         result: Floats = np.maximum(self.floor + level * self.unit, self.lowest).astype(np.float32)
@@ -145,4 +147,6 @@ def _sorted_grid(rhythm: Floats, low: int, high: int) -> Grid:
     capacities = np.arange(2, MOST_LEVELS)
     units = (high - low) / capacities
     repeats = np.interp(units, np.arange(len(rhythm)), rhythm) * (units > UNITS[0])
-    return Grid(low, units[repeats.argmax()] if repeats.max() > 0.35 else (high - low) / USUAL_CAPACITY, low)
+    return Grid(
+        low, units[repeats.argmax()] if repeats.max() > 0.35 else (high - low) / USUAL_CAPACITY, low, True
+    )

@@ -38,6 +38,10 @@ def _is_offer(canvas: Canvas, outline: Outline, fit: Fit) -> bool:
     ys = np.arange(place.top + 4, place.bottom - 4)
     xs = place.axis + np.arange(-round(0.4 * outline.body), round(0.4 * outline.body) + 1)
     lab = canvas.lab(xs[None], ys[:, None])
+    beside = canvas.lab(np.array([[place.left - 1, place.right]]), ys[:, None]).mean(axis=1, keepdims=True)
+    tint = median((lab - beside)[::3].reshape(-1, 3))
+    if length(tint) > INK:
+        return False
     ground = median(lab)
     ends = outline.silhouette[outline.rows(place.height)][4:-4].sum(axis=1) < 0.9 * outline.body
     ink = (length(lab - ground) > INK) & ~ends[:, None]
@@ -52,10 +56,6 @@ def _is_offer(canvas: Canvas, outline: Outline, fit: Fit) -> bool:
         ink[across] = False  # a lip
     sign = _sign(ink)
     if sign is None or across.sum() > WIDTH / 2:
-        return False
-    beside = canvas.lab(np.array([[place.left - 1, place.right]]), ys[:, None]).mean(axis=1, keepdims=True)
-    tint = median((lab - beside)[::3].reshape(-1, 3))
-    if length(tint) > INK:
         return False
     if not whole:
         return not patchy or bool(walls[(sign.start + sign.stop) * len(walls) // (2 * len(ys))] > SHOWS)

@@ -40,7 +40,7 @@ FAULTS = {
     Fault.DIMMED: "the tubes are dimmed, as under a dialog: close it and take the screenshot again",
     Fault.NO_ROOM: "every tube that was found is full: take the screenshot with the empty ones in view too",
     Fault.BURIED: '{cell} and the cells like it may be hidden layers: if so, correct them to "?"',
-    Fault.CAPACITY: "no tube is full, and the hidden layers leave it open how many units a tube holds",
+    Fault.CAPACITY: "nothing in the picture shows for sure how many units a tube holds: check the capacity",
 }
 ORDINALS = ("top", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 MOST_DOUBTS = 4

@@ -91,6 +91,8 @@ def _is_stump(around: Surroundings, fit: Fit, tube: Tube, row: list[Place], unit
         return False
     if around.overhang(place) > -2 or abs(missing / unit - round(missing / unit)) > 0.3:
         return True
+    if tube.run == tube.capacity and len({each.height for each in around.taken}) > 2:
+        return False  # what lies above it is a cork
     rest = [replace(place, top=place.top - missing, height=missing)]
     if not any(abs(other.bottom - place.bottom) < LEVEL for other in row if other != place):
         lone = sum(each.height != around.outline.height for each in around.taken) == 1
