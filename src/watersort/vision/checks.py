@@ -41,7 +41,7 @@ def judge(grid: Grid, cells: Cells, air: Air) -> Contents:
         uneven |= length(cells.patches[:, 3, 8:12] - cells.patches[:, -4, 8:12]).min(axis=1) > air.step / 2
     if uneven.any():
         return replace(contents, fault=Fault.UNEVEN, doubts=tuple(np.flatnonzero(uneven).tolist()))
-    if not grid.finished and _shows_no_unit(contents):
+    if _shows_no_unit(contents):
         return replace(contents, fault=Fault.CAPACITY)
     buried = _buried(contents)
     if buried.any():
@@ -55,9 +55,12 @@ def judge(grid: Grid, cells: Cells, air: Air) -> Contents:
 
 
 def _shows_no_unit(contents: Contents) -> bool:
-    """Whether no tube has a boundary in it, and the grid has fitted an unusual capacity to something else."""
-    boundaries = (np.diff(contents.labels) != 0) & ~contents.cells.top[:-1]
-    return not boundaries.any() and set(contents.capacities) != {USUAL_CAPACITY}
+    """Whether the capacity rests on a loose fit: to tubes with no boundary, or to one colour's surfaces."""
+    grid, capacity = contents.grid, contents.capacities.max()
+    if not ((np.diff(contents.labels) != 0) & ~contents.cells.top[:-1]).any():
+        return bool(capacity != (grid.filled or USUAL_CAPACITY))
+    loose = capacity != USUAL_CAPACITY and abs(grid.floor - grid.lowest) > 0.1 * grid.unit
+    return bool(len(contents.liquids) == 1 and loose)
 
 
 def _buried(contents: Contents) -> Flags:

@@ -21,7 +21,7 @@ from watersort.vision.arrays import Floats, Ints, length
 APART = 2.2  # the least between two liquids, where the counts bear it out
 PLAIN = 7.5  # the least where they cannot
 STEADY = 5.0  # the most that a cell may then stray from its colour, or from a fellow in the same light
-SHADED = 4.0  # the most that the light plainly explains
+SHADED = 4.2  # the most that the light plainly explains
 LOOSE = 14.0  # the most that it may stray in any case
 VIVID = 50.0  # the chroma at which a difference in chroma looks half as large
 SHADES = np.geomspace(0.3, 1.4, 40, dtype=np.float32)  # how much light a level may get, against the others
@@ -90,11 +90,11 @@ def group_colours(
     for groups in _cuts(points, most):
         if not can_fill(groups.counts.tolist(), capacities, hidden):
             continue
-        if not _parts_by_place(groups, tube, level):
-            if _distinct(groups, level, capacities, hidden):
-                return groups
-        elif groups.closest > SHADED and _distinct(groups, level, capacities, hidden):
-            return None  # shade or a second liquid: nothing tells which
+        by_place = _parts_by_place(groups, tube, level)
+        if by_place and groups.closest <= SHADED and points.shape[1] == 3:
+            continue
+        if _distinct(groups, level, capacities, hidden):
+            return None if by_place else groups  # by place: shade or a second liquid, nothing tells which
     return None
 
 
@@ -159,6 +159,8 @@ def _distinct(groups: Groups, level: Ints, capacities: Sequence[int], hidden: in
         return False
     for label, count in enumerate(groups.counts):
         members = groups.labels == label
+        if count == 1 and (length(groups.centres[:, :3] - groups.centres[label, :3]) < STEADY).sum() > 1:
+            return False  # one cell with a motif of its own may only have confetti on it
         if hidden or count > max(capacities):  # only a count of one tube bears a colour out
             apart = length(groups.points[members, None, :3] - groups.points[members, :3])
             same_light = level[members, None] == level[members]

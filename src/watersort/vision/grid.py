@@ -35,8 +35,8 @@ class Grid:
     unit: float
     lowest: float
     """Where the contents start. A round foot may make the bottom cell shorter than the others."""
-    finished: bool = False
-    """Every tube was one colour throughout, so the unit comes from their texture or from custom."""
+    filled: int | None = None
+    """If every tube is one colour throughout: the capacity that their texture, or else custom, gives."""
 
     def line(self, level: Ints) -> Floats:
         result: Floats = np.maximum(self.floor + level * self.unit, self.lowest).astype(np.float32)
@@ -66,7 +66,7 @@ def fit_grid(profiles: Profiles, by_marks: bool = False) -> Grid | None:
     level = cv2.morphologyEx(variety[None], cv2.MORPH_CLOSE, np.ones((1, WIDTH // 2 + 1), np.uint8))[0]
     rhythm = _rhythm(np.stack([profiles.texture[:, low:high].mean(axis=0), (level - variety) / 2]))
     if high - low > UNITS[1] and _is_sorted(profiles.lab[:, low:high]):
-        return _sorted_grid(rhythm, low, high)
+        return _sorted_grid(profiles.lab[:, low:high], rhythm, low)
 
     lab = profiles.lab[:, : high + WIDTH // 4]
     weights = np.ones(lab.shape[1], np.float32)
@@ -142,11 +142,12 @@ def _is_sorted(lab: Floats) -> bool:
     return bool(length(parts - np.median(parts, axis=1, keepdims=True)).max() < 2 * DIFFERENT)
 
 
-def _sorted_grid(rhythm: Floats, low: int, high: int) -> Grid:
+def _sorted_grid(lab: Floats, rhythm: Floats, low: int) -> Grid:
     """Seamless liquid does not show its unit, and is given the capacity that nearly all games use."""
+    liquid = (length(lab - np.median(lab, axis=1, keepdims=True)) < BOUNDARY).mean(axis=0) > 0.75
+    height = len(liquid) - int(liquid[::-1].argmax())  # without any corks
     capacities = np.arange(2, MOST_LEVELS)
-    units = (high - low) / capacities
+    units = height / capacities
     repeats = np.interp(units, np.arange(len(rhythm)), rhythm) * (units > UNITS[0])
-    return Grid(
-        low, units[repeats.argmax()] if repeats.max() > 0.35 else (high - low) / USUAL_CAPACITY, low, True
-    )
+    capacity = int(capacities[repeats.argmax()]) if repeats.max() > 0.35 else USUAL_CAPACITY
+    return Grid(low, height / capacity, low, capacity)

@@ -7,7 +7,7 @@ import numpy as np
 
 from watersort.vision.air import possible_air
 from watersort.vision.arrays import Flags, Floats, Ints, length
-from watersort.vision.canvas import Canvas
+from watersort.vision.canvas import WIDTH, Canvas
 from watersort.vision.cells import UNEVEN, Cells, sample_cells
 from watersort.vision.checks import judge
 from watersort.vision.colours import nearest_groups, perceived, settled
@@ -16,7 +16,7 @@ from watersort.vision.glyphs import find_hidden
 from watersort.vision.grid import Grid, fit_grid
 from watersort.vision.outline import Outline
 from watersort.vision.places import Place
-from watersort.vision.profiles import sample_profiles
+from watersort.vision.profiles import Profiles, sample_profiles
 
 MOST_SPARE = 2  # levels that a neck or headroom may take above the last cell
 PLAIN = 9.0  # the Lab distance within which two samples are of one colour
@@ -42,13 +42,24 @@ def read_contents(canvas: Canvas, outline: Outline, places: list[Place]) -> Cont
     if sound:
         # Where the counts allow several capacities, it is the one that the fullest tubes reach.
         best = sound[-1]
-        if len(sound) > 1 and best.full_tubes < 2:
+        if (len(sound) > 1 and best.full_tubes < 2) or _goes_lower(best, profiles):
             return replace(best, fault=Fault.CAPACITY)
         return replace(best, groups=best.groups and settled(best.groups))
     guess = max(found, key=lambda each: (bool(each.groups), each.full_tubes > 0))
     if not guess.known.any():
         return None
     return replace(guess, groups=guess.groups or nearest_groups(perceived(guess.cells.lab[guess.known])))
+
+
+def _goes_lower(contents: Contents, profiles: Profiles) -> bool:
+    """Whether the bottom layers go on well below the grid."""
+    cells, height = contents.cells, round(contents.grid.lowest - WIDTH / 4)
+    if height < profiles.stem + 4:
+        return False
+    bottom = (cells.level == 0) & ~contents.air
+    below = profiles.lab[cells.tube[bottom], height]
+    from_air = length(below[:, None] - cells.lab[contents.air]).min(axis=1)
+    return bool(np.mean(length(below - cells.lab[bottom]) < np.minimum(UNEVEN, from_air) / 2) > 0.5)
 
 
 def _overflows(canvas: Canvas, places: list[Place], profiles: Floats) -> bool:

@@ -69,7 +69,7 @@ def _out_of_step(place: Place, row: list[Place]) -> bool:
 
 
 def _has_unsure_top(around: Surroundings, fit: Fit, tube: Tube, uncorked: list[Fit], unit: float) -> bool:
-    """Whether its head is missing, or its height rests on little: where heights differ, no count checks it."""
+    """Whether its head is missing, or its height rests on little: no count checks heights that differ."""
     if tube.run == tube.capacity:
         return False
     place = fit.place
