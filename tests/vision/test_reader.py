@@ -71,6 +71,44 @@ def test_spoiled_boards_are_never_misread():
     assert [seed for seed in range(SAMPLE, SAMPLE + 60) if judge(spoiled(seed))[0] == "wrong"] == []
 
 
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(7444, id="a padlock on stripes"),
+        pytest.param(11247, id="a padlock on dots"),
+        pytest.param(8572, id="a padlock in a goblet"),
+        pytest.param(7847, id="balls of the glow's colour"),
+        pytest.param(12926, id="liquid of the glow's colour"),
+        pytest.param(12578, id="tapering liquid"),
+        pytest.param(7963, id="one colour, six units"),
+    ],
+)
+def test_deceptive_boards_are_read(seed):
+    assert judge(screenshot(seed)) == ("exact", "")
+
+
+@pytest.mark.parametrize(
+    ("make", "seed"),
+    [
+        pytest.param(screenshot, 11096, id="hidden cells of the background's colour"),
+        pytest.param(screenshot, 12185, id="bars that merge with their neighbours"),
+        pytest.param(screenshot, 13822, id="grey liquid on a grey sky"),
+        pytest.param(screenshot, 14151, id="white liquid and tinted air"),
+        pytest.param(screenshot, 14205, id="a board that is sorted in part"),
+        pytest.param(screenshot, 15134, id="a padlock across two cells"),
+        pytest.param(screenshot, 15596, id="one icon sampled in two ways"),
+        pytest.param(screenshot, 16032, id="one colour, eight units"),
+        pytest.param(screenshot, 16785, id="an open box between two others"),
+        pytest.param(spoiled, 1049, id="a short tube under a card"),
+        pytest.param(spoiled, 1683, id="a faded tube among hidden cells"),
+        pytest.param(spoiled, 1603, id="a tube cut by a window's frame"),
+        pytest.param(spoiled, 1746, id="nothing but corked tubes in sight"),
+    ],
+)
+def test_deceptive_boards_are_not_misread(make, seed):
+    assert judge(make(seed))[0] != "wrong"
+
+
 def test_the_same_picture_gives_the_same_reading():
     picture = screenshot(SAMPLE).picture
     assert read_picture(picture) == read_picture(picture)

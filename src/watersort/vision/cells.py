@@ -111,6 +111,9 @@ def sample_cells(canvas: Canvas, outline: Outline, places: list[Place], grid: Gr
     sides = median(canvas.lab(beside[:, None], ys[:, 3:-3:3, None]), axis=1)
     usual_side = length(sides - median(sides.reshape(-1, 3))).argmin(axis=1)  # the other may be a frame
     behind = sides[np.arange(len(tube)), usual_side]
+    # What lies beside one tube and no other is its glow, which may have the colour of a liquid.
+    glowing = (length(behind[:, None] - behind) > UNEVEN).all(axis=1, where=tube[:, None] != tube)
+    behind[glowing & (len(places) > 2)] = median(behind)
     return Cells(tube, level, patches, _own_colour(patches[:, RING]), behind, roomy)
 
 
@@ -125,7 +128,7 @@ def are_balls(filled: Cells, air: Cells) -> bool:
     widths = between.sum(axis=2)
     narrowed = (widths > 0) & (widths < 0.85 * widths.max(axis=1, keepdims=True))
     upper, lower = (np.median(half.mean(axis=1)) for half in np.split(narrowed, 2, axis=1))
-    return bool(min(upper, lower) >= 0.1 and upper + lower > 0.45)
+    return bool(min(upper, lower) >= max(0.1, max(upper, lower) / 4) and upper + lower > 0.45)
 
 
 def _least_third(slopes: Floats) -> Floats:

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from watersort.vision.air import Air
-from watersort.vision.arrays import Flags, Ints, length
+from watersort.vision.arrays import Flags, Ints, length, median
 from watersort.vision.cells import UNEVEN, Cells
-from watersort.vision.colours import Groups, can_fill, evenly_lit, group_colours, perceived
+from watersort.vision.colours import STEADY, Groups, can_fill, evenly_lit, group_colours, perceived
 from watersort.vision.contents import Contents, Fault
 from watersort.vision.glyphs import DULL, find_hidden, motifs, odd_glyphs
 from watersort.vision.grid import USUAL_CAPACITY, Grid
@@ -36,7 +36,10 @@ def judge(grid: Grid, cells: Cells, air: Air) -> Contents:
     uneven[hidden] |= odd_glyphs(cells.only(hidden))
     # Where heights differ, no count bears out an empty top cell, which may be a neck.
     unbound = cells.top * (len(set(contents.capacities)) > 2) * 1.5
-    uneven[air.cells] |= cells.only(air.cells).clutter() > CLUTTER / (1 + unbound[air.cells])
+    clutter = np.zeros(len(uneven))
+    clutter[air.cells] = cells.only(air.cells).clutter()
+    clutter[:-1] += np.minimum(clutter[:-1], clutter[1:]) * ~cells.top[:-1]  # a sign may straddle two cells
+    uneven |= clutter > CLUTTER / (1 + unbound)
     if len(groups.counts) == 1:  # only the surfaces show the unit, so they must lie on its lines
         uneven |= length(cells.patches[:, 3, 8:12] - cells.patches[:, -4, 8:12]).min(axis=1) > air.step / 2
     if uneven.any():
@@ -48,7 +51,7 @@ def judge(grid: Grid, cells: Cells, air: Air) -> Contents:
         return replace(contents, fault=Fault.BURIED, doubts=tuple(np.flatnonzero(buried).tolist()))
     if length(cells.lab[contents.known]).max() < DIMMED:
         return replace(contents, fault=Fault.DIMMED)
-    faint = _like_air(contents, air.step) & contents.surface
+    faint = (_like_air(contents, air.step) & contents.surface) | _like_liquid(contents)
     if faint.any():
         return replace(contents, fault=Fault.AIR, doubts=tuple(np.flatnonzero(faint).tolist()))
     return contents
@@ -57,7 +60,7 @@ def judge(grid: Grid, cells: Cells, air: Air) -> Contents:
 def _shows_no_unit(contents: Contents) -> bool:
     """Whether the capacity rests on a loose fit: to tubes with no boundary, or to one colour's surfaces."""
     grid, capacity = contents.grid, contents.capacities.max()
-    if not ((np.diff(contents.labels) != 0) & ~contents.cells.top[:-1]).any():
+    if grid.filled or not ((np.diff(contents.labels) != 0) & ~contents.cells.top[:-1]).any():
         return bool(capacity != (grid.filled or USUAL_CAPACITY))
     loose = capacity != USUAL_CAPACITY and abs(grid.floor - grid.lowest) > 0.1 * grid.unit
     return bool(len(contents.liquids) == 1 and loose)
@@ -82,10 +85,28 @@ def _like_air(contents: Contents, step: float) -> Flags:
     tint = np.median(shades[air], axis=0)
     faint |= uncounted & (length(shades) < min(SURE_STEP, float(length(tint))))
     if len(set(cells.tube[air])) == 1:
+        # What looks most like the background and lies under nothing may be the true air.
+        faint |= _always_on_top(contents) & (length(shades) < length(tint) / 2)
         # The one tinted glass that shows air may be a faded one, and a tube of that tint the true empty one.
         stronger = (shades @ tint > 0.95 * length(shades) * length(tint)) & (length(tint) > TINTED)
         faint |= uncounted & (stronger | (distances < 1.5 * SURE_STEP))
     return faint
+
+
+def _like_liquid(contents: Contents) -> Flags:
+    """Empty cells that are of one colour, unlike the other air, and as many as would fill a tube."""
+    cells, air = contents.cells, contents.air
+    looks = np.stack([cells.lab, cells.lab - cells.behind])
+    odd: Flags = air & (length(looks - median(looks[:, air], axis=1)[:, None]).min(axis=0) > SURE_STEP)
+    alike = odd.sum() in contents.capacities and length(np.ptp(cells.lab[odd], axis=0)) < STEADY
+    return odd & alike
+
+
+def _always_on_top(contents: Contents) -> Flags:
+    """Cells of colours that lie under no other."""
+    labels = contents.labels
+    under_other = ~contents.surface[:-1] & (np.diff(labels) != 0)
+    return ~np.isin(labels, labels[:-1][under_other])
 
 
 def _group(cells: Cells, capacities: list[int], hidden: int) -> Groups | None:

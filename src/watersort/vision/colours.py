@@ -94,7 +94,7 @@ def group_colours(
         if by_place and groups.closest <= SHADED and points.shape[1] == 3:
             continue
         if _distinct(groups, level, capacities, hidden):
-            return None if by_place else groups  # by place: shade or a second liquid, nothing tells which
+            return None if by_place or _parts_by_blur(groups) else groups  # one liquid or two: nothing tells
     return None
 
 
@@ -150,6 +150,13 @@ def _parts_by_place(groups: Groups, tube: Ints, level: Ints) -> bool:
         if shaded or (unmarked and len(set(tube[members])) == 1):
             return True
     return False
+
+
+def _parts_by_blur(groups: Groups) -> bool:
+    """Whether two groups have one colour, and motifs that differ little more than their sampling does."""
+    colours = groups.centres[:, :3]
+    twinned = (length(colours[:, None] - colours) < APART / 2).sum(axis=1) > 1
+    return bool((groups.doubts[twinned[groups.labels]] > 0.5).any())
 
 
 def _distinct(groups: Groups, level: Ints, capacities: Sequence[int], hidden: int) -> bool:

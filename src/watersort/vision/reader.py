@@ -29,6 +29,7 @@ MOST_FAMILIES = 3
 RAISED = 7  # px from which a tube above its neighbour is lifted, and not a sign of a poor outline
 JUMBLED = 0.25  # the share of cells that are not of one colour from which shapes are not tubes at all
 DRY = 2.8  # the most tube widths that a neck and a stem take of its height
+FLARE = 1.6  # how many times wider than its body the upper half of a glass may be
 SQUAT = 1.8  # height over width below which plain shapes are more likely buttons or letters than tubes
 
 
@@ -107,6 +108,8 @@ def _is_like_board(outline: Outline, rows: list[list[Fit]], contents: Contents, 
         return False
     if outline.height - np.median(contents.capacities) * contents.grid.unit > DRY * outline.body:
         return False
+    if np.median(outline.silhouette[: outline.height // 2].sum(axis=1)) > FLARE * outline.body:
+        return False  # the outline has taken in parts of its neighbours
     if _is_in_play(board) and not contents.fault:
         return True
     askew = any(2 < abs(a.place.bottom - b.place.bottom) < RAISED for row in rows for a, b in pairwise(row))

@@ -62,7 +62,7 @@ def _is_offer(canvas: Canvas, outline: Outline, fit: Fit) -> bool:
     # A whole glass may instead hold one ball, or dark liquid over question marks.
     other = (length(lab - beside - tint) > INK / 2) & (length(lab - ground) > INK / 2) & ~ends[:, None]
     other[max(0, sign.start - 2) : sign.stop + 2] = False
-    filled = other[:, len(xs) // 4 : -len(xs) // 4].mean(axis=1) > 0.25
+    filled = other[:, len(xs) // 4 : -len(xs) // 4].mean(axis=1) > 0.75
     afloat = min(sign.start, len(ys) - sign.stop) > WIDTH / 2
     return bool(
         afloat

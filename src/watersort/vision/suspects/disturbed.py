@@ -27,7 +27,7 @@ def disturbed_tubes(
     places = [fit.place for fit in fits]
     streams = _streams(around.canvas, places)
     faded = faded_tubes(around.canvas, places, tubes, grid)
-    uncorked = [fit for fit, tube in zip(fits, tubes, strict=True) if tube.run < tube.capacity]
+    uncorked = [fit for fit, tube in zip(fits, tubes, strict=True) if tube.run < tube.capacity] or fits
     for fit, tube, has_stream, is_faded in zip(fits, tubes, streams, faded, strict=True):
         row = next(row for row in around.rows if fit.place in row)
         out_of_step = fit.whole < SOLID and _out_of_step(fit.place, row)
@@ -70,7 +70,7 @@ def _out_of_step(place: Place, row: list[Place]) -> bool:
 
 def _has_unsure_top(around: Surroundings, fit: Fit, tube: Tube, uncorked: list[Fit], unit: float) -> bool:
     """Whether its head is missing, or its height rests on little: no count checks heights that differ."""
-    if tube.run == tube.capacity:
+    if tube.run == tube.capacity > 1:
         return False
     place = fit.place
     others = [other.height for other in around.taken if other != place]
@@ -81,7 +81,8 @@ def _has_unsure_top(around: Surroundings, fit: Fit, tube: Tube, uncorked: list[F
         return True
     above = replace(place, top=place.top - WIDTH // 3, height=WIDTH // 4)
     goes_on = not around.touches(above, slack=0) and around.covered(above, 2).all()
-    return len({*others, place.height}) > 2 and bool(goes_on or fit.stretches[:2].min() < SHOWS)
+    stepped = len({*others, place.height}) > 2
+    return bool((goes_on and (odd or stepped)) or (stepped and fit.stretches[:2].min() < SHOWS))
 
 
 def _is_stump(around: Surroundings, fit: Fit, tube: Tube, row: list[Place], unit: float) -> bool:
@@ -93,10 +94,12 @@ def _is_stump(around: Surroundings, fit: Fit, tube: Tube, row: list[Place], unit
         return True
     if tube.run == tube.capacity and len({each.height for each in around.taken}) > 2:
         return False  # what lies above it is a cork
+    if missing > 0 and around.fit(around.shifted(place, 0)).head > max(SHOWS, fit.head):
+        return True
     rest = [replace(place, top=place.top - missing, height=missing)]
-    if not any(abs(other.bottom - place.bottom) < LEVEL for other in row if other != place):
-        lone = sum(each.height != around.outline.height for each in around.taken) == 1
-        if fit.foot < SOLID or (lone and tube.layers):
+    if not any(abs(other.bottom - place.bottom) < LEVEL for other in row if other.height != place.height):
+        few = np.mean([each.height != around.outline.height for each in around.taken]) < 1 / 3
+        if fit.foot < SOLID or (few and tube.layers):
             return True
         rest.append(replace(rest[0], top=place.bottom))
     clear = [part for part in rest if missing > 0 and not around.touches(part) and not around.is_cut(part)]

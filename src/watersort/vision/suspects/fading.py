@@ -12,13 +12,14 @@ from watersort.vision.grid import Grid
 from watersort.vision.places import Place
 
 FADED = 0.5  # the share of the others' contrast below which a tube is faded
+FADED_RIM = 0.6  # the same for its rim alone, which no liquid makes bolder
 
 
 def faded_tubes(canvas: Canvas, places: list[Place], tubes: Sequence[Tube], grid: Grid) -> Flags:
     """Only two kinds of tube can be faded without upsetting the counts.
 
     An empty one is compared with the bare glass of the others. One whose colours are in no other tube is
-    compared with the other filled ones, liquid and all.
+    compared with the other filled ones, liquid and all, and with their rims.
     """
     feet = np.array([[place.bottom] for place in places])
     empty = np.array([not tube.layers for tube in tubes])
@@ -46,6 +47,9 @@ def faded_tubes(canvas: Canvas, places: list[Place], tubes: Sequence[Tube], grid
         )
         boldest = np.sort(boldest, axis=1)[:, -2]
         faded |= alone & (boldest < FADED * np.sort(boldest[~empty])[1])
+        ys = np.array([place.top + np.arange(WIDTH // 3) for place in places], np.float32)
+        rims = _contrasts(canvas, places, ys).max(axis=1)
+        faded |= alone & (rims < FADED_RIM * np.sort(rims)[1]) & (len(places) > 3)
     result: Flags = faded
     return result
 

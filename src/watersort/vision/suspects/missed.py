@@ -10,7 +10,7 @@ from watersort.vision.arrays import Floats, length
 from watersort.vision.canvas import MARGIN, WIDTH
 from watersort.vision.places import Fit, Place
 from watersort.vision.slots import is_slot
-from watersort.vision.suspects.pieces import has_wall, is_part_of_tube
+from watersort.vision.suspects.pieces import CLEARLY, has_wall, is_part_of_tube
 from watersort.vision.suspects.signs import Sign, Suspect
 from watersort.vision.suspects.surroundings import FOREIGN, Surroundings
 from watersort.vision.tubes import NEAR
@@ -76,7 +76,9 @@ def _vacancies(around: Surroundings, row: list[Place]) -> Iterator[Suspect]:
         between = around.shifted(left, space // 2)
         if space > ROOM * pitch:
             yield Suspect(Sign.GAP, around.shifted(left, pitch))
-        elif space > ROOM * around.closest and around.covered(between).mean() > 0.3:
+        elif space > ROOM * around.closest and (
+            around.covered(between).mean() > 0.3 or around.fit(between).whole > CLEARLY
+        ):
             yield Suspect(Sign.COVERED, between)
     lefts = [place.left for place in around.taken]
     lean = (min(lefts) + max(lefts) - row[0].left - row[-1].left) / 2

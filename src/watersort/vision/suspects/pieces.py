@@ -29,8 +29,12 @@ def has_wall(around: Surroundings, place: Place) -> bool:
 
 def _is_half(around: Surroundings, fit: Fit, in_row: bool) -> bool:
     part = fit.stretches[-4:] if around.is_cut(fit.place) else fit.stretches  # a cut tube may be a short one
-    if (part > CLEARLY).mean(axis=0).max() <= 0.75 or fit.foot <= CLEARLY / 4:
+    if (part > CLEARLY).mean(axis=0).max() <= 0.75:
         return False
+    if fit.foot <= CLEARLY / 4:  # a window's frame may cut off all but a wall
+        return _is_next(around, fit.place) and not (
+            around.touches(fit.place, slack=-2) or _is_grain(around, fit)
+        )
     borrowed = around.touches(fit.place, slack=-2) and not _is_next(around, fit.place)  # its neighbour's wall
     return (in_row or around.is_cut(fit.place)) and not borrowed
 
