@@ -80,6 +80,8 @@ def test_spoiled_boards_are_never_misread():
         pytest.param(7847, id="balls of the glow's colour"),
         pytest.param(12926, id="liquid of the glow's colour"),
         pytest.param(12578, id="tapering liquid"),
+        pytest.param(19515, id="a thin empty glass that is not dashed"),
+        pytest.param(19043, id="a padlock in a tube of two"),
         pytest.param(7963, id="one colour, six units"),
     ],
 )
@@ -99,6 +101,9 @@ def test_deceptive_boards_are_read(seed):
         pytest.param(screenshot, 15596, id="one icon sampled in two ways"),
         pytest.param(screenshot, 16032, id="one colour, eight units"),
         pytest.param(screenshot, 16785, id="an open box between two others"),
+        pytest.param(screenshot, 17362, id="surfaces that nearly fit a coarser grid"),
+        pytest.param(screenshot, 19681, id="hidden balls of the air's colour"),
+        pytest.param(screenshot, 19555, id="a short flask's neck that is no dashes"),
         pytest.param(spoiled, 1049, id="a short tube under a card"),
         pytest.param(spoiled, 1683, id="a faded tube among hidden cells"),
         pytest.param(spoiled, 1603, id="a tube cut by a window's frame"),

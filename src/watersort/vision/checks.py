@@ -58,12 +58,12 @@ def judge(grid: Grid, cells: Cells, air: Air) -> Contents:
 
 
 def _shows_no_unit(contents: Contents) -> bool:
-    """Whether the capacity rests on a loose fit: to tubes with no boundary, or to one colour's surfaces."""
+    """Whether the capacity rests on a loose fit: to tubes with no boundary, or to surfaces alone."""
     grid, capacity = contents.grid, contents.capacities.max()
     if grid.filled or not ((np.diff(contents.labels) != 0) & ~contents.cells.top[:-1]).any():
         return bool(capacity != (grid.filled or USUAL_CAPACITY))
     loose = capacity != USUAL_CAPACITY and abs(grid.floor - grid.lowest) > 0.1 * grid.unit
-    return bool(len(contents.liquids) == 1 and loose)
+    return bool(loose and _always_on_top(contents)[~contents.air].all())
 
 
 def _buried(contents: Contents) -> Flags:

@@ -58,6 +58,8 @@ def _goes_lower(contents: Contents, profiles: Profiles) -> bool:
     cells, height = contents.cells, round(contents.grid.lowest - WIDTH / 4)
     if height < profiles.stem + 4:
         return False
+    if contents.hidden.any() and height > profiles.stem + WIDTH:
+        return True  # hidden cells can look like air, and there is room for some
     bottom = (cells.level == 0) & ~contents.air
     below = profiles.lab[cells.tube[bottom], height]
     from_air = length(below[:, None] - cells.lab[contents.air]).min(axis=1)

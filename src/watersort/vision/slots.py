@@ -45,7 +45,7 @@ def _is_offer(canvas: Canvas, outline: Outline, fit: Fit) -> bool:
     ground = median(lab)
     ends = outline.silhouette[outline.rows(place.height)][4:-4].sum(axis=1) < 0.9 * outline.body
     ink = (length(lab - ground) > INK) & ~ends[:, None]
-    if not patchy and ink.mean() < 0.25 and fit.whole < SOLID and _is_dashed(outline, fit):
+    if not patchy and ink.mean() < 0.25 and fit.whole < SOLID and _is_dashed(canvas, outline, fit):
         return True
     ink[:, :1] = ink[:, -1:] = False
     across = ink.mean(axis=1) > 0.7
@@ -63,7 +63,7 @@ def _is_offer(canvas: Canvas, outline: Outline, fit: Fit) -> bool:
     other = (length(lab - beside - tint) > INK / 2) & (length(lab - ground) > INK / 2) & ~ends[:, None]
     other[max(0, sign.start - 2) : sign.stop + 2] = False
     filled = other[:, len(xs) // 4 : -len(xs) // 4].mean(axis=1) > 0.75
-    afloat = min(sign.start, len(ys) - sign.stop) > WIDTH / 2
+    afloat = min(sign.start, len(ys) - sign.stop) > min(WIDTH / 2, len(ys) / 4)
     return bool(
         afloat
         and sign.stop - sign.start > FLECK
@@ -92,12 +92,19 @@ def _sign(ink: Flags) -> slice | None:
     return slice(y, y + height) if compact and centred and area > 0.6 * joined.sum() else None
 
 
-def _is_dashed(outline: Outline, fit: Fit) -> bool:
+def _is_dashed(canvas: Canvas, outline: Outline, fit: Fit) -> bool:
     head, foot = outline.ends
     shares = (fit.found / (fit.expected + 0.1))[head // 2 : -foot]
     if len(shares) < WIDTH:
         return False
     usual = shares.mean(axis=0)
-    gaps = [len(stretches(side < 0.7 * mean)) for side, mean in zip(shares.T, usual, strict=True)]
+    # The share also dips where the outline has learnt a liquid's edge, so the wall itself must break.
+    place = fit.place
+    upright = canvas.field[place.top + head // 2 : place.bottom - foot, place.left : place.right, 0]
+    walls = np.maximum.reduceat(upright, [0, place.width // 2], axis=1)
+    broken = (shares < 0.7 * usual) & (walls < 0.85 * walls.max(axis=0))
+    if not all(third.any() for third in np.array_split(broken, 3)):
+        return False
+    gaps = [len(stretches(side)) for side in broken.T]
     together = np.mean((shares[:, 0] < usual[0]) == (shares[:, 1] < usual[1]))
     return bool(min(gaps) >= DASHES and usual.min() > 0.2 and together > 0.75)
