@@ -10,7 +10,8 @@ from watersort.vision.cells import UNEVEN, Cells
 from watersort.vision.colours import STEADY, Groups, can_fill, evenly_lit, group_colours, perceived
 from watersort.vision.contents import Contents, Fault
 from watersort.vision.glyphs import DULL, find_hidden, motifs, odd_glyphs
-from watersort.vision.grid import USUAL_CAPACITY, Grid
+from watersort.vision.grid import Grid
+from watersort.vision.units import shows_no_unit
 
 CLUTTER = 0.25  # the share of an air cell that confetti or a background's pattern may take
 DIMMED = 30.0  # the Lab distance from black within which all liquids lie only under a dialog's shade
@@ -32,19 +33,13 @@ def judge(grid: Grid, cells: Cells, air: Air) -> Contents:
         return contents
     contents = replace(contents, groups=groups, fault=None)
 
-    uneven = (cells.unevenness(contents.labels) > UNEVEN) | (contents.surface & hidden)
+    uneven = (cells.unevenness(contents.labels) > UNEVEN) | (contents.surface & hidden) | _cluttered(contents)
     uneven[hidden] |= odd_glyphs(cells.only(hidden))
-    # Where heights differ, no count bears out an empty top cell, which may be a neck.
-    unbound = cells.top * (len(set(contents.capacities)) > 2) * 1.5
-    clutter = np.zeros(len(uneven))
-    clutter[air.cells] = cells.only(air.cells).clutter()
-    clutter[:-1] += np.minimum(clutter[:-1], clutter[1:]) * ~cells.top[:-1]  # a sign may straddle two cells
-    uneven |= clutter > CLUTTER / (1 + unbound)
     if len(groups.counts) == 1:  # only the surfaces show the unit, so they must lie on its lines
         uneven |= length(cells.patches[:, 3, 8:12] - cells.patches[:, -4, 8:12]).min(axis=1) > air.step / 2
     if uneven.any():
         return replace(contents, fault=Fault.UNEVEN, doubts=tuple(np.flatnonzero(uneven).tolist()))
-    if _shows_no_unit(contents):
+    if shows_no_unit(contents):
         return replace(contents, fault=Fault.CAPACITY)
     buried = _buried(contents)
     if buried.any():
@@ -57,13 +52,16 @@ def judge(grid: Grid, cells: Cells, air: Air) -> Contents:
     return contents
 
 
-def _shows_no_unit(contents: Contents) -> bool:
-    """Whether the capacity rests on a loose fit: to tubes with no boundary, or to surfaces alone."""
-    grid, capacity = contents.grid, contents.capacities.max()
-    if grid.filled or not ((np.diff(contents.labels) != 0) & ~contents.cells.top[:-1]).any():
-        return bool(capacity != (grid.filled or USUAL_CAPACITY))
-    loose = capacity != USUAL_CAPACITY and abs(grid.floor - grid.lowest) > 0.1 * grid.unit
-    return bool(loose and _always_on_top(contents)[~contents.air].all())
+def _cluttered(contents: Contents) -> Flags:
+    """Empty cells with more in them than confetti or the background explains."""
+    cells, air = contents.cells, contents.air
+    clutter = np.zeros(len(air))
+    clutter[air] = cells.only(air).clutter()
+    clutter[:-1] += np.minimum(clutter[:-1], clutter[1:]) * ~cells.top[:-1]  # a sign may straddle two cells
+    # Where heights differ, no count bears out an empty top cell, which may be a neck.
+    unbound = cells.top * (len(set(contents.capacities)) > 2) * 1.5
+    result: Flags = clutter > CLUTTER / (1 + unbound)
+    return result
 
 
 def _buried(contents: Contents) -> Flags:
@@ -86,7 +84,8 @@ def _like_air(contents: Contents, step: float) -> Flags:
     faint |= uncounted & (length(shades) < min(SURE_STEP, float(length(tint))))
     if len(set(cells.tube[air])) == 1:
         # What looks most like the background and lies under nothing may be the true air.
-        faint |= _always_on_top(contents) & (length(shades) < length(tint) / 2)
+        on_top = ~np.isin(contents.labels, contents.labels[contents.under_other])
+        faint |= on_top & (length(shades) < length(tint) / 2)
         # The one tinted glass that shows air may be a faded one, and a tube of that tint the true empty one.
         stronger = (shades @ tint > 0.95 * length(shades) * length(tint)) & (length(tint) > TINTED)
         faint |= uncounted & (stronger | (distances < 1.5 * SURE_STEP))
@@ -100,13 +99,6 @@ def _like_liquid(contents: Contents) -> Flags:
     odd: Flags = air & (length(looks - median(looks[:, air], axis=1)[:, None]).min(axis=0) > SURE_STEP)
     alike = odd.sum() in contents.capacities and length(np.ptp(cells.lab[odd], axis=0)) < STEADY
     return odd & alike
-
-
-def _always_on_top(contents: Contents) -> Flags:
-    """Cells of colours that lie under no other."""
-    labels = contents.labels
-    under_other = ~contents.surface[:-1] & (np.diff(labels) != 0)
-    return ~np.isin(labels, labels[:-1][under_other])
 
 
 def _group(cells: Cells, capacities: list[int], hidden: int) -> Groups | None:
@@ -139,7 +131,6 @@ def _is_no_level(groups: Groups, capacities: Ints) -> bool:
 def _unmixed(contents: Contents) -> Flags:
     """Cells of colours that share a tube with no other. The counts agree whether they are liquid or air."""
     labels, tube = contents.labels, contents.cells.tube
-    under_other = np.flatnonzero((np.diff(tube) == 0) & (np.diff(labels) != 0) & (labels[1:] != -1))
-    mixed = np.isin(tube, tube[under_other])
+    mixed = np.isin(tube, tube[contents.under_other])
     finished = ~mixed & ~np.isin(tube, tube[contents.air])
     return finished | ~np.isin(labels, labels[mixed])

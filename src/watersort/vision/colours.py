@@ -26,6 +26,7 @@ LOOSE = 14.0  # the most that it may stray in any case
 VIVID = 50.0  # the chroma at which a difference in chroma looks half as large
 SHADES = np.geomspace(0.3, 1.4, 40, dtype=np.float32)  # how much light a level may get, against the others
 MARGIN = 1.6  # how many times nearer each cell must be to its own colour than to any other
+MOTIF_MARGIN = 2.0  # the same where only a motif parts two colours
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,7 @@ def group_colours(
             continue
         by_place = _parts_by_place(groups, tube, level)
         if by_place and groups.closest <= SHADED and points.shape[1] == 3:
-            continue
+            continue  # only shade, as no motif is involved: a coarser grouping merges it
         if _distinct(groups, level, capacities, hidden):
             return None if by_place or _parts_by_blur(groups) else groups  # one liquid or two: nothing tells
     return None
@@ -156,7 +157,7 @@ def _parts_by_blur(groups: Groups) -> bool:
     """Whether two groups have one colour, and motifs that differ little more than their sampling does."""
     colours = groups.centres[:, :3]
     twinned = (length(colours[:, None] - colours) < APART / 2).sum(axis=1) > 1
-    return bool((groups.doubts[twinned[groups.labels]] > 0.5).any())
+    return bool((groups.doubts[twinned[groups.labels]] > 1 / MOTIF_MARGIN).any())
 
 
 def _distinct(groups: Groups, level: Ints, capacities: Sequence[int], hidden: int) -> bool:

@@ -58,6 +58,12 @@ class Contents:
         result: Flags = ~self.air & (np.append(self.air[1:], True) | self.cells.top)
         return result
 
+    @property
+    def under_other(self) -> Flags:
+        """Filled cells with another colour right above them."""
+        result: Flags = ~self.air & ~self.surface & (np.diff(self.labels, append=-1) != 0)
+        return result
+
     @cached_property
     def labels(self) -> Ints:
         """Each cell's group; -1 for air, and a further negative number of its own for each hidden cell."""

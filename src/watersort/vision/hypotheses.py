@@ -6,20 +6,20 @@ from dataclasses import replace
 import numpy as np
 
 from watersort.vision.air import possible_air
-from watersort.vision.arrays import Flags, Floats, Ints, length, median
-from watersort.vision.canvas import WIDTH, Canvas
+from watersort.vision.arrays import Flags, Floats, Ints, length
+from watersort.vision.canvas import Canvas
 from watersort.vision.cells import UNEVEN, Cells, sample_cells
 from watersort.vision.checks import judge
 from watersort.vision.colours import nearest_groups, perceived, settled
 from watersort.vision.contents import Contents, Fault
 from watersort.vision.glyphs import find_hidden
-from watersort.vision.grid import USUAL_CAPACITY, Grid, fit_grid
+from watersort.vision.grid import Grid, fit_grid
 from watersort.vision.outline import Outline
 from watersort.vision.places import Place
-from watersort.vision.profiles import Profiles, sample_profiles
+from watersort.vision.profiles import sample_profiles
+from watersort.vision.units import goes_lower, is_off_grid
 
 MOST_SPARE = 2  # levels that a neck or headroom may take above the last cell
-OFF_GRID = 0.09  # units: at 8 to a tube, one unit more would move a surface by 0.11
 PLAIN = 9.0  # the Lab distance within which two samples are of one colour
 
 
@@ -44,40 +44,13 @@ def read_contents(canvas: Canvas, outline: Outline, places: list[Place]) -> Cont
         # Where the counts allow several capacities, it is the one that the fullest tubes reach.
         best = sound[-1]
         unsure = len(sound) > 1 and best.full_tubes < 2
-        if unsure or _goes_lower(best, profiles) or _is_off_grid(best, profiles):
+        if unsure or goes_lower(best, profiles) or is_off_grid(best, profiles):
             return replace(best, fault=Fault.CAPACITY)
         return replace(best, groups=best.groups and settled(best.groups))
     guess = max(found, key=lambda each: (bool(each.groups), each.full_tubes > 0))
     if not guess.known.any():
         return None
     return replace(guess, groups=guess.groups or nearest_groups(perceived(guess.cells.lab[guess.known])))
-
-
-def _goes_lower(contents: Contents, profiles: Profiles) -> bool:
-    """Whether the bottom layers go on well below the grid."""
-    cells, height = contents.cells, round(contents.grid.lowest - WIDTH / 4)
-    if height < profiles.stem + 4:
-        return False
-    if contents.hidden.any() and height > profiles.stem + WIDTH:
-        return True  # hidden cells can look like air, and there is room for some
-    bottom = (cells.level == 0) & ~contents.air
-    below = profiles.lab[cells.tube[bottom], height]
-    from_air = length(below[:, None] - cells.lab[contents.air]).min(axis=1)
-    return bool(np.mean(length(below - cells.lab[bottom]) < np.minimum(UNEVEN, from_air) / 2) > 0.5)
-
-
-def _is_off_grid(contents: Contents, profiles: Profiles) -> bool:
-    """Whether a single colour's depths, which alone show an unusual capacity, are no whole units."""
-    units = np.bincount(contents.cells.tube, contents.known)
-    if len(contents.liquids) > 1 or units.sum() == USUAL_CAPACITY:
-        return False
-    wet = length(profiles.lab - contents.liquids) < length(
-        profiles.lab - median(contents.cells.lab[contents.air])
-    )
-    lines = contents.grid.line(units.astype(np.intp))
-    near = np.abs(np.arange(wet.shape[1]) + 0.5 - lines[:, None]) < contents.grid.unit / 2
-    depths = (near.argmax(axis=1) + (wet & near).sum(axis=1) - contents.grid.lowest) * (units > 0)
-    return bool(np.abs(depths / depths.sum() * units.sum() - units).max() > OFF_GRID)
 
 
 def _overflows(canvas: Canvas, places: list[Place], profiles: Floats) -> bool:

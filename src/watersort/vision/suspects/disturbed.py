@@ -81,8 +81,9 @@ def _has_unsure_top(around: Surroundings, fit: Fit, tube: Tube, uncorked: list[F
         return True
     above = replace(place, top=place.top - WIDTH // 3, height=WIDTH // 4)
     goes_on = not around.touches(above, slack=0) and around.covered(above, 2).all()
-    stepped = len({*others, place.height}) > 2
-    return bool((goes_on and (odd or stepped)) or (stepped and fit.stretches[:2].min() < SHOWS))
+    if len({*others, place.height}) > 2:
+        return bool(goes_on or fit.stretches[:2].min() < SHOWS)
+    return bool(goes_on and odd)
 
 
 def _is_stump(around: Surroundings, fit: Fit, tube: Tube, row: list[Place], unit: float) -> bool:

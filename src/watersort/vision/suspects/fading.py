@@ -41,7 +41,7 @@ def faded_tubes(canvas: Canvas, places: list[Place], tubes: Sequence[Tube], grid
 
     spread = Counter(colour for tube in tubes for colour in set(tube.layers) - {HIDDEN})
     alone = np.array([{spread[colour] for colour in set(tube.layers) - {HIDDEN}} == {1} for tube in tubes])
-    if (~empty).sum() > 1:
+    if alone.any() and (~empty).sum() > 1:
         boldest = _contrasts(
             canvas, places, np.array([np.linspace(p.top, p.bottom, 12)[1:-1] for p in places])
         )
