@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from tests.web.visiting import layers_shown, pour_shown
 
 STORED = json.loads(Path(__file__).with_name("stored-1353178.json").read_text("utf-8"))
+BLANK = '<!doctype html><link rel="icon" href="data:,">'
 RESTORE = """async ({ version, levels, localStorage: items }) => {
     const done = (target, event) => new Promise((resolve) => target.addEventListener(event, resolve));
     await done(indexedDB.deleteDatabase("watersort"), "success");
@@ -29,7 +30,9 @@ pytestmark = pytest.mark.parametrize("screen", ["phone"])
 
 @pytest.fixture
 def visit(page, server):
-    page.goto(f"{server.url}icon.svg")
+    # Any other document of this origin, so that the page has no database open.
+    page.route("**/blank", lambda route: route.fulfill(body=BLANK, content_type="text/html"))
+    page.goto(f"{server.url}blank")
     page.evaluate(RESTORE, STORED)
     page.goto(server.url)
 
