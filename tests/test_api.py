@@ -5,9 +5,9 @@ import pytest
 from PIL import Image
 
 import watersort
-from tests.benchmarks.reading import same_board
 from tests.conftest import ROOT
 from tests.samples import FIXTURES, SHOT, shot
+from tools.benchmarks.reading import same_board
 
 
 @pytest.fixture(scope="module")

@@ -13,44 +13,44 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 _MODULES = {
-    "api": ("correct", "read"),
-    "board": ("HIDDEN", "Board", "Box", "Cell", "IllegalPourError", "Pour", "Rules", "Tube"),
-    "errors": ("InputError", "UnreadableError", "WatersortError"),
-    "hidden": ("Advice", "Guide", "Next", "Question", "solve"),
+    "pipeline.reading": ("correct", "read"),
+    "puzzle.board": ("HIDDEN", "Board", "Box", "Cell", "IllegalPourError", "Pour", "Rules", "Tube"),
+    "puzzle.errors": ("InputError", "UnreadableError", "WatersortError"),
+    "solver": ("Advice", "Guide", "Next", "Question", "solve"),
     "overlay": ("animate", "annotate", "explain", "scene"),
-    "plan": ("Plan", "Status"),
-    "reading": ("Reading",),
-    "textboard": ("format_board", "parse_board"),
+    "puzzle.plan": ("Plan", "Status"),
+    "puzzle.reading": ("Reading",),
+    "formats.textboard": ("format_board", "parse_board"),
 }
 
 if TYPE_CHECKING:
-    from watersort.api import correct as correct
-    from watersort.api import read as read
-    from watersort.board import HIDDEN as HIDDEN
-    from watersort.board import Board as Board
-    from watersort.board import Box as Box
-    from watersort.board import Cell as Cell
-    from watersort.board import IllegalPourError as IllegalPourError
-    from watersort.board import Pour as Pour
-    from watersort.board import Rules as Rules
-    from watersort.board import Tube as Tube
-    from watersort.errors import InputError as InputError
-    from watersort.errors import UnreadableError as UnreadableError
-    from watersort.errors import WatersortError as WatersortError
-    from watersort.hidden import Advice as Advice
-    from watersort.hidden import Guide as Guide
-    from watersort.hidden import Next as Next
-    from watersort.hidden import Question as Question
-    from watersort.hidden import solve as solve
+    from watersort.formats.textboard import format_board as format_board
+    from watersort.formats.textboard import parse_board as parse_board
     from watersort.overlay import animate as animate
     from watersort.overlay import annotate as annotate
     from watersort.overlay import explain as explain
     from watersort.overlay import scene as scene
-    from watersort.plan import Plan as Plan
-    from watersort.plan import Status as Status
-    from watersort.reading import Reading as Reading
-    from watersort.textboard import format_board as format_board
-    from watersort.textboard import parse_board as parse_board
+    from watersort.pipeline.reading import correct as correct
+    from watersort.pipeline.reading import read as read
+    from watersort.puzzle.board import HIDDEN as HIDDEN
+    from watersort.puzzle.board import Board as Board
+    from watersort.puzzle.board import Box as Box
+    from watersort.puzzle.board import Cell as Cell
+    from watersort.puzzle.board import IllegalPourError as IllegalPourError
+    from watersort.puzzle.board import Pour as Pour
+    from watersort.puzzle.board import Rules as Rules
+    from watersort.puzzle.board import Tube as Tube
+    from watersort.puzzle.errors import InputError as InputError
+    from watersort.puzzle.errors import UnreadableError as UnreadableError
+    from watersort.puzzle.errors import WatersortError as WatersortError
+    from watersort.puzzle.plan import Plan as Plan
+    from watersort.puzzle.plan import Status as Status
+    from watersort.puzzle.reading import Reading as Reading
+    from watersort.solver import Advice as Advice
+    from watersort.solver import Guide as Guide
+    from watersort.solver import Next as Next
+    from watersort.solver import Question as Question
+    from watersort.solver import solve as solve
 else:
     __all__ = sorted(name for names in _MODULES.values() for name in names)
 

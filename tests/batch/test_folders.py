@@ -7,7 +7,6 @@ import pytest
 from PIL import Image
 
 import watersort
-from tests.benchmarks.reading import same_board
 from tests.commands import at_terminal, files_in, lines, parsed, run, run_apart
 from tests.samples import (
     BAD_TEXTS,
@@ -20,7 +19,8 @@ from tests.samples import (
     saved,
     shot,
 )
-from watersort.serial import board_from_json
+from tools.benchmarks.reading import same_board
+from watersort.formats.serial import board_from_json
 
 LITTER = [".DS_Store", "._a.png", "Thumbs.db", "desktop.ini", "__MACOSX/a.png", "a.png.crdownload"]
 

@@ -6,8 +6,8 @@ import pytest
 
 import watersort
 from tests.commands import at_terminal, run
-from tests.hidden.game import CARRIES, JOINS, SINGLY, Game, play
 from tests.samples import BOARD, DEAD_END, FIXTURES
+from tests.solver.hidden.game import CARRIES, JOINS, SINGLY, Game, play
 from watersort import Guide, InputError, format_board, parse_board
 from watersort.cli.replies import replied
 

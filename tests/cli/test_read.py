@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 import watersort
-from tests.benchmarks.reading import same_board
 from tests.commands import files_in, lines, run, run_apart
 from tests.samples import BAD_TEXTS, SHOT
+from tools.benchmarks.reading import same_board
 from watersort import Cell, Reading, UnreadableError, parse_board
 
 

@@ -8,7 +8,7 @@ from PIL import Image
 import watersort
 from tests.commands import at_terminal, files_in, lines, run, run_apart
 from tests.samples import BOARD, DEAD_END, FIXTURES, SHOT
-from watersort.serial import board_from_json, pour_from_json
+from watersort.formats.serial import board_from_json, pour_from_json
 
 POUR = re.compile(r"(\d+) → (\d+) +(\S.*)")
 # Its shortest plan splits the first tube's red between the two others.

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from PIL import ImageColor
 
-from tests.benchmarks.reading import same_board
-from tests.generator import screenshot, spoiled
-from tests.generator.spoiling import SPOILS
-from tests.generator.traits import choose_traits
-from watersort.board import HIDDEN, Board, Box, Rules, Tube
+from tools.benchmarks.reading import same_board
+from tools.generator import screenshot, spoiled
+from tools.generator.spoiling import SPOILS
+from tools.generator.traits import choose_traits
+from watersort.puzzle.board import HIDDEN, Board, Box, Rules, Tube
 
 
 def test_a_seed_always_gives_the_same_screenshot():

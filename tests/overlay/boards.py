@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import cache
 from random import Random
 
-from tests.generator import levels, screenshot, vessels
-from tests.generator.layout import arrange
-from tests.generator.traits import choose_traits
+from tools.generator import levels, screenshot, vessels
+from tools.generator.layout import arrange
+from tools.generator.traits import choose_traits
 from watersort import Box, Pour, solve
-from watersort.names import colours_for
+from watersort.formats.names import colours_for
 
 
 def laid_out(seed, **overrides):

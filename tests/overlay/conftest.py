@@ -2,8 +2,8 @@ from typing import NamedTuple
 
 import pytest
 
-from watersort.overlay import canvas
-from watersort.overlay.lettering import BOLD, SMALL
+from watersort.overlay.paint import canvas
+from watersort.overlay.paint.lettering import BOLD, SMALL
 
 
 class Written(NamedTuple):

@@ -4,7 +4,7 @@ from itertools import groupby
 
 import numpy as np
 
-from watersort.overlay.theme import choose_theme
+from watersort.overlay.paint.theme import choose_theme
 
 
 def rgb_of(board, colour):

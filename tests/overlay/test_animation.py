@@ -6,11 +6,13 @@ from PIL import Image, ImageSequence
 from tests.overlay.boards import solved
 from tests.overlay.pixels import check_tubes, count, part, rgb_of
 from watersort import animate, parse_board, solve
-from watersort.overlay import bands, encode_gif, sheet, words
-from watersort.overlay.arrows import lone_arrow
-from watersort.overlay.geometry import Rect
-from watersort.overlay.stage import set_stage
-from watersort.overlay.theme import choose_theme
+from watersort.overlay import encode_gif
+from watersort.overlay.export import sheet
+from watersort.overlay.layout.arrows import lone_arrow
+from watersort.overlay.layout.geometry import Rect
+from watersort.overlay.layout.stage import set_stage
+from watersort.overlay.paint import bands, words
+from watersort.overlay.paint.theme import choose_theme
 
 PALETTE_ERROR = 12
 

@@ -8,10 +8,10 @@ import pytest
 
 from tests.overlay.boards import laid_out, tangle, without_boxes
 from watersort import Board, Box, Pour, Tube, solve
-from watersort.overlay.arrows import STROKE, lone_arrow
-from watersort.overlay.geometry import trace
-from watersort.overlay.panels import panels
-from watersort.overlay.stage import WIDTH, redraw, set_stage
+from watersort.overlay.layout.arrows import STROKE, lone_arrow
+from watersort.overlay.layout.geometry import trace
+from watersort.overlay.layout.panels import panels
+from watersort.overlay.layout.stage import WIDTH, redraw, set_stage
 
 
 def inside(points, rect):

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from watersort.overlay import encode_png
-from watersort.overlay.encoding import STRIP
+from watersort.overlay.export.encoding import STRIP
 
 
 @pytest.mark.parametrize("size", [(1, 1), (7, STRIP - 1), (720, STRIP), (33, 3 * STRIP + 1)])

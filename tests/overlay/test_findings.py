@@ -9,9 +9,9 @@ from PIL import Image
 from tests.overlay.boards import solved
 from tests.overlay.pixels import check_tubes, count, on_stage, part, sections
 from watersort import Board, Box, Cell, Plan, Reading, Status, Tube, annotate, explain, parse_board, scene
-from watersort.overlay.geometry import Rect
-from watersort.overlay.stage import WIDTH, redraw, set_stage
-from watersort.overlay.theme import BAD, GOOD, WARNING
+from watersort.overlay.layout.geometry import Rect
+from watersort.overlay.layout.stage import WIDTH, redraw, set_stage
+from watersort.overlay.paint.theme import BAD, GOOD, WARNING
 
 
 def test_tubes_and_cells_are_outlined_above_the_board_as_read(written):

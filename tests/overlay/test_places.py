@@ -7,9 +7,9 @@ import pytest
 
 from tests.overlay.boards import laid_out, without_boxes
 from watersort import Tube
-from watersort.overlay.geometry import Rect
-from watersort.overlay.places import find_places, find_rows, plain_places
-from watersort.overlay.stage import WIDTH, redraw, set_stage
+from watersort.overlay.layout.geometry import Rect
+from watersort.overlay.layout.places import find_places, find_rows, plain_places
+from watersort.overlay.layout.stage import WIDTH, redraw, set_stage
 
 GRID = {"tubes": 9, "capacity": 4, "stagger": None, "stepped": False, "short_tube": False, "slot": None}
 

@@ -21,12 +21,12 @@ from watersort import (
     parse_board,
     solve,
 )
-from watersort.overlay import sheet
-from watersort.overlay.geometry import Rect, trace
-from watersort.overlay.lettering import lettering
-from watersort.overlay.panels import panels
-from watersort.overlay.stage import WIDTH, redraw, set_stage
-from watersort.overlay.theme import BAD, WARNING, luma
+from watersort.overlay.export import sheet
+from watersort.overlay.layout.geometry import Rect, trace
+from watersort.overlay.layout.panels import panels
+from watersort.overlay.layout.stage import WIDTH, redraw, set_stage
+from watersort.overlay.paint.lettering import lettering
+from watersort.overlay.paint.theme import BAD, WARNING, luma
 
 PHONE = 400
 DEAD_END = "red blue\nblue red"

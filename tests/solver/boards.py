@@ -4,7 +4,7 @@ import json
 import random
 
 from watersort import Board, Rules, Tube, parse_board
-from watersort.names import colours_for
+from watersort.formats.names import colours_for
 
 
 def board_of(text, rules=Rules.WATER):

@@ -9,8 +9,8 @@ import pytest
 from tests.solver.boards import deal
 from tests.solver.plain import shuffled
 from watersort import Rules, solve
+from watersort.puzzle.counts import MAX_CAPACITY, MAX_TUBES
 from watersort.solver import searches
-from watersort.solver.counts import MAX_CAPACITY, MAX_TUBES
 from watersort.solver.searches import Limit, Searches
 
 HARD = deal(0, colours=12, capacity=8, empty=3)

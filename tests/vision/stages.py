@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from tests.generator import screenshot
-from tests.generator.__main__ import PLAIN
+from tools.generator import screenshot
+from tools.generator.__main__ import PLAIN
 from watersort.vision.canvas import make_canvas
 from watersort.vision.cells import sample_cells
 from watersort.vision.grid import fit_grid

@@ -6,9 +6,9 @@ import pytest
 from PIL import Image, ImageDraw, ImageEnhance
 
 import watersort
-from tests.benchmarks.reading import judge, same_board
-from tests.generator import screenshot, spoiled
 from tests.vision.stages import plain_shot
+from tools.benchmarks.reading import judge, same_board
+from tools.generator import screenshot, spoiled
 from watersort import Cell, Rules, UnreadableError
 from watersort.vision import read_picture
 

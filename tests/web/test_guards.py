@@ -15,7 +15,7 @@ import pytest
 from PIL import Image
 
 from tests.web.serving import running_server
-from watersort.picture import MAX_PIXELS
+from watersort.formats.picture import MAX_PIXELS
 from watersort.web.guards import MAX_BODY_BYTES, MAX_PENDING
 from watersort.web.routes import router
 

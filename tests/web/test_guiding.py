@@ -7,8 +7,7 @@ from random import Random
 from playwright.sync_api import expect
 
 import watersort
-from tests.generator import screenshot
-from tests.hidden.game import CARRIES, Game, play
+from tests.solver.hidden.game import CARRIES, Game, play
 from tests.web.serving import png
 from tests.web.visiting import (
     PLAIN,
@@ -22,6 +21,7 @@ from tests.web.visiting import (
     on_phone,
     pour_shown,
 )
+from tools.generator import screenshot
 
 
 def start(page, game):
@@ -140,7 +140,7 @@ def test_a_fresh_screenshot_answers_and_another_level_is_refused(page, monkeypat
     def shot():
         return file("game.png", png(screenshot(13, **PLAIN | {"tubes": 6, "hidden": True}).picture))
 
-    monkeypatch.setattr("tests.generator.levels.deal", deal)
+    monkeypatch.setattr("tools.generator.levels.deal", deal)
     choose(page, shot())
     expect(headline(page)).to_have_text("Uncover a hidden layer")
     pour_all(page, game)

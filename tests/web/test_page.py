@@ -7,7 +7,6 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import watersort
-from tests.generator import screenshot
 from tests.web.serving import png
 from tests.web.visiting import (
     DEAD_END,
@@ -24,6 +23,7 @@ from tests.web.visiting import (
     on_phone,
     pour_shown,
 )
+from tools.generator import screenshot
 from watersort.web.guards import MAX_BODY_BYTES
 
 LEVEL = watersort.parse_board((FIXTURES / "level.txt").read_text())

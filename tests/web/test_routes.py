@@ -16,7 +16,7 @@ from PIL import Image
 
 import watersort
 from tests.web.serving import png
-from watersort.serial import board_to_json, pour_to_json
+from watersort.formats.serial import board_to_json, pour_to_json
 from watersort.web.readings import MAX_SENT_PIXELS
 from watersort.web.routes import router
 from watersort.web.workers import LONG_SEARCHES

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.generator.__main__ import PLAIN as FIXTURE_TRAITS
+from tools.generator.__main__ import PLAIN as FIXTURE_TRAITS
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 PLAIN = FIXTURE_TRAITS | {"vessel": "box", "shading": "flat", "background": "flat"}

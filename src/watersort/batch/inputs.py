@@ -8,9 +8,9 @@ from pathlib import Path
 
 from watersort.batch.job import STDIN, Job
 from watersort.batch.stamp import MARK
-from watersort.errors import InputError
-from watersort.files import HEAD_BYTES, has_text_suffix, open_input, picture_format, system_reason
-from watersort.textboard import is_prose
+from watersort.formats.files import HEAD_BYTES, has_text_suffix, open_input, picture_format, system_reason
+from watersort.formats.textboard import is_prose
+from watersort.puzzle.errors import InputError
 
 PICTURE_SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".avif", ".heic", ".heif", ".bmp", ".gif", ".tif", ".tiff"}

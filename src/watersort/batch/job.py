@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from watersort.board import Rules
-from watersort.errors import InputError
+from watersort.puzzle.board import Rules
+from watersort.puzzle.errors import InputError
 
 STDIN = "-"
 

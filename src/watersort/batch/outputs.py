@@ -12,8 +12,8 @@ from pathlib import Path
 from watersort.batch.inputs import is_foreign_picture
 from watersort.batch.job import Job
 from watersort.batch.stamp import read_stamp, source_from
-from watersort.errors import InputError
-from watersort.files import system_reason
+from watersort.formats.files import system_reason
+from watersort.puzzle.errors import InputError
 
 JPEG_SUFFIXES = (".jpg", ".jpeg")
 

@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import watersort
-from watersort.api import correct, read, read_text
 from watersort.batch.job import Job, Settings
 from watersort.batch.outputs import JPEG_SUFFIXES, gif_beside, write_whole
 from watersort.batch.result import Result
 from watersort.batch.stamp import MARK, key_of, recall, source_from, stamped
-from watersort.board import Board
-from watersort.errors import InputError, UnreadableError
-from watersort.files import picture_format
-from watersort.plan import Plan, Status
-from watersort.reading import Reading
+from watersort.formats.files import picture_format
+from watersort.pipeline.reading import correct, read, read_text
+from watersort.puzzle.board import Board
+from watersort.puzzle.errors import InputError, UnreadableError
+from watersort.puzzle.plan import Plan, Status
+from watersort.puzzle.reading import Reading
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -71,7 +71,7 @@ def _read(job: Job, settings: Settings) -> Result:
         reading, result = refusal.guess, _refused(job, refusal)
     else:
         if reading.picture is None:  # the reader has checked a picture's counts
-            from watersort.solver import check_board
+            from watersort.puzzle.counts import check_board
 
             check_board(board)
         result = Result(
@@ -154,7 +154,7 @@ def _thumbnail(job: Job, picture: Image | None) -> bytes | None:
     """Of the screenshot or, for a text board, of the top of its sheet."""
     if not job.thumbnail:
         return None
-    from watersort.picture import load_picture
+    from watersort.formats.picture import load_picture
 
     with suppress(InputError):
         return _small(picture.copy() if picture else load_picture(job.source))

@@ -16,8 +16,8 @@ from watersort.batch.job import Job, Settings
 from watersort.batch.outputs import discard_scratch
 from watersort.batch.pipeline import is_up_to_date, process
 from watersort.batch.result import Result
-from watersort.files import has_text_suffix
-from watersort.plan import Status
+from watersort.formats.files import has_text_suffix
+from watersort.puzzle.plan import Status
 
 Results = Generator[Result, None, None]
 

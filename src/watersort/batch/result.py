@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from watersort.board import Board, Cell
-from watersort.plan import Plan, Status
-from watersort.serial import Json, board_to_json, pour_to_json
+from watersort.formats.serial import Json, board_to_json, pour_to_json
+from watersort.puzzle.board import Board, Cell
+from watersort.puzzle.plan import Plan, Status
 
 FAILURES = (Status.ERROR, Status.UNREADABLE)
 DEAD_ENDS = (Status.UNSOLVABLE, Status.UNDECIDED)

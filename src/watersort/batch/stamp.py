@@ -13,11 +13,11 @@ from pathlib import Path
 
 from watersort import __version__
 from watersort.batch.job import Job, Settings
-from watersort.board import Cell
-from watersort.errors import InputError
-from watersort.files import open_input
-from watersort.plan import Plan, Status
-from watersort.serial import Json, board_from_json, board_to_json, pour_from_json, pour_to_json
+from watersort.formats.files import open_input
+from watersort.formats.serial import Json, board_from_json, board_to_json, pour_from_json, pour_to_json
+from watersort.puzzle.board import Cell
+from watersort.puzzle.errors import InputError
+from watersort.puzzle.plan import Plan, Status
 
 MARK = b"Drawn by watersort"
 # A PNG starts with its signature and a header chunk, both of fixed length, and ends with an empty chunk.

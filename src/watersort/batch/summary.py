@@ -5,7 +5,7 @@ from collections import Counter
 from enum import IntEnum
 
 from watersort.batch.result import DEAD_ENDS, FAILURES, Result
-from watersort.plan import Status
+from watersort.puzzle.plan import Status
 
 # In the order of a summary.
 VERDICTS = {

@@ -12,9 +12,9 @@ import watchfiles
 from watersort.batch.inputs import is_input, list_folder
 from watersort.batch.job import Job
 from watersort.batch.result import Result
-from watersort.errors import InputError
-from watersort.files import system_reason
-from watersort.plan import Status
+from watersort.formats.files import system_reason
+from watersort.puzzle.errors import InputError
+from watersort.puzzle.plan import Status
 
 # A file is tried when it has not changed for this many seconds.
 SETTLE = 0.7

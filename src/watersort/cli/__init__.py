@@ -19,7 +19,7 @@ def _run() -> None:
     from watersort.batch.pool import tune_process
     from watersort.batch.summary import Exit
     from watersort.cli.app import app
-    from watersort.files import system_reason
+    from watersort.formats.files import system_reason
 
     tune_process()
     if isinstance(sys.stdout, io.TextIOWrapper):

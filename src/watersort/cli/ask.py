@@ -16,8 +16,8 @@ from watersort.batch.summary import Exit, printable
 from watersort.cli import show
 from watersort.cli.replies import HELP, replied
 from watersort.cli.terminal import ending_on_error, note, prompt, say
-from watersort.files import has_text_suffix
-from watersort.plan import Status
+from watersort.formats.files import has_text_suffix
+from watersort.puzzle.plan import Status
 
 PROMPTS = {
     Next.ANSWER: "> ",

@@ -9,7 +9,7 @@ import typer
 from watersort import __version__
 from watersort.batch.inputs import PICTURE_SUFFIXES, is_folder
 from watersort.batch.outputs import JPEG_SUFFIXES, Destination
-from watersort.board import Rules
+from watersort.puzzle.board import Rules
 
 MANY = "Many inputs"
 

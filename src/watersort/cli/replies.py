@@ -10,8 +10,8 @@ from pathlib import Path
 import watersort
 from watersort import Guide, InputError
 from watersort.batch.inputs import PICTURE_SUFFIXES
-from watersort.names import is_colour_name
-from watersort.textboard import cell_name, cell_word
+from watersort.formats.names import is_colour_name
+from watersort.formats.textboard import cell_name, cell_word
 
 HELP = """\
   red          one unit of red shows on top of the tube

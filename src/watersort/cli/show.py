@@ -8,10 +8,10 @@ from rich.text import Text
 from watersort.batch.job import STDIN
 from watersort.batch.result import FAILURES, Result
 from watersort.batch.summary import VERDICTS, Summary, printable
-from watersort.board import HIDDEN, Board
 from watersort.cli.terminal import note, say
-from watersort.plan import Plan, Status
-from watersort.textboard import format_board
+from watersort.formats.textboard import format_board
+from watersort.puzzle.board import HIDDEN, Board
+from watersort.puzzle.plan import Plan, Status
 
 STYLES = {
     Status.READ: "bold green",

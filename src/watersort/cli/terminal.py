@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from watersort.batch.summary import Exit, printable
-from watersort.errors import WatersortError
+from watersort.puzzle.errors import WatersortError
 
 if TYPE_CHECKING:
     from rich.console import Console

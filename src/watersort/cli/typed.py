@@ -6,8 +6,8 @@ from pathlib import Path
 
 from watersort.batch.job import STDIN
 from watersort.cli.terminal import note, prompt
-from watersort.files import MAX_FILE_BYTES, open_input, picture_format
-from watersort.textboard import MAX_TEXT_BYTES, decode_text, parse_board
+from watersort.formats.files import MAX_FILE_BYTES, open_input, picture_format
+from watersort.formats.textboard import MAX_TEXT_BYTES, decode_text, parse_board
 
 HOW_TO_TYPE = """Type one line a tube, bottom first, such as: red blue red 0
 0 is an empty cell and ? a hidden one. A blank line ends the board."""

@@ -1,13 +1,8 @@
-"""Plans as pictures.
+"""Plans as pictures: layout -> paint -> export."""
 
-geometry   places -> stage -> routes -> arrows -> panels    where things go; no pixels
-painting   theme, liquids, lettering, canvas -> painter, words -> bands
-products   sheet, scenes, findings, encoding
-"""
-
-from watersort.overlay.encoding import encode_gif, encode_png
-from watersort.overlay.findings import explain
-from watersort.overlay.scenes import Scene, scene
-from watersort.overlay.sheet import animate, annotate
+from watersort.overlay.export.encoding import encode_gif, encode_png
+from watersort.overlay.export.findings import explain
+from watersort.overlay.export.scenes import Scene, scene
+from watersort.overlay.export.sheet import animate, annotate
 
 __all__ = ["Scene", "animate", "annotate", "encode_gif", "encode_png", "explain", "scene"]

@@ -1,6 +1,7 @@
-"""The search for the fewest pours on a board whose layers are all known."""
+"""The fewest pours for a board, and the guide through hidden layers. It knows no pixels."""
 
-from watersort.solver.counts import check_board
-from watersort.solver.planning import plan_known
+from watersort.solver.hidden.guide import Advice, Guide, Next
+from watersort.solver.hidden.memory import Question
+from watersort.solver.solving import solve
 
-__all__ = ["check_board", "plan_known"]
+__all__ = ["Advice", "Guide", "Next", "Question", "solve"]

@@ -16,8 +16,8 @@ order that works can also be played. Digs are cheap, but say nothing of how many
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from watersort.board import HIDDEN, Board
-from watersort.solver.counts import count_units
+from watersort.puzzle.board import HIDDEN, Board
+from watersort.puzzle.counts import count_units
 
 UNKNOWN = -1
 """The colour of a hidden cell."""

@@ -5,7 +5,7 @@ With equal tubes and split pours allowed this always works: see `digging`. Other
 
 from collections.abc import Iterable, Iterator
 
-from watersort.board import Board, Pour
+from watersort.puzzle.board import Board, Pour
 
 
 def play_lifts(board: Board, numbers: Iterable[int], whole_pours: bool) -> list[Pour] | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from watersort.board import Pour
+from watersort.puzzle.board import Pour
 
 
 def by_colour(pours: Sequence[Pour]) -> list[Pour]:

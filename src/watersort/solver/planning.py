@@ -1,9 +1,12 @@
 """From a board to a checked plan or, at a dead end, to advice."""
 
 from dataclasses import replace
+from time import monotonic
 
-from watersort.board import Board, Rules, Tube
-from watersort.plan import Plan, Status
+from watersort.puzzle.board import Board, Rules, Tube
+from watersort.puzzle.counts import MAX_TUBES, check_board
+from watersort.puzzle.errors import InputError
+from watersort.puzzle.plan import Plan, Status
 from watersort.solver.ordering import by_colour
 from watersort.solver.searches import Searches
 
@@ -36,6 +39,21 @@ def plan_known(board: Board, deadline: float, whole_pours: bool) -> Plan:
 
 def pour_word(board: Board, count: int) -> str:
     return ("move" if board.rules is Rules.BALLS else "pour") + "s" * (count != 1)
+
+
+def deadline_after(time_limit: float) -> float:
+    if not time_limit >= 0:
+        raise InputError(f"the time limit must be 0 or more seconds, not {time_limit}")
+    return monotonic() + time_limit
+
+
+def with_extra_tubes(board: Board, extra_tubes: int) -> Board:
+    """The board, checked, with empty tubes added."""
+    check_board(board)
+    most = MAX_TUBES - len(board.tubes)
+    if not 0 <= extra_tubes <= most:
+        raise InputError(f"this board can take 0 to {most} extra tubes, not {extra_tubes}")
+    return with_tubes(board, extra_tubes) if extra_tubes else board
 
 
 def with_tubes(board: Board, count: int, capacity: int | None = None) -> Board:

@@ -10,7 +10,7 @@ from enum import StrEnum
 from itertools import chain, count, islice
 from time import monotonic
 
-from watersort.board import Board, Pour
+from watersort.puzzle.board import Board, Pour
 from watersort.solver.beam import Beam
 from watersort.solver.digging import Site
 from watersort.solver.lifting import play_to_the_end

@@ -20,8 +20,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, pairwise
 
-from watersort.board import HIDDEN, Board, Pour, Rules
-from watersort.solver.counts import MAX_CAPACITY, MAX_TUBES, Homes, count_units, homes_by_amount
+from watersort.puzzle.board import HIDDEN, Board, Pour, Rules
+from watersort.puzzle.counts import MAX_CAPACITY, MAX_TUBES, Homes, count_units, homes_by_amount
 
 BOUND_BITS = (MAX_TUBES * MAX_CAPACITY).bit_length()
 BOUND = (1 << BOUND_BITS) - 1

@@ -7,9 +7,9 @@ from itertools import pairwise, product
 import numpy as np
 from PIL.Image import Image
 
-from watersort.board import Board, Rules
-from watersort.errors import UnreadableError
-from watersort.reading import Reading
+from watersort.puzzle.board import Board, Rules
+from watersort.puzzle.errors import UnreadableError
+from watersort.puzzle.reading import Reading
 from watersort.vision import verdict
 from watersort.vision.arrays import Floats
 from watersort.vision.canvas import make_canvas

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from PIL.Image import Image
 
-from watersort.board import HIDDEN, Board, Box, Cell, Rules, Tube
-from watersort.names import name_colours
-from watersort.reading import Reading
+from watersort.formats.names import name_colours
+from watersort.puzzle.board import HIDDEN, Board, Box, Cell, Rules, Tube
+from watersort.puzzle.reading import Reading
 from watersort.vision.arrays import length
 from watersort.vision.canvas import Canvas
 from watersort.vision.cells import are_balls

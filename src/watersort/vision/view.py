@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from PIL.Image import Image
 
-from watersort.board import Box
+from watersort.puzzle.board import Box
 from watersort.vision.arrays import Bytes, Floats
 
 OVERVIEW_PIXELS = 300_000  # a phone's screen, on which the tubes are then 25 to 60 px wide

@@ -13,8 +13,8 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import ClientDisconnect
 
-from watersort.errors import InputError
-from watersort.plan import Status
+from watersort.puzzle.errors import InputError
+from watersort.puzzle.plan import Status
 from watersort.web.guards import MAX_BODY_BYTES, Guards, PendingLimit
 from watersort.web.routes import router, warm_up
 from watersort.web.workers import Workers

@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from watersort import Box, Cell, IllegalPourError, InputError, Plan, Pour, Reading, Status
-from watersort.picture import load_picture
-from watersort.serial import Json, board_from_json
-from watersort.solver import check_board
+from watersort.formats.picture import load_picture
+from watersort.formats.serial import Json, board_from_json
+from watersort.puzzle.counts import check_board
 
 DATA_URL = "data:image/jpeg;base64,"
 # Far above what a plan has. They only keep a made-up one from taking long to draw.

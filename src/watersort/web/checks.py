@@ -1,8 +1,8 @@
 """What the editor shows while a board is being corrected: is it a level, and which colours are off."""
 
 from watersort import HIDDEN, Board, InputError
-from watersort.serial import Json
-from watersort.solver.counts import MAX_CAPACITY, MAX_TUBES, check_board, count_units, whole_amounts
+from watersort.formats.serial import Json
+from watersort.puzzle.counts import MAX_CAPACITY, MAX_TUBES, check_board, count_units, whole_amounts
 
 
 def check(board: Board) -> Json:

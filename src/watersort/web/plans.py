@@ -4,8 +4,8 @@ from PIL import Image
 
 import watersort
 from watersort import Board, Guide, Plan, Reading
-from watersort.hidden import Advice
-from watersort.serial import Json, board_from_json, board_to_json, pour_to_json
+from watersort.formats.serial import Json, board_from_json, board_to_json, pour_to_json
+from watersort.solver import Advice
 from watersort.web.bodies import GuideRequest, Report, SolveRequest
 
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import watersort
 from watersort import Box, Plan, Reading, Status, UnreadableError
-from watersort.api import read_text
-from watersort.files import HEAD_BYTES, picture_format
-from watersort.serial import Json, board_to_json
+from watersort.formats.files import HEAD_BYTES, picture_format
+from watersort.formats.serial import Json, board_to_json
+from watersort.pipeline.reading import read_text
 from watersort.web.bodies import DATA_URL
 
 # A phone's screenshot is sent at its own size; a larger picture is reduced until it is no larger.

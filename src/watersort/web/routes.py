@@ -8,10 +8,10 @@ from fastapi import APIRouter, Request
 from fastapi.responses import JSONResponse, PlainTextResponse, Response
 
 import watersort
-from watersort.names import SPARE_ORDER, colours_for
+from watersort.formats.names import SPARE_ORDER, colours_for
+from watersort.formats.serial import Json, board_from_json
 from watersort.overlay import encode_png
-from watersort.serial import Json, board_from_json
-from watersort.solver.counts import MAX_CAPACITY, MAX_TUBES
+from watersort.puzzle.counts import MAX_CAPACITY, MAX_TUBES
 from watersort.web import checks, plans, readings
 from watersort.web.bodies import BoardRequest, GuideRequest, SheetRequest, SolveRequest
 from watersort.web.guards import MAX_BODY_BYTES

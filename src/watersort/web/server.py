@@ -12,8 +12,8 @@ import psutil
 import segno
 import uvicorn
 
-from watersort.errors import InputError
-from watersort.files import system_reason
+from watersort.formats.files import system_reason
+from watersort.puzzle.errors import InputError
 from watersort.web.app import create_app
 
 LOOPBACK = "127.0.0.1"

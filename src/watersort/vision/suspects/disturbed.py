@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from watersort.board import Tube
+from watersort.puzzle.board import Tube
 from watersort.vision.arrays import Flags, length
 from watersort.vision.canvas import WIDTH, Canvas
 from watersort.vision.grid import Grid

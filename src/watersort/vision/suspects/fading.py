@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from watersort.board import HIDDEN, Tube
+from watersort.puzzle.board import HIDDEN, Tube
 from watersort.vision.arrays import Flags, Floats, length, median
 from watersort.vision.canvas import WIDTH, Canvas
 from watersort.vision.grid import Grid

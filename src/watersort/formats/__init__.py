@@ -1,0 +1,1 @@
+"""Pictures in; boards and plans to and from text and JSON."""

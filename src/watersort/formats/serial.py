@@ -1,0 +1,106 @@
+"""Boards and pours as JSON values, in the shapes of the command's `--json` lines."""
+
+import re
+from typing import Any
+
+from watersort.formats.names import colours_for
+from watersort.formats.textboard import EMPTY, cell_name, cell_word, check_name
+from watersort.puzzle.board import HIDDEN, Board, Box, Pour, Rules, Tube
+from watersort.puzzle.errors import InputError
+
+Json = dict[str, Any]
+
+# Far above what can be solved. They only keep a made-up board from taking long to refuse.
+MAX_TUBES = 200
+MAX_CAPACITY = 100
+MAX_COORDINATE = 1_000_000
+
+
+def board_to_json(board: Board) -> Json:
+    return {
+        "rules": board.rules.value,
+        "colours": dict(board.colours),
+        "tubes": [
+            {
+                "capacity": tube.capacity,
+                "layers": list(tube.layers),
+                "box": tube.box and list(map(int, tube.box)),
+            }
+            for tube in board.tubes
+        ],
+    }
+
+
+def pour_to_json(pour: Pour) -> Json:
+    return {
+        "from": pour.source,
+        "to": pour.target,
+        "colour": pour.colour,
+        "units": pour.units,
+        "split": pour.split,
+    }
+
+
+def pour_from_json(data: Json) -> Pour:
+    """The reverse of `pour_to_json`. `Board.after` says whether the pour is legal."""
+    return Pour(data["from"], data["to"], data["colour"], data["units"], data["split"])
+
+
+def board_from_json(data: object) -> Board:
+    """The board in a JSON value from anywhere. Raises InputError saying what is wrong with its shape.
+
+    `rules`, `colours` and each `box` may be missing, and unknown keys are ignored.
+    """
+    if not isinstance(data, dict) or not isinstance(data.get("tubes"), list):
+        raise InputError('a board is an object with a list "tubes"')
+    if len(data["tubes"]) > MAX_TUBES:
+        raise InputError(f"the board has too many tubes: {len(data['tubes'])}")
+    rules = data.get("rules") or Rules.WATER
+    if rules not in list(Rules):
+        raise InputError('"rules" must be "water" or "balls"')
+    tubes = tuple(_tube(number, tube) for number, tube in enumerate(data["tubes"], 1))
+    used = [name for tube in tubes for name in tube.layers if name != HIDDEN]
+    return Board(tubes, Rules(rules), _colours(data.get("colours") or {}, list(dict.fromkeys(used))))
+
+
+def _tube(number: int, data: object) -> Tube:
+    if not isinstance(data, dict):
+        raise InputError(f'tube {number} must be an object with "capacity" and "layers"')
+    capacity, layers, box = data.get("capacity"), data.get("layers"), data.get("box")
+    if type(capacity) is not int or not 1 <= capacity <= MAX_CAPACITY:
+        raise InputError(f"tube {number}: the capacity must be a whole number from 1 to {MAX_CAPACITY}")
+    if not isinstance(layers, list) or not all(isinstance(name, str) for name in layers):
+        raise InputError(f"tube {number}: the layers must be a list of colour names")
+    if len(layers) > capacity:
+        raise InputError(f"tube {number} has {len(layers)} layers, but room for only {capacity}")
+    if box is None:
+        return Tube(capacity, tuple(layers))
+    sound = (
+        isinstance(box, list)
+        and len(box) == 4
+        and all(type(v) is int and abs(v) < MAX_COORDINATE for v in box)
+    )
+    if not sound or min(box[2:]) < 1:
+        raise InputError(f"tube {number}: the box must be [x, y, width, height] in whole pixels")
+    return Tube(capacity, tuple(layers), Box(*box))
+
+
+def _colours(given: object, used: list[str]) -> dict[str, str]:
+    if not isinstance(given, dict) or not all(
+        isinstance(name, str) and isinstance(value, str) and re.fullmatch("#[0-9a-fA-F]{6}", value)
+        for name, value in given.items()
+    ):
+        raise InputError('"colours" must give each name its "#rrggbb"')
+    names = list(dict.fromkeys([*given, *used]))
+    if len(names) > MAX_TUBES:
+        raise InputError(f"the board has too many colours: {len(names)}")
+    # Every board can be saved as text, so its names must stay different there.
+    in_text: dict[str, str] = {}
+    for name in names:
+        check_name(name)
+        word = cell_name(cell_word(name))
+        if word in ("", EMPTY, HIDDEN):
+            raise InputError(f"{name!r} cannot be a colour's name")
+        if in_text.setdefault(word, name) != name:
+            raise InputError(f"{in_text[word]!r} and {name!r} are too alike to name two colours")
+    return colours_for(names) | {name: value.lower() for name, value in given.items()}

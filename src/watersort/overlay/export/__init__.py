@@ -1,0 +1,1 @@
+"""The finished products (sheets, animations, scenes and findings), and their files."""

@@ -1,0 +1,1 @@
+"""Where things go, with no pixels: places -> stage -> routes -> arrows -> panels."""

@@ -1,0 +1,166 @@
+"""Arrows as geometry: from a port across one mouth to a port across another, with a badge at the tail."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate, pairwise
+from math import copysign
+
+import numpy as np
+
+from watersort.overlay.layout.geometry import Cubic, Points, smooth, trace
+from watersort.overlay.layout.routes import RISE, Route, Traffic, find_route
+from watersort.overlay.layout.stage import WIDTH, Stage
+from watersort.puzzle.board import Pour
+
+STROKE = 7
+HEAD_LENGTH, HEAD_WIDTH = 23, 26
+BADGE = 22
+"""The radius of a badge with up to two digits."""
+APART = (33, 42, 48)
+"""Between neighbours at a mouth: two heads, a head and a badge, two badges."""
+BEND = 46
+ALONE = 1.3
+"""How much larger an arrow is drawn where it is the only one."""
+STEP = 7
+"""Between the points at which a curve is compared with the others."""
+
+Mouths = dict[int, list[int]]
+"""For each tube's number, the indices of the pours that meet its mouth, from the left."""
+
+
+@dataclass(frozen=True)
+class Arrow:
+    number: int
+    pour: Pour
+    path: tuple[Cubic, ...]
+    """From the source's mouth to the back of the head, which points down into the target's mouth."""
+    badge: complex
+    weight: float = 1
+
+    @property
+    def head(self) -> tuple[complex, complex, complex]:
+        back, wing = self.path[-1][3], HEAD_WIDTH / 2 * self.weight
+        return back - wing, back + HEAD_LENGTH * 1j * self.weight, back + wing
+
+    @property
+    def head_middle(self) -> complex:
+        return sum(self.head) / 3
+
+    @property
+    def radius(self) -> float:
+        return badge_radius(self.number) * self.weight
+
+    @property
+    def badge_shift(self) -> float:
+        """How far the badge has had to move from the tail."""
+        return abs(self.badge - self.path[0][0])
+
+    @cached_property
+    def curve(self) -> Points:
+        return trace(self.path, STEP)
+
+
+def badge_radius(number: int) -> int:
+    return BADGE + 7 * max(0, len(str(number)) - 2)
+
+
+def lone_arrow(stage: Stage, pour: Pour, number: int) -> Arrow:
+    """A large arrow, for a picture that shows one pour."""
+    arrows, _ = lay_out(stage, [pour], number, nested(stage, [pour]), ALONE * RISE, ALONE)
+    return (with_badges(stage, arrows) or arrows)[0]
+
+
+def nested(stage: Stage, pours: Sequence[Pour]) -> Mouths:
+    """An order in which arrows along a row do not cross at a mouth that they share."""
+    users = defaultdict(list)
+    for i, pour in enumerate(pours):
+        for tube, other in ((pour.source, pour.target), (pour.target, pour.source)):
+            here, there = stage.slots[tube - 1], stage.slots[other - 1]
+            across = there.glass.x - here.glass.x
+            # Arrows along the row take the side that they go to, the shortest outermost. The rest go between.
+            along = copysign(1 / (1 + abs(across) + i / 10), across) if here.row == there.row else 0
+            users[tube].append((along, across, i))
+    return {tube: [i for *_, i in sorted(uses)] for tube, uses in users.items()}
+
+
+def lay_out(
+    stage: Stage, pours: Sequence[Pour], number: int, mouths: Mouths, rise: float, weight: float = 1
+) -> tuple[list[Arrow], Traffic]:
+    """Arrows for these pours, numbered from `number`. They may not be clear of each other."""
+    ports = _ports(stage, pours, mouths)
+    routes: dict[int, Route] = {}
+
+    def route_all() -> Traffic:
+        # Short arrows go first, so that they take the low lanes and the long ones arch over them.
+        for i, pour in sorted(enumerate(pours), key=lambda item: _reach(stage, item[1])):
+            source, target = stage.slots[pour.source - 1], stage.slots[pour.target - 1]
+            others = Traffic.of(route for j, route in routes.items() if j != i)
+            routes[i] = find_route(
+                stage, source, ports[i, pour.source], target, ports[i, pour.target], others, rise
+            )
+        return Traffic.of(routes.values())
+
+    traffic = route_all()
+    if traffic.crossings() > 1:  # an early route may find a better way, now that it knows the later ones
+        traffic = route_all()
+    return [_along(stage, routes[i][1], pour, number + i, weight) for i, pour in enumerate(pours)], traffic
+
+
+def _along(stage: Stage, corners: Sequence[complex], pour: Pour, number: int, weight: float) -> Arrow:
+    source, *turns, target = corners
+    # Under a low lane the ends reach further into the mouths, to keep room for the turn.
+    tail = complex(source.real, max(source.imag - 8, turns[0].imag + 30 * weight))
+    head = complex(target.real, max(target.imag + 9 - HEAD_LENGTH * weight, turns[-1].imag + 20))
+    bends = [_bend(stage, *run) for run in zip(turns[::2], turns[1::2], strict=True)]
+    return Arrow(number, pour, smooth([tail, *turns, head], bends), tail, weight)
+
+
+def with_badges(stage: Stage, arrows: Sequence[Arrow]) -> list[Arrow] | None:
+    """Each badge as near to its arrow's tail as it can be while it covers nothing else, if all can be."""
+    heads = np.array([arrow.head_middle for arrow in arrows])
+    labels = np.array([slot.label.centre for slot in stage.slots])
+    size = stage.slots[0].label
+    placed: list[Arrow] = []
+    for arrow in arrows:
+        radius, curve = arrow.radius, arrow.curve
+        free = (np.abs(curve.real - WIDTH / 2) <= WIDTH / 2 - radius) & (curve.imag >= radius)
+        free &= np.abs(curve[:, None] - heads).min(axis=1) > radius + 0.72 * HEAD_WIDTH * arrow.weight
+        offsets = curve[:, None] - labels
+        outside = np.abs(offsets.real) - size.width / 2, np.abs(offsets.imag) - size.height / 2
+        free &= np.hypot(*np.maximum(outside, 0)).min(axis=1) > radius
+        for other in placed:
+            free &= np.abs(curve - other.badge) > radius + other.radius + 3
+        lines = np.concatenate([[np.inf], *(other.curve for other in arrows if other is not arrow)])
+        spot = next((spot for spot in curve[free] if np.abs(lines - spot).min() > radius + STROKE), None)
+        if spot is None:
+            return None
+        placed.append(replace(arrow, badge=complex(spot)))
+    return placed
+
+
+def _reach(stage: Stage, pour: Pour) -> tuple[int, float]:
+    source, target = stage.slots[pour.source - 1], stage.slots[pour.target - 1]
+    return abs(source.row - target.row), abs(source.glass.x - target.glass.x)
+
+
+def _ports(stage: Stage, pours: Sequence[Pour], mouths: Mouths) -> dict[tuple[int, int], float]:
+    """Where across its mouth each tube meets each pour."""
+    ports = {}
+    for tube, order in mouths.items():
+        glass = stage.slots[tube - 1].glass
+        badges = [pours[i].source == tube for i in order]
+        offsets = [0, *accumulate(APART[one + other] for one, other in pairwise(badges))]
+        squeeze = min(1, (glass.width - 2) / max(1, offsets[-1]))
+        for i, offset in zip(order, offsets, strict=True):
+            ports[i, tube] = glass.x + (offset - offsets[-1] / 2) * squeeze
+    return ports
+
+
+def _bend(stage: Stage, start: complex, end: complex) -> float:
+    """The widest turns into and out of this run across that do not cut through a tube's corner."""
+    left, right = sorted((start.real, end.real))
+    glasses = [slot.glass for slot in stage.slots if slot.glass.spans(left, right)]
+    edges = [edge for glass in glasses for edge in (glass.top, glass.bottom)]
+    return min([BEND, *(12 + abs(start.imag - edge) for edge in edges)])

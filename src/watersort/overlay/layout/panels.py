@@ -1,0 +1,85 @@
+"""How many of the next pours one panel can show clearly."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import combinations, product
+from math import inf
+
+import numpy as np
+
+from watersort.overlay.layout.arrows import (
+    HEAD_WIDTH,
+    Arrow,
+    Mouths,
+    lay_out,
+    lone_arrow,
+    nested,
+    with_badges,
+)
+from watersort.overlay.layout.routes import CLEARANCE, RISE
+from watersort.overlay.layout.stage import Stage
+from watersort.puzzle.board import Pour
+
+MOST_ARROWS = 5
+SHORT_PLAN = 6
+"""A plan of up to this many pours gets a single panel, if that is clear."""
+MOST_CLUTTER = 7
+"""Arrows and their crossings, counted together."""
+LONGEST_SHIFT = 36
+"""A badge may rise this far to clear a head beside it. Any further, and it is not seen as the tail."""
+LONGEST_TOUCH = 7
+"""Two curves that are close for this many steps do not cross, but run together."""
+
+
+def panels(first: Stage, later: Stage, pours: Sequence[Pour]) -> Iterator[list[Arrow]]:
+    """The arrows of each panel: as many of the next pours as can be shown clearly, and at least one."""
+    done, most = 0, SHORT_PLAN if len(pours) <= SHORT_PLAN else MOST_ARROWS
+    while done < len(pours):
+        arrows = _fill_panel(later if done else first, pours[done : done + most], done + 1)
+        done += len(arrows)
+        yield arrows
+
+
+def _fill_panel(stage: Stage, pours: Sequence[Pour], number: int) -> list[Arrow]:
+    # A screenshot's rows may be so close that arrows only fit if the short ones keep low.
+    rises = (RISE, 0) if stage.crop else (RISE,)
+    for count, rise in product(range(len(pours), 1, -1), rises):
+        if _mouths_have_room(pours[:count]) and (arrows := _tidiest(stage, pours[:count], number, rise)):
+            return arrows
+    return [lone_arrow(stage, pours[0], number)]
+
+
+def _mouths_have_room(pours: Sequence[Pour]) -> bool:
+    """A mouth has room for two badges, or for three arrows with at most one badge."""
+    tails, heads = Counter(pour.source for pour in pours), Counter(pour.target for pour in pours)
+    return all(uses <= (2 if tails[tube] > 1 else 3) for tube, uses in (tails + heads).items())
+
+
+def _tidiest(stage: Stage, pours: Sequence[Pour], number: int, rise: float) -> list[Arrow] | None:
+    """The cheapest clear arrows found by turning round the order at each shared mouth, one after another."""
+    best, least = None, inf
+    mouths = nested(stage, pours)
+    for tube in (None, *(tube for tube, order in mouths.items() if len(order) > 1)):
+        tried: Mouths = mouths | {tube: mouths[tube][::-1]} if tube else mouths
+        arrows, traffic = lay_out(stage, pours, number, tried, rise)
+        clutter = len(arrows) + traffic.crossings()
+        if traffic.cost < least and clutter <= MOST_CLUTTER and _lines_are_clear(arrows):
+            badged = with_badges(stage, arrows)
+            if badged and all(arrow.badge_shift <= LONGEST_SHIFT for arrow in badged):
+                best, least, mouths = badged, traffic.cost, tried
+    return best
+
+
+def _lines_are_clear(arrows: Sequence[Arrow]) -> bool:
+    """No line runs along another or touches its ends, and no head touches another."""
+    for one, other in combinations(arrows, 2):
+        near = np.abs(one.curve[:, None] - other.curve) < CLEARANCE - 2
+        if near[0].any() or near[:, 0].any() or b"\1" * LONGEST_TOUCH in near.any(axis=1).tobytes():
+            return False
+        if abs(one.head_middle - other.head_middle) < HEAD_WIDTH + 3:
+            return False
+        if any(
+            np.abs(a.curve - b.head_middle).min() < HEAD_WIDTH - 2 for a, b in ((one, other), (other, one))
+        ):
+            return False
+    return True

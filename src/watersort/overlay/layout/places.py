@@ -1,0 +1,89 @@
+"""Where each tube of a board is in its picture, also when the board was corrected or given more tubes."""
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import pairwise
+from math import ceil
+from statistics import median
+
+from watersort.overlay.layout.geometry import Rect
+from watersort.puzzle.board import Board
+
+PLAIN_ROWS = ((10, 5), (21, 7), (32, 8), (10_000, 10))
+"""With no picture: up to this many tubes, at most this many in a row."""
+LONGEST_ROW = 9
+"""Added tubes lengthen the last row up to this many."""
+NECK = 0.4
+"""How much taller than its cells a tube usually is, in cells."""
+
+
+def find_places(board: Board, seen: Board, extra_tubes: int) -> list[Rect] | None:
+    """The glass of each tube of `board`, which corrects `seen`. None if no tube has a place."""
+    boxes = [tube.box for tube in board.tubes]
+    if not any(boxes):
+        own = board.tubes[: len(boxes) - extra_tubes]
+        matcher = SequenceMatcher(None, [t.layers for t in own], [t.layers for t in seen.tubes], False)
+        for _, first, last, first_seen, last_seen in matcher.get_opcodes():
+            for index, tube in zip(range(first, last), seen.tubes[first_seen:last_seen], strict=False):
+                boxes[index] = tube.box
+    places = {index: Rect.of(box) for index, box in enumerate(boxes) if box}
+    if not places:
+        return None
+    model = max(places, key=lambda index: board.tubes[index].capacity)
+    width, unit = places[model].width, places[model].height / (board.tubes[model].capacity + NECK)
+    for index, tube in enumerate(board.tubes):
+        if index not in places:
+            places[index] = _free_place(places, index, width, unit * (tube.capacity + NECK))
+    return [places[index] for index in range(len(boxes))]
+
+
+def _free_place(places: dict[int, Rect], index: int, width: float, height: float) -> Rect:
+    """A gap beside the tube's neighbour by number, or else the end of the last row, or else a new row."""
+    taken = list(places.values())
+    bounds = Rect.bounding(taken)
+    rows = [[taken[i] for i in row] for row in find_rows(taken)]
+
+    def beside(neighbour: Rect, side: int) -> Rect:
+        row = next(row for row in rows if neighbour in row)
+        x = neighbour.x + side * least_pitch(row if len(row) > 2 else taken)
+        return Rect(x - width / 2, neighbour.bottom - height, x + width / 2, neighbour.bottom)
+
+    gaps = [beside(places[index - side], side) for side in (1, -1) if index - side in places]
+    choices = [place for place in gaps if bounds.spans(place.x, place.x)]
+    end = beside(rows[-1][-1], 1)
+    if end.right - bounds.left < LONGEST_ROW * least_pitch(taken):
+        choices.append(end)
+    top = bounds.bottom + 1.4 * width
+    new_row = Rect(bounds.left, top, bounds.left + width, top + height)
+    return next((place for place in choices if not any(map(place.overlaps, taken))), new_row)
+
+
+def plain_places(count: int) -> list[Rect]:
+    """Centred rows of nearly equal length, the longer ones first, as the games have them."""
+    rows = ceil(count / next(longest for most, longest in PLAIN_ROWS if count <= most))
+    places = []
+    for row in range(rows):
+        size = count // rows + (row < count % rows)
+        places += [Rect.around(complex(3 * (i - (size - 1) / 2), 10 * row), 2, 7) for i in range(size)]
+    return places
+
+
+def find_rows(places: Sequence[Rect]) -> list[list[int]]:
+    """The indices of each row's tubes, from the top and from the left. A zigzag is one row."""
+    rows: list[list[int]] = []
+    for index in sorted(range(len(places)), key=lambda i: places[i].bottom):
+        place = places[index]
+        row = [places[i] for i in rows[-1]] if rows else []
+        beside = row and place.top < row[-1].bottom - 0.2 * min(place.height, row[-1].height)
+        if beside and not any(other.spans(place.x, place.x) for other in row):
+            rows[-1].append(index)
+        else:
+            rows.append([index])
+    return [sorted(row, key=lambda i: places[i].x) for row in rows]
+
+
+def least_pitch(places: Sequence[Rect]) -> float:
+    """The distance between the middles of the closest neighbours in a row."""
+    width = median(place.width for place in places)
+    steps = (places[b].x - places[a].x for row in find_rows(places) for a, b in pairwise(row))
+    return max(min(steps, default=1.6 * width), width / 2)

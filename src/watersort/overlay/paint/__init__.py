@@ -1,0 +1,1 @@
+"""Pixels for a layout: theme, liquids, lettering and canvas -> glassware -> painter -> bands."""

@@ -1,0 +1,95 @@
+"""The colours of everything that is drawn, taken from the game's own background."""
+
+from dataclasses import dataclass
+from statistics import median_low
+
+from watersort.puzzle.reading import Reading
+
+Rgb = tuple[int, int, int]
+
+WHITE, BLACK = (255, 255, 255), (16, 17, 20)
+PLAIN = (30, 34, 46)
+"""The background of a board that has no picture."""
+GOOD, WARNING, BAD = (46, 184, 110), (255, 184, 28), (232, 62, 62)
+HIDDEN_GROUND = (92, 96, 106)
+# Liquids stand out only on a background that is clearly dark or clearly light.
+DARK, LIGHT = 44, 232
+DARKEST = (24, 24, 26)
+"""On a blacker ground the gutters between panels would not show."""
+
+
+@dataclass(frozen=True)
+class Theme:
+    surround: Rgb
+    """The screenshot's background, to continue it past its edges."""
+    ground: Rgb
+    """Behind redrawn tubes."""
+    ink: Rgb
+
+    def tone(self, share: float) -> Rgb:
+        """From the ground (0) to the ink (1)."""
+        return mix(self.ground, self.ink, share)
+
+    @property
+    def band(self) -> Rgb:
+        """Behind words."""
+        return self.tone(0.09)
+
+    @property
+    def empty(self) -> Rgb:
+        return self.tone(0.05)
+
+    @property
+    def glass(self) -> Rgb:
+        return self.tone(0.68)
+
+    @property
+    def gutter(self) -> Rgb:
+        return mix(self.ground, (0, 0, 0), 0.7 if self.ink == WHITE else 0.3)
+
+
+def choose_theme(reading: Reading | None) -> Theme:
+    surround = _background(reading) if reading else PLAIN
+    level = luma(surround)
+    if level < 150:
+        ground = mix(surround, (0, 0, 0), 1 - DARK / max(level, DARK))
+        return Theme(surround, max(ground, DARKEST, key=luma), WHITE)
+    return Theme(surround, mix(surround, WHITE, 1 - (255 - LIGHT) / max(255 - level, 255 - LIGHT)), BLACK)
+
+
+def _background(reading: Reading) -> Rgb:
+    """The middling colour just above and below the tubes, or else along the picture's sides."""
+    if reading.picture is None:
+        return PLAIN
+    width, height = reading.picture.size
+    boxes = [tube.box for tube in reading.board.tubes if tube.box]
+    spots = [
+        (x + w * across, y + down)
+        for x, y, w, h in boxes
+        for across in (0, 1)
+        for down in (-w / 4, h + w / 8)
+    ]
+    spots = spots or [(x, height * step / 8) for x in (0, width) for step in range(8)]
+    pixels = [
+        reading.picture.getpixel((min(max(int(x), 0), width - 1), min(max(int(y), 0), height - 1)))
+        for x, y in spots
+    ]
+    red, green, blue = map(median_low, zip(*pixels, strict=True))
+    return red, green, blue
+
+
+def mix(rgb: Rgb, other: Rgb, share: float) -> Rgb:
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(rgb, other, strict=True))
+    return red, green, blue
+
+
+def luma(rgb: Rgb) -> float:
+    return 0.299 * rgb[0] + 0.587 * rgb[1] + 0.114 * rgb[2]
+
+
+def ink_on(rgb: Rgb) -> Rgb:
+    return BLACK if luma(rgb) > 135 else WHITE
+
+
+def to_hex(rgb: Rgb) -> str:
+    return "#" + bytes(rgb).hex()

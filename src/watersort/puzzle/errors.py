@@ -1,0 +1,25 @@
+"""The errors that a caller is expected to handle. Their messages are written for the player."""
+
+from watersort.puzzle.reading import Reading
+
+
+class WatersortError(Exception):
+    """The base of every error that bad input can cause."""
+
+
+class InputError(WatersortError):
+    """A file is missing, damaged or too large, or a board is not a valid one."""
+
+
+class UnreadableError(WatersortError):
+    """A sound picture with no board in it that can be trusted.
+
+    `guess` holds the picture and the best guess at its board, which has no tubes if none were found.
+    """
+
+    def __init__(self, message: str, guess: Reading) -> None:
+        super().__init__(message)
+        self.guess = guess
+
+    def __reduce__(self) -> tuple[type["UnreadableError"], tuple[str, Reading]]:
+        return type(self), (str(self), self.guess)

@@ -1,0 +1,26 @@
+"""What reading an input gives."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from watersort.puzzle.board import Board, Box, Cell
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A board, and where it is in its picture. A text board has no picture and no cells."""
+
+    board: Board
+    picture: Image | None = None
+    """Upright sRGB, with any transparency flattened."""
+    cells: tuple[tuple[Box, ...], ...] = ()
+    """For each tube, the box of each of its cells, bottom first, filled or not."""
+    doubts: tuple[Cell, ...] = ()
+    """In a refused reading: the cells to check, the most doubtful first."""
+    suspects: tuple[Box, ...] = ()
+    """In a refused reading: places where a tube may be cut off, covered or missed."""

@@ -1,0 +1,1 @@
+"""Hidden layers: plans that uncover one, and the guide that remembers them."""

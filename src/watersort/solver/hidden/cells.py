@@ -1,0 +1,103 @@
+"""Hidden cells: where they are, what the counts say of them, and how they come to show.
+
+A hidden unit never moves, so a `Cell` names the same one in every position of a level.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from watersort.puzzle.board import HIDDEN, Board, Cell, Pour
+from watersort.puzzle.counts import count_units, join_words, shortfall, whole_amounts
+
+
+def hidden_cells(board: Board) -> frozenset[Cell]:
+    return frozenset(cell for cell, colour in contents(board).items() if colour == HIDDEN)
+
+
+def contents(board: Board) -> dict[Cell, str]:
+    return {
+        Cell(number, level): colour
+        for number, tube in enumerate(board.tubes, 1)
+        for level, colour in enumerate(tube.layers)
+    }
+
+
+def filled(board: Board, colours: Mapping[Cell, str]) -> Board:
+    """The board with these colours in those of the cells that it hides."""
+    tubes = list(board.tubes)
+    for index, tube in enumerate(tubes):
+        if HIDDEN in tube.layers:
+            layers = (
+                colours.get(Cell(index + 1, level), old) if old == HIDDEN else old
+                for level, old in enumerate(tube.layers)
+            )
+            tubes[index] = replace(tube, layers=tuple(layers))
+    return replace(board, tubes=tuple(tubes))
+
+
+def is_fresh(board: Board) -> bool:
+    """Whether this looks like a level's first position: no tube is part full."""
+    return all(not tube.layers or not tube.room for tube in board.tubes)
+
+
+def possible_colours(board: Board) -> list[str | None]:
+    """What the counts allow a hidden unit to be. None stands for a colour that has not been seen."""
+    counts, amounts = count_units(board), whole_amounts(board)
+    hidden = counts.pop(HIDDEN, 0)
+    if not hidden:
+        return []
+    spare = hidden - sum(shortfall(count, amounts) for count in counts.values())
+    return [
+        colour
+        for colour, count in (*counts.items(), (None, 0))
+        if count not in amounts or 1 + shortfall(count + 1, amounts) <= spare
+    ]
+
+
+def settled(board: Board) -> dict[Cell, str]:
+    """The colour of every hidden cell, if the counts leave only one; else nothing."""
+    match possible_colours(board):
+        case [str(colour)]:
+            return dict.fromkeys(hidden_cells(board), colour)
+    return {}
+
+
+def as_covered(board: Board) -> dict[Cell, str]:
+    """For each hidden cell, the colour of the nearest known unit above it."""
+    return {
+        cell: next(colour for colour in board.tubes[cell.tube - 1].layers[cell.level :] if colour != HIDDEN)
+        for cell in hidden_cells(board)
+    }
+
+
+def under_top_run(board: Board, number: int) -> Cell | None:
+    """The hidden cell, if there is one, on which a tube's top run rests or which is itself on top."""
+    tube = board.tubes[number - 1]
+    level = len(tube.layers) - tube.run - 1
+    return Cell(number, level) if level >= 0 and tube.layers[level] == HIDDEN else None
+
+
+def unveil(board: Board, veiled: frozenset[Cell], pours: Iterable[Pour]) -> tuple[frozenset[Cell], list[int]]:
+    """The cells that a game still shows as "?" after these pours, and the pours (from 1) that move any.
+
+    A game that shows one unit at a time moves a run of them only by repeating the pour.
+    """
+    heights = [len(tube.layers) for tube in board.tubes]
+    repeats = []
+    for number, pour in enumerate(pours, 1):
+        heights[pour.source - 1] -= pour.units
+        heights[pour.target - 1] += pour.units
+        left = heights[pour.source - 1]
+        moved = {Cell(pour.source, left + above) for above in range(pour.units)}
+        if moved & veiled:
+            repeats.append(number)
+        veiled -= {*moved, Cell(pour.source, left - 1)}
+    return veiled, repeats
+
+
+def repeat_note(repeats: list[int]) -> str:
+    """What to add to a plan's message for the players of such a game."""
+    if not repeats:
+        return ""
+    which = f"pour {repeats[0]}" if len(repeats) == 1 else f"pours {join_words(list(map(str, repeats)))}"
+    return f"; if your game shows hidden units one at a time, repeat {which} until all the units have moved"

@@ -1,0 +1,36 @@
+import json
+
+import pytest
+
+from watersort import Board, Box, InputError, Rules, Tube
+from watersort.formats.serial import board_from_json, board_to_json
+
+
+def test_a_board_survives_json():
+    tubes = (Tube(3, ("?", "dark red"), Box(1, 2, 3, 4)), Tube(2))
+    board = Board(tubes, Rules.BALLS, {"dark red": "#800000"})
+    assert board_from_json(json.loads(json.dumps(board_to_json(board)))) == board
+
+
+def one_tube(**fields):
+    return {"tubes": [{"capacity": 2, "layers": ["red"]} | fields]}
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ([], 'a list "tubes"'),
+        ({"tubes": [{}] * 201}, "too many tubes"),
+        (one_tube() | {"rules": "chess"}, '"water" or "balls"'),
+        (one_tube() | {"colours": {"red": "url(x)"}}, "#rrggbb"),
+        (one_tube(capacity=True), "tube 1: the capacity"),
+        (one_tube(layers=["a", "a", "a"]), "3 layers, but room for only 2"),
+        (one_tube(layers=[1]), "a list of colour names"),
+        (one_tube(layers=["0"]), "cannot be a colour's name"),
+        (one_tube(layers=["Red", "red"]), "too alike"),
+        (one_tube(box=[0, 0, 0, 5]), "tube 1: the box"),
+    ],
+)
+def test_a_wrong_shape_is_named(data, message):
+    with pytest.raises(InputError, match=message):
+        board_from_json(data)

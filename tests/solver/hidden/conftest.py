@@ -1,0 +1,11 @@
+import pytest
+
+from watersort.solver.hidden import reveals
+
+
+@pytest.fixture(scope="module")
+def few_trials():
+    """For tests of what is true of every choice of reveal, however poor."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(reveals, "TRIAL_DIGS", 60)
+        yield

@@ -1,0 +1,58 @@
+"""Plays shuffled levels with hidden layers by following the guide, and counts the restarts."""
+
+import argparse
+import sys
+from itertools import count, islice
+from statistics import mean, median, stdev
+from time import process_time
+
+from joblib import Parallel, delayed
+
+from tests.solver.boards import deal
+from tests.solver.hidden.game import CARRIES, JOINS, SINGLY, Game, play
+from watersort import Guide, Rules, solve
+
+WANTED_RESTARTS = 2.5
+WANTED_SECONDS = 0.3
+
+
+def play_level(level, kind):
+    """Whether the level was won, the restarts, the pours, and the CPU seconds of each decision."""
+    game, seconds, pours = Game(level, kind), [], []
+
+    def advise(guide):
+        start = process_time()
+        advice = guide.advise()
+        seconds.append(process_time() - start)
+        pours.extend(advice.plan.pours)
+        return advice
+
+    last = play(game, Guide.start(game.view()), advise=advise)
+    return game.is_won, last.guide.restarts, len(pours), seconds
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--levels", type=int, default=100)
+    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--colours", type=int, default=12)
+    parser.add_argument("--game", choices=[JOINS, SINGLY, CARRIES], default=JOINS)
+    parser.add_argument("--rules", type=Rules, choices=list(Rules), default=Rules.WATER)
+    parser.add_argument("--jobs", type=int, default=1)
+    args = parser.parse_args()
+
+    dealt = (deal(seed, args.colours, rules=args.rules) for seed in count(args.first_seed))
+    levels = islice((level for level in dealt if solve(level).status == "solved"), args.levels)
+    results = Parallel(args.jobs)(delayed(play_level)(level, args.game) for level in levels)
+    won, restarts, pours, decisions = zip(*results, strict=True)
+    seconds = [decision for level in decisions for decision in level]
+    print(f"{sum(won)}/{len(won)} finished, {restarts.count(0)} at the first try")
+    error = stdev(restarts) / len(restarts) ** 0.5
+    print(f"restarts a level: {mean(restarts):.2f} (standard error {error:.2f}), at most {max(restarts)}")
+    print(f"pours a level, over all attempts: {mean(pours):.0f}")
+    print(f"CPU seconds a decision: median {median(seconds):.3f}, worst {max(seconds):.3f}")
+    return not (all(won) and mean(restarts) <= WANTED_RESTARTS and median(seconds) < WANTED_SECONDS)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,111 @@
+"""Deals a position whose counts are valid."""
+
+from dataclasses import replace
+from itertools import permutations
+from math import gcd
+
+from tools.generator.traits import MAX_COLOURS
+from watersort.puzzle.board import HIDDEN, Board, IllegalPourError, Rules, Tube
+
+MAX_DEALS = 200
+
+
+def count_colours(rng, traits):
+    filled = traits.tubes - traits.spare - bool(traits.short_tube)
+    if not traits.repeats:
+        return filled
+    return max(1, min(filled - rng.randint(1, max(1, filled // 3)), MAX_COLOURS - rng.randint(0, 4)))
+
+
+def deal(rng, traits, names):
+    for _ in range(MAX_DEALS):
+        board = _position(rng, traits, names)
+        if traits.hidden:
+            board = _hide(rng, board)
+        if traits.moment == "finished" or (_shows_its_unit(board) and board.has_hidden == traits.hidden):
+            return board
+    raise ValueError(f"no readable position has these traits: {traits}")
+
+
+def _position(rng, traits, names):
+    filled = traits.tubes - traits.spare - bool(traits.short_tube)
+    colours = [*names, *rng.choices(names, k=filled - len(names))]
+    steps = {name: rng.randint(-1, 2) if traits.stepped else 0 for name in names}
+    if traits.stepped:
+        steps |= {names[0]: 0, names[-1]: 1}
+    tubes = [Tube(size := traits.capacity + steps[name], (name,) * size) for name in colours]
+    empties = [Tube(traits.capacity)] * traits.spare
+    short = [Tube(traits.short_tube)] if traits.short_tube else []
+
+    if traits.moment == "finished":
+        tubes = rng.sample(tubes + empties, len(tubes + empties))
+    else:
+        done = rng.randint(1, max(1, filled // 3)) if traits.corks and filled >= 4 else 0
+        rng.shuffle(tubes)
+        tubes = _mixed(rng, tubes[done:]) + tubes[:done]
+        rng.shuffle(tubes)
+        tubes += empties
+    board = Board(tuple(tubes + short), Rules.BALLS if traits.balls else Rules.WATER)
+
+    if traits.moment in ("playing", "crowded"):
+        board = _played(rng, board, rng.randint(1, 2 * filled))
+    if traits.moment == "crowded" or (filled == 1 and traits.moment != "finished"):
+        board = _without_empty_tubes(rng, board)
+    return board
+
+
+def _mixed(rng, tubes):
+    units = [unit for tube in tubes for unit in tube.layers]
+    rng.shuffle(units)
+    return [replace(tube, layers=tuple(units.pop() for _ in range(tube.capacity))) for tube in tubes]
+
+
+def _played(rng, board, pours):
+    pairs = list(permutations(range(1, len(board.tubes) + 1), 2))
+    for _ in range(pours):
+        rng.shuffle(pairs)
+        for source, target in pairs:
+            if board.tubes[source - 1].run == board.tubes[source - 1].capacity:
+                continue
+            try:
+                board = board.after([board.pour(source, target)])
+                break
+            except IllegalPourError:
+                continue
+    return board
+
+
+def _without_empty_tubes(rng, board):
+    tubes = list(board.tubes)
+    for index, tube in enumerate(tubes):
+        givers = [number for number, giver in enumerate(tubes) if len(giver.layers) > 1]
+        if givers and not tube.layers:
+            giver = rng.choice(givers)
+            tubes[index] = replace(tube, layers=tubes[giver].layers[-1:])
+            tubes[giver] = replace(tubes[giver], layers=tubes[giver].layers[:-1])
+    return replace(board, tubes=tuple(tubes))
+
+
+def _hide(rng, board):
+    """Either all that lies under each top run, as most games do, or cells here and there."""
+    scattered = rng.random() < 0.35
+
+    def hide(tube):
+        covered = len(tube.layers) - tube.run
+        below = (unit if scattered and rng.random() < 0.55 else HIDDEN for unit in tube.layers[:covered])
+        return replace(tube, layers=(*below, *tube.layers[covered:]))
+
+    return replace(board, tubes=tuple(map(hide, board.tubes)))
+
+
+def _shows_its_unit(board):
+    """Whether no coarser grid fits the liquids' boundaries, so that a player can tell the capacity."""
+    if board.has_hidden and all(tube.room for tube in board.tubes):
+        return False  # The counts cannot tell it either.
+    boundaries = [
+        level
+        for tube in board.tubes
+        for level in range(1, len(tube.layers) + 1)
+        if tube.layers[level - 1 : level] != tube.layers[level : level + 1]
+    ]
+    return gcd(*boundaries, *(tube.capacity for tube in board.tubes)) == 1
