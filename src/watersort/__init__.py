@@ -15,7 +15,7 @@ __version__ = "0.1.0"
 _MODULES = {
     "pipeline.reading": ("correct", "read"),
     "puzzle.board": ("HIDDEN", "Board", "Box", "Cell", "IllegalPourError", "Pour", "Rules", "Tube"),
-    "puzzle.errors": ("InputError", "UnreadableError", "WatersortError"),
+    "puzzle.errors": ("InputError", "Reason", "UnreadableError", "WatersortError"),
     "solver": ("Advice", "Guide", "Next", "Question", "solve"),
     "overlay": ("animate", "annotate", "explain", "scene"),
     "puzzle.plan": ("Plan", "Status"),
@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from watersort.puzzle.board import Rules as Rules
     from watersort.puzzle.board import Tube as Tube
     from watersort.puzzle.errors import InputError as InputError
+    from watersort.puzzle.errors import Reason as Reason
     from watersort.puzzle.errors import UnreadableError as UnreadableError
     from watersort.puzzle.errors import WatersortError as WatersortError
     from watersort.puzzle.plan import Plan as Plan

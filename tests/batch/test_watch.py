@@ -5,8 +5,8 @@ from pathlib import Path
 from tests import commands
 from tests.samples import BOARD, SHOT, halved
 from watersort import Status
-from watersort.batch.result import Result
 from watersort.batch.watch import PATIENCE, SETTLE, Arrivals
+from watersort.pipeline.result import Result
 
 DAMAGED = Result("in/a.png", Status.ERROR, "truncated")
 SOLVED = Result("in/a.png", Status.SOLVED, "15 pours")

@@ -8,7 +8,7 @@ from PIL import Image
 import watersort
 from tests.commands import at_terminal, files_in, lines, run, run_apart
 from tests.samples import BOARD, DEAD_END, FIXTURES, SHOT
-from watersort.formats.serial import board_from_json, pour_from_json
+from watersort.formats.serial import plan_from_json
 
 POUR = re.compile(r"(\d+) → (\d+) +(\S.*)")
 # Its shortest plan splits the first tube's red between the two others.
@@ -37,7 +37,8 @@ def test_the_json_line():
     assert list(line)[:7] == ["input", "status", "message", "board", "moves", "shortest", "image"]
     assert (line["input"], line["status"], line["shortest"]) == ("./board.txt", "solved", True)
     assert line["board"]["tubes"][2] == {"capacity": 4, "layers": [], "box": None}
-    assert board_from_json(line["board"]).after(map(pour_from_json, line["moves"])).is_solved
+    plan = plan_from_json(line)
+    assert plan.board.after(plan.pours).is_solved
     assert Path(line["image"]).samefile("board.solved.png")
 
 

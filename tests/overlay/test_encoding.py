@@ -12,7 +12,7 @@ from watersort.overlay.export.encoding import STRIP
 @pytest.mark.parametrize("comment", ["", "déjà vu"])
 def test_another_decoder_gets_every_pixel_and_the_comment_back(size, comment):
     image = Image.fromarray(np.random.default_rng(0).integers(0, 256, (*size[::-1], 3), np.uint8))
-    data = encode_png(image, comment)
+    data = encode_png(image, {"Comment": comment} if comment else None)
     Image.open(io.BytesIO(data)).verify()
     opened = Image.open(io.BytesIO(data))
     assert opened.info.get("Comment", "") == comment

@@ -27,6 +27,8 @@ from watersort.overlay.layout.panels import panels
 from watersort.overlay.layout.stage import WIDTH, redraw, set_stage
 from watersort.overlay.paint.lettering import lettering
 from watersort.overlay.paint.theme import BAD, WARNING, luma
+from watersort.puzzle.plan import Code, Limit, Note
+from watersort.puzzle.wording import noted
 
 PHONE = 400
 DEAD_END = "red blue\nblue red"
@@ -168,8 +170,10 @@ def test_a_plan_with_no_pours_gives_its_verdict_over_the_board(plan, heading, wr
 
 def test_a_plan_that_is_not_proven_does_not_claim_the_fewest_pours(written):
     plan = solve(parse_board(NEEDS_A_SPLIT))
-    annotate(replace(plan, shortest=False, message="9 pours; at least 8"))
-    assert "9 pours At least 8." in written.text
+    annotate(
+        noted(replace(plan, shortest=False, lower_bound=8), Code.LENGTH, Note(Code.UNPROVEN, Limit.TIME))
+    )
+    assert "9 pours At least 8 are needed, and the time limit" in written.text
     assert "fewest" not in written.text
 
 

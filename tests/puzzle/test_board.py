@@ -1,6 +1,6 @@
 import pytest
 
-from watersort import Board, IllegalPourError, Pour, Rules, Tube
+from watersort import Board, Box, IllegalPourError, Pour, Rules, Tube
 
 
 def board(*tubes, rules=Rules.WATER):
@@ -41,3 +41,17 @@ def test_a_plan_is_replayed_only_as_the_rules_give_it():
 )
 def test_a_board_is_solved_when_each_tube_is_empty_or_full_of_one_colour(position, solved):
     assert position.is_solved is solved
+
+
+def test_arguments_are_normalised():
+    board = Board([Tube(2, ["a", "a"], [0, 0, 5, 9]), Tube(2)], "balls")
+    assert board == Board((Tube(2, ("a", "a"), Box(0, 0, 5, 9)), Tube(2)), Rules.BALLS)
+    assert (board.pour(1, 2).units, board.tubes[0].box.height) == (1, 9)
+
+
+@pytest.mark.parametrize(
+    ("whole_pours", "pairs"), [(False, [(1, 2), (1, 3), (2, 3)]), (True, [(1, 3), (2, 3)])]
+)
+def test_legal_pours(whole_pours, pairs):
+    board = Board([Tube(2, "aa"), Tube(2, "a"), Tube(2)], whole_pours=whole_pours)
+    assert [(pour.source, pour.target) for pour in board.legal_pours()] == pairs

@@ -1,5 +1,6 @@
 """Every search and pruning, on every kind of board, against breadth-first search."""
 
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -64,7 +65,7 @@ def test_digging_never_gives_up_on_a_board_that_can_be_solved(board, whole_pours
     lifts = finishing_lifts(board)
     if lifts is None:
         assert breadth_first(board, whole_pours) is None
-    elif pours := play_to_the_end(board, lifts, whole_pours):
+    elif pours := play_to_the_end(replace(board, whole_pours=whole_pours), lifts):
         assert board.after(pours).is_solved
         assert not (whole_pours and any(pour.split for pour in pours))
 
@@ -73,12 +74,15 @@ def test_digging_never_gives_up_on_a_board_that_can_be_solved(board, whole_pours
 @given(small_boards(equal=True))
 def test_with_equal_tubes_every_way_to_dig_can_be_played(board):
     if (lifts := finishing_lifts(board)) is not None:
-        assert board.after(play_to_the_end(board, lifts, whole_pours=False)).is_solved
+        assert board.after(play_to_the_end(board, lifts)).is_solved
 
 
 @given(small_boards().filter(lambda board: not board.is_solved), st.booleans())
 def test_a_beam_that_leaves_nothing_out_is_exact(board, whole_pours):
-    beam, best = Beam(Space(board, whole_pours=whole_pours), 10**6), breadth_first(board, whole_pours)
+    beam, best = (
+        Beam(Space(replace(board, whole_pours=whole_pours)), 10**6),
+        breadth_first(board, whole_pours),
+    )
     list(beam.steps())
     assert not beam.narrowed
     assert (beam.path and len(beam.path) - 1) == (best and best[0])

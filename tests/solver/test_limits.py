@@ -10,8 +10,9 @@ from tests.solver.boards import deal
 from tests.solver.plain import shuffled
 from watersort import Rules, solve
 from watersort.puzzle.counts import MAX_CAPACITY, MAX_TUBES
+from watersort.puzzle.plan import Limit
 from watersort.solver import searches
-from watersort.solver.searches import Limit, Searches
+from watersort.solver.searches import Searches
 
 HARD = deal(0, colours=12, capacity=8, empty=3)
 HARD_SHORTEST = 83
@@ -42,13 +43,13 @@ def test_out_of_time_gives_a_plan_and_a_lower_bound():
     ],
 )
 def test_the_first_round_gives_a_plan_for_huge_boards(board):
-    search = Searches(board, whole_pours=False)
+    search = Searches(board)
     search.run(0)
     assert board.after(search.best).is_solved
 
 
 def test_a_beam_that_meets_the_lower_bound_is_a_proof():
-    search = Searches(HARD, whole_pours=False)
+    search = Searches(HARD)
     assert search.run(inf, rounds=150) is None
     assert len(search.best) == search.least[0] == HARD_SHORTEST
 
@@ -56,7 +57,7 @@ def test_a_beam_that_meets_the_lower_bound_is_a_proof():
 @pytest.mark.parametrize("seed", range(4))
 def test_a_level_of_stepped_tubes_is_proven_in_a_few_rounds(seed):
     homes = list(zip("abcdefghij", [2, 2, 3, 3, 4, 4, 5, 5, 5, 5], strict=True))
-    assert Searches(shuffled(Random(seed), homes, [5, 5], Rules.WATER), False).run(inf, rounds=20) is None
+    assert Searches(shuffled(Random(seed), homes, [5, 5], Rules.WATER)).run(inf, rounds=20) is None
 
 
 def test_out_of_time_is_never_called_unsolvable():
@@ -78,7 +79,7 @@ def test_out_of_memory_ends_as_honestly():
 def test_the_memory_limits_hold():
     tracemalloc.start()
     try:
-        assert Searches(HARD, whole_pours=False).run(inf) is Limit.MEMORY
+        assert Searches(HARD).run(inf) is Limit.MEMORY
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()

@@ -30,7 +30,7 @@ class Run(NamedTuple):
 
 
 def ours(board, deadline):
-    searches = Searches(board, whole_pours=False)
+    searches = Searches(board)
     limit = searches.run(deadline)
     return Run(searches.best and len(searches.best), limit is None, searches.positions)
 

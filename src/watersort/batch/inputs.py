@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from watersort.batch.job import STDIN, Job
@@ -24,38 +23,31 @@ LITTER = re.compile(
 OUTPUT_SUFFIXES = (".solved.png", ".solved.gif", ".debug.png")
 
 
-@dataclass
-class Inputs:
-    jobs: list[Job] = field(default_factory=list)
-    left_out: list[str] = field(default_factory=list)
-    """Files that the user may have meant, but that are no inputs."""
-
-
-def gather(names: Sequence[str], *, recursive: bool, stdin: bytes = b"") -> Inputs:
-    """A job for each input, in order. One that cannot be done has its `problem`."""
-    inputs = Inputs()
+def gather(names: Sequence[str], *, recursive: bool, stdin: bytes = b"") -> tuple[list[Job], list[str]]:
+    """A job for each input, in order, and the files that the user may have meant but that are no inputs."""
+    jobs, left_out = [], []
     folders = {name for name in names if is_folder(name)}
     # The shell's * names these too.
     strays = {name for name in names if LITTER.fullmatch(Path(name).name) or is_output(Path(name))} - folders
     for name in names:
         if name == STDIN:
-            inputs.jobs.append(Job(name, stdin))
+            jobs.append(Job(name, stdin))
         elif name in folders:
             found = []
             for job in list_folder(name, recursive=recursive, apart=len(folders) > 1):
                 if job.problem or is_input(Path(job.name)):
                     found.append(job)
                 elif not is_output(Path(job.name)):
-                    inputs.left_out.append(job.name)
-            inputs.jobs += found or [Job(name, Path(name), problem=_nothing_in(name, recursive))]
+                    left_out.append(job.name)
+            jobs += found or [Job(name, Path(name), problem=_nothing_in(name, recursive))]
         elif name in strays and len(strays) < len(set(names)):
-            inputs.left_out.append(name)
+            left_out.append(name)
         elif is_output(Path(name)):
             problem = "watersort drew this picture; give it the game's own screenshot"
-            inputs.jobs.append(Job(name, Path(name), problem=problem))
+            jobs.append(Job(name, Path(name), problem=problem))
         else:
-            inputs.jobs.append(Job(name, Path(name)))
-    return inputs
+            jobs.append(Job(name, Path(name)))
+    return jobs, left_out
 
 
 def is_folder(name: str) -> bool:
@@ -93,7 +85,7 @@ def is_input(path: Path) -> bool:
     """Whether a file in a folder is a picture or a text board, or is named as one and so owed an error."""
     head = _head(path)
     if picture_format(head):
-        return MARK not in head
+        return MARK.encode() not in head
     if has_text_suffix(path):
         # Without its zero bytes, a board saved as UTF-16 is no prose either, and gets its error.
         return not is_prose(head.replace(b"\0", b"").decode("utf-8-sig", errors="replace"))
@@ -101,15 +93,11 @@ def is_input(path: Path) -> bool:
 
 
 def is_output(path: Path) -> bool:
-    if has_text_suffix(path):
-        return False
-    head = _head(path)
-    return MARK in head and picture_format(head) is not None
+    return not has_text_suffix(path) and MARK.encode() in (head := _head(path)) and bool(picture_format(head))
 
 
 def is_foreign_picture(path: Path) -> bool:
-    head = _head(path)
-    return MARK not in head and picture_format(head) is not None
+    return MARK.encode() not in (head := _head(path)) and bool(picture_format(head))
 
 
 def _head(path: Path) -> bytes:

@@ -43,7 +43,6 @@ class Destination:
         def clashes(image: Path) -> bool:
             return bool(inputs & identities(outputs(image)))
 
-        job = replace(job, scratch=scratch_name())
         if self.file:
             if clashes(self.file):
                 return replace(job, problem=f"-o {self.file} would overwrite an input; give another name")
@@ -74,10 +73,10 @@ class Destination:
 
 def _shows_another(image: Path, source: str | None) -> bool:
     """Whether this picture was drawn for another input, which is still there."""
-    stamp = read_stamp(image)
-    if stamp is None or stamp.source in (None, source):
+    drawn_for = read_stamp(image).get("source")
+    if drawn_for in (None, source):
         return False
-    owner = identities([image.parent / str(stamp.source)])
+    owner = identities([image.parent / str(drawn_for)])
     return bool(owner) and (source is None or owner != identities([image.parent / source]))
 
 
@@ -101,13 +100,9 @@ def gif_beside(image: Path) -> Path:
     return image.with_suffix(".gif")
 
 
-def scratch_name() -> str:
-    return f".watersort-{os.urandom(6).hex()}.part"
-
-
-def write_whole(path: Path, data: bytes, scratch: str) -> None:
-    """Write under the scratch name, then rename. Raises InputError naming the cause."""
-    part = path.with_name(scratch)
+def write_whole(path: Path, data: bytes) -> None:
+    """Write under a temporary name, then rename. Raises InputError naming the cause."""
+    part = path.with_name(f".watersort-{os.getpid()}.part")
     try:
         with suppress(FileNotFoundError):
             if not stat.S_ISREG(path.stat().st_mode):
@@ -122,15 +117,17 @@ def write_whole(path: Path, data: bytes, scratch: str) -> None:
         advice = "Free some space" if "space" in system_reason(error) else "Choose another place"
         raise InputError(f"cannot write {path}: {system_reason(error)}. {advice}") from error
     finally:
-        _remove(part)
+        with suppress(OSError):
+            part.unlink()
 
 
-def discard_scratch(job: Job) -> None:
-    """Remove what a worker that was stopped may have left half written."""
-    if job.image:
-        _remove(job.image.with_name(job.scratch))
+def clear_abandoned(jobs: Iterable[Job]) -> None:
+    """Remove the temporary files that processes which have ended left beside these jobs' images."""
+    for folder in {job.image.parent for job in jobs if job.image}:
+        with suppress(OSError):
+            for part in folder.glob(".watersort-*.part"):
+                import psutil  # seldom needed
 
-
-def _remove(path: Path) -> None:
-    with suppress(OSError):
-        path.unlink()
+                writer = part.stem.removeprefix(".watersort-")
+                if not (writer.isdecimal() and int(writer) < 2**31 and psutil.pid_exists(int(writer))):
+                    part.unlink(missing_ok=True)

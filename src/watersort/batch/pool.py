@@ -12,11 +12,12 @@ from pathlib import Path
 from threading import Thread
 from time import monotonic, sleep
 
-from watersort.batch.job import Job, Settings
-from watersort.batch.outputs import discard_scratch
-from watersort.batch.pipeline import is_up_to_date, process
-from watersort.batch.result import Result
+from watersort.batch.job import Job
+from watersort.batch.outputs import clear_abandoned
+from watersort.batch.work import do_job, is_up_to_date
 from watersort.formats.files import has_text_suffix
+from watersort.pipeline.result import Result
+from watersort.pipeline.steps import Settings
 from watersort.puzzle.plan import Status
 
 Results = Generator[Result, None, None]
@@ -43,14 +44,15 @@ def tune_process() -> None:
 
 def run(jobs: Sequence[Job], settings: Settings, workers: int | None = None) -> Results:
     """Close the generator to stop early. `workers` is by default the cores, if the work repays them."""
+    clear_abandoned(jobs)
     if workers == 1 or len(jobs) == 1:
-        yield from (process(job, settings) for job in jobs)
+        yield from (do_job(job, settings) for job in jobs)
         return
     light = [not job.thumbnail and is_up_to_date(job, settings) for job in jobs]
     heavy = deque(job for job, is_light in zip(jobs, light, strict=True) if not is_light)
     with closing(_here_or_in_pool(heavy, settings, workers)) as results:
         for job, is_light in zip(jobs, light, strict=True):
-            yield process(job, settings) if is_light else next(results)
+            yield do_job(job, settings) if is_light else next(results)
 
 
 def _here_or_in_pool(jobs: deque[Job], settings: Settings, workers: int | None) -> Results:
@@ -59,7 +61,7 @@ def _here_or_in_pool(jobs: deque[Job], settings: Settings, workers: int | None) 
     spent, done = 0.0, 0
     while jobs and not (pays and len(jobs) > 1):
         start = monotonic()
-        result = process(jobs.popleft(), settings)
+        result = do_job(jobs.popleft(), settings)
         spent, done = spent + monotonic() - start, done + 1
         pays = pays or (not pictures and min(spent, spent / done * len(jobs)) > SECONDS_FOR_A_POOL)
         yield result
@@ -75,7 +77,7 @@ def _surviving(jobs: deque[Job], settings: Settings, workers: int | None) -> Res
 
     workers = min(workers or cpu_count(), len(jobs))
     if workers == 1:
-        yield from (process(job, settings) for job in jobs)
+        yield from (do_job(job, settings) for job in jobs)
         return
     while jobs:
         try:
@@ -95,7 +97,7 @@ def _in_pool(jobs: deque[Job], settings: Settings, workers: int) -> Results:
 
     # joblib warns of jobs that are dropped on Ctrl-C, and of workers that it replaces.
     warnings.filterwarnings("ignore", module=r"joblib\.")
-    tasks = (delayed(process)(job, settings) for job in list(jobs))
+    tasks = (delayed(do_job)(job, settings) for job in list(jobs))
     with parallel_config("loky", inner_max_num_threads=1, initializer=_serve, initargs=(os.getpid(),)):
         parallel = Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None)
     results = None
@@ -108,8 +110,7 @@ def _in_pool(jobs: deque[Job], settings: Settings, workers: int) -> Results:
     finally:
         if results is not None:
             results.close()  # kills the workers, unless they have finished
-        for job in jobs:
-            discard_scratch(job)
+        clear_abandoned(jobs)
 
 
 def _serve(parent: int) -> None:

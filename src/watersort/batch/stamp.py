@@ -6,37 +6,29 @@ without doing it again. Nothing is kept outside the picture, so to delete it is 
 
 import json
 import os
-import struct
 import zlib
-from dataclasses import asdict, dataclass, replace
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from watersort import __version__
-from watersort.batch.job import Job, Settings
+from watersort.batch.job import Job
 from watersort.formats.files import open_input
-from watersort.formats.serial import Json, board_from_json, board_to_json, pour_from_json, pour_to_json
-from watersort.puzzle.board import Cell
+from watersort.formats.serial import Json, plan_from_json, plan_to_json
+from watersort.pipeline.result import Result
+from watersort.pipeline.steps import Settings
 from watersort.puzzle.errors import InputError
-from watersort.puzzle.plan import Plan, Status
 
-MARK = b"Drawn by watersort"
+MARK = "Drawn by watersort"
 # A PNG starts with its signature and a header chunk, both of fixed length, and ends with an empty chunk.
 PNG_HEADER_BYTES = 33
 PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
-CHUNK_START = b"tEXt" + MARK + b"\0"
+CHUNK_START = f"tEXt{MARK}\0".encode()
 MAX_STAMP_BYTES = 1_000_000
 
 
-@dataclass(frozen=True)
-class Stamp:
-    source: str | None
-    """The input's path, from the picture's folder. None for standard input."""
-    key: str
-    """Stands for the input's content, the settings and the version of watersort."""
-    plan: Json | None
-
-
 def key_of(job: Job, settings: Settings) -> str:
+    """Stands for the input's content, the settings and the version of watersort."""
     import hashlib  # slow to import, and not needed with --no-image
 
     if isinstance(job.source, bytes):
@@ -60,50 +52,38 @@ def source_from(folder: Path, source: Path | bytes) -> str | None:
         return str(path)
 
 
-def stamped(png: bytes, source: str | None, key: str, plan: Plan | None) -> bytes:
-    """The PNG with a text chunk straight after its header, where it is found without decoding."""
-    stamp = Stamp(source, key, _plan_to_json(plan) if plan else None)
-    chunk = CHUNK_START + json.dumps(asdict(stamp), separators=(",", ":")).encode()
-    framed = struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
-    return png[:PNG_HEADER_BYTES] + framed + png[PNG_HEADER_BYTES:]
+def stamp_text(image: Path, source: Path | bytes, key: str, result: Result) -> str:
+    """The stamp keeps the shape that it was released with: "pours" for "moves", and an array in "reveals"."""
+    stamp: Json = {"source": source_from(image.parent, source), "key": key, "size": result.size, "plan": None}
+    if result.plan:
+        stamp["plan"] = plan_to_json(result.plan) | {"reveals": result.plan.reveals}
+        stamp["plan"]["pours"] = stamp["plan"].pop("moves")
+    return json.dumps(stamp, separators=(",", ":"))
 
 
-def read_stamp(image: Path) -> Stamp | None:
-    """None unless this is a whole PNG with a sound stamp."""
-    try:
-        with open_input(image) as file:
-            file.seek(PNG_HEADER_BYTES)
-            length = int.from_bytes(file.read(4))
-            if length > MAX_STAMP_BYTES:
-                return None
-            chunk, checksum = file.read(4 + length), int.from_bytes(file.read(4))
-            file.seek(-len(PNG_END), os.SEEK_END)
-            if not chunk.startswith(CHUNK_START) or checksum != zlib.crc32(chunk) or file.read() != PNG_END:
-                return None
-        stamp = Stamp(**json.loads(chunk.removeprefix(CHUNK_START)))
-    except (InputError, ValueError, TypeError):
+def read_stamp(image: Path) -> Json:
+    """Empty unless this is a whole PNG with a sound stamp, which is its first chunk after the header."""
+    with suppress(InputError, ValueError, TypeError, KeyError), open_input(image) as file:
+        file.seek(PNG_HEADER_BYTES)
+        length = min(int.from_bytes(file.read(4)), MAX_STAMP_BYTES)
+        chunk, checksum = file.read(4 + length), int.from_bytes(file.read(4))
+        file.seek(-len(PNG_END), os.SEEK_END)
+        if chunk.startswith(CHUNK_START) and checksum == zlib.crc32(chunk) and file.read() == PNG_END:
+            stamp: Json = json.loads(chunk.removeprefix(CHUNK_START))
+            return stamp if isinstance(stamp["source"], str | None) else {}
+    return {}
+
+
+def recall(job: Job, settings: Settings, key: str) -> Result | None:
+    """The result that the job's image shows, if that was made under this key."""
+    stamp = read_stamp(job.image) if job.image and settings.solve and not job.force else {}
+    gif = job.image.with_suffix(".gif") if job.image and settings.gif else None
+    if stamp.get("key") != key or (gif and not gif.exists()):
         return None
-    return stamp if isinstance(stamp.source, str | None) else None
-
-
-def recall(image: Path, key: str) -> Plan | None:
-    """The plan that this picture shows, if it was made under this key."""
-    stamp = read_stamp(image)
-    if stamp is None or stamp.key != key or stamp.plan is None:
-        return None
-    try:
-        return _plan_from_json(stamp.plan)
-    except (InputError, ValueError, TypeError, KeyError):
-        return None
-
-
-def _plan_to_json(plan: Plan) -> Json:
-    return vars(plan) | {"board": board_to_json(plan.board), "pours": list(map(pour_to_json, plan.pours))}
-
-
-def _plan_from_json(data: Json) -> Plan:
-    board, pours = board_from_json(data["board"]), tuple(map(pour_from_json, data["pours"]))
-    board.after(pours)  # no plan is shown without being replayed
-    reveals = data["reveals"] and Cell(*data["reveals"])
-    plan = replace(Plan(**data), board=board, pours=pours, status=Status(data["status"]), reveals=reveals)
-    return replace(plan, repeats=tuple(plan.repeats))
+    with suppress(InputError, TypeError, KeyError):
+        plan = plan_from_json(stamp["plan"] | {"moves": stamp["plan"]["pours"]})
+        result = Result(
+            job.name, plan.status, plan.message, plan.board, plan, size=stamp["size"], skipped=True
+        )
+        return replace(result, image=str(job.image), gif=str(gif) if gif else None)
+    return None

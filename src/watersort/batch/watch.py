@@ -11,8 +11,8 @@ import watchfiles
 
 from watersort.batch.inputs import is_input, list_folder
 from watersort.batch.job import Job
-from watersort.batch.result import Result
 from watersort.formats.files import system_reason
+from watersort.pipeline.result import Result
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.plan import Status
 

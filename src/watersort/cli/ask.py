@@ -8,15 +8,17 @@ from pathlib import Path
 import typer
 from rich.text import Text
 
-from watersort import Advice, Guide, InputError, Next, Question, Reading, WatersortError, format_board
-from watersort.batch.job import Job, Settings
-from watersort.batch.outputs import scratch_name, write_whole
-from watersort.batch.pipeline import draw, look
+from watersort import Advice, Guide, InputError, Next, Question, WatersortError, format_board
+from watersort.batch.job import Job
+from watersort.batch.outputs import write_whole
 from watersort.batch.summary import Exit, printable
+from watersort.batch.work import draw
 from watersort.cli import show
 from watersort.cli.replies import HELP, replied
 from watersort.cli.terminal import ending_on_error, note, prompt, say
 from watersort.formats.files import has_text_suffix
+from watersort.pipeline.result import Result
+from watersort.pipeline.steps import Settings, look, with_plan
 from watersort.puzzle.plan import Status
 
 PROMPTS = {
@@ -28,16 +30,18 @@ PROMPTS = {
 
 def guide_through(job: Job, settings: Settings) -> None:
     with ending_on_error(job.name):
-        reading, board = look(job, settings)
-        guide = Guide.start(board, whole_pours=settings.whole_pours, extra_tubes=settings.extra_tubes)
-    raise typer.Exit(Dialogue(job, settings, reading, guide).run())
+        seen = look(job.opened(), settings)
+        if seen.board is None:
+            raise InputError(seen.message)
+        guide = Guide.start(seen.board, whole_pours=settings.whole_pours, extra_tubes=settings.extra_tubes)
+    raise typer.Exit(Dialogue(job, settings, seen, guide).run())
 
 
 @dataclass
 class Dialogue:
     job: Job
     settings: Settings
-    reading: Reading
+    seen: Result
     guide: Guide
     saved: set[Path] = field(default_factory=set)
     """The only files that `save` may overwrite."""
@@ -65,7 +69,7 @@ class Dialogue:
         show.board(plan.board, plan.extra_tubes)
         show.pours(plan)
         say(Text(printable(plan.message[:1].upper() + plan.message[1:]), "bold"))
-        drawn = draw(self.job, self.settings, plan, self.reading)
+        drawn = draw(self.job, self.settings, with_plan(self.seen, plan))
         if drawn.status is Status.ERROR:
             note(printable(drawn.message))
         show.written(drawn)
@@ -115,7 +119,7 @@ class Dialogue:
             path = next(filter(is_free, (base.with_name(f"{base.stem}.learnt{n}.txt") for n in numbers)))
         if not is_free(path):
             raise InputError(f"{path} exists; give another name")
-        write_whole(path, format_board(self.guide.first).encode(), scratch_name())
+        write_whole(path, format_board(self.guide.first).encode())
         self.saved.add(path)
         say(printable(f"Saved: {path}"))
 

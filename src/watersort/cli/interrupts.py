@@ -3,7 +3,7 @@
 import signal
 from time import monotonic
 
-# Long enough to stop the workers and remove their scratch files.
+# Long enough to stop the workers and remove their temporary files.
 GRACE_SECONDS = 2.0
 
 _raised_at: list[float] = []

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from watersort.batch.job import Settings
 from watersort.cli import options
 from watersort.cli.running import Run
+from watersort.pipeline.steps import Settings
 
 
 def read(

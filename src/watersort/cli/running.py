@@ -1,30 +1,24 @@
 """One run of `solve` or `read`: gather the jobs, show each result as it comes, and end with a status."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import typer
 
 from watersort.batch import pool
 from watersort.batch.inputs import gather
-from watersort.batch.job import STDIN, Job, Settings
+from watersort.batch.job import STDIN, Job
 from watersort.batch.outputs import Destination, identities
-from watersort.batch.result import Result
 from watersort.batch.summary import Exit, Summary, printable
 from watersort.cli import interrupts
 from watersort.cli.options import is_single, refuse_if
-from watersort.cli.terminal import ending_on_error, note, progress, say
+from watersort.cli.terminal import ending_on_error, note, say, with_progress
 from watersort.cli.typed import standard_input
-
-if TYPE_CHECKING:
-    from watersort.batch.report import Report
+from watersort.pipeline.result import Result
+from watersort.pipeline.steps import Settings
 
 
 @dataclass
@@ -44,19 +38,18 @@ class Run:
     def gather(self) -> list[Job]:
         refuse_if(self.names.count(STDIN) > 1, "INPUT", "standard input cannot be read twice")
         stdin = standard_input() if STDIN in self.names else b""
-        inputs = gather(self.names, recursive=self.recursive, stdin=stdin)
-        self.left_out = inputs.left_out
+        jobs, self.left_out = gather(self.names, recursive=self.recursive, stdin=stdin)
         if self.report_path:
-            clash = identities([self.report_path]) & identities(job.source for job in inputs.jobs)
+            clash = identities([self.report_path]) & identities(job.source for job in jobs)
             refuse_if(clash, "--report", "it would overwrite an input; give another name")
-        return self._prepared(inputs.jobs)
+        return self._prepared(jobs)
 
     def once(self) -> None:
         jobs = self.gather()
-        results = pool.run(jobs, self.settings, self.workers)
-        with self._concluding() as report, closing(results), progress(len(jobs)) as step:
+        results = with_progress(pool.run(jobs, self.settings, self.workers), len(jobs))
+        with self._concluding(), closing(results):
             for result in results:
-                step(partial(self._tell, result, report))
+                self._tell(result)
 
     def watching(self) -> None:
         from watersort.batch.watch import watch
@@ -66,24 +59,21 @@ class Run:
 
         note(printable(f"Watching {', '.join(self.names)}. Press Ctrl-C to stop."))
         results = watch(self.names, recursive=self.recursive, run=run)
-        with self._concluding() as report, closing(results), ending_on_error():
+        with self._concluding(), closing(results), ending_on_error():
             for result in results:
                 if result:
-                    self._tell(result, report)
-                elif report:
-                    report.write()
+                    self._tell(result)
+                else:
+                    self._report()
                 interrupts.check()
 
     def _prepared(self, jobs: list[Job]) -> list[Job]:
-        if self.force or self.report_path:
-            jobs = [replace(job, force=self.force, thumbnail=bool(self.report_path)) for job in jobs]
+        jobs = [replace(job, force=self.force, thumbnail=bool(self.report_path)) for job in jobs]
         return self.destination.assign(jobs) if self.destination else jobs
 
-    def _tell(self, result: Result, report: Report | None) -> None:
+    def _tell(self, result: Result) -> None:
         interrupts.check()
         self.summary.add(result)
-        if report:
-            report.add(result)
         if self.as_json:
             print(json.dumps(result.to_json()), flush=True)
             return
@@ -97,15 +87,10 @@ class Run:
             show.in_brief(result)
 
     @contextmanager
-    def _concluding(self) -> Iterator[Report | None]:
+    def _concluding(self) -> Iterator[None]:
         """What was done is summed up and reported also when the run is interrupted."""
-        report = None
-        if self.report_path:
-            from watersort.batch.report import Report
-
-            report = Report(self.report_path)
         try:
-            yield report
+            yield
             status = self.summary.exit
         except KeyboardInterrupt:
             status = Exit.INTERRUPTED
@@ -116,8 +101,14 @@ class Run:
             # Standard output is kept to JSON lines, or to text boards, where it holds those.
             tell = say if self.settings.solve and not self.as_json else note
             tell(show.summary(self.summary, self.left_out))
-        if report:
-            with ending_on_error():
-                report.write()
-            note(printable(f"Report: {report.path}"))
+        if self.report_path:
+            self._report()
+            note(printable(f"Report: {self.report_path}"))
         raise typer.Exit(status)
+
+    def _report(self) -> None:
+        if self.report_path:
+            from watersort.batch.report import write_report
+
+            with ending_on_error():
+                write_report(self.report_path, self.summary)

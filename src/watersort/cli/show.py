@@ -6,27 +6,19 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from watersort.batch.job import STDIN
-from watersort.batch.result import FAILURES, Result
-from watersort.batch.summary import VERDICTS, Summary, printable
+from watersort.batch.summary import Summary, printable, verdict_word
 from watersort.cli.terminal import note, say
 from watersort.formats.textboard import format_board
+from watersort.pipeline.result import DEAD_ENDS, FAILURES, Result
 from watersort.puzzle.board import HIDDEN, Board
 from watersort.puzzle.plan import Plan, Status
 
-STYLES = {
-    Status.READ: "bold green",
-    Status.SOLVED: "bold green",
-    Status.PARTIAL: "bold cyan",
-    Status.UNSOLVABLE: "bold yellow",
-    Status.UNDECIDED: "bold yellow",
-    Status.UNREADABLE: "bold red",
-    Status.ERROR: "bold red",
-}
+COLOURS = {Status.PARTIAL: "cyan"} | dict.fromkeys(DEAD_ENDS, "yellow") | dict.fromkeys(FAILURES, "red")
 
 
 def verdict(result: Result) -> Text:
     """One line: shot.png: solved: 38 pours, the fewest possible."""
-    word = (VERDICTS[result.status], STYLES[result.status])
+    word = verdict_word(result.status), f"bold {COLOURS.get(result.status, 'green')}"
     return Text.assemble(printable(result.name), ": ", word, ": ", printable(result.message))
 
 
@@ -103,7 +95,8 @@ def pours(plan: Plan, hint: int | None = None) -> None:
 
 
 def summary(counts: Summary, left_out: list[str]) -> Text:
-    lines = [Text(), Text(counts.headline, "bold"), *(Text("  ") + verdict(each) for each in counts.problems)]
+    lines = [Text(), Text(counts.headline, "bold")]
+    lines += [Text("  ") + verdict(result) for result in counts.having(*FAILURES, *DEAD_ENDS)]
     if left_out:
         names = ", ".join(left_out[:3]) + f" and {len(left_out) - 3} more" * (len(left_out) > 3)
         lines.append(Text(printable(f"Left out, as neither screenshots nor boards: {names}")))

@@ -8,12 +8,13 @@ from typing import Annotated
 import typer
 
 from watersort.batch.inputs import is_folder
-from watersort.batch.job import STDIN, Settings
+from watersort.batch.job import STDIN
 from watersort.cli import options
 from watersort.cli.options import MANY, flag, refuse_if
 from watersort.cli.running import Run
 from watersort.cli.terminal import ending_on_error
 from watersort.cli.typed import board_text
+from watersort.pipeline.steps import Settings
 
 PLAN = "The plan"
 

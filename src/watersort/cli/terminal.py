@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import typer
 
@@ -16,6 +16,8 @@ from watersort.puzzle.errors import WatersortError
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.text import Text
+
+T = TypeVar("T")
 
 
 @cache
@@ -42,33 +44,23 @@ def prompt(question: str) -> str | None:
     return line.decode(sys.stdin.encoding, "replace").strip() if line else None
 
 
-@contextmanager
-def progress(total: int) -> Iterator[Callable[[Callable[[], None]], None]]:
-    """A bar, on a terminal only. Each step is made by passing it what prints that step's lines."""
+def with_progress(results: Generator[T, None, None], total: int) -> Generator[T, None, None]:
+    """The results, with a bar while the next is awaited, on a terminal only."""
     if total < 2 or not sys.stderr.isatty():
-        yield lambda show: show()
-        return
+        return (yield from results)
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
     columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
-    bar = Progress(
-        *columns,
-        console=_console(True),
-        auto_refresh=False,
-        transient=True,
-        redirect_stdout=False,
-        redirect_stderr=False,
-    )
-    task = bar.add_task("", total=total)
-
-    def step(show: Callable[[], None]) -> None:
-        bar.stop()  # standard output may be the same terminal
-        show()
-        bar.advance(task)
-        bar.start()
-
-    with bar:
-        yield step
+    with (
+        closing(results),
+        Progress(*columns, console=_console(True), transient=True, auto_refresh=False) as bar,
+    ):
+        task = bar.add_task("", total=total)
+        for result in results:
+            bar.stop()  # standard output may be the same terminal
+            yield result
+            bar.advance(task)
+            bar.start()
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """Boards from standard input, piped or typed, and from the file that `--board` names."""
 
 import sys
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 
 from watersort.batch.job import STDIN
@@ -23,11 +23,7 @@ def standard_input() -> bytes:
             data += sys.stdin.buffer.read(MAX_FILE_BYTES - MAX_TEXT_BYTES)
         return data
     note(HOW_TO_TYPE)
-    lines = []
-    for number in count(1):
-        if not (line := prompt(f"tube {number}: ")):
-            break
-        lines.append(line)
+    lines = takewhile(bool, (prompt(f"tube {number}: ") or "" for number in count(1)))
     return "\n".join(lines).encode()
 
 

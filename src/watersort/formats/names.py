@@ -123,14 +123,14 @@ def colours_for(names: Iterable[str]) -> dict[str, str]:
     chosen: dict[str, Rgb] = {}
     meanings = {name: rgb for name in sorted(names) if (rgb := _meaning(name))}
     for name, rgb in sorted(meanings.items(), key=lambda item: " " in item[0]):
-        shades = [rgb, *(_mix(rgb, *shade) for shade in SHADES.values())]
+        shades = [rgb, *(mix(rgb, *shade) for shade in SHADES.values())]
         if free := next((shade for shade in shades if _stands_out(shade, chosen.values())), None):
             chosen[name] = free
     spare = _spare_colours()
     meant = list(chosen.values())
     for name in sorted(set(names) - set(chosen)):
         chosen[name] = next(rgb for rgb in spare if _stands_out(rgb, meant) and rgb not in chosen.values())
-    return {name: "#" + bytes(chosen[name]).hex() for name in names}
+    return {name: to_hex(chosen[name]) for name in names}
 
 
 def _spare_colours() -> Iterator[Rgb]:
@@ -139,7 +139,7 @@ def _spare_colours() -> Iterator[Rgb]:
         yield _typical(word)
     for shade in ("dark", "light"):
         for word in ("green", "grey", "pink", "blue", "orange", "teal"):
-            yield _mix(_typical(word), *SHADES[shade])
+            yield mix(_typical(word), *SHADES[shade])
     for step in count(1):
         yield step * 97 % 251, step * 57 % 241, step * 151 % 239
 
@@ -149,31 +149,35 @@ def _meaning(name: str) -> Rgb | None:
     if match is None:
         return None
     shade, word, _ = match.groups()
-    return _mix(_typical(word), *SHADES[shade]) if shade else _typical(word)
+    return mix(_typical(word), *SHADES[shade]) if shade else _typical(word)
 
 
 def _stands_out(rgb: Rgb, others: Iterable[Rgb]) -> bool:
     return all(dist(oklab(rgb), oklab(other)) > DISTINCT for other in others)
 
 
-def _mix(rgb: Rgb, other: Rgb, share: float) -> Rgb:
+def mix(rgb: Rgb, other: Rgb, share: float) -> Rgb:
     r, g, b = (round(x + (y - x) * share) for x, y in zip(rgb, other, strict=True))
     return r, g, b
 
 
-def _from_hex(digits: str) -> Rgb:
-    r, g, b = bytes.fromhex(digits)
+def from_hex(digits: str) -> Rgb:
+    r, g, b = bytes.fromhex(digits.removeprefix("#"))
     return r, g, b
+
+
+def to_hex(rgb: Rgb) -> str:
+    return "#" + bytes(rgb).hex()
 
 
 @cache
 def _typical(word: str) -> Rgb:
-    return _from_hex((WORDS | TYPED_WORDS)[word][:6])
+    return from_hex((WORDS | TYPED_WORDS)[word][:6])
 
 
 @cache
 def _examples(word: str) -> list[Lab]:
-    return [oklab(_from_hex(digits)) for digits in WORDS[word].split()]
+    return [oklab(from_hex(digits)) for digits in WORDS[word].split()]
 
 
 @lru_cache(maxsize=512)

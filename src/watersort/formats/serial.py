@@ -1,12 +1,15 @@
-"""Boards and pours as JSON values, in the shapes of the command's `--json` lines."""
+"""Boards and plans as JSON values: the one codec under JSON lines, sheets, guides and the page."""
 
 import re
+from dataclasses import asdict
 from typing import Any
 
 from watersort.formats.names import colours_for
 from watersort.formats.textboard import EMPTY, cell_name, cell_word, check_name
-from watersort.puzzle.board import HIDDEN, Board, Box, Pour, Rules, Tube
+from watersort.puzzle.board import HIDDEN, Board, Box, Cell, IllegalPourError, Pour, Rules, Tube
+from watersort.puzzle.counts import check_board
 from watersort.puzzle.errors import InputError
+from watersort.puzzle.plan import Plan, Status
 
 Json = dict[str, Any]
 
@@ -14,6 +17,8 @@ Json = dict[str, Any]
 MAX_TUBES = 200
 MAX_CAPACITY = 100
 MAX_COORDINATE = 1_000_000
+MAX_MOVES = 5_000
+MAX_MESSAGE_LENGTH = 2_000
 
 
 def board_to_json(board: Board) -> Json:
@@ -28,7 +33,11 @@ def board_to_json(board: Board) -> Json:
             }
             for tube in board.tubes
         ],
-    }
+    } | ({"whole_pours": True} if board.whole_pours else {})
+
+
+def cell_to_json(cell: Cell) -> Json:
+    return {"tube": int(cell.tube), "level": int(cell.level)}
 
 
 def pour_to_json(pour: Pour) -> Json:
@@ -41,9 +50,42 @@ def pour_to_json(pour: Pour) -> Json:
     }
 
 
-def pour_from_json(data: Json) -> Pour:
-    """The reverse of `pour_to_json`. `Board.after` says whether the pour is legal."""
-    return Pour(data["from"], data["to"], data["colour"], data["units"], data["split"])
+def plan_to_json(plan: Plan) -> Json:
+    fields = {name: value for name, value in vars(plan).items() if name != "pours"}
+    return fields | {
+        "board": board_to_json(plan.board),
+        "moves": list(map(pour_to_json, plan.pours)),
+        "reveals": plan.reveals and cell_to_json(plan.reveals),
+        "repeats": list(plan.repeats),
+        "notes": list(map(asdict, plan.notes)),
+    }
+
+
+def plan_from_json(data: object) -> Plan:
+    """The plan in a JSON value from anywhere, once the rules have replayed it. Raises InputError."""
+    from pydantic import TypeAdapter, ValidationError  # slow to import
+
+    if not isinstance(data, dict) or not isinstance(moves := data.get("moves") or [], list):
+        raise InputError('a plan is an object with a "board" and a list "moves"')
+    board = board_from_json(data.get("board"))
+    check_board(board)
+    if len(moves) > MAX_MOVES or len(f"{data.get('message')}{data.get('assumes')}") > MAX_MESSAGE_LENGTH:
+        raise InputError("the plan is too long")
+    pours = [isinstance(m, dict) and m | {"source": m.get("from"), "target": m.get("to")} for m in moves]
+    given = {key: value for key, value in data.items() if value is not None}
+    try:
+        plan = TypeAdapter(Plan).validate_python(given | {"board": board, "pours": pours})
+        end = board.after(plan.pours)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InputError(f"the plan's {'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
+    except IllegalPourError as error:
+        raise InputError(f"the plan does not fit its board: {error}") from None
+    cells = [(number, level) for number, tube in enumerate(end.tubes, 1) for level in range(tube.capacity)]
+    unfinished = plan.status is Status.SOLVED and not end.is_solved
+    if unfinished or not 0 <= plan.extra_tubes < len(end.tubes) or plan.reveals not in (None, *cells):
+        raise InputError("the plan does not fit its board")
+    return plan
 
 
 def board_from_json(data: object) -> Board:
@@ -60,7 +102,8 @@ def board_from_json(data: object) -> Board:
         raise InputError('"rules" must be "water" or "balls"')
     tubes = tuple(_tube(number, tube) for number, tube in enumerate(data["tubes"], 1))
     used = [name for tube in tubes for name in tube.layers if name != HIDDEN]
-    return Board(tubes, Rules(rules), _colours(data.get("colours") or {}, list(dict.fromkeys(used))))
+    colours = _colours(data.get("colours") or {}, list(dict.fromkeys(used)))
+    return Board(tubes, Rules(rules), colours, data.get("whole_pours") is True)
 
 
 def _tube(number: int, data: object) -> Tube:

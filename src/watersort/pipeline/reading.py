@@ -6,9 +6,9 @@ from collections import Counter
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, TypeAlias
 
-from watersort.formats.files import HEAD_BYTES, has_text_suffix, open_input, picture_format
+from watersort.formats.files import MAX_FILE_BYTES, has_text_suffix, open_input, picture_format
 from watersort.formats.textboard import MAX_TEXT_BYTES, decode_text, parse_board
 from watersort.puzzle.board import HIDDEN, Board, Rules
 from watersort.puzzle.reading import Reading
@@ -16,21 +16,28 @@ from watersort.puzzle.reading import Reading
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+Source: TypeAlias = "str | PathLike[str] | bytes | IO[bytes] | Image"
 
-def read(source: str | PathLike[str] | bytes | Image, *, rules: Rules | None = None) -> Reading:
+
+def read(source: Source, *, rules: Rules | None = None) -> Reading:
     """Read the board in a picture (a path, its bytes or a Pillow image) or a text board (a `.txt` path).
 
-    `rules` overrides what the picture shows or the text says. Raises InputError for a bad file, and
-    UnreadableError, which holds the best guess, for a picture with no board that can be trusted.
+    An open file may hold either. `rules` overrides what the picture shows or the text says.
+    Raises InputError for a bad file, and UnreadableError, which holds the best guess, for a picture
+    with no board that can be trusted.
     """
     rules = rules and Rules(rules)
     if isinstance(source, str | PathLike):
         source = Path(source)
         if has_text_suffix(source):
             with open_input(source) as file:
-                data = file.read(MAX_TEXT_BYTES + 1)
-            if not picture_format(data[:HEAD_BYTES]):
-                return read_text(data, rules=rules)
+                return read(file, rules=rules)
+    elif hasattr(source, "read"):
+        data = source.read(MAX_TEXT_BYTES + 1)
+        if not picture_format(data):
+            board = parse_board(decode_text(data))
+            return Reading(replace(board, rules=rules) if rules else board)
+        source = data + source.read(MAX_FILE_BYTES)
 
     from watersort.formats.picture import load_picture
 
@@ -39,11 +46,6 @@ def read(source: str | PathLike[str] | bytes | Image, *, rules: Rules | None = N
     from watersort.vision import read_picture
 
     return read_picture(picture, rules)
-
-
-def read_text(data: bytes, *, rules: Rules | None = None) -> Reading:
-    board = parse_board(decode_text(data))
-    return Reading(replace(board, rules=rules) if rules else board)
 
 
 def correct(reading: Reading, text: str) -> Board:

@@ -10,8 +10,10 @@ Nothing here is shared with the search, so that replaying a plan is an independe
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from itertools import permutations
 from typing import NamedTuple
 
 HIDDEN = "?"
@@ -44,6 +46,10 @@ class Tube:
     layers: tuple[str, ...] = ()
     box: Box | None = None
 
+    def __post_init__(self) -> None:
+        if type(self.layers) is not tuple or not (self.box is None or type(self.box) is Box):
+            vars(self).update(layers=tuple(self.layers), box=self.box and Box(*self.box))
+
     @property
     def room(self) -> int:
         return self.capacity - len(self.layers)
@@ -74,11 +80,16 @@ class IllegalPourError(ValueError):
 
 @dataclass(frozen=True)
 class Board:
-    """A position. `colours` gives each colour name its "#rrggbb"."""
+    """A position, with all the rules of its game. `colours` gives each colour name its "#rrggbb"."""
 
     tubes: tuple[Tube, ...]
     rules: Rules = Rules.WATER
     colours: Mapping[str, str] = field(default_factory=dict, hash=False)
+    whole_pours: bool = False
+    """Whether split pours are forbidden."""
+
+    def __post_init__(self) -> None:
+        vars(self).update(tubes=tuple(self.tubes), rules=Rules(self.rules))
 
     @property
     def is_solved(self) -> bool:
@@ -96,7 +107,17 @@ class Board:
         if not giver.run or not taker.room or taker.layers[-1:] not in ((), giver.layers[-1:]):
             raise IllegalPourError(f"tube {source} cannot be poured into tube {target}")
         offered = 1 if self.rules is Rules.BALLS else giver.run
+        if self.whole_pours and offered > taker.room:
+            raise IllegalPourError(f"tube {target} has no room for the whole run of tube {source}")
         return Pour(source, target, giver.layers[-1], min(offered, taker.room), offered > taker.room)
+
+    def legal_pours(self) -> list[Pour]:
+        """Every pour that the rules allow, by source and then by target."""
+        pours = []
+        for source, target in permutations(range(1, len(self.tubes) + 1), 2):
+            with suppress(IllegalPourError):
+                pours.append(self.pour(source, target))
+        return pours
 
     def after(self, pours: Iterable[Pour]) -> "Board":
         """The position after these pours, each of which must be exactly what the rules give."""
@@ -110,5 +131,5 @@ class Board:
             tubes[pour.target - 1] = Tube(
                 taker.capacity, taker.layers + (pour.colour,) * pour.units, taker.box
             )
-            board = Board(tuple(tubes), self.rules, self.colours)
+            board = replace(self, tubes=tuple(tubes))
         return board

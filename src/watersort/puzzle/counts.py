@@ -1,16 +1,19 @@
 """What the numbers of units and the tubes' capacities allow."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 from watersort.puzzle.board import HIDDEN, Board
 from watersort.puzzle.errors import InputError
+from watersort.puzzle.wording import join_words
 
 # Both are about twice what the largest levels of real games have.
 MAX_TUBES = 60
 MAX_CAPACITY = 24
+# Sharing out tubes of many sizes is NP-hard. Past this many states, the counts are taken to be sound.
+MAX_SHARING_STATES = 20_000
 
 
 def count_units(board: Board) -> Counter[str]:
@@ -77,24 +80,50 @@ def check_board(board: Board) -> None:
     check_counts(board)
 
 
+def can_fill(counts: Collection[int], capacities: Iterable[int], hidden: int = 0) -> bool:
+    """Whether colours with these numbers of units, and the hidden units, can all end in full tubes."""
+    free = tuple(sorted(capacities))
+    amounts = _whole_amounts(free)
+    if sum(counts) + hidden not in amounts or sum(shortfall(count, amounts) for count in counts) > hidden:
+        return False
+    return bool(hidden) or len(set(free)) < 2 or _can_share(tuple(sorted(filter(None, counts))), free)
+
+
+def _can_share(counts: tuple[int, ...], capacities: tuple[int, ...]) -> bool:
+    """Whether each count can have tubes of its own: a depth-first search that gives out one tube a step."""
+    stack, seen = [(counts, capacities)], set[object]()
+    while stack and stack[-1][0] and len(seen) < MAX_SHARING_STATES:
+        (need, *others), free = stack.pop()
+        for size in sorted({size for size in free if size <= need}):
+            state = (need - size, *others) if need > size else tuple(others), _without(free, size, 1)
+            if state not in seen:
+                seen.add(state)
+                stack.append(state)
+    return bool(stack)
+
+
+def counts_add_up(board: Board) -> bool:
+    counts = count_units(board)
+    hidden = counts.pop(HIDDEN, 0)
+    return can_fill(counts.values(), [tube.capacity for tube in board.tubes], hidden)
+
+
 def check_counts(board: Board) -> None:
+    if counts_add_up(board):
+        return
     counts, amounts = count_units(board), whole_amounts(board)
     total, hidden = counts.total(), counts.pop(HIDDEN, 0)
     lacks = {colour: shortfall(count, amounts) for colour, count in counts.items() if count not in amounts}
-    needed = sum(lacks.values())
-    if needed <= hidden and (not hidden or total in amounts):
-        return
     capacities = {tube.capacity for tube in board.tubes}
     tubes = f"whole tubes of {min(capacities)}" if len(capacities) == 1 else "whole tubes"
     if hidden and total not in amounts:
         raise InputError(f"{total} units, counting the hidden ones, cannot fill {tubes}")
+    if not lacks:
+        raise InputError("the colours cannot all end in full tubes of their own; check the tubes' sizes")
     # A colour with one unit too many lacks the most, and is the likeliest slip: name it first.
     suspects = sorted(lacks, key=lambda colour: -lacks[colour])
     problem = f"{join_words([f'{counts[colour]} {colour}' for colour in suspects])} cannot fill {tubes}"
     if hidden:
+        needed = sum(lacks.values())
         problem += f": that takes {needed} more, and only {hidden} {'is' if hidden == 1 else 'are'} hidden"
     raise InputError(problem)
-
-
-def join_words(words: list[str]) -> str:
-    return " and ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)

@@ -1,6 +1,19 @@
 """The errors that a caller is expected to handle. Their messages are written for the player."""
 
+from enum import StrEnum
+
 from watersort.puzzle.reading import Reading
+
+
+class Reason(StrEnum):
+    """Why a picture is refused."""
+
+    NO_BOARD = "no-board"
+    MOVING = "moving"
+    COVERED = "covered"
+    CUT_OFF = "cut-off"
+    COUNTS = "counts"
+    UNSURE = "unsure"
 
 
 class WatersortError(Exception):
@@ -17,9 +30,9 @@ class UnreadableError(WatersortError):
     `guess` holds the picture and the best guess at its board, which has no tubes if none were found.
     """
 
-    def __init__(self, message: str, guess: Reading) -> None:
+    def __init__(self, message: str, guess: Reading, reason: Reason = Reason.UNSURE) -> None:
         super().__init__(message)
-        self.guess = guess
+        self.guess, self.reason = guess, reason
 
-    def __reduce__(self) -> tuple[type["UnreadableError"], tuple[str, Reading]]:
-        return type(self), (str(self), self.guess)
+    def __reduce__(self) -> tuple[type["UnreadableError"], tuple[str, Reading, Reason]]:
+        return type(self), (str(self), self.guess, self.reason)

@@ -1,7 +1,7 @@
 """What the solver answers."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import StrEnum, auto
 
 from watersort.puzzle.board import Board, Cell, Pour
 
@@ -16,6 +16,54 @@ class Status(StrEnum):
     UNDECIDED = "undecided"
     UNREADABLE = "unreadable"
     ERROR = "error"
+
+
+class Limit(StrEnum):
+    """What stopped a search."""
+
+    TIME = "time"
+    MEMORY = "memory"
+
+
+class Code(StrEnum):
+    """One thing that the solver found out. `wording.CLAUSES` says what each means."""
+
+    LENGTH = auto()
+    UNPROVEN = auto()
+    NO_PLAN_YET = auto()
+    DEAD_END = auto()
+    DEAD_END_WITH_WHOLE_POURS = auto()
+    TUBE_UNSETTLED = auto()
+    TUBE_SAVES = auto()
+    SMALL_TUBE_SAVES = auto()
+    TUBE_FAILS = auto()
+    TWO_TUBES_SAVE = auto()
+    UNCOVERS = auto()
+    NO_REVEAL_YET = auto()
+    NO_REVEAL = auto()
+    TUBE_LETS_PLAY_ON = auto()
+    CAN_STILL_UNCOVER = auto()
+    SETTLED_BY_COUNTS = auto()
+    WRITE_IN_GUESS = auto()
+    RESTS_ON_GUESS = auto()
+    REPEAT = auto()
+    ASK_COLOUR = auto()
+    ASK_UNITS = auto()
+    RESTART = auto()
+    REMEMBERED = auto()
+    RESTART_MAY_DIFFER = auto()
+    RESTART_AND_SHOW = auto()
+    CHECK_ANSWERS = auto()
+
+
+@dataclass(frozen=True)
+class Note:
+    """A code, with the data that the plan's own fields do not give."""
+
+    code: Code
+    limit: Limit | None = None
+    colour: str | None = None
+    tube: int | None = None
 
 
 @dataclass(frozen=True)
@@ -41,3 +89,5 @@ class Plan:
     """A guess about the hidden layers, without which the pours do not finish the level."""
     guided: bool = False
     """Whether this is a guide's advice, so that what appears is told to the guide."""
+    notes: tuple[Note, ...] = ()
+    """The outcome as codes, which `message` puts into words."""

@@ -24,3 +24,10 @@ class Reading:
     """In a refused reading: the cells to check, the most doubtful first."""
     suspects: tuple[Box, ...] = ()
     """In a refused reading: places where a tube may be cut off, covered or missed."""
+    straightened: Reading | None = None
+    """For a tilted picture: the same reading on the straightened picture."""
+
+    @property
+    def upright(self) -> Reading:
+        """The reading to draw on."""
+        return self.straightened or self

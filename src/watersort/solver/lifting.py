@@ -5,18 +5,18 @@ With equal tubes and split pours allowed this always works: see `digging`. Other
 
 from collections.abc import Iterable, Iterator
 
-from watersort.puzzle.board import Board, Pour
+from watersort.puzzle.board import Board, Pour, Rules
 
 
-def play_lifts(board: Board, numbers: Iterable[int], whole_pours: bool) -> list[Pour] | None:
+def play_lifts(board: Board, numbers: Iterable[int]) -> list[Pour] | None:
     """The pours that take the top run off each of these tubes in turn, or None if they get stuck."""
-    table = _Table(board, whole_pours)
+    table = _Table(board)
     return table.pours if all(map(table.lift, numbers)) else None
 
 
-def play_to_the_end(board: Board, numbers: Iterable[int], whole_pours: bool) -> list[Pour] | None:
+def play_to_the_end(board: Board, numbers: Iterable[int]) -> list[Pour] | None:
     """Likewise for lifts that leave only jars, which are then poured together to finish the board."""
-    table = _Table(board, whole_pours)
+    table = _Table(board)
     if not all(map(table.lift, numbers)):
         return None
     while table.empty_a_jar():
@@ -25,9 +25,8 @@ def play_to_the_end(board: Board, numbers: Iterable[int], whole_pours: bool) -> 
 
 
 class _Table:
-    def __init__(self, board: Board, whole_pours: bool) -> None:
+    def __init__(self, board: Board) -> None:
         self.board = board
-        self.whole_pours = whole_pours
         self.pours: list[Pour] = []
 
     def lift(self, number: int) -> bool:
@@ -51,7 +50,7 @@ class _Table:
             if tube.room and 0 < tube.run == len(tube.layers):
                 takers = [other for other in self._alike(number) if other != sparing]
                 rooms = [tubes[other - 1].room for other in takers]
-                if sum(rooms) >= tube.run and not (self.whole_pours and max(rooms) < tube.run):
+                if sum(rooms) >= tube.run and not (self.board.whole_pours and max(rooms) < tube.run):
                     choices.append((max(rooms) < tube.run, tube.run, number, takers))
         if not choices:
             return False
@@ -78,12 +77,11 @@ class _Table:
 
     def _pour(self, source: int, targets: list[int], *, split: bool) -> bool:
         """Pour into the first target that can take the whole run or, with `split`, any of it."""
-        least = 1 if split else self.board.tubes[source - 1].run
+        may_split = split and not (self.board.whole_pours and self.board.rules is Rules.WATER)
+        least = 1 if may_split else self.board.tubes[source - 1].run
         for target in targets:
             if self.board.tubes[target - 1].room >= least:
-                pour = self.board.pour(source, target)
-                if not (pour.split and self.whole_pours):
-                    self.pours.append(pour)
-                    self.board = self.board.after([pour])
-                    return True
+                self.pours.append(self.board.pour(source, target))
+                self.board = self.board.after(self.pours[-1:])
+                return True
         return False

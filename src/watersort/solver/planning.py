@@ -6,39 +6,29 @@ from time import monotonic
 from watersort.puzzle.board import Board, Rules, Tube
 from watersort.puzzle.counts import MAX_TUBES, check_board
 from watersort.puzzle.errors import InputError
-from watersort.puzzle.plan import Plan, Status
+from watersort.puzzle.plan import Code, Note, Plan, Status
+from watersort.puzzle.wording import noted
 from watersort.solver.ordering import by_colour
 from watersort.solver.searches import Searches
-
-DEAD_END = "no play from here finishes the board"
 
 FURTHER_ADVICE_ROUNDS = 10
 """Advice beyond the first extra tube is worth a moment's search, and no more."""
 
 
-def plan_known(board: Board, deadline: float, whole_pours: bool) -> Plan:
+def plan_known(board: Board, deadline: float) -> Plan:
     """The answer for a checked board with no hidden cell. `deadline` is on the `monotonic` clock."""
-    searches = Searches(board, whole_pours)
+    searches = Searches(board)
     limit = searches.run(deadline)
     if searches.unsolvable:
-        return _dead_end(board, deadline, whole_pours)
+        return _dead_end(board, deadline)
     least = searches.least[0]
     if searches.best is None:
-        message = f"{limit} came before a plan was found or ruled out; any plan takes at least {least}"
-        return Plan(board, Status.UNDECIDED, f"{message} {pour_word(board, least)}", lower_bound=least)
+        return noted(Plan(board, Status.UNDECIDED, "", lower_bound=least), Note(Code.NO_PLAN_YET, limit))
     pours = tuple(by_colour(searches.best))
     if not board.after(pours).is_solved:
         raise AssertionError("the plan does not finish the board")
-    length = f"{len(pours)} {pour_word(board, len(pours))}"
-    if len(pours) > least:
-        message = f"{length}; at least {least} are needed, and {limit} came before a shorter plan or a proof"
-    else:
-        message = f"{length}, the fewest possible" if pours else "already finished"
-    return Plan(board, Status.SOLVED, message, pours, len(pours) == least, least)
-
-
-def pour_word(board: Board, count: int) -> str:
-    return ("move" if board.rules is Rules.BALLS else "pour") + "s" * (count != 1)
+    plan = Plan(board, Status.SOLVED, "", pours, len(pours) == least, least)
+    return noted(plan, Code.LENGTH, *[Note(Code.UNPROVEN, limit)] * (not plan.shortest))
 
 
 def deadline_after(time_limit: float) -> float:
@@ -62,21 +52,19 @@ def with_tubes(board: Board, count: int, capacity: int | None = None) -> Board:
     return replace(board, tubes=board.tubes + (tube,) * count)
 
 
-def _dead_end(board: Board, deadline: float, whole_pours: bool) -> Plan:
+def _dead_end(board: Board, deadline: float) -> Plan:
     def saves(larger: Board, rounds: int | None = FURTHER_ADVICE_ROUNDS) -> bool | None:
-        searches = Searches(larger, whole_pours)
+        searches = Searches(larger)
         return None if searches.run(deadline, any_plan=True, rounds=rounds) else not searches.unsolvable
 
     helps = saves(with_tubes(board, 1), None)
     if helps is None:
-        advice = "whether one more empty tube would save it could not be settled within the limits"
+        advice = Code.TUBE_UNSETTLED
     elif helps:
-        advice = "one more empty tube would save it"
-        if saves(with_tubes(board, 1, capacity=1)):
-            advice += ", even one that holds a single unit"
+        advice = Code.SMALL_TUBE_SAVES if saves(with_tubes(board, 1, capacity=1)) else Code.TUBE_SAVES
     else:
-        advice = "one more empty tube would not save it"
-        if saves(with_tubes(board, 2)):
-            advice += ", but two would"
-    dead_end = DEAD_END + " with whole pours" * (whole_pours and board.rules is Rules.WATER)
-    return Plan(board, Status.UNSOLVABLE, f"{dead_end}; {advice}", extra_tube_helps=helps)
+        advice = Code.TWO_TUBES_SAVE if saves(with_tubes(board, 2)) else Code.TUBE_FAILS
+    cause = (
+        Code.DEAD_END_WITH_WHOLE_POURS if board.whole_pours and board.rules is Rules.WATER else Code.DEAD_END
+    )
+    return noted(Plan(board, Status.UNSOLVABLE, "", extra_tube_helps=helps), cause, advice)

@@ -6,11 +6,11 @@ Turns are counted in positions, not seconds, so a search that ends by itself alw
 """
 
 from collections.abc import Iterator
-from enum import StrEnum
 from itertools import chain, count, islice
 from time import monotonic
 
 from watersort.puzzle.board import Board, Pour
+from watersort.puzzle.plan import Limit
 from watersort.solver.beam import Beam
 from watersort.solver.digging import Site
 from watersort.solver.lifting import play_to_the_end
@@ -28,17 +28,12 @@ BEAM_POSITIONS_A_TURN = 512
 FIRST_WIDTH = 8
 
 
-class Limit(StrEnum):
-    TIME = "the time limit"
-    MEMORY = "the memory limit"
-
-
 class Searches:
     """What is known so far of the plans for a board with no hidden cell."""
 
-    def __init__(self, board: Board, whole_pours: bool) -> None:
+    def __init__(self, board: Board) -> None:
         self.board = board
-        self.space = Space(board, whole_pours=whole_pours)
+        self.space = Space(board)
         self.best: list[Pour] | None = None
         self.least = (0, 0)
         """No plan has fewer pours than this, nor as many with fewer split pours."""
@@ -98,7 +93,7 @@ class Searches:
         for met, dig in enumerate(site.descend(site.start), 1):
             self.positions += 1
             if not dig.floors:
-                if pours := play_to_the_end(self.board, site.tubes_lifted(dig), self.space.whole_pours):
+                if pours := play_to_the_end(self.board, site.tubes_lifted(dig)):
                     self._offer(pours)
                     yield True
                 return

@@ -3,16 +3,10 @@
 from dataclasses import replace
 
 from watersort.puzzle.board import Board
-from watersort.puzzle.plan import Plan, Status
-from watersort.solver.hidden.cells import (
-    filled,
-    hidden_cells,
-    is_fresh,
-    repeat_note,
-    settled,
-    unveil,
-)
-from watersort.solver.hidden.planning import HOPE, NO_REVEAL, last_hope, plan_any
+from watersort.puzzle.plan import Code, Note, Plan, Status
+from watersort.puzzle.wording import noted
+from watersort.solver.hidden.cells import filled, hidden_cells, is_fresh, settled, unveil
+from watersort.solver.hidden.planning import last_hope, plan_any
 from watersort.solver.planning import deadline_after, plan_known, with_extra_tubes
 
 
@@ -25,32 +19,27 @@ def solve(board: Board, *, time_limit: float = 10, whole_pours: bool = False, ex
     Raises InputError for a board that no level can have, or that is past the limits of size.
     """
     deadline = deadline_after(time_limit)
-    board = with_extra_tubes(board, extra_tubes)
-    if board.has_hidden and (cells := settled(board)):
-        plan = _plan_settled(board, filled(board, cells), deadline, whole_pours)
+    game = with_extra_tubes(replace(board, whole_pours=True) if whole_pours else board, extra_tubes)
+    if game.has_hidden and (cells := settled(game)):
+        plan = _plan_settled(game, filled(game, cells), deadline)
     else:
-        plan = plan_any(board, deadline, whole_pours)
-        if plan.status is Status.UNSOLVABLE and last_hope(board, deadline, whole_pours):
-            message = (
-                f"{NO_REVEAL}, and the board can be finished only if {HOPE}: write that in to get a plan"
-            )
-            plan = Plan(board, Status.UNDECIDED, message)
-        elif plan.status is Status.UNSOLVABLE and board.has_hidden and not is_fresh(board):
-            plan = replace(plan, message=f"this attempt is lost, so restart the level: {plan.message}")
-    return replace(plan, extra_tubes=extra_tubes) if extra_tubes else plan
+        plan = plan_any(game, deadline)
+        if plan.status is Status.UNSOLVABLE and last_hope(game, deadline):
+            plan = noted(Plan(game, Status.UNDECIDED, ""), Code.NO_REVEAL, Code.WRITE_IN_GUESS)
+        elif plan.status is Status.UNSOLVABLE and game.has_hidden and not is_fresh(game):
+            plan = noted(plan, Code.RESTART, *plan.notes)
+    return replace(plan, board=replace(plan.board, whole_pours=board.whole_pours), extra_tubes=extra_tubes)
 
 
-def _plan_settled(board: Board, known: Board, deadline: float, whole_pours: bool) -> Plan:
+def _plan_settled(board: Board, known: Board, deadline: float) -> Plan:
     """The plan for a board whose hidden cells can only be as in `known`."""
     cells = hidden_cells(board)
     tube, level = min(cells)
-    fact = f"by the counts, all that is hidden is {known.tubes[tube - 1].layers[level]}"
-    plan = plan_known(known, deadline, whole_pours)
+    fact = Note(Code.SETTLED_BY_COUNTS, colour=known.tubes[tube - 1].layers[level])
+    plan = plan_known(known, deadline)
     # "Unsolvable" promises that no layer can be uncovered either.
-    if plan.status is Status.UNSOLVABLE:
-        onward = plan_any(board, deadline, whole_pours)
-        if onward.status is Status.PARTIAL:
-            message = f"a layer can still be uncovered, but {fact}, and then {plan.message}"
-            return replace(onward, message=message, extra_tube_helps=plan.extra_tube_helps)
+    if plan.status is Status.UNSOLVABLE and (onward := plan_any(board, deadline)).status is Status.PARTIAL:
+        onward = replace(onward, extra_tube_helps=plan.extra_tube_helps)
+        return noted(onward, Code.CAN_STILL_UNCOVER, fact, *plan.notes)
     _, repeats = unveil(known, cells, plan.pours)
-    return replace(plan, message=f"{plan.message} ({fact}){repeat_note(repeats)}", repeats=tuple(repeats))
+    return noted(replace(plan, repeats=tuple(repeats)), *plan.notes, fact, *[Code.REPEAT] * bool(repeats))

@@ -82,13 +82,13 @@ class Colour:
 class Space:
     """All the positions that one board can reach."""
 
-    def __init__(self, board: Board, *, whole_pours: bool = False) -> None:
+    def __init__(self, board: Board) -> None:
         counts = count_units(board)
         hidden = counts.pop(HIDDEN, 0)
         capacities = {tube.capacity for tube in board.tubes}
         self.names = list(counts)
         self.balls = board.rules is Rules.BALLS
-        self.whole_pours = whole_pours
+        self.whole_pours = board.whole_pours
         self.cached = 0
         """How many keys and deltas the colours hold, to reckon memory by."""
         self.unfinished = 0

@@ -5,15 +5,11 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from watersort import Box, Cell, IllegalPourError, InputError, Plan, Pour, Reading, Status
+from watersort import Box, InputError, Reading
 from watersort.formats.picture import load_picture
 from watersort.formats.serial import Json, board_from_json
-from watersort.puzzle.counts import check_board
 
 DATA_URL = "data:image/jpeg;base64,"
-# Far above what a plan has. They only keep a made-up one from taking long to draw.
-MAX_MESSAGE_LENGTH = 2_000
-MAX_MOVES = 5_000
 
 Background = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]
 Length = Annotated[int, Field(gt=0)]
@@ -66,49 +62,7 @@ class SentReading(BoardRequest):
         return Reading(board, picture, cells)
 
 
-class SentMove(BaseModel):
-    source: int = Field(alias="from")
-    target: int = Field(alias="to")
-    colour: str
-    units: int
-    split: bool = False
-
-
-class SentPlan(BoardRequest):
-    """What `/api/solve` or `/api/guide` gave, back from the page."""
-
-    status: Literal[Status.SOLVED, Status.PARTIAL, Status.UNSOLVABLE, Status.UNDECIDED]
-    message: str = Field(max_length=MAX_MESSAGE_LENGTH)
-    moves: list[SentMove] = Field(max_length=MAX_MOVES)
-    shortest: bool = False
-    lower_bound: int | None = None
-    extra_tubes: int = Field(0, ge=0)
-    extra_tube_helps: bool | None = None
-    reveals: Cell | None = None
-    assumes: str | None = Field(None, max_length=MAX_MESSAGE_LENGTH)
-    guided: bool = False
-
-    def plan(self) -> Plan:
-        """The plan, once the rules have replayed it."""
-        board = board_from_json(self.board)
-        check_board(board)
-        pours = tuple(Pour(**move.model_dump()) for move in self.moves)
-        try:
-            end = board.after(pours)
-        except IllegalPourError as error:
-            raise InputError(f"the plan does not fit its board: {error}") from None
-        cells = [
-            Cell(number, level) for number, tube in enumerate(end.tubes, 1) for level in range(tube.capacity)
-        ]
-        unfinished = self.status is Status.SOLVED and not end.is_solved
-        if unfinished or self.extra_tubes >= len(end.tubes) or self.reveals not in (None, *cells):
-            raise InputError("the plan does not fit its board")
-        return Plan(
-            board, pours=pours, **{name: value for name, value in self if name not in ("board", "moves")}
-        )
-
-
 class SheetRequest(BaseModel):
-    plan: SentPlan
+    plan: Json
     reading: SentReading | None = None
     hint: int | None = None

@@ -9,7 +9,7 @@ from fastapi.responses import JSONResponse, PlainTextResponse, Response
 
 import watersort
 from watersort.formats.names import SPARE_ORDER, colours_for
-from watersort.formats.serial import Json, board_from_json
+from watersort.formats.serial import Json, board_from_json, plan_from_json
 from watersort.overlay import encode_png
 from watersort.puzzle.counts import MAX_CAPACITY, MAX_TUBES
 from watersort.web import checks, plans, readings
@@ -86,4 +86,4 @@ async def _search(request: Request, job: Callable[..., Json]) -> Response:
 
 def _sheet(body: SheetRequest) -> bytes:
     reading = body.reading.reading() if body.reading else None
-    return encode_png(watersort.annotate(body.plan.plan(), reading, hint=body.hint))
+    return encode_png(watersort.annotate(plan_from_json(body.plan), reading, hint=body.hint))

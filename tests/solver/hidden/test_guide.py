@@ -2,7 +2,7 @@ import json
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from tests.solver.boards import board_of, deal
@@ -37,6 +37,7 @@ def asked(text):
 @given(boards=veiled_boards(), whole_pours=st.booleans())
 def test_every_level_that_can_be_won_is_won(kind, boards, whole_pours):
     view, level = boards
+    assume(not level.is_solved)  # no game deals a finished level
     veil = {(i, j) for i, tube in enumerate(view.tubes) for j, c in enumerate(tube.layers) if c == HIDDEN}
     game, whole_pours = Game(level, kind, veil), whole_pours and kind == JOINS
     last = play(game, Guide.start(game.view(), whole_pours=whole_pours))

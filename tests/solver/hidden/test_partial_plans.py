@@ -12,12 +12,12 @@ from tests.solver.boards import board_of, deal
 from tests.solver.hidden.game import CARRIES, JOINS, SINGLY, Game
 from tests.solver.plain import breadth_first, is_uncovered, veiled_boards
 from watersort import HIDDEN, Cell, solve
+from watersort.puzzle.plan import Limit
 from watersort.solver import searches
 from watersort.solver.digging import Site
 from watersort.solver.hidden import uncovering
 from watersort.solver.hidden.cells import as_covered, filled
 from watersort.solver.hidden.fillings import fillings
-from watersort.solver.searches import Limit
 
 
 def tops(board):
@@ -81,7 +81,7 @@ def test_a_colour_that_was_never_seen_is_not_guessed():
 def test_a_lost_level_with_a_layer_to_uncover_says_both():
     plan = solve(board_of("?dc acd abc abd 000"))
     assert plan.status == "partial"
-    assert "all that is hidden is b, and then no play from here finishes" in plan.message
+    assert "all that is hidden is b; no play from here finishes" in plan.message
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_a_lost_level_with_a_layer_to_uncover_says_both():
     [
         ("?ba ??b", None, "; one more empty tube would let play go on"),
         ("???a ???a ?b00 ?c00", None, "this attempt is lost, so restart the level"),
-        ("?ca ?da ?cb ?db", False, ", even with one more empty tube"),
+        ("?ca ?da ?cb ?db", False, "; one more empty tube would not save it"),
     ],
 )
 def test_a_dead_end_says_what_would_let_play_go_on(text, helps, advice):
@@ -116,8 +116,8 @@ def test_with_no_time_there_is_still_a_reveal():
 def test_a_search_that_is_cut_short_is_not_a_dead_end(monkeypatch):
     monkeypatch.setattr(uncovering, "POSITIONS_A_TURN", 1)
     board = board_of("?ca ?da ?cb ?db 000")
-    assert uncovering.any_uncovering(board, inf, whole_pours=False) == []
-    assert uncovering.any_uncovering(board, 0, whole_pours=False) is Limit.TIME
+    assert uncovering.any_uncovering(board, inf) == []
+    assert uncovering.any_uncovering(board, 0) is Limit.TIME
     monkeypatch.setattr(searches, "EXACT_MEMORY", 0)
     plan = solve(board)
     assert plan.status == "undecided"

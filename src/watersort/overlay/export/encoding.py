@@ -2,7 +2,7 @@
 
 import io
 import struct
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from isal import isal_zlib
@@ -13,8 +13,8 @@ STRIP = 64
 """Rows packed at a time: few enough to stay in the processor's cache."""
 
 
-def encode_png(image: Image.Image, comment: str = "") -> bytes:
-    """An RGB picture as a PNG. `comment` (Latin-1) is its "Comment" text, and comes before the pixels.
+def encode_png(image: Image.Image, text: Mapping[str, str] | None = None) -> bytes:
+    """An RGB picture as a PNG. `text` (Latin-1) gives its text chunks, which come before the pixels.
 
     Pillow tries every filter on every row, which takes longer than drawing the sheet. A sheet is mostly flat
     colour and packs as well with none.
@@ -31,7 +31,7 @@ def encode_png(image: Image.Image, comment: str = "") -> bytes:
         packed.append(packer.compress(rows[:count].data))
     chunks = [
         b"IHDR" + struct.pack(">II5B", width, height, 8, 2, 0, 0, 0),  # 8 bits a channel, RGB
-        *[b"tEXtComment\0" + comment.encode("latin-1")] * bool(comment),
+        *(f"tEXt{key}\0{value}".encode("latin-1") for key, value in (text or {}).items()),
         b"".join([b"IDAT", *packed, packer.flush()]),
         b"IEND",
     ]
@@ -44,10 +44,9 @@ def encode_png(image: Image.Image, comment: str = "") -> bytes:
 def encode_gif(frames: Sequence[Image.Image], comment: str = "") -> bytes:
     """The frames of `animate` as a looping GIF. `comment` lies within its first 1,024 bytes, if short."""
     first, *rest = frames
-    file = io.BytesIO()
     durations = [FRAME_MS] * len(rest) + [LAST_FRAME_MS]
-    first.save(
-        file,
+    return encode(
+        first,
         "GIF",
         save_all=True,
         append_images=rest,
@@ -56,4 +55,10 @@ def encode_gif(frames: Sequence[Image.Image], comment: str = "") -> bytes:
         comment=comment,
         optimize=False,
     )
+
+
+def encode(image: Image.Image, kind: str, **options: object) -> bytes:
+    """What Pillow saves in this format, with these options."""
+    file = io.BytesIO()
+    image.save(file, kind, **options)
     return file.getvalue()

@@ -16,7 +16,9 @@ from watersort.overlay.paint.painter import Painter, ring
 from watersort.overlay.paint.theme import BAD, BLACK, GOOD, WARNING, WHITE, ink_on
 from watersort.overlay.paint.words import Notice, sentence
 from watersort.puzzle.board import HIDDEN
+from watersort.puzzle.counts import count_units
 from watersort.puzzle.reading import Reading
+from watersort.puzzle.wording import counted
 
 KEY_COLUMNS, KEY_LINE = 2, 42
 
@@ -28,7 +30,7 @@ def explain(reading: Reading, message: str | None = None) -> Image.Image:
     """
     board, picture = reading.board, reading.picture
     painter = Painter(board, reading)
-    counts = Counter(name for tube in board.tubes for name in tube.layers)
+    counts = count_units(board)
     for index, name in enumerate(sorted(set(counts) - {HIDDEN})):
         letter = chr(ord("A") + index % 26) + "'" * (index // 26)
         painter.liquids[name] = replace(painter.liquids[name], mark=letter)
@@ -58,8 +60,7 @@ def _verdict(reading: Reading, message: str | None) -> Notice:
     sentences += ["Red rings mark where a tube may be cut off, covered or missed."] * bool(reading.suspects)
     if not tubes:
         return Notice("No tubes found", sentences, BAD)
-    heading = f"{tubes} tube{'s' * (tubes != 1)} found"
-    return Notice(heading, sentences, WARNING if sentences else GOOD)
+    return Notice(f"{counted(tubes, 'tube')} found", sentences, WARNING if sentences else GOOD)
 
 
 def _found(painter: Painter, stage: Stage, reading: Reading) -> Pixels:

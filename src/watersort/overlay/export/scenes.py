@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from watersort.formats.names import to_hex
 from watersort.overlay.layout.arrows import STROKE, Arrow, lone_arrow
 from watersort.overlay.layout.geometry import Cubic, Rect, cup
 from watersort.overlay.layout.stage import FOOT, WALL, WIDTH, Slot, Stage, set_stage
 from watersort.overlay.paint.lettering import SMALL
 from watersort.overlay.paint.liquids import Liquid, choose_liquids
-from watersort.overlay.paint.theme import Theme, choose_theme, ink_on, to_hex
+from watersort.overlay.paint.theme import Theme, choose_theme, ink_on
 from watersort.puzzle.plan import Plan
 from watersort.puzzle.reading import Reading
 
@@ -42,12 +43,12 @@ class Scene:
         }
 
 
-def scene(plan: Plan, reading: Reading | None = None) -> Scene:
+def scene(plan: Plan, reading: Reading | None = None, *, background: str | None = None) -> Scene:
     """The geometry of any plan, on the tubes' own boxes where they have them.
 
-    The reading's picture only chooses the colours, so a caller that no longer has it gets the same shapes.
+    The reading's picture only chooses the colours: a caller that no longer has it can give its `background`.
     """
-    stage, theme = set_stage(plan.board, reading, plan.extra_tubes), choose_theme(reading)
+    stage, theme = set_stage(plan.board, reading, plan.extra_tubes), choose_theme(reading, background)
     arrows = tuple(lone_arrow(stage, pour, number) for number, pour in enumerate(plan.pours, 1))
     return Scene(stage, theme, choose_liquids(plan.board, theme), arrows)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from watersort.formats.names import Rgb
 from watersort.overlay.layout.arrows import Arrow, badge_radius
 from watersort.overlay.layout.geometry import Rect
 from watersort.overlay.layout.stage import WIDTH
@@ -11,7 +12,7 @@ from watersort.overlay.paint import canvas
 from watersort.overlay.paint.canvas import Pixels
 from watersort.overlay.paint.lettering import LARGE, REGULAR, can_letter, shorten, wrap
 from watersort.overlay.paint.painter import Painter
-from watersort.overlay.paint.theme import Rgb, Theme
+from watersort.overlay.paint.theme import Theme
 from watersort.overlay.paint.words import Notice
 
 MARGIN = 24

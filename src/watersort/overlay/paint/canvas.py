@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from watersort.formats.names import Rgb
 from watersort.overlay.layout.geometry import Points, Rect
 from watersort.overlay.paint.lettering import BOLD, SMALL, lettering
-from watersort.overlay.paint.theme import Rgb
 
 Pixels = NDArray[np.uint8]
 

@@ -1,12 +1,13 @@
 """Drawn tubes. Few of them change from one panel to the next, so each is drawn once and kept."""
 
+from watersort.formats.names import mix
 from watersort.overlay.layout.geometry import Rect
 from watersort.overlay.layout.stage import FOOT, WALL, Slot
 from watersort.overlay.paint import canvas
 from watersort.overlay.paint.canvas import Pixels
 from watersort.overlay.paint.lettering import LARGE, SMALL
 from watersort.overlay.paint.liquids import Liquid
-from watersort.overlay.paint.theme import WARNING, Theme, ink_on, mix
+from watersort.overlay.paint.theme import WARNING, Theme, ink_on
 from watersort.puzzle.board import Rules
 
 

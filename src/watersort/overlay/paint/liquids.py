@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from math import dist
 
-from watersort.formats.names import colours_for, oklab
-from watersort.overlay.paint.theme import HIDDEN_GROUND, Rgb, Theme
+from watersort.formats.names import Rgb, colours_for, from_hex, oklab
+from watersort.overlay.paint.theme import HIDDEN_GROUND, Theme
 from watersort.puzzle.board import HIDDEN, Board
 
 MARKS = "•x=o#*~"
@@ -24,8 +24,7 @@ def choose_liquids(board: Board, theme: Theme) -> dict[str, Liquid]:
     codes = {} if set(names) <= set(board.colours) else colours_for(names)
     drawn = [Liquid(theme.empty)]
     for name in names:
-        red, green, blue = bytes.fromhex((board.colours.get(name) or codes[name])[1:])
-        rgb = red, green, blue
+        rgb = from_hex(board.colours.get(name) or codes[name])
         taken = {other.mark for other in drawn if dist(oklab(rgb), oklab(other.rgb)) < ALIKE}
         drawn.append(Liquid(rgb, next((mark for mark in ("", *MARKS) if mark not in taken), "")))
     return dict(zip(names, drawn[1:], strict=True)) | {HIDDEN: Liquid(HIDDEN_GROUND, HIDDEN)}

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image
 
+from watersort.formats.names import Rgb
 from watersort.overlay.layout.arrows import STROKE, Arrow, badge_radius
 from watersort.overlay.layout.geometry import Rect, ribbon, trace
 from watersort.overlay.layout.stage import WIDTH, Stage
@@ -13,7 +14,7 @@ from watersort.overlay.paint.canvas import Pixels
 from watersort.overlay.paint.glassware import Glassware
 from watersort.overlay.paint.lettering import SMALL, text_width
 from watersort.overlay.paint.liquids import choose_liquids
-from watersort.overlay.paint.theme import BLACK, WARNING, Rgb, choose_theme, ink_on
+from watersort.overlay.paint.theme import BLACK, WARNING, choose_theme, ink_on
 from watersort.puzzle.board import Board, Cell
 from watersort.puzzle.reading import Reading
 

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from statistics import median_low
 
+from watersort.formats.names import Rgb, from_hex, mix
 from watersort.puzzle.reading import Reading
-
-Rgb = tuple[int, int, int]
 
 WHITE, BLACK = (255, 255, 255), (16, 17, 20)
 PLAIN = (30, 34, 46)
@@ -48,8 +47,9 @@ class Theme:
         return mix(self.ground, (0, 0, 0), 0.7 if self.ink == WHITE else 0.3)
 
 
-def choose_theme(reading: Reading | None) -> Theme:
-    surround = _background(reading) if reading else PLAIN
+def choose_theme(reading: Reading | None, background: str | None = None) -> Theme:
+    """`background` ("#rrggbb") stands in for the reading's picture."""
+    surround = from_hex(background) if background else background_of(reading)
     level = luma(surround)
     if level < 150:
         ground = mix(surround, (0, 0, 0), 1 - DARK / max(level, DARK))
@@ -57,9 +57,9 @@ def choose_theme(reading: Reading | None) -> Theme:
     return Theme(surround, mix(surround, WHITE, 1 - (255 - LIGHT) / max(255 - level, 255 - LIGHT)), BLACK)
 
 
-def _background(reading: Reading) -> Rgb:
+def background_of(reading: Reading | None) -> Rgb:
     """The middling colour just above and below the tubes, or else along the picture's sides."""
-    if reading.picture is None:
+    if reading is None or reading.picture is None:
         return PLAIN
     width, height = reading.picture.size
     boxes = [tube.box for tube in reading.board.tubes if tube.box]
@@ -78,18 +78,9 @@ def _background(reading: Reading) -> Rgb:
     return red, green, blue
 
 
-def mix(rgb: Rgb, other: Rgb, share: float) -> Rgb:
-    red, green, blue = (round(a + (b - a) * share) for a, b in zip(rgb, other, strict=True))
-    return red, green, blue
-
-
 def luma(rgb: Rgb) -> float:
     return 0.299 * rgb[0] + 0.587 * rgb[1] + 0.114 * rgb[2]
 
 
 def ink_on(rgb: Rgb) -> Rgb:
     return BLACK if luma(rgb) > 135 else WHITE
-
-
-def to_hex(rgb: Rgb) -> str:
-    return "#" + bytes(rgb).hex()

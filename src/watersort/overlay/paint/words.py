@@ -1,11 +1,11 @@
 """What a picture says about its plan."""
 
-import re
 from typing import NamedTuple
 
-from watersort.overlay.paint.theme import BAD, GOOD, WARNING, Rgb
-from watersort.puzzle.board import Rules
+from watersort.formats.names import Rgb
+from watersort.overlay.paint.theme import BAD, GOOD, WARNING
 from watersort.puzzle.plan import Plan, Status
+from watersort.puzzle.wording import counted, details, headline, move_word
 
 
 class Notice(NamedTuple):
@@ -23,11 +23,9 @@ def to_check(plan: Plan) -> Notice:
 
 def opening(plan: Plan, shown: int) -> Notice:
     """The verdict, above the first panel. `shown` is the number of pours that the picture has."""
-    heading, tone = _verdict(plan)
-    # The message often starts with the heading's own words, which need not be read twice.
-    repeated = re.fullmatch(rf"{re.escape(heading)}(?:[;:,] (.*)| \((.*)\)|)", plan.message, re.IGNORECASE)
-    message = (repeated[1] or repeated[2]) if repeated else plan.message
-    sentences = [sentence(message)] if message else []
+    is_sure = plan.status is Status.SOLVED and not plan.assumes
+    tone = BAD if plan.status is Status.UNSOLVABLE else GOOD if is_sure else WARNING
+    sentences = [sentence(message)] if (message := details(plan)) else []
     if plan.extra_tubes:
         last = len(plan.board.tubes)
         first = last - plan.extra_tubes + 1
@@ -40,28 +38,14 @@ def opening(plan: Plan, shown: int) -> Notice:
         sentences.append(f"First add {which}, drawn in yellow." if to_add else f"This is with {which} added.")
     if any(pour.split for pour in plan.pours[:shown]):
         sentences.append("A dotted arrow is a split pour: only part of the colour fits, and the rest stays.")
-    return Notice(heading, sentences, tone)
-
-
-def _verdict(plan: Plan) -> tuple[str, Rgb]:
-    pours = _count(plan, len(plan.pours))
-    if plan.status is Status.UNSOLVABLE:
-        return "A dead end" if plan.guided else "This board cannot be solved", BAD
-    if plan.status is Status.UNDECIDED:
-        return "No plan yet", WARNING
-    if plan.status is Status.PARTIAL:
-        return "Uncover a hidden layer first", WARNING
-    if not plan.pours:
-        return "Already finished", GOOD
-    if plan.assumes:
-        return f"{pours} that may finish it", WARNING
-    return f"{pours}, the fewest possible" if plan.shortest else pours, GOOD
+    return Notice(headline(plan).capitalize(), sentences, tone)
 
 
 def closing(plan: Plan, shown: int) -> Notice:
     """What to do after the last pour shown."""
     if left := len(plan.pours) - shown:
-        return Notice(f"{_count(plan, left)} to go", ["For the next ones, solve a new screenshot."], WARNING)
+        heading = f"{counted(left, move_word(plan.board))} to go"
+        return Notice(heading, ["For the next ones, solve a new screenshot."], WARNING)
     if plan.assumes:
         return Notice("That may finish the level", [f"It does if {plan.assumes}."], WARNING)
     if plan.status is Status.SOLVED:
@@ -74,7 +58,3 @@ def closing(plan: Plan, shown: int) -> Notice:
 
 def sentence(message: str) -> str:
     return message[:1].upper() + message[1:] + "." * message[-1:].isalnum()
-
-
-def _count(plan: Plan, count: int) -> str:
-    return f"{count} {'move' if plan.board.rules is Rules.BALLS else 'pour'}{'s' * (count != 1)}"

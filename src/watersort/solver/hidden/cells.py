@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from watersort.puzzle.board import HIDDEN, Board, Cell, Pour
-from watersort.puzzle.counts import count_units, join_words, shortfall, whole_amounts
+from watersort.puzzle.counts import count_units, shortfall, whole_amounts
 
 
 def hidden_cells(board: Board) -> frozenset[Cell]:
@@ -93,11 +93,3 @@ def unveil(board: Board, veiled: frozenset[Cell], pours: Iterable[Pour]) -> tupl
             repeats.append(number)
         veiled -= {*moved, Cell(pour.source, left - 1)}
     return veiled, repeats
-
-
-def repeat_note(repeats: list[int]) -> str:
-    """What to add to a plan's message for the players of such a game."""
-    if not repeats:
-        return ""
-    which = f"pour {repeats[0]}" if len(repeats) == 1 else f"pours {join_words(list(map(str, repeats)))}"
-    return f"; if your game shows hidden units one at a time, repeat {which} until all the units have moved"

@@ -8,16 +8,12 @@ from typing import Any
 from watersort.formats.serial import Json, board_from_json, board_to_json
 from watersort.puzzle.board import Board
 from watersort.puzzle.errors import InputError
-from watersort.puzzle.plan import Plan, Status
-from watersort.solver.hidden.cells import is_fresh, repeat_note, under_top_run, unveil
+from watersort.puzzle.plan import Code, Note, Plan, Status
+from watersort.puzzle.wording import GUESS, noted
+from watersort.solver.hidden.cells import is_fresh, under_top_run, unveil
 from watersort.solver.hidden.matching import seen
 from watersort.solver.hidden.memory import Memory, Question
-from watersort.solver.hidden.planning import (
-    HOPE,
-    last_hope,
-    partial_plan,
-    plan_any,
-)
+from watersort.solver.hidden.planning import last_hope, plan_any
 from watersort.solver.planning import deadline_after, with_extra_tubes
 
 VERSION = 1
@@ -105,7 +101,7 @@ class Guide:
         deadline, memory = deadline_after(time_limit), self._memories[-1]
         if memory.pours:
             return self._asking()
-        plan = plan_any(memory.board, deadline, self._whole_pours)
+        plan = plan_any(self._ruled(memory.board), deadline)
         if plan.status is Status.PARTIAL:
             return self._after(["pour", [[pour.source, pour.target] for pour in plan.pours]])._asking()
         if plan.status is not Status.UNSOLVABLE:
@@ -213,46 +209,43 @@ class Guide:
         indices = reversed(range(len(self._steps)))
         return next((index for index in indices if json.loads(self._steps[index])[0] != "pour"), None)
 
+    def _ruled(self, board: Board) -> Board:
+        """The board to plan on. The remembered ones allow split pours, which the player may still make."""
+        return replace(board, whole_pours=True) if self._whole_pours else board
+
     def _at_dead_end(self, plan: Plan, deadline: float) -> Advice:
-        memory, whole_pours = self._memories[-1], self._whole_pours
-        moved = memory.board != memory.first
-        afresh = plan_any(memory.first, deadline, whole_pours) if moved else plan
-        lost = afresh.status is Status.UNSOLVABLE
-        if lost and (hope := last_hope(memory.board, deadline, whole_pours)) and hope.pours:
-            message = f"no more can be uncovered; these pours finish the level only if {HOPE}"
-            hope = replace(hope, message=message, shortest=False, lower_bound=None, assumes=HOPE)
-            return self._advice(hope, Next.DONE)
-        if not lost or (moved and last_hope(memory.first, deadline, whole_pours)):
-            message = "this attempt is lost: restart the level; every layer seen so far is remembered"
-            if not is_fresh(memory.first):
-                message += "; if it then looks different from the first screenshot, give a fresh one"
-            if plan.extra_tube_helps:
-                message += "; or take one more empty tube, which would save this attempt"
-            return self._advice(replace(plan, message=message), Next.RESTART)
-        if not is_fresh(memory.first):
-            plan = replace(plan, message=f"{plan.message}; or restart the level and give a fresh screenshot")
+        first, board = self._ruled(self.first), self._ruled(self.board)
+        moved = board != first
+        lost = (plan_any(first, deadline) if moved else plan).status is Status.UNSOLVABLE
+        if lost and (hope := last_hope(board, deadline)) and hope.pours:
+            hope = replace(hope, shortest=False, lower_bound=None, assumes=GUESS)
+            return self._advice(noted(hope, Code.RESTS_ON_GUESS), Next.DONE)
+        if not lost or (moved and last_hope(first, deadline)):
+            codes = [Code.RESTART, Code.REMEMBERED, *[Code.RESTART_MAY_DIFFER] * (not is_fresh(first))]
+            return self._advice(
+                noted(plan, *codes, *[Code.TUBE_SAVES] * bool(plan.extra_tube_helps)), Next.RESTART
+            )
+        if not is_fresh(first):
+            plan = noted(plan, *plan.notes, Code.RESTART_AND_SHOW)
         elif moved:
-            plan = replace(plan, message=f"a restart would not help, so check the answers: {plan.message}")
+            plan = noted(plan, Code.CHECK_ANSWERS, *plan.notes)
         return self._advice(plan, Next.STOP)
 
     def _asking(self) -> Advice:
         memory = self._memories[-1]
-        plan, tube = partial_plan(memory.board, memory.pours), memory.pours[-1].source
-        after = memory.poured().board
-        then = f"see whether more {after.tubes[tube - 1].layers[-1]} shows"
-        if not after.tubes[tube - 1].run:
-            then = "say what appeared"
-        pours = "this pour" if len(plan.pours) == 1 else f"these {len(plan.pours)} pours"
-        message = f"make {pours}, then {then} in tube {tube}"
-        return self._advice(replace(plan, message=message, reveals=under_top_run(after, tube)), Next.ANSWER)
+        after, tube = memory.poured().board, memory.pours[-1].source
+        plan = Plan(memory.board, Status.PARTIAL, "", memory.pours, reveals=under_top_run(after, tube))
+        source = after.tubes[tube - 1]
+        code, colour = (Code.ASK_UNITS, source.layers[-1]) if source.run else (Code.ASK_COLOUR, None)
+        return self._advice(noted(plan, Note(code, colour=colour, tube=tube)), Next.ANSWER)
 
     def _advice(self, plan: Plan, then: Next) -> Advice:
         memory = self._memories[-1]
         repeats = [] if memory.joins else unveil(memory.board, memory.veiled, plan.pours)[1]
-        extra_tubes = len(plan.board.tubes) - len(self._start.tubes)
-        message = plan.message + repeat_note(repeats)
-        plan = replace(plan, message=message, extra_tubes=extra_tubes, repeats=tuple(repeats), guided=True)
-        return Advice(plan, then, self, memory.question)
+        board = replace(plan.board, whole_pours=self._start.whole_pours)
+        extra_tubes = len(board.tubes) - len(self._start.tubes)
+        plan = replace(plan, board=board, extra_tubes=extra_tubes, repeats=tuple(repeats), guided=True)
+        return Advice(noted(plan, *plan.notes, *[Code.REPEAT] * bool(repeats)), then, self, memory.question)
 
 
 def _is_pair(value: object) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import chain, count
 from math import dist
 
-from watersort.formats.names import colours_for
+from watersort.formats.names import colours_for, from_hex
 from watersort.puzzle.board import HIDDEN, Board, Cell, Tube
 from watersort.puzzle.counts import check_board, count_units
 from watersort.puzzle.errors import InputError
@@ -120,7 +120,7 @@ def _pair_the_rest(
     """`names` with the colours that no cell pairs, by their looks. Those left over are new."""
     names, may_be_new = dict(names), None in possible_colours(memory.first)
     gaps = sorted(
-        (dist(_rgb(theirs[their]), _rgb(ours[our])), their, our) for their in theirs for our in ours
+        (dist(from_hex(theirs[their]), from_hex(ours[our])), their, our) for their in theirs for our in ours
     )
 
     def unpaired() -> Iterator[tuple[float, str, str]]:
@@ -143,7 +143,3 @@ def _pair_the_rest(
 def _palette(board: Board) -> dict[str, str]:
     used = [name for name in count_units(board) if name != HIDDEN]
     return {name: board.colours.get(name, made_up) for name, made_up in colours_for(used).items()}
-
-
-def _rgb(colour: str) -> bytes:
-    return bytes.fromhex(colour[1:])

@@ -1,54 +1,36 @@
 """Plans for a board that may have hidden cells."""
 
-from collections.abc import Sequence
-
-from watersort.puzzle.board import Board, Pour
-from watersort.puzzle.counts import count_units, whole_amounts
-from watersort.puzzle.plan import Plan, Status
-from watersort.solver.hidden.cells import (
-    as_covered,
-    filled,
-    under_top_run,
-)
+from watersort.puzzle.board import Board
+from watersort.puzzle.counts import counts_add_up
+from watersort.puzzle.plan import Code, Limit, Note, Plan, Status
+from watersort.puzzle.wording import noted
+from watersort.solver.hidden.cells import as_covered, filled, under_top_run
 from watersort.solver.hidden.uncovering import any_uncovering, best_uncovering
-from watersort.solver.planning import plan_known, pour_word, with_tubes
-from watersort.solver.searches import Limit
-
-NO_REVEAL = "no play from here uncovers a hidden layer"
-HOPE = "each hidden unit has the colour that lies on it"
+from watersort.solver.planning import plan_known, with_tubes
 
 
-def plan_any(board: Board, deadline: float, whole_pours: bool) -> Plan:
+def plan_any(board: Board, deadline: float) -> Plan:
     if not board.has_hidden:
-        return plan_known(board, deadline, whole_pours)
-    pours = best_uncovering(board, deadline, whole_pours)
+        return plan_known(board, deadline)
+    pours = best_uncovering(board, deadline)
     if isinstance(pours, Limit):
-        message = f"{pours} came before a way to a hidden layer was found or ruled out"
-        return Plan(board, Status.UNDECIDED, message)
+        return noted(Plan(board, Status.UNDECIDED, ""), Note(Code.NO_REVEAL_YET, pours))
     if pours:
-        return partial_plan(board, pours)
+        tube = pours[-1].source
+        plan = Plan(board, Status.PARTIAL, "", tuple(pours), reveals=under_top_run(board.after(pours), tube))
+        return noted(plan, Note(Code.UNCOVERS, tube=tube))
     # That a tube lets play go on does not show that it saves the level.
-    onward = any_uncovering(with_tubes(board, 1), deadline, whole_pours)
+    onward = any_uncovering(with_tubes(board, 1), deadline)
     if not onward:
-        message = f"{NO_REVEAL}, even with one more empty tube"
-        return Plan(board, Status.UNSOLVABLE, message, extra_tube_helps=False)
-    advice = "" if isinstance(onward, Limit) else "; one more empty tube would let play go on"
-    return Plan(board, Status.UNSOLVABLE, NO_REVEAL + advice)
+        plan = Plan(board, Status.UNSOLVABLE, "", extra_tube_helps=False)
+        return noted(plan, Code.NO_REVEAL, Code.TUBE_FAILS)
+    advice = [] if isinstance(onward, Limit) else [Code.TUBE_LETS_PLAY_ON]
+    return noted(Plan(board, Status.UNSOLVABLE, ""), Code.NO_REVEAL, *advice)
 
 
-def last_hope(board: Board, deadline: float, whole_pours: bool) -> Plan | None:
+def last_hope(board: Board, deadline: float) -> Plan | None:
     """Where no play uncovers a cell, a plan for the one case in which none need be uncovered."""
-    if not board.has_hidden:
+    if not board.has_hidden or not counts_add_up(hoped := filled(board, as_covered(board))):
         return None
-    hoped = filled(board, as_covered(board))
-    if not whole_amounts(hoped).keys() >= set(count_units(hoped).values()):
-        return None
-    plan = plan_known(hoped, deadline, whole_pours)
+    plan = plan_known(hoped, deadline)
     return None if plan.status is Status.UNSOLVABLE else plan
-
-
-def partial_plan(board: Board, pours: Sequence[Pour]) -> Plan:
-    tube = pours[-1].source
-    uncover = f"{len(pours)} {pour_word(board, len(pours))} uncover{'s' * (len(pours) == 1)}"
-    message = f"{uncover} a hidden layer in tube {tube}; then solve again with what appeared"
-    return Plan(board, Status.PARTIAL, message, tuple(pours), reveals=under_top_run(board.after(pours), tube))

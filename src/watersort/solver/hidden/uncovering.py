@@ -4,29 +4,29 @@ from heapq import heappop, heappush
 from time import monotonic
 
 from watersort.puzzle.board import Board, Pour
+from watersort.puzzle.plan import Limit
 from watersort.solver import searches
 from watersort.solver.hidden.reveals import ranked_reveals
 from watersort.solver.lifting import play_lifts
 from watersort.solver.ordering import by_colour
-from watersort.solver.searches import Limit
 from watersort.solver.shortest import POSITIONS_A_TURN
 from watersort.solver.space import BOUND, Space, path_to
 
 
-def best_uncovering(board: Board, deadline: float, whole_pours: bool) -> list[Pour] | Limit:
+def best_uncovering(board: Board, deadline: float) -> list[Pour] | Limit:
     """Pours that are legal whatever is hidden, of which only the last uncovers a cell.
 
     There are none if no play uncovers one. A limit may come before that is known.
     """
     # With unequal tubes or whole pours, some lifts cannot be played.
-    routes = (play_lifts(board, tubes, whole_pours) for tubes in ranked_reveals(board, deadline))
-    pours = next(filter(None, routes), None) or any_uncovering(board, deadline, whole_pours)
+    routes = (play_lifts(board, tubes) for tubes in ranked_reveals(board, deadline))
+    pours = next(filter(None, routes), None) or any_uncovering(board, deadline)
     return pours if isinstance(pours, Limit) else by_colour(pours[:-1]) + pours[-1:]
 
 
-def any_uncovering(board: Board, deadline: float, whole_pours: bool) -> list[Pour] | Limit:
+def any_uncovering(board: Board, deadline: float) -> list[Pour] | Limit:
     """The same by an exhaustive search of the real pours, which takes the first way that it finds."""
-    space = Space(board, whole_pours=whole_pours)
+    space = Space(board)
     parents, queue, work = {space.start: 0}, [(0, 0, space.start)], 0
     while queue:
         *_, position = heappop(queue)
