@@ -6,8 +6,9 @@ from pathlib import Path
 
 from watersort.batch.job import STDIN
 from watersort.cli.terminal import note, prompt
-from watersort.formats.files import MAX_FILE_BYTES, open_input, picture_format
-from watersort.formats.textboard import MAX_TEXT_BYTES, decode_text, parse_board
+from watersort.formats.files import open_input
+from watersort.formats.textboard import decode_text, parse_board
+from watersort.pipeline.reading import read_stream
 
 HOW_TO_TYPE = """Type one line a tube, bottom first, such as: red blue red 0
 0 is an empty cell and ? a hidden one. A blank line ends the board."""
@@ -18,10 +19,7 @@ def standard_input() -> bytes:
     if sys.stdin is None:
         return b""
     if not sys.stdin.isatty():
-        data = sys.stdin.buffer.read(MAX_TEXT_BYTES + 1)
-        if len(data) > MAX_TEXT_BYTES and picture_format(data):
-            data += sys.stdin.buffer.read(MAX_FILE_BYTES - MAX_TEXT_BYTES)
-        return data
+        return read_stream(sys.stdin.buffer)
     note(HOW_TO_TYPE)
     lines = takewhile(bool, (prompt(f"tube {number}: ") or "" for number in count(1)))
     return "\n".join(lines).encode()
@@ -33,6 +31,6 @@ def board_text(name: str) -> str:
         text = decode_text(standard_input())
     else:
         with open_input(Path(name)) as file:
-            text = decode_text(file.read(MAX_TEXT_BYTES + 1))
+            text = decode_text(read_stream(file))
     parse_board(text)
     return text

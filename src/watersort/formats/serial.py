@@ -61,13 +61,13 @@ def plan_to_json(plan: Plan) -> Json:
     }
 
 
-def plan_from_json(data: object) -> Plan:
+def plan_from_json(data: object, *, exact: bool = False) -> Plan:
     """The plan in a JSON value from anywhere, once the rules have replayed it. Raises InputError."""
     from pydantic import TypeAdapter, ValidationError  # slow to import
 
     if not isinstance(data, dict) or not isinstance(moves := data.get("moves") or [], list):
         raise InputError('a plan is an object with a "board" and a list "moves"')
-    board = board_from_json(data.get("board"))
+    board = board_from_json(data.get("board"), exact=exact)
     check_board(board)
     if len(moves) > MAX_MOVES or len(f"{data.get('message')}{data.get('assumes')}") > MAX_MESSAGE_LENGTH:
         raise InputError("the plan is too long")
@@ -88,10 +88,11 @@ def plan_from_json(data: object) -> Plan:
     return plan
 
 
-def board_from_json(data: object) -> Board:
+def board_from_json(data: object, *, exact: bool = False) -> Board:
     """The board in a JSON value from anywhere. Raises InputError saying what is wrong with its shape.
 
     `rules`, `colours` and each `box` may be missing, and unknown keys are ignored.
+    With `exact`, the colours stay as given: none is added, and their names need not suit a text board.
     """
     if not isinstance(data, dict) or not isinstance(data.get("tubes"), list):
         raise InputError('a board is an object with a list "tubes"')
@@ -102,7 +103,7 @@ def board_from_json(data: object) -> Board:
         raise InputError('"rules" must be "water" or "balls"')
     tubes = tuple(_tube(number, tube) for number, tube in enumerate(data["tubes"], 1))
     used = [name for tube in tubes for name in tube.layers if name != HIDDEN]
-    colours = _colours(data.get("colours") or {}, list(dict.fromkeys(used)))
+    colours = _colours(data.get("colours") or {}, list(dict.fromkeys(used)), exact)
     return Board(tubes, Rules(rules), colours, data.get("whole_pours") is True)
 
 
@@ -128,12 +129,14 @@ def _tube(number: int, data: object) -> Tube:
     return Tube(capacity, tuple(layers), Box(*box))
 
 
-def _colours(given: object, used: list[str]) -> dict[str, str]:
+def _colours(given: object, used: list[str], exact: bool) -> dict[str, str]:
     if not isinstance(given, dict) or not all(
         isinstance(name, str) and isinstance(value, str) and re.fullmatch("#[0-9a-fA-F]{6}", value)
         for name, value in given.items()
     ):
         raise InputError('"colours" must give each name its "#rrggbb"')
+    if exact:
+        return dict(given)
     names = list(dict.fromkeys([*given, *used]))
     if len(names) > MAX_TUBES:
         raise InputError(f"the board has too many colours: {len(names)}")

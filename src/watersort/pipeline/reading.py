@@ -2,50 +2,91 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, TypeAlias
+from typing import IO, TYPE_CHECKING, Any, TypeAlias, cast
 
 from watersort.formats.files import MAX_FILE_BYTES, has_text_suffix, open_input, picture_format
 from watersort.formats.textboard import MAX_TEXT_BYTES, decode_text, parse_board
 from watersort.puzzle.board import HIDDEN, Board, Rules
+from watersort.puzzle.errors import InputError
 from watersort.puzzle.reading import Reading
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
     from PIL.Image import Image
 
-Source: TypeAlias = "str | PathLike[str] | bytes | IO[bytes] | Image"
+Source: TypeAlias = "str | PathLike[str] | bytes | bytearray | memoryview | IO[Any] | Image | NDArray[Any]"
 
 
 def read(source: Source, *, rules: Rules | None = None) -> Reading:
-    """Read the board in a picture (a path, its bytes or a Pillow image) or a text board (a `.txt` path).
+    """Read the board in a picture or a typed board.
 
-    An open file may hold either. `rules` overrides what the picture shows or the text says.
-    Raises InputError for a bad file, and UnreadableError, which holds the best guess, for a picture
-    with no board that can be trusted.
+    `source` is a path, an open file, or a picture as bytes, a Pillow image or an RGB array.
+    `rules` overrides what the picture shows or the text says. Raises InputError for a bad file, and
+    UnreadableError, which holds the best guess, for a picture with no board that can be trusted.
     """
     rules = rules and Rules(rules)
+    if isinstance(source, str) and "\n" in source and not os.path.lexists(source):
+        raise InputError("there is no such file; for the text of a board, call parse_board")
     if isinstance(source, str | PathLike):
         source = Path(source)
         if has_text_suffix(source):
             with open_input(source) as file:
                 return read(file, rules=rules)
     elif hasattr(source, "read"):
-        data = source.read(MAX_TEXT_BYTES + 1)
-        if not picture_format(data):
-            board = parse_board(decode_text(data))
+        source = read_stream(cast(IO[Any], source))
+        if not picture_format(source):
+            board = parse_board(decode_text(source))
             return Reading(replace(board, rules=rules) if rules else board)
-        source = data + source.read(MAX_FILE_BYTES)
-
-    from watersort.formats.picture import load_picture
-
-    picture = load_picture(source)
+    picture = _picture(source)
 
     from watersort.vision import read_picture
 
     return read_picture(picture, rules)
+
+
+def read_stream(file: IO[Any]) -> bytes:
+    """The rest of an open file, up to just past the size limit for its kind."""
+    try:
+        data: bytes | str = file.read(MAX_TEXT_BYTES + 1)
+    except UnicodeDecodeError:
+        raise InputError('this file is not text in the encoding that it was opened with; use "rb"') from None
+    if isinstance(data, str):
+        return data.encode(errors="replace")
+    return data + file.read(MAX_FILE_BYTES) if picture_format(data) else data
+
+
+def _picture(source: object) -> Image:
+    import numpy as np
+    from PIL.Image import Image, fromarray
+
+    from watersort.formats.picture import load_picture
+
+    if isinstance(source, bytearray | memoryview):
+        source = bytes(source)
+    elif isinstance(source, np.ndarray):
+        source = fromarray(_rgb_bytes(source))
+    if not isinstance(source, Path | bytes | Image):
+        raise TypeError(
+            "expected a path, an open file, or a picture as bytes, a bytearray, a Pillow image "
+            f"or an RGB numpy array, not {type(source).__name__}"
+        )
+    return load_picture(source)
+
+
+def _rgb_bytes(array: NDArray[Any]) -> NDArray[Any]:
+    """Floats from 0 to 1, as matplotlib and scikit-image give them, are scaled to 255."""
+    if array.ndim != 3 or array.shape[2] not in (3, 4) or not array.size:
+        raise InputError(f"an RGB array has the shape (height, width, 3 or 4), not {array.shape}")
+    if array.dtype.kind not in "uif" or not 0 <= array.min() <= array.max() <= 255:
+        raise InputError("an RGB array holds numbers from 0 to 255, or floats from 0 to 1")
+    if array.dtype.kind == "f":
+        array = (array * (255 if array.max() <= 1 else 1)).round()
+    return array.astype("uint8", copy=False)
 
 
 def correct(reading: Reading, text: str) -> Board:

@@ -14,7 +14,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import permutations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 HIDDEN = "?"
 
@@ -133,3 +133,22 @@ class Board:
             )
             board = replace(self, tubes=tuple(tubes))
         return board
+
+    def to_json(self) -> dict[str, Any]:
+        """A JSON value from which `from_json` makes an equal board."""
+        from watersort.formats.serial import board_to_json
+
+        return board_to_json(self)
+
+    @classmethod
+    def from_json(cls, data: object) -> "Board":
+        """The board in a JSON value from anywhere. Raises InputError saying what is wrong."""
+        from watersort.formats.serial import board_from_json
+
+        return board_from_json(data, exact=True)
+
+    def _repr_png_(self) -> bytes:
+        """How a notebook shows it."""
+        from watersort.overlay.export.previews import preview
+
+        return preview(self)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from typing import Any
 
 from watersort.puzzle.board import Board, Cell, Pour
 
@@ -91,3 +92,22 @@ class Plan:
     """Whether this is a guide's advice, so that what appears is told to the guide."""
     notes: tuple[Note, ...] = ()
     """The outcome as codes, which `message` puts into words."""
+
+    def to_json(self) -> dict[str, Any]:
+        """A JSON value from which `from_json` makes an equal plan."""
+        from watersort.formats.serial import plan_to_json
+
+        return plan_to_json(self)
+
+    @classmethod
+    def from_json(cls, data: object) -> "Plan":
+        """The plan in a JSON value from anywhere. Raises InputError saying what is wrong."""
+        from watersort.formats.serial import plan_from_json
+
+        return plan_from_json(data, exact=True)
+
+    def _repr_png_(self) -> bytes:
+        """How a notebook shows it."""
+        from watersort.overlay.export.previews import preview
+
+        return preview(self)

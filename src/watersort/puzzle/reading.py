@@ -31,3 +31,19 @@ class Reading:
     def upright(self) -> Reading:
         """The reading to draw on."""
         return self.straightened or self
+
+    def _repr_png_(self) -> bytes:
+        """How a notebook shows it."""
+        from watersort.overlay.export.previews import preview
+
+        return preview(self)
+
+
+def as_board(value: Board | Reading) -> Board:
+    """The board itself, or a reading's. Raises TypeError for anything else."""
+    if not isinstance(value, Board | Reading):
+        raise TypeError(
+            f"expected a Board or a Reading, not {type(value).__name__}; "
+            "read() makes one from a picture or a file, and parse_board() from text"
+        )
+    return value.board if isinstance(value, Reading) else value

@@ -4,13 +4,16 @@ from dataclasses import replace
 
 from watersort.puzzle.board import Board
 from watersort.puzzle.plan import Code, Note, Plan, Status
+from watersort.puzzle.reading import Reading, as_board
 from watersort.puzzle.wording import noted
 from watersort.solver.hidden.cells import filled, hidden_cells, is_fresh, settled, unveil
 from watersort.solver.hidden.planning import last_hope, plan_any
 from watersort.solver.planning import deadline_after, plan_known, with_extra_tubes
 
 
-def solve(board: Board, *, time_limit: float = 10, whole_pours: bool = False, extra_tubes: int = 0) -> Plan:
+def solve(
+    board: Board | Reading, *, time_limit: float = 10, whole_pours: bool = False, extra_tubes: int = 0
+) -> Plan:
     """The fewest pours that finish `board` or, while it has hidden layers, the best way to uncover one.
 
     `time_limit` is in seconds. With `whole_pours`, no pour leaves part of its run behind. `extra_tubes` adds
@@ -18,7 +21,7 @@ def solve(board: Board, *, time_limit: float = 10, whole_pours: bool = False, ex
     tubes last, and has its hidden cells filled in when the counts settle them.
     Raises InputError for a board that no level can have, or that is past the limits of size.
     """
-    deadline = deadline_after(time_limit)
+    board, deadline = as_board(board), deadline_after(time_limit)
     game = with_extra_tubes(replace(board, whole_pours=True) if whole_pours else board, extra_tubes)
     if game.has_hidden and (cells := settled(game)):
         plan = _plan_settled(game, filled(game, cells), deadline)

@@ -9,6 +9,7 @@ from watersort.formats.serial import Json, board_from_json, board_to_json
 from watersort.puzzle.board import Board
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.plan import Code, Note, Plan, Status
+from watersort.puzzle.reading import Reading, as_board
 from watersort.puzzle.wording import GUESS, noted
 from watersort.solver.hidden.cells import is_fresh, under_top_run, unveil
 from watersort.solver.hidden.matching import seen
@@ -68,8 +69,9 @@ class Guide:
     """The memory at the start and after each step."""
 
     @classmethod
-    def start(cls, board: Board, *, whole_pours: bool = False, extra_tubes: int = 0) -> "Guide":
+    def start(cls, board: Board | Reading, *, whole_pours: bool = False, extra_tubes: int = 0) -> "Guide":
         """A guide for the level that `board` shows. The options are those of `solve`."""
+        board = as_board(board)
         memory = Memory.of(with_extra_tubes(board, extra_tubes))
         return cls(board, whole_pours, extra_tubes, (), (memory,))
 
