@@ -62,6 +62,9 @@ def test_a_large_picture_comes_back_smaller_with_its_boxes_in_place(client):
         ("a a b b/b a a a/0 0 0 0", {"a": 1, "b": -1}),
         ("a a 0 0/0 0 0 0", {"a": -2}),
         ("a a a a/a a a 0", {"a": -1}),
+        ("a a b b/b b 0 0/0 0 0 0/0", {"a": -2, "b": 0}),
+        ("a a b b/b a a 0/0 0 0 0/a", {"a": 1, "b": -1}),
+        ("a a b b/b b a 0/c c c/c 0 0 0/a 0 0", {"a": 0, "b": 0, "c": 0}),
         ("? a a a/? b a a", {"?": 0, "a": 1, "b": 0}),
     ],
 )

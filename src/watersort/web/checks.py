@@ -1,5 +1,7 @@
 """What the editor shows while a board is being corrected: is it a level, and which colours are off."""
 
+from statistics import mode
+
 from watersort import HIDDEN, Board, InputError
 from watersort.formats.serial import Json
 from watersort.puzzle.counts import MAX_CAPACITY, MAX_TUBES, check_board, count_units, whole_amounts
@@ -23,7 +25,15 @@ def check(board: Board) -> Json:
 
 def _offs(board: Board) -> dict[str, int]:
     """How many units each colour has more (or, if negative, fewer) than would fill whole tubes."""
-    counts, amounts = count_units(board), sorted(whole_amounts(board).keys() - {0})
+    counts, amounts = count_units(board), sorted(whole_amounts(_without_spares(board)).keys() - {0})
     offs = {name: min((units - amount for amount in amounts), key=abs) for name, units in counts.items()}
     # What a colour lacks may be among the hidden cells.
     return {name: max(off, 0) if HIDDEN in counts else off for name, off in offs.items() if name != HIDDEN}
+
+
+def _without_spares(board: Board) -> Board:
+    """A small spare tube is room to pour into, and no colour is meant to end in it."""
+    usual = mode(sorted((tube.capacity for tube in board.tubes), reverse=True))
+    return Board(
+        tuple(t for t in board.tubes if t.capacity >= usual or (t.layers and 2 * t.capacity > usual))
+    )
