@@ -8,8 +8,9 @@ from tests.commands import run
 @pytest.mark.parametrize(
     ("arguments", "expected"),
     [
-        ("", {"port": 8765, "lan": False, "open_browser": True}),
-        ("--port 0 --lan --no-browser", {"port": 0, "lan": True, "open_browser": False}),
+        ("", {"port": 8765, "lan": False, "open_browser": True, "new_token": False}),
+        ("--port 0 --lan --no-browser", {"port": 0, "lan": True, "open_browser": False, "new_token": False}),
+        ("--new-token", {"port": 8765, "lan": True, "open_browser": True, "new_token": True}),
     ],
 )
 def test_options_reach_the_server(arguments, expected, monkeypatch):

@@ -2,7 +2,9 @@
 
 import http.client
 import io
+import os
 import re
+import select
 import sys
 from contextlib import ExitStack, closing
 from urllib.parse import urlsplit
@@ -18,6 +20,7 @@ from tests.web.serving import running_server
 from watersort.formats.picture import MAX_PIXELS
 from watersort.web.guards import MAX_BODY_BYTES, MAX_PENDING
 from watersort.web.routes import router
+from watersort.web.tokens import lan_token
 
 # An address kept for documentation. It is only ever a Host header.
 PRETEND_ADDRESS = "192.0.2.7"
@@ -26,6 +29,12 @@ SERVE_LAN = f"""
 from watersort.cli import main
 from watersort.web import server
 server.EVERY_ADDRESS, server.lan_addresses = server.LOOPBACK, lambda: ["{PRETEND_ADDRESS}"]
+main()
+"""
+SERVE_IMPATIENTLY = """
+from watersort.cli import main
+from watersort.web import guards
+guards.STALL_SECONDS = 1
 main()
 """
 EVERYTHING = [
@@ -77,7 +86,34 @@ def scanned(lines):
     return cv2.QRCodeDetectorAruco().detectAndDecode(pixels)[0]
 
 
-def test_on_the_network_every_route_needs_the_token_in_the_qr_code():
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    for name in ("HOME", "XDG_CONFIG_HOME", "APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path))
+    return tmp_path
+
+
+def test_the_token_is_kept_privately_until_it_is_renewed_or_damaged(home):
+    token = lan_token()
+    (path,) = home.rglob("lan-token")
+    assert lan_token() == token
+    assert os.name == "nt" or path.stat().st_mode & 0o777 == 0o600
+    assert token != lan_token(renew=True) == lan_token()
+    path.write_text("")
+    assert len(lan_token()) == len(token)
+
+
+def test_a_token_that_cannot_be_kept_serves_once(home, caplog):
+    lan_token()
+    (path,) = home.rglob("lan-token")
+    path.unlink()
+    path.mkdir()
+    assert lan_token() != lan_token()
+    assert "cannot be kept" in caplog.text
+
+
+def test_on_the_network_every_route_needs_the_token_in_the_qr_code(home):
+    earlier = lan_token()
     command = (sys.executable, "-c", SERVE_LAN, "serve", "--lan", "--no-browser")
     with running_server(command) as server, httpx.Client(base_url=server.url, trust_env=False) as phone:
         printed = iter(lambda: server.process.stdout.readline().rstrip("\n"), "Press Ctrl-C to stop.")
@@ -85,7 +121,7 @@ def test_on_the_network_every_route_needs_the_token_in_the_qr_code():
         address = urlsplit(scanned(code))
         assert invitation.endswith(address.geturl())
         assert address.hostname == PRETEND_ADDRESS
-        assert re.fullmatch(r"token=[\w-]{22}", address.query)
+        assert address.query == f"token={earlier}"
 
         assert statuses(phone) == {403}
         phone.headers["host"] = address.netloc
@@ -95,7 +131,7 @@ def test_on_the_network_every_route_needs_the_token_in_the_qr_code():
         assert statuses(phone, headers={"cookie": f"watersort-token-{address.port}=guess"}) == {403}
 
         welcome = phone.get(f"/?{address.query}")
-        assert "HttpOnly" in welcome.headers["set-cookie"]
+        assert re.search("HttpOnly.*Max-Age", welcome.headers["set-cookie"])
         assert 403 not in statuses(phone)
         assert statuses(phone, headers={"origin": "http://example.test"}) == {403}
 
@@ -135,3 +171,14 @@ def test_work_is_refused_while_too_much_waits_but_the_page_still_loads(server, c
         assert status_becomes(503)
         assert client.get("/").status_code == 200
     assert status_becomes(200)
+
+
+def test_uploads_that_stall_or_trickle_give_up_their_places():
+    command = (sys.executable, "-c", SERVE_IMPATIENTLY, "serve", "--no-browser")
+    with running_server(command) as server, ExitStack() as stack:
+        paths = ["/api/read", "/api/solve"] * (MAX_PENDING // 2)
+        trickle, *stalled = (stack.enter_context(announce_upload(server, 1000, path)) for path in paths)
+        while not select.select([trickle.sock], [], [], 0.4)[0]:
+            trickle.send(b" ")
+        assert {upload.getresponse().status for upload in (trickle, *stalled)} == {408}
+        assert httpx.post(f"{server.url}api/read", trust_env=False).status_code == 200

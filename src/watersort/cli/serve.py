@@ -14,9 +14,12 @@ def serve(
     lan: Annotated[
         bool, flag("--lan", help="Let a phone on the same network in, by a QR code with a token.")
     ] = False,
+    new_token: Annotated[
+        bool, flag("--new-token", help="As --lan, but lock out the phones that were let in before.")
+    ] = False,
 ) -> None:
     """Open a local page: drop in a screenshot, fix a cell, and step through the plan."""
     from watersort import web
 
     with ending_on_error():
-        web.serve(port=port, lan=lan, open_browser=not no_browser)
+        web.serve(port=port, lan=lan or new_token, open_browser=not no_browser, new_token=new_token)

@@ -1,9 +1,12 @@
 """Who may talk to the server. These checks come before every route, the static files included."""
 
+import asyncio
 import secrets
 from collections.abc import Collection
+from time import monotonic
 
 from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -13,7 +16,11 @@ LOOPBACK_NAMES = ("127.0.0.1", "localhost")
 MAX_BODY_BYTES = 32_000_000
 # Requests with a body, running or waiting. With the limit on each body, this bounds the memory.
 MAX_PENDING = 32
+# How long a body may stall, and how slowly it may come, before its request gives up its place.
+STALL_SECONDS = 10
+MIN_BYTES_A_SECOND = 20_000
 COOKIE = "watersort-token"
+COOKIE_ATTRIBUTES = f"Path=/; HttpOnly; SameSite=Lax; Max-Age={365 * 24 * 3600}"
 HEADERS = {
     "content-security-policy": (
         "default-src 'self'; img-src 'self' data:; "
@@ -52,7 +59,7 @@ class Guards:
                 headers = MutableHeaders(scope=message)
                 headers.update(HEADERS)
                 if token_in_address:
-                    headers.append("set-cookie", f"{cookie}={self.token}; Path=/; HttpOnly; SameSite=Lax")
+                    headers.append("set-cookie", f"{cookie}={self.token}; {COOKIE_ATTRIBUTES}")
             await send(message)
 
         app = self.app
@@ -61,7 +68,7 @@ class Guards:
         elif _is_from_elsewhere(request):
             app = PlainTextResponse("Requests from other sites are refused.", 403)
         elif self.token and not (token_in_address or self._is_token(request.cookies.get(cookie))):
-            app = PlainTextResponse("Scan the QR code that `watersort serve --lan` printed this time.", 403)
+            app = PlainTextResponse("Scan the QR code that `watersort serve --lan` printed.", 403)
         await app(scope, receive, send_with_headers)
 
     def _is_token(self, given: str | None) -> bool:
@@ -69,7 +76,10 @@ class Guards:
 
 
 class PendingLimit:
-    """Refuses work at once, before its body is taken in, when too much is waiting."""
+    """Refuses work at once, before its body is taken in, when too much is waiting.
+
+    A body has a deadline, so that stalled uploads cannot hold every place.
+    """
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
@@ -83,9 +93,29 @@ class PendingLimit:
             return await busy(scope, receive, send)
         self.pending += 1
         try:
-            await self.app(scope, receive, send)
+            await self.app(scope, _with_deadline(receive), send)
         finally:
             self.pending -= 1
+
+
+def _with_deadline(receive: Receive) -> Receive:
+    """Waiting for the body spends an allowance of time, and the bytes that arrive earn it back."""
+    allowance: float | None = STALL_SECONDS
+
+    async def receive_in_time() -> Message:
+        nonlocal allowance
+        if allowance is None:  # the body is in, and the route now waits to hear if the player leaves
+            return await receive()
+        started = monotonic()
+        try:
+            message = await asyncio.wait_for(receive(), allowance)
+        except TimeoutError:
+            raise HTTPException(408, "The upload stalled. Try again.", {"connection": "close"}) from None
+        earned = len(message.get("body", b"")) / MIN_BYTES_A_SECOND - (monotonic() - started)
+        allowance = min(allowance + earned, STALL_SECONDS) if message.get("more_body") else None
+        return message
+
+    return receive_in_time
 
 
 def _is_from_elsewhere(request: HTTPConnection) -> bool:

@@ -1,7 +1,6 @@
 """Open the port, say where the page is, and serve it until interrupted."""
 
 import errno
-import secrets
 import socket
 import threading
 import webbrowser
@@ -15,21 +14,23 @@ import uvicorn
 from watersort.formats.files import system_reason
 from watersort.puzzle.errors import InputError
 from watersort.web.app import create_app
+from watersort.web.tokens import lan_token
 
 LOOPBACK = "127.0.0.1"
 EVERY_ADDRESS = "0.0.0.0"
 
 
-def serve(*, port: int, lan: bool = False, open_browser: bool = True) -> None:
+def serve(*, port: int, lan: bool = False, open_browser: bool = True, new_token: bool = False) -> None:
     """Serve the page on `port` (0: any free one). Raises InputError if the port cannot be opened.
 
-    It listens on loopback only, unless `lan` opens it to the network, behind a random token.
+    It listens on loopback only, unless `lan` opens it to the network, behind a random token. That is the
+    same at each start, until `new_token` replaces it.
     """
     addresses = lan_addresses() if lan else []
     if lan and not addresses:
         raise InputError("this computer is on no network that a phone could reach; join one, or omit --lan")
-    token = secrets.token_urlsafe(16) if lan else None
     with _listen(EVERY_ADDRESS if lan else LOOPBACK, port) as listener:
+        token = lan_token(renew=new_token) if lan else None
         query = f"?token={token}" if token else ""
         here, *elsewhere = (
             f"http://{host}:{listener.getsockname()[1]}/{query}" for host in (LOOPBACK, *addresses)
