@@ -11,7 +11,7 @@ BALLS = solve(parse_board("a b\nb a\n0 0", Rules.BALLS))
 
 @pytest.mark.parametrize("code", Code)
 def test_every_code_has_words_in_the_games_own_terms(code):
-    message = noted(replace(BALLS, repeats=(1,)), Note(code, Limit.TIME, "red", 1)).message
+    message = noted(replace(BALLS, repeats=(1,)), Note(code, Limit.TIME, "red", 1, 2, 3)).message
     assert message and "None" not in message
     assert "pour" not in message.replace("whole pours", "")
 

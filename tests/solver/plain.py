@@ -3,41 +3,79 @@
 from dataclasses import replace
 from itertools import permutations
 from random import Random
+from typing import NamedTuple
 
 from hypothesis import strategies as st
 
 from watersort import HIDDEN, Board, Rules, Tube
 
 
+class Plain(NamedTuple):
+    capacity: int
+    layers: tuple
+    opens_with: str
+    opens_after: int
+    covered: bool
+    only: str
+    fixed: bool
+
+
+def position_of(board):
+    return tuple(
+        sorted(
+            Plain(t.capacity, t.layers, t.opens_with or "", t.opens_after, t.covered, t.only or "", t.fixed)
+            for t in board.tubes
+        )
+    )
+
+
+def is_complete(tube):
+    return tube.layers == tube.layers[:1] * tube.capacity != () and HIDDEN not in tube.layers
+
+
+def is_open(tube, position):
+    done = [other.layers[0] for other in position if is_complete(other)]
+    return tube.opens_with in ("", *done) and len(done) >= tube.opens_after
+
+
 def plain_pours(position, rules, whole_pours):
-    """Each (position after, is split), where a position is a sorted tuple of (capacity, layers)."""
-    for i, j in permutations(range(len(position)), 2):
-        (size, source), (capacity, target) = position[i], position[j]
-        top = source[-1:]
-        if top in ((), (HIDDEN,)) or target[-1:] not in ((), top) or len(target) == capacity:
+    """Each (position after, is split)."""
+    locks = rules is Rules.DRAIN or any(any(tube[2:]) for tube in position)
+    out, rest = (slice(1), slice(1, None)) if rules is Rules.DRAIN else (slice(-1, None), slice(-1))
+    usable = [
+        i for i, tube in enumerate(position) if not (locks and (tube.covered or not is_open(tube, position)))
+    ]
+    for i, j in permutations(usable, 2):
+        giver, taker = position[i], position[j]
+        source, target, unit = giver.layers, taker.layers, giver.layers[out]
+        if unit in ((), (HIDDEN,)) or target[-1:] not in ((), unit) or len(target) == taker.capacity:
             continue
-        while source[-1:] == top and len(target) < capacity:
-            source, target = source[:-1], target + top
+        if locks and (giver.fixed or is_complete(giver) or taker.only not in ("", *unit)):
+            continue
+        while source[out] == unit and len(target) < taker.capacity:
+            source, target = source[rest], target + unit
             if rules is Rules.BALLS:
                 break
-        split = rules is Rules.WATER and source[-1:] == top
+        split = rules is not Rules.BALLS and source[out] == unit
         if not (split and whole_pours):
             after = list(position)
-            after[i], after[j] = (size, source), (capacity, target)
+            after[i], after[j] = Plain(giver[0], source, *giver[2:]), Plain(taker[0], target, *taker[2:])
             yield tuple(sorted(after)), split
 
 
 def is_finished(position):
-    return all(not layers or layers == layers[:1] * capacity for capacity, layers in position)
+    return all(is_complete(tube) or not (tube.layers or tube.covered) for tube in position)
 
 
 def is_uncovered(position):
-    return any(layers[-1:] == (HIDDEN,) for _, layers in position)
+    return any(
+        tube.layers[-1:] == (HIDDEN,) or (tube.covered and is_open(tube, position)) for tube in position
+    )
 
 
 def breadth_first(board, whole_pours=False, goal=is_finished):
     """The fewest pours to the goal and the fewest splits among such plans, or None."""
-    start = tuple(sorted((tube.capacity, tube.layers) for tube in board.tubes))
+    start = position_of(board)
     seen, front, pours = {start}, {start: 0}, 0
     while front:
         if ends := [splits for position, splits in front.items() if goal(position)]:
@@ -50,6 +88,18 @@ def breadth_first(board, whole_pours=False, goal=is_finished):
         seen.update(onward)
         front, pours = onward, pours + 1
     return None
+
+
+def with_keys(random, board):
+    """The board with a few keys of any kind, on tubes that are mostly those where games put them."""
+    tubes, colours = list(board.tubes), sorted({colour for tube in board.tubes for colour in tube.layers})
+    for _ in range(random.choice([1, 1, 2, 3])):
+        key = random.choice(["opens_with", "opens_after", "only", "fixed"])
+        usual = [at for at, tube in enumerate(tubes) if bool(tube.layers) == key.startswith("opens")]
+        at = random.choice(usual if usual and random.random() < 0.7 else range(len(tubes)))
+        value = {"opens_after": random.randint(1, 2), "fixed": True}.get(key) or random.choice(colours)
+        tubes[at] = replace(tubes[at], **{key: value})
+    return replace(board, tubes=tubes)
 
 
 def shuffled(random, homes, spare, rules):
@@ -70,7 +120,7 @@ def shuffled(random, homes, spare, rules):
 def small_boards(draw, *, equal=None, shared=None, rules=None):
     """`equal`: one capacity for all tubes. `shared`: a colour may fill several. None draws either."""
     equal, shared = (draw(st.booleans()) if flag is None else flag for flag in (equal, shared))
-    rules = rules or draw(st.sampled_from(Rules))
+    rules = rules or draw(st.sampled_from([Rules.WATER, Rules.BALLS]))
     random = Random(draw(st.integers(0, 2**32)))
     size = random.choice([2, 3, 3, 4, 4, 5])
     filled = random.randint(2, {2: 5, 3: 4, 4: 3, 5: 3}[size])

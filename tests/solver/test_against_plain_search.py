@@ -56,7 +56,7 @@ def test_a_pour_lowers_the_bound_by_one_at_most_and_keeps_it_exact(board, random
         path.append(random.choice(onward))
     end = board.after(space.pours_along(path))
     assert path[-1] & BOUND == Space(end).start & BOUND
-    assert end.is_solved == (not path[-1] & space.unfinished)
+    assert end.is_solved == (not path[-1] & space.kinds.unfinished)
     assert not (end.is_solved and path[-1] & BOUND)
 
 

@@ -4,24 +4,27 @@ tube      a vessel with its own capacity, numbered from 1 in reading order
 cell      one place in a tube; a unit is the liquid (or ball) that fills it
 layers    a tube's units, bottom first; a hidden one is "?"
 run       units of one colour that touch
-pour      a move: as much of the source's top run as fits, or one ball
+pour      a move: as much of the source's top run as fits, or one ball; under drain rules, its bottom run
+complete  full of one colour
+key       a rule for one tube: see `Tube`
+obstacle  drain rules or a key. With any obstacle, a complete tube cannot be poured from
 
 Nothing here is shared with the search, so that replaying a plan is an independent check of it.
 """
 
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import StrEnum
-from itertools import permutations
 from typing import Any, NamedTuple
 
 HIDDEN = "?"
+KEYS = ("opens_with", "opens_after", "covered", "only", "fixed")
 
 
 class Rules(StrEnum):
     WATER = "water"
     BALLS = "balls"
+    DRAIN = "drain"
 
 
 class Box(NamedTuple):
@@ -45,6 +48,17 @@ class Tube:
     capacity: int
     layers: tuple[str, ...] = ()
     box: Box | None = None
+    _: KW_ONLY
+    opens_with: str | None = None
+    """Nothing is poured in or out until some tube is complete in this colour."""
+    opens_after: int = 0
+    """Nothing is poured in or out until this many tubes are complete."""
+    covered: bool = False
+    """Its contents are out of sight until it opens, so `layers` is empty."""
+    only: str | None = None
+    """It accepts no other colour."""
+    fixed: bool = False
+    """It can be poured into, never out of."""
 
     def __post_init__(self) -> None:
         if type(self.layers) is not tuple or not (self.box is None or type(self.box) is Box):
@@ -61,6 +75,28 @@ class Tube:
         while size < len(self.layers) and self.layers[-1 - size] == self.layers[-1] != HIDDEN:
             size += 1
         return size
+
+    @property
+    def is_complete(self) -> bool:
+        return not self.room and self.run == self.capacity
+
+    @property
+    def keys(self) -> dict[str, str | int | bool]:
+        """The keys that are set."""
+        return {key: value for key in KEYS if (value := getattr(self, key))}
+
+    def with_layers(self, layers: Iterable[str]) -> "Tube":
+        """This tube with these contents, which are then no longer covered."""
+        # Spelt out, since `replace` takes twice as long and every plan is replayed through here.
+        return Tube(
+            self.capacity,
+            tuple(layers),
+            self.box,
+            opens_with=self.opens_with,
+            opens_after=self.opens_after,
+            only=self.only,
+            fixed=self.fixed,
+        )
 
 
 @dataclass(frozen=True)
@@ -87,52 +123,64 @@ class Board:
     colours: Mapping[str, str] = field(default_factory=dict, hash=False)
     whole_pours: bool = False
     """Whether split pours are forbidden."""
+    rows: tuple[int, ...] = field(default=(), compare=False)
+    """How many tubes stand in each row of the game, where their boxes do not tell. Only for drawing."""
 
     def __post_init__(self) -> None:
         vars(self).update(tubes=tuple(self.tubes), rules=Rules(self.rules))
 
     @property
     def is_solved(self) -> bool:
-        return all(not tube.layers or tube.run == tube.capacity for tube in self.tubes)
+        return all(tube.is_complete or not (tube.layers or tube.covered) for tube in self.tubes)
 
     @property
     def has_hidden(self) -> bool:
         return any(HIDDEN in tube.layers for tube in self.tubes)
 
+    @property
+    def has_covered(self) -> bool:
+        return any(tube.covered for tube in self.tubes)
+
+    @property
+    def has_unknown(self) -> bool:
+        """Whether any contents are out of sight, as hidden layers or in covered tubes."""
+        return self.has_hidden or self.has_covered
+
+    @property
+    def has_obstacles(self) -> bool:
+        return self.rules is Rules.DRAIN or any(tube.keys for tube in self.tubes)
+
+    @property
+    def opened(self) -> tuple[int, ...]:
+        """The numbers of the covered tubes that have opened, so that the game now shows their contents."""
+        return tuple(n for n, tube in enumerate(self.tubes, 1) if tube.covered and self.is_open(n))
+
+    def is_open(self, number: int) -> bool:
+        """Whether a tube's `opens_with` and `opens_after`, if it has any, are met."""
+        return _is_open(self.tubes[number - 1], self.tubes)
+
     def pour(self, source: int, target: int) -> Pour:
         """What tipping one tube into another would move."""
-        if source == target or not all(1 <= number <= len(self.tubes) for number in (source, target)):
-            raise IllegalPourError(f"there is no pour from tube {source} to tube {target}")
-        giver, taker = self.tubes[source - 1], self.tubes[target - 1]
-        if not giver.run or not taker.room or taker.layers[-1:] not in ((), giver.layers[-1:]):
-            raise IllegalPourError(f"tube {source} cannot be poured into tube {target}")
-        offered = 1 if self.rules is Rules.BALLS else giver.run
-        if self.whole_pours and offered > taker.room:
-            raise IllegalPourError(f"tube {target} has no room for the whole run of tube {source}")
-        return Pour(source, target, giver.layers[-1], min(offered, taker.room), offered > taker.room)
+        return self._pour(self.tubes, source, target)
 
     def legal_pours(self) -> list[Pour]:
         """Every pour that the rules allow, by source and then by target."""
-        pours = []
-        for source, target in permutations(range(1, len(self.tubes) + 1), 2):
-            with suppress(IllegalPourError):
-                pours.append(self.pour(source, target))
-        return pours
+        numbers = range(1, len(self.tubes) + 1)
+        targets = [number for number in numbers if self.tubes[number - 1].room]
+        pours = (self._try_pour(self.tubes, source, target) for source in numbers for target in targets)
+        return [pour for pour in pours if isinstance(pour, Pour)]
 
     def after(self, pours: Iterable[Pour]) -> "Board":
         """The position after these pours, each of which must be exactly what the rules give."""
-        board = self
+        tubes = list(self.tubes)
         for pour in pours:
-            if board.pour(pour.source, pour.target) != pour:
+            if self._pour(tubes, pour.source, pour.target) != pour:
                 raise IllegalPourError(f"the rules do not give {pour}")
-            tubes = list(board.tubes)
             giver, taker = tubes[pour.source - 1], tubes[pour.target - 1]
-            tubes[pour.source - 1] = Tube(giver.capacity, giver.layers[: -pour.units], giver.box)
-            tubes[pour.target - 1] = Tube(
-                taker.capacity, taker.layers + (pour.colour,) * pour.units, taker.box
-            )
-            board = replace(self, tubes=tuple(tubes))
-        return board
+            left = giver.layers[pour.units :] if self.rules is Rules.DRAIN else giver.layers[: -pour.units]
+            tubes[pour.source - 1] = giver.with_layers(left)
+            tubes[pour.target - 1] = taker.with_layers(taker.layers + (pour.colour,) * pour.units)
+        return replace(self, tubes=tuple(tubes))
 
     def to_json(self) -> dict[str, Any]:
         """A JSON value from which `from_json` makes an equal board."""
@@ -152,3 +200,40 @@ class Board:
         from watersort.overlay.export.previews import preview
 
         return preview(self)
+
+    def _pour(self, tubes: Sequence[Tube], source: int, target: int) -> Pour:
+        pour = self._try_pour(tubes, source, target)
+        if isinstance(pour, str):
+            raise IllegalPourError(f"tube {source} cannot be poured into tube {target}: {pour}")
+        return pour
+
+    def _try_pour(self, tubes: Sequence[Tube], source: int, target: int) -> Pour | str:
+        """The rules: the pour between two of these tubes, or the reason why there is none."""
+        if source == target or not (1 <= source <= len(tubes) and 1 <= target <= len(tubes)):
+            return "a pour needs two of the board's tubes"
+        giver, taker = tubes[source - 1], tubes[target - 1]
+        leaving = giver.layers if self.rules is Rules.DRAIN else giver.layers[::-1]
+        if not leaving or (colour := leaving[0]) == HIDDEN:
+            return "nothing is known to leave"
+        if not taker.room or (taker.layers and taker.layers[-1] != colour):
+            return "the target is full or shows another colour"
+        if taker.covered or not (_is_open(giver, tubes) and _is_open(taker, tubes)):
+            return "a closed tube can be neither filled nor emptied"
+        if taker.only not in (None, colour):
+            return f"the target accepts only {taker.only}"
+        if giver.fixed or (giver.is_complete and self.has_obstacles):
+            return "nothing leaves a fixed or complete tube"
+        offered = 1
+        while self.rules is not Rules.BALLS and offered < len(leaving) and leaving[offered] == colour:
+            offered += 1
+        split = offered > taker.room
+        if split and self.whole_pours:
+            return "the target has no room for the whole run"
+        return Pour(source, target, colour, taker.room if split else offered, split)
+
+
+def _is_open(tube: Tube, tubes: Sequence[Tube]) -> bool:
+    if tube.opens_with is None and not tube.opens_after:
+        return True
+    complete = [other.layers[0] for other in tubes if other.is_complete]
+    return tube.opens_with in (None, *complete) and len(complete) >= tube.opens_after

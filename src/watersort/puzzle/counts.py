@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from watersort.puzzle.board import HIDDEN, Board
+from watersort.puzzle.board import HIDDEN, Board, Rules
 from watersort.puzzle.errors import InputError
+from watersort.puzzle.keys import check_keys
 from watersort.puzzle.wording import join_words
 
 # Both are about twice what the largest levels of real games have.
@@ -19,6 +20,11 @@ MAX_SHARING_STATES = 20_000
 def count_units(board: Board) -> Counter[str]:
     """How many units each colour has, in order of first appearance. Hidden ones count under "?"."""
     return Counter([colour for tube in board.tubes for colour in tube.layers])
+
+
+def covered_cells(board: Board) -> int:
+    """The most units that the covered tubes can hold. They may also hold fewer, or none."""
+    return sum(tube.capacity for tube in board.tubes if tube.covered)
 
 
 def whole_amounts(board: Board) -> dict[int, int]:
@@ -65,7 +71,21 @@ def shortfall(count: int, amounts: dict[int, int]) -> int:
 
 
 def check_board(board: Board) -> None:
-    """Raise InputError, naming the cause, unless this can be a position of a level within the limits."""
+    """Raise InputError, naming the cause, unless a game can show this position, within the limits."""
+    check_level(board)
+    for number, tube in enumerate(board.tubes, 1):
+        if tube.layers[-1:] == (HIDDEN,):
+            raise InputError(f'the top of tube {number} is "?", but games show every top: give its colour')
+        if board.rules is Rules.DRAIN and tube.layers[:1] == (HIDDEN,):
+            raise InputError(
+                f'the bottom of tube {number} is "?", but under drain rules it leaves first: give its colour'
+            )
+    for number in board.opened:
+        raise InputError(f"tube {number} is covered, but what opens it has happened: give its contents")
+
+
+def check_level(board: Board) -> None:
+    """Like `check_board`, but what has just come to show may still be unknown."""
     if not board.tubes:
         raise InputError("the board has no tubes")
     if len(board.tubes) > MAX_TUBES:
@@ -75,14 +95,18 @@ def check_board(board: Board) -> None:
             raise InputError(f"tube {number} has {tube.capacity} cells; a tube has 1 to {MAX_CAPACITY}")
         if tube.room < 0:
             raise InputError(f"tube {number} has {len(tube.layers)} units but only {tube.capacity} cells")
-        if tube.layers[-1:] == (HIDDEN,):
-            raise InputError(f'the top of tube {number} is "?", but games show every top: give its colour')
+    check_keys(board)
     check_counts(board)
 
 
-def can_fill(counts: Collection[int], capacities: Iterable[int], hidden: int = 0) -> bool:
-    """Whether colours with these numbers of units, and the hidden units, can all end in full tubes."""
+def can_fill(counts: Collection[int], capacities: Iterable[int], hidden: int = 0, covered: int = 0) -> bool:
+    """Whether colours with these numbers of units, and the hidden units, can all end in full tubes.
+
+    Up to `covered` more units may be out of sight in covered tubes.
+    """
     free = tuple(sorted(capacities))
+    if covered:
+        return any(can_fill(counts, free, hidden + units) for units in range(covered + 1))
     amounts = _whole_amounts(free)
     if sum(counts) + hidden not in amounts or sum(shortfall(count, amounts) for count in counts) > hidden:
         return False
@@ -105,7 +129,7 @@ def _can_share(counts: tuple[int, ...], capacities: tuple[int, ...]) -> bool:
 def counts_add_up(board: Board) -> bool:
     counts = count_units(board)
     hidden = counts.pop(HIDDEN, 0)
-    return can_fill(counts.values(), [tube.capacity for tube in board.tubes], hidden)
+    return can_fill(counts.values(), [tube.capacity for tube in board.tubes], hidden, covered_cells(board))
 
 
 def check_counts(board: Board) -> None:
@@ -116,14 +140,15 @@ def check_counts(board: Board) -> None:
     lacks = {colour: shortfall(count, amounts) for colour, count in counts.items() if count not in amounts}
     capacities = {tube.capacity for tube in board.tubes}
     tubes = f"whole tubes of {min(capacities)}" if len(capacities) == 1 else "whole tubes"
-    if hidden and total not in amounts:
+    covered = covered_cells(board)
+    if hidden and not covered and total not in amounts:
         raise InputError(f"{total} units, counting the hidden ones, cannot fill {tubes}")
     if not lacks:
         raise InputError("the colours cannot all end in full tubes of their own; check the tubes' sizes")
     # A colour with one unit too many lacks the most, and is the likeliest slip: name it first.
     suspects = sorted(lacks, key=lambda colour: -lacks[colour])
     problem = f"{join_words([f'{counts[colour]} {colour}' for colour in suspects])} cannot fill {tubes}"
-    if hidden:
-        needed = sum(lacks.values())
-        problem += f": that takes {needed} more, and only {hidden} {'is' if hidden == 1 else 'are'} hidden"
+    if hidden or covered:
+        where = "can be out of sight" if covered else "is hidden" if hidden == 1 else "are hidden"
+        problem += f": that takes {sum(lacks.values())} more, and only {hidden + covered} {where}"
     raise InputError(problem)

@@ -24,6 +24,10 @@ class InputError(WatersortError):
     """A file is missing, damaged or too large, or a board is not a valid one."""
 
 
+class OtherLevelError(InputError):
+    """A board is not a position of the level that it was compared with."""
+
+
 class UnreadableError(WatersortError):
     """A sound picture with no board in it that can be trusted.
 

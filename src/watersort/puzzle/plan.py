@@ -34,12 +34,14 @@ class Code(StrEnum):
     NO_PLAN_YET = auto()
     DEAD_END = auto()
     DEAD_END_WITH_WHOLE_POURS = auto()
+    GO_BACK = auto()
     TUBE_UNSETTLED = auto()
     TUBE_SAVES = auto()
     SMALL_TUBE_SAVES = auto()
     TUBE_FAILS = auto()
     TWO_TUBES_SAVE = auto()
     UNCOVERS = auto()
+    OPENS = auto()
     NO_REVEAL_YET = auto()
     NO_REVEAL = auto()
     TUBE_LETS_PLAY_ON = auto()
@@ -50,11 +52,21 @@ class Code(StrEnum):
     REPEAT = auto()
     ASK_COLOUR = auto()
     ASK_UNITS = auto()
+    ASK_CONTENTS = auto()
     RESTART = auto()
+    UNDO_OR_RESTART = auto()
+    SHOW_START = auto()
     REMEMBERED = auto()
     RESTART_MAY_DIFFER = auto()
     RESTART_AND_SHOW = auto()
     CHECK_ANSWERS = auto()
+    ON_PLAN = auto()
+    OFF_PLAN = auto()
+    UNDO = auto()
+    UNDO_TO_PICTURE = auto()
+    UNDO_UNKNOWN = auto()
+    UNDO_IF_LAST = auto()
+    MAY_DIFFER = auto()
 
 
 @dataclass(frozen=True)
@@ -65,6 +77,9 @@ class Note:
     limit: Limit | None = None
     colour: str | None = None
     tube: int | None = None
+    target: int | None = None
+    count: int | None = None
+    """A number of pours."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +107,10 @@ class Plan:
     """Whether this is a guide's advice, so that what appears is told to the guide."""
     notes: tuple[Note, ...] = ()
     """The outcome as codes, which `message` puts into words."""
+    opens: tuple[int, ...] = ()
+    """For a partial plan: the covered tubes that its last pour opens."""
+    extra_capacity: int | None = None
+    """At a dead end: the capacity of the smallest extra tube that was found to save it."""
 
     def to_json(self) -> dict[str, Any]:
         """A JSON value from which `from_json` makes an equal plan."""

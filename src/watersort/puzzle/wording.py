@@ -6,35 +6,51 @@ from dataclasses import replace
 from watersort.puzzle.board import Board, Rules
 from watersort.puzzle.plan import Code, Note, Plan, Status
 
-GUESS = "each hidden unit has the colour that lies on it"
-
 CLAUSES = {
     Code.LENGTH: "{length}",
     Code.UNPROVEN: "at least {least} are needed, and the {limit} limit came before a shorter plan or a proof",
     Code.NO_PLAN_YET: "the {limit} limit came before a plan was found or ruled out; any plan takes {fewest}",
     Code.DEAD_END: "no play from here finishes the board",
     Code.DEAD_END_WITH_WHOLE_POURS: "no play from here finishes the board with whole pours",
+    Code.GO_BACK: "if you have made any {move}s, undo some or restart the level",
     Code.TUBE_UNSETTLED: "whether one more empty tube would save it could not be settled within the limits",
     Code.TUBE_SAVES: "one more empty tube would save it",
-    Code.SMALL_TUBE_SAVES: "one more empty tube would save it, even one that holds a single unit",
+    Code.SMALL_TUBE_SAVES: "one more empty tube would save it, even one that holds {few_units}",
     Code.TUBE_FAILS: "one more empty tube would not save it",
     Code.TWO_TUBES_SAVE: "one more empty tube would not save it, but two would",
     Code.UNCOVERS: "{pours} uncover{s} a hidden layer in tube {tube}; then solve again with what appeared",
-    Code.NO_REVEAL_YET: "the {limit} limit came before a way to a hidden layer was found or ruled out",
-    Code.NO_REVEAL: "no play from here uncovers a hidden layer",
+    Code.OPENS: "{pours} open{s} {opens}; then solve again with what appeared",
+    Code.NO_REVEAL_YET: "the {limit} limit came before a way to see more was found or ruled out",
+    Code.NO_REVEAL: "no play from here {uncovers}",
     Code.TUBE_LETS_PLAY_ON: "one more empty tube would let play go on",
     Code.CAN_STILL_UNCOVER: "a layer can still be uncovered",
     Code.SETTLED_BY_COUNTS: "by the counts, all that is hidden is {colour}",
-    Code.WRITE_IN_GUESS: f"the board can be finished only if {GUESS}: write that in to get a plan",
-    Code.RESTS_ON_GUESS: f"no more can be uncovered; these {{move}}s finish the level only if {GUESS}",
+    Code.WRITE_IN_GUESS: "the board can be finished only if {guess}: write that in to get a plan",
+    Code.RESTS_ON_GUESS: "no more can be uncovered; these {move}s finish the level only if {guess}",
     Code.REPEAT: "if your game shows hidden units one at a time, repeat {repeats} until all have moved",
-    Code.ASK_COLOUR: "make {these}, then say what appeared in tube {tube}",
-    Code.ASK_UNITS: "make {these}, then see whether more {colour} shows in tube {tube}",
-    Code.RESTART: "this attempt is lost, so restart the level",
+    Code.ASK_COLOUR: "{make}say what appeared in tube {tube}",
+    Code.ASK_UNITS: "{make}see whether more {colour} shows in tube {tube}",
+    Code.ASK_CONTENTS: "{make}say what is in tube {tube}",
+    Code.RESTART: "this attempt is lost, so restart the level, or undo {move}s until there is a way on",
+    Code.UNDO_OR_RESTART: "this attempt is lost: undo {counted}, or restart the level",
+    Code.SHOW_START: "the first screenshot seems to be from the middle of a game, so give a fresh one",
     Code.REMEMBERED: "every layer seen so far is remembered",
     Code.RESTART_MAY_DIFFER: "if it then looks different from the first screenshot, give a fresh one",
     Code.RESTART_AND_SHOW: "or restart the level and give a fresh screenshot",
     Code.CHECK_ANSWERS: "a restart would not help, so check the answers",
+    Code.ON_PLAN: "on the plan after {counted}",
+    Code.OFF_PLAN: "off the plan",
+    Code.UNDO: "undo {counted}, or restart the level",
+    Code.UNDO_TO_PICTURE: (
+        "more than one order of {move}s leads here, so undo until the game looks like the position shown "
+        "({counted} at most), or restart the level"
+    ),
+    Code.UNDO_UNKNOWN: (
+        "the {move}s that led here are not known, so undo until the game looks like the position shown, "
+        "or restart the level"
+    ),
+    Code.UNDO_IF_LAST: "if your last {move} was from tube {tube} to tube {target}, undo just that",
+    Code.MAY_DIFFER: "the {move}s that led here are ambiguous, so the game may then look a little different",
 }
 
 
@@ -44,20 +60,30 @@ def noted(plan: Plan, *notes: Note | Code) -> Plan:
     return replace(plan, message=_in_words(plan, plan.notes))
 
 
-def headline(plan: Plan) -> str:
-    """The verdict in a few words."""
+def headline(plan: Plan, *, spoil: bool = True) -> str:
+    """The verdict in a few words. Without `spoil`, it does not give the plan's length away."""
+    if plan.status is Status.SOLVED and plan.pours and not spoil:
+        extra = f" with {counted(plan.extra_tubes, 'extra tube')}" * bool(plan.extra_tubes)
+        return f"this level {'may' if plan.assumes else 'can'} be solved{extra}"
     return {
         Status.UNSOLVABLE: "a dead end" if plan.guided else "this board cannot be solved",
         Status.UNDECIDED: "no plan yet",
-        Status.PARTIAL: "uncover a hidden layer first",
+        Status.PARTIAL: "open a covered tube first" if plan.opens else "uncover a hidden layer first",
     }.get(plan.status) or _length(plan)
 
 
-def details(plan: Plan) -> str:
+def details(plan: Plan, *, spoil: bool = True) -> str:
     """What the message adds to the headline. A message that the caller wrote is given whole."""
     if plan.message != _in_words(plan, plan.notes):
-        return "" if plan.message == headline(plan) else plan.message
-    return _in_words(plan, [note for note in plan.notes if note.code is not Code.LENGTH])
+        return "" if plan.message == headline(plan) or not spoil else plan.message
+    left_out = {Code.LENGTH} if spoil else {Code.LENGTH, Code.UNPROVEN, Code.REPEAT}
+    return _in_words(plan, [note for note in plan.notes if note.code not in left_out], spoil=spoil)
+
+
+def guess(board: Board) -> str:
+    """The one case in which a board can be finished with nothing more uncovered."""
+    parts = ["each hidden unit has the colour that lies on it"] * board.has_hidden
+    return " and ".join(parts + ["the covered tubes are empty"] * board.has_covered)
 
 
 def move_word(board: Board) -> str:
@@ -79,16 +105,31 @@ def _length(plan: Plan) -> str:
     return counted(len(plan.pours), move_word(plan.board)) + claim
 
 
-def _in_words(plan: Plan, notes: Sequence[Note]) -> str:
-    move, count = move_word(plan.board), len(plan.pours)
+def _in_words(plan: Plan, notes: Sequence[Note], *, spoil: bool = True) -> str:
+    board, move, count = plan.board, move_word(plan.board), len(plan.pours)
+    these = f"the {move}s" if not spoil else f"this {move}" if count == 1 else f"these {count} {move}s"
+    uncovers = ["uncovers a hidden layer"] * board.has_hidden + ["opens a covered tube"] * board.has_covered
     facts = {
         "move": move,
         "length": _length(plan),
-        "pours": counted(count, move),
-        "s": "s" * (count == 1),
-        "these": f"this {move}" if count == 1 else f"these {count} {move}s",
+        "pours": counted(count, move) if spoil else these,
+        "s": "s" * (spoil and count == 1),
+        "make": f"make {these}, then " * bool(count),
         "least": plan.lower_bound,
         "fewest": f"at least {counted(plan.lower_bound or 0, move)}",
-        "repeats": f"{move}{'s' * (len(plan.repeats) > 1)} {join_words(list(map(str, plan.repeats)))}",
+        "repeats": _numbered(move, plan.repeats),
+        "opens": _numbered("tube", plan.opens),
+        "uncovers": " or ".join(uncovers),
+        "guess": plan.assumes or guess(board),
+        "few_units": f"only {plan.extra_capacity} units"
+        if (plan.extra_capacity or 1) > 1
+        else "a single unit",
     }
-    return "; ".join(CLAUSES[note.code].format(**facts, **vars(note)) for note in notes)
+    return "; ".join(
+        CLAUSES[note.code].format(**facts, **vars(note), counted=counted(note.count or 0, move))
+        for note in notes
+    )
+
+
+def _numbered(noun: str, numbers: Sequence[int]) -> str:
+    return f"{noun}{'s' * (len(numbers) > 1)} {join_words(list(map(str, numbers)))}"

@@ -2,6 +2,6 @@
 
 from watersort.solver.hidden.guide import Advice, Guide, Next
 from watersort.solver.hidden.memory import Question
-from watersort.solver.solving import solve
+from watersort.solver.solving import is_solvable, solve
 
-__all__ = ["Advice", "Guide", "Next", "Question", "solve"]
+__all__ = ["Advice", "Guide", "Next", "Question", "is_solvable", "solve"]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from heapq import nsmallest
 
-from watersort.solver.space import BOUND, Space, path_to
+from watersort.solver.space import Space, path_to
 
 
 class Beam:
@@ -24,13 +24,13 @@ class Beam:
             onward = {}
             for position in front:
                 for after in space.successors(position):
-                    if not after & space.unfinished:
+                    if not after & space.kinds.unfinished:
                         self.path = [*path_to(position, parents), after]
                         return
                     if after not in parents:
                         onward[after] = position
                 yield len(parents) + len(onward)
-            # All took as many pours, so the least bound is the least waste. Empty tubes avoid dead ends.
-            front = nsmallest(self.width, onward, key=lambda after: (after & BOUND, -(after & space.empty)))
+            # All took as many pours, so the least bound is the least waste.
+            front = nsmallest(self.width, onward, key=space.promise)
             parents.update((after, onward[after]) for after in front)
             self.narrowed |= len(front) < len(onward)

@@ -1,15 +1,41 @@
-"""Putting a plan's pours in an order that is easy to follow."""
+"""Putting a plan's pours in an order that is easy to follow. Pours that share no tube can change places."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
-from watersort.puzzle.board import Pour
+from watersort.puzzle.board import Board, Pour
+
+
+def easy_order(board: Board, pours: Sequence[Pour]) -> list[Pour]:
+    """The same pours, to the same end, with related ones together.
+
+    A pour that opens a tube keeps its place, since later ones may wait for it. So does the last pour on a
+    board with unknown contents, which uncovers some.
+    """
+    ordered, start = [], 0
+    for pinned in _pinned(board, pours):
+        ordered += [*_reordered(pours[start:pinned]), pours[pinned]]
+        start = pinned + 1
+    return ordered + _reordered(pours[start:])
+
+
+def _reordered(pours: Sequence[Pour]) -> list[Pour]:
+    return by_colour(by_tube(by_colour(pours)))
+
+
+def _pinned(board: Board, pours: Sequence[Pour]) -> Iterator[int]:
+    closed = {number for number in range(1, len(board.tubes) + 1) if not board.is_open(number)}
+    for index, pour in enumerate(pours[:-1] if closed else ()):
+        board = board.after([pour])
+        if opened := set(filter(board.is_open, closed)):
+            closed -= opened
+            yield index
+    if pours and board.has_unknown:
+        yield len(pours) - 1
 
 
 def by_colour(pours: Sequence[Pour]) -> list[Pour]:
-    """The same pours, to the same end, with those of one colour together where they can be.
-
-    Pours that share no tube can change places. First each is moved earlier to join its colour, then later.
-    """
+    """Those of one colour together where they can be: each moves earlier to join its colour, then later."""
     return _gathered(reversed(_gathered(pours)))[::-1]
 
 
@@ -26,3 +52,24 @@ def _gathered(pours: Iterable[Pour]) -> list[Pour]:
                 break
         done.insert(place, pour)
     return done
+
+
+def by_tube(pours: Sequence[Pour]) -> list[Pour]:
+    """Each colour's group of pours kept whole, and followed if possible by one that goes on in its tubes."""
+    groups = [list(group) for _, group in groupby(pours, lambda pour: pour.colour)]
+    waiting = [(group, {tube for pour in group for tube in (pour.source, pour.target)}) for group in groups]
+    done: list[Pour] = []
+    while waiting:
+        choice, busy = 0, set[int]()
+        for index, (group, tubes) in enumerate(waiting if done else ()):
+            if busy.isdisjoint(tubes) and _are_related(done[-1], group[0]):
+                choice = index
+                break
+            busy |= tubes
+        done += waiting.pop(choice)[0]
+    return done
+
+
+def _are_related(pour: Pour, other: Pour) -> bool:
+    tubes = pour.source, pour.target
+    return pour.colour == other.colour or other.source in tubes or other.target in tubes

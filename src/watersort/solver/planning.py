@@ -4,19 +4,19 @@ from dataclasses import replace
 from time import monotonic
 
 from watersort.puzzle.board import Board, Rules, Tube
-from watersort.puzzle.counts import MAX_TUBES, check_board
+from watersort.puzzle.counts import MAX_CAPACITY, MAX_TUBES, check_level
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.plan import Code, Note, Plan, Status
 from watersort.puzzle.wording import noted
-from watersort.solver.ordering import by_colour
+from watersort.solver.ordering import easy_order
 from watersort.solver.searches import Searches
 
-FURTHER_ADVICE_ROUNDS = 10
-"""Advice beyond the first extra tube is worth a moment's search, and no more."""
+ADVICE_ROUNDS = 10
+"""Most advice on extra tubes is worth a moment's search, and no more."""
 
 
 def plan_known(board: Board, deadline: float) -> Plan:
-    """The answer for a checked board with no hidden cell. `deadline` is on the `monotonic` clock."""
+    """The answer for a checked board with no unknown contents. `deadline` is on the `monotonic` clock."""
     searches = Searches(board)
     limit = searches.run(deadline)
     if searches.unsolvable:
@@ -24,11 +24,17 @@ def plan_known(board: Board, deadline: float) -> Plan:
     least = searches.least[0]
     if searches.best is None:
         return noted(Plan(board, Status.UNDECIDED, "", lower_bound=least), Note(Code.NO_PLAN_YET, limit))
-    pours = tuple(by_colour(searches.best))
+    pours = tuple(easy_order(board, searches.best))
     if not board.after(pours).is_solved:
         raise AssertionError("the plan does not finish the board")
     plan = Plan(board, Status.SOLVED, "", pours, len(pours) == least, least)
     return noted(plan, Code.LENGTH, *[Note(Code.UNPROVEN, limit)] * (not plan.shortest))
+
+
+def has_plan(board: Board, deadline: float, rounds: int | None = None) -> bool | None:
+    """Whether a board with no unknown contents can be finished. None if a limit comes first."""
+    searches = Searches(board)
+    return None if searches.run(deadline, any_plan=True, rounds=rounds) else not searches.unsolvable
 
 
 def deadline_after(time_limit: float) -> float:
@@ -37,34 +43,58 @@ def deadline_after(time_limit: float) -> float:
     return monotonic() + time_limit
 
 
-def with_extra_tubes(board: Board, extra_tubes: int) -> Board:
-    """The board, checked, with empty tubes added."""
-    check_board(board)
+def with_extra_tubes(board: Board, extra_tubes: int, capacity: int | None = None) -> Board:
+    """The board, checked, with the empty tubes that the player asks for."""
+    check_level(board)
     most = MAX_TUBES - len(board.tubes)
     if not 0 <= extra_tubes <= most:
         raise InputError(f"this board can take 0 to {most} extra tubes, not {extra_tubes}")
-    return with_tubes(board, extra_tubes) if extra_tubes else board
+    if capacity is not None and not 1 <= capacity <= MAX_CAPACITY:
+        raise InputError(f"an extra tube holds 1 to {MAX_CAPACITY} units, not {capacity}")
+    return with_tubes(board, extra_tubes, capacity) if extra_tubes else board
 
 
 def with_tubes(board: Board, count: int, capacity: int | None = None) -> Board:
     """The board with empty tubes added, by default as large as its largest."""
     tube = Tube(capacity or max(tube.capacity for tube in board.tubes))
-    return replace(board, tubes=board.tubes + (tube,) * count)
+    return with_last_row(board, board.tubes + (tube,) * count)
+
+
+def with_last_row(board: Board, tubes: tuple[Tube, ...]) -> Board:
+    """The board with these tubes, any change in their number being in its last row."""
+    rows = (*board.rows[:-1], len(tubes) - sum(board.rows[:-1])) if board.rows else ()
+    return replace(board, tubes=tubes, rows=rows if min(rows, default=0) > 0 else ())
 
 
 def _dead_end(board: Board, deadline: float) -> Plan:
-    def saves(larger: Board, rounds: int | None = FURTHER_ADVICE_ROUNDS) -> bool | None:
-        searches = Searches(larger)
-        return None if searches.run(deadline, any_plan=True, rounds=rounds) else not searches.unsolvable
-
-    helps = saves(with_tubes(board, 1), None)
+    # With obstacles there is no digging to prove quickly that a tube does not help.
+    helps = has_plan(with_tubes(board, 1), deadline, ADVICE_ROUNDS if board.has_obstacles else None)
+    capacity = _smallest_saving_tube(board, deadline) if helps else None
     if helps is None:
         advice = Code.TUBE_UNSETTLED
     elif helps:
-        advice = Code.SMALL_TUBE_SAVES if saves(with_tubes(board, 1, capacity=1)) else Code.TUBE_SAVES
+        advice = Code.TUBE_SAVES if capacity == _largest(board) else Code.SMALL_TUBE_SAVES
     else:
-        advice = Code.TWO_TUBES_SAVE if saves(with_tubes(board, 2)) else Code.TUBE_FAILS
-    cause = (
-        Code.DEAD_END_WITH_WHOLE_POURS if board.whole_pours and board.rules is Rules.WATER else Code.DEAD_END
-    )
-    return noted(Plan(board, Status.UNSOLVABLE, "", extra_tube_helps=helps), cause, advice)
+        advice = (
+            Code.TWO_TUBES_SAVE
+            if has_plan(with_tubes(board, 2), deadline, ADVICE_ROUNDS)
+            else Code.TUBE_FAILS
+        )
+    can_split = board.rules is not Rules.BALLS
+    cause = Code.DEAD_END_WITH_WHOLE_POURS if board.whole_pours and can_split else Code.DEAD_END
+    plan = Plan(board, Status.UNSOLVABLE, "", extra_tube_helps=helps, extra_capacity=capacity)
+    return noted(plan, cause, Code.GO_BACK, advice)
+
+
+def _smallest_saving_tube(board: Board, deadline: float) -> int:
+    """The smallest extra tube that is soon found to save a board which the largest one saves."""
+    for capacity in range(1, _largest(board)):
+        if has_plan(with_tubes(board, 1, capacity), deadline, max(ADVICE_ROUNDS // capacity**2, 1)):
+            return capacity
+        if monotonic() >= deadline:
+            break
+    return _largest(board)
+
+
+def _largest(board: Board) -> int:
+    return max(tube.capacity for tube in board.tubes)

@@ -2,6 +2,7 @@
 
 The exact search settles most levels in its first turn. On the rest it shares the time with two quick ones:
 digging finds a first plan or shows that there is none, and then ever wider beams shorten that plan.
+Digging knows no obstacles, so with any the beams find the first plan too.
 Turns are counted in positions, not seconds, so a search that ends by itself always ends the same way.
 """
 
@@ -12,6 +13,7 @@ from time import monotonic
 from watersort.puzzle.board import Board, Pour
 from watersort.puzzle.plan import Limit
 from watersort.solver.beam import Beam
+from watersort.solver.blocking import is_blocked
 from watersort.solver.digging import Site
 from watersort.solver.lifting import play_to_the_end
 from watersort.solver.shortest import ShortestSearch
@@ -46,7 +48,8 @@ class Searches:
 
         However near the deadline, there is one round, which nearly always gives a plan.
         """
-        searches = [self._exact(), chain(self._dig(), self._beams())]
+        first = self._check_keys() if self.board.has_obstacles else self._dig()
+        searches = [self._exact(), chain(first, self._beams())]
         try:
             for _ in islice(count(), rounds):
                 for search in searches[:]:
@@ -86,6 +89,11 @@ class Searches:
             self.unsolvable = True
         else:
             self.best, self.least = self.space.pours_along(search.path), search.least
+
+    def _check_keys(self) -> Iterator[bool]:
+        if is_blocked(self.board):
+            self.unsolvable = True
+            yield True
 
     def _dig(self) -> Iterator[bool]:
         site = Site(self.board)

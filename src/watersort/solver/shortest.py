@@ -34,7 +34,8 @@ class ShortestSearch:
         self._before: dict[Cost, list[int]] = {}
 
     def turns(self) -> Iterator[None]:
-        parents, colours, space = self.parents, self.space.colours, self.space
+        parents, space = self.parents, self.space
+        colours, kinds = space.colours, space.kinds
         work = 0
         while self._entries or self._before:
             waste, splits = cost = min(chain(self._entries, self._before))
@@ -50,7 +51,7 @@ class ShortestSearch:
                 stack = [origin + delta]
                 while stack:
                     position = stack.pop()
-                    if not position & space.unfinished:
+                    if not position & kinds.unfinished:
                         self.path = path_to(position, parents)
                         return
                     work += 1

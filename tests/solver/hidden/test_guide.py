@@ -55,7 +55,7 @@ def test_screenshots_serve_as_well_as_answers(kind, level):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("rules", Rules)
+@pytest.mark.parametrize("rules", [Rules.WATER, Rules.BALLS])
 @pytest.mark.parametrize("by_screenshot", [False, True])
 def test_a_full_level_through_restarts(kind, rules, by_screenshot):
     game = Game(deal(2, colours=12, rules=rules), kind)

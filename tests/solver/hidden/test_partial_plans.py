@@ -14,9 +14,8 @@ from tests.solver.plain import breadth_first, is_uncovered, veiled_boards
 from watersort import HIDDEN, Cell, solve
 from watersort.puzzle.plan import Limit
 from watersort.solver import searches
-from watersort.solver.digging import Site
 from watersort.solver.hidden import uncovering
-from watersort.solver.hidden.cells import as_covered, filled
+from watersort.solver.hidden.cells import filled, like_the_unit_above
 from watersort.solver.hidden.fillings import fillings
 
 
@@ -38,7 +37,7 @@ def test_pours_are_legal_whatever_is_hidden_and_dead_ends_are_true(boards, whole
         assert breadth_first(truth, whole_pours) is None
     elif plan.status == "undecided":
         assert breadth_first(board, whole_pours, goal=is_uncovered) is None
-        assert breadth_first(filled(board, as_covered(board)), whole_pours) is not None
+        assert breadth_first(filled(board, like_the_unit_above(board)), whole_pours) is not None
     else:
         assert (plan.status, plan.shortest, plan.board) == ("partial", False, board)
         *before, last = plan.pours
@@ -126,12 +125,12 @@ def test_a_search_that_is_cut_short_is_not_a_dead_end(monkeypatch):
 
 def test_fillings_agree_with_the_counts_and_with_what_would_have_shown():
     board = Game(deal(0, colours=12)).view()
-    known = Site(board).colours
-    samples = list(islice(fillings(board, known), 50))
+    known = [colour for tube in board.tubes for colour in tube.layers]
+    samples = list(islice(fillings(board), 50))
     assert len(set(map(tuple, samples))) == 50
     for filling in samples:
-        assert Counter(filling) == dict.fromkeys(range(12), 4)
+        assert list(Counter(filling).values()) == [4] * 12
         for cell, colour in enumerate(known):
-            if colour >= 0:
+            if colour != HIDDEN:
                 assert filling[cell] == colour
-                assert not (cell % 4 and known[cell - 1] < 0 and filling[cell - 1] == colour)
+                assert not (cell % 4 and known[cell - 1] == HIDDEN and filling[cell - 1] == colour)

@@ -1,13 +1,15 @@
 """Hidden cells: where they are, what the counts say of them, and how they come to show.
 
-A hidden unit never moves, so a `Cell` names the same one in every position of a level.
+A hidden unit never moves, so a `Cell` names the same one in every position of a level. (Under drain rules it
+sinks, which is why the guide takes no hidden layers there.)
 """
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from watersort.puzzle.board import HIDDEN, Board, Cell, Pour
-from watersort.puzzle.counts import count_units, shortfall, whole_amounts
+from watersort.puzzle.board import HIDDEN, Board, Cell, Pour, Rules
+from watersort.puzzle.counts import count_units, covered_cells, shortfall, whole_amounts
+from watersort.puzzle.keys import key_colours
 
 
 def hidden_cells(board: Board) -> frozenset[Cell]:
@@ -36,8 +38,9 @@ def filled(board: Board, colours: Mapping[Cell, str]) -> Board:
 
 
 def is_fresh(board: Board) -> bool:
-    """Whether this looks like a level's first position: no tube is part full."""
-    return all(not tube.layers or not tube.room for tube in board.tubes)
+    """Whether this looks like a level's first position: the tubes with liquid all have the same room."""
+    tubes = [tube for tube in board.tubes if tube.layers]
+    return len({tube.room for tube in tubes}) <= 1 and not any(tube.is_complete for tube in tubes)
 
 
 def possible_colours(board: Board) -> list[str | None]:
@@ -46,10 +49,11 @@ def possible_colours(board: Board) -> list[str | None]:
     hidden = counts.pop(HIDDEN, 0)
     if not hidden:
         return []
-    spare = hidden - sum(shortfall(count, amounts) for count in counts.values())
+    spare = hidden + covered_cells(board) - sum(shortfall(count, amounts) for count in counts.values())
+    unseen = [colour for colour in key_colours(board) if colour not in counts]
     return [
         colour
-        for colour, count in (*counts.items(), (None, 0))
+        for colour, count in (*counts.items(), *((colour, 0) for colour in (*unseen, None)))
         if count not in amounts or 1 + shortfall(count + 1, amounts) <= spare
     ]
 
@@ -62,7 +66,7 @@ def settled(board: Board) -> dict[Cell, str]:
     return {}
 
 
-def as_covered(board: Board) -> dict[Cell, str]:
+def like_the_unit_above(board: Board) -> dict[Cell, str]:
     """For each hidden cell, the colour of the nearest known unit above it."""
     return {
         cell: next(colour for colour in board.tubes[cell.tube - 1].layers[cell.level :] if colour != HIDDEN)
@@ -77,11 +81,20 @@ def under_top_run(board: Board, number: int) -> Cell | None:
     return Cell(number, level) if level >= 0 and tube.layers[level] == HIDDEN else None
 
 
+def at_outlet(board: Board, number: int) -> Cell | None:
+    """The hidden cell, if there is one, whose unit is the next to leave a tube."""
+    layers = board.tubes[number - 1].layers
+    level = 0 if board.rules is Rules.DRAIN else len(layers) - 1
+    return Cell(number, level) if layers and layers[level] == HIDDEN else None
+
+
 def unveil(board: Board, veiled: frozenset[Cell], pours: Iterable[Pour]) -> tuple[frozenset[Cell], list[int]]:
     """The cells that a game still shows as "?" after these pours, and the pours (from 1) that move any.
 
     A game that shows one unit at a time moves a run of them only by repeating the pour.
     """
+    if board.rules is Rules.DRAIN:
+        return veiled, []
     heights = [len(tube.layers) for tube in board.tubes]
     repeats = []
     for number, pour in enumerate(pours, 1):

@@ -7,10 +7,11 @@ from typing import Any
 
 from watersort.formats.serial import Json, board_from_json, board_to_json
 from watersort.puzzle.board import Board
+from watersort.puzzle.counts import check_board
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.plan import Code, Note, Plan, Status
 from watersort.puzzle.reading import Reading, as_board
-from watersort.puzzle.wording import GUESS, noted
+from watersort.puzzle.wording import guess, noted
 from watersort.solver.hidden.cells import is_fresh, under_top_run, unveil
 from watersort.solver.hidden.matching import seen
 from watersort.solver.hidden.memory import Memory, Question
@@ -72,6 +73,7 @@ class Guide:
     def start(cls, board: Board | Reading, *, whole_pours: bool = False, extra_tubes: int = 0) -> "Guide":
         """A guide for the level that `board` shows. The options are those of `solve`."""
         board = as_board(board)
+        check_board(board)
         memory = Memory.of(with_extra_tubes(board, extra_tubes))
         return cls(board, whole_pours, extra_tubes, (), (memory,))
 
@@ -220,7 +222,7 @@ class Guide:
         moved = board != first
         lost = (plan_any(first, deadline) if moved else plan).status is Status.UNSOLVABLE
         if lost and (hope := last_hope(board, deadline)) and hope.pours:
-            hope = replace(hope, shortest=False, lower_bound=None, assumes=GUESS)
+            hope = replace(hope, shortest=False, lower_bound=None, assumes=guess(board))
             return self._advice(noted(hope, Code.RESTS_ON_GUESS), Next.DONE)
         if not lost or (moved and last_hope(first, deadline)):
             codes = [Code.RESTART, Code.REMEMBERED, *[Code.RESTART_MAY_DIFFER] * (not is_fresh(first))]

@@ -1,36 +1,55 @@
-"""Plans for a board that may have hidden cells."""
+"""Plans for a board that may have hidden cells or covered tubes."""
 
-from watersort.puzzle.board import Board
+from collections.abc import Sequence
+from dataclasses import replace
+
+from watersort.puzzle.board import Board, Pour
 from watersort.puzzle.counts import counts_add_up
 from watersort.puzzle.plan import Code, Limit, Note, Plan, Status
 from watersort.puzzle.wording import noted
-from watersort.solver.hidden.cells import as_covered, filled, under_top_run
+from watersort.solver.hidden.cells import at_outlet, filled, like_the_unit_above, settled
 from watersort.solver.hidden.uncovering import any_uncovering, best_uncovering
-from watersort.solver.planning import plan_known, with_tubes
+from watersort.solver.planning import ADVICE_ROUNDS, has_plan, plan_known, with_tubes
 
 
 def plan_any(board: Board, deadline: float) -> Plan:
-    if not board.has_hidden:
+    if not board.has_unknown:
         return plan_known(board, deadline)
     pours = best_uncovering(board, deadline)
     if isinstance(pours, Limit):
         return noted(Plan(board, Status.UNDECIDED, ""), Note(Code.NO_REVEAL_YET, pours))
     if pours:
-        tube = pours[-1].source
-        plan = Plan(board, Status.PARTIAL, "", tuple(pours), reveals=under_top_run(board.after(pours), tube))
-        return noted(plan, Note(Code.UNCOVERS, tube=tube))
+        return partial_plan(board, pours)
     # That a tube lets play go on does not show that it saves the level.
-    onward = any_uncovering(with_tubes(board, 1), deadline)
+    onward = any_uncovering(with_tubes(board, 1), deadline, ADVICE_ROUNDS)
     if not onward:
         plan = Plan(board, Status.UNSOLVABLE, "", extra_tube_helps=False)
-        return noted(plan, Code.NO_REVEAL, Code.TUBE_FAILS)
+        return noted(plan, Code.NO_REVEAL, Code.GO_BACK, Code.TUBE_FAILS)
     advice = [] if isinstance(onward, Limit) else [Code.TUBE_LETS_PLAY_ON]
-    return noted(Plan(board, Status.UNSOLVABLE, ""), Code.NO_REVEAL, *advice)
+    return noted(Plan(board, Status.UNSOLVABLE, ""), Code.NO_REVEAL, Code.GO_BACK, *advice)
+
+
+def partial_plan(board: Board, pours: Sequence[Pour]) -> Plan:
+    """The plan of pours whose last one uncovers a hidden cell, opens covered tubes, or both."""
+    after, source = board.after(pours), pours[-1].source
+    plan = Plan(board, Status.PARTIAL, "", tuple(pours), reveals=at_outlet(after, source), opens=after.opened)
+    return noted(plan, Note(Code.OPENS) if plan.opens else Note(Code.UNCOVERS, tube=source))
+
+
+def outlook(board: Board, deadline: float) -> bool | None:
+    """Whether a board can be finished. None if a limit comes first, or if it depends on what is unseen."""
+    board = filled(board, settled(board))
+    if not board.has_unknown:
+        return has_plan(board, deadline)
+    return False if any_uncovering(board, deadline) == [] and not last_hope(board, deadline) else None
 
 
 def last_hope(board: Board, deadline: float) -> Plan | None:
-    """Where no play uncovers a cell, a plan for the one case in which none need be uncovered."""
-    if not board.has_hidden or not counts_add_up(hoped := filled(board, as_covered(board))):
+    """Where no play uncovers anything, a plan for the one case in which nothing need be uncovered."""
+    if not board.has_unknown:
         return None
-    plan = plan_known(hoped, deadline)
-    return None if plan.status is Status.UNSOLVABLE else plan
+    tubes = filled(board, like_the_unit_above(board)).tubes
+    hoped = replace(board, tubes=tuple(tube.with_layers(tube.layers) for tube in tubes))
+    if not counts_add_up(hoped) or has_plan(hoped, deadline) is False:
+        return None
+    return plan_known(hoped, deadline)

@@ -1,25 +1,27 @@
-"""Choosing which hidden cell to uncover.
+"""Choosing which hidden cell to uncover, on a board with no obstacle.
 
 reveal    a way to uncover a hidden cell: lifts among the known layers, then one that lays the cell bare
 filling   a guess at every hidden cell that agrees with the counts
 trial     a short search onward from a reveal, on one filling
 
 A trial scores by how much of the level it gets to see. So a reveal that keeps the attempt alive comes first
-and, when none does, the one that teaches most for the next attempt. All reveals are tried on the same
-fillings, and the weaker half is dropped after each round, which spends most of the work on the close calls.
+and, when none does, the one that teaches most for the next attempt.
 """
 
 from collections.abc import Iterator
 from copy import copy
+from functools import partial
 from heapq import heappop, heappush
 from itertools import islice
 from time import monotonic
 
-from watersort.puzzle.board import Board
+from watersort.puzzle.board import HIDDEN, Board
+from watersort.puzzle.counts import count_units
 from watersort.solver.digging import UNKNOWN, Dig, Site
-from watersort.solver.hidden.fillings import fillings
+from watersort.solver.hidden.fillings import fillings, hidden_units
+from watersort.solver.hidden.ranking import Trial, ranked
 
-# Work is counted in digs, not timed, so that a board gets the same answer on every machine.
+# Work is counted in digs.
 KNOWN_DIGS = 2_000
 """How far the known layers are explored for reveals."""
 TRIAL_DIGS = 12_000
@@ -39,7 +41,8 @@ def ranked_reveals(board: Board, deadline: float) -> Iterator[list[int]]:
     """The tubes to lift for each reveal that was found, best first."""
     site = Site(board)
     reveals = _find_reveals(site, deadline)[:MAX_REVEALS]
-    return map(site.tubes_lifted, _Trials(board, site).rank(reveals, deadline))
+    best = ranked(reveals, _trials(board, site), work=TRIAL_DIGS, setup=FILLING_DIGS, deadline=deadline)
+    return map(site.tubes_lifted, best)
 
 
 def _find_reveals(site: Site, deadline: float) -> list[Dig]:
@@ -67,44 +70,31 @@ def _find_reveals(site: Site, deadline: float) -> list[Dig]:
     return [dig for _, dig in reveals if dig.before and (dig.before.floors, dig.lifted) not in needless]
 
 
-class _Trials:
-    def __init__(self, board: Board, site: Site) -> None:
-        self.site = copy(site)
-        self.fillings = fillings(board, site.colours)
-        self.work = 0
-        self.hidden_under = [
-            site.colours[cell - level : cell].count(UNKNOWN) for cell, level in enumerate(site.levels)
-        ]
+def _trials(board: Board, site: Site) -> Iterator[Trial[Dig]]:
+    hidden_under = [
+        site.colours[cell - level : cell].count(UNKNOWN) for cell, level in enumerate(site.levels)
+    ]
+    # A board whose counts are off could ask for more colours than it has tubes.
+    names = dict.fromkeys([*count_units(board), *hidden_units(board)])
+    del names[HIDDEN]
+    numbers = {name: min(number, len(board.tubes) - 1) for number, name in enumerate(names)}
+    for filling in fillings(board):
+        guessed = copy(site)
+        guessed.colours = [numbers[name] for name in filling]
+        yield partial(_trial, guessed, hidden_under)
 
-    def rank(self, reveals: list[Dig], deadline: float) -> list[Dig]:
-        """The reveals, best first, as far as there is time to tell."""
-        scores, order = [0] * len(reveals), list(range(len(reveals)))
-        rounds, left = (len(reveals) - 1).bit_length(), len(reveals)
-        while left > 1:
-            enough = self.work + TRIAL_DIGS // rounds
-            while self.work < enough:
-                self.site.colours = next(self.fillings)
-                self.work += FILLING_DIGS
-                results = [self.trial(reveals[index]) for index in order[:left] if monotonic() < deadline]
-                if len(results) < left:
-                    break
-                for index, result in zip(order, results, strict=False):
-                    scores[index] += result
-            order[:left] = sorted(order[:left], key=lambda index: -scores[index])
-            left = (left + 1) // 2
-        return [reveals[index] for index in order]
 
-    def trial(self, reveal: Dig) -> int:
-        """Minus the hidden cells that are left where the search gets furthest."""
-        assert reveal.before
-        last, ends = reveal.before, []
-        for dig in islice(self.site.descend(self.site.lift(last, reveal.lifted)), MAX_TRIAL):
-            self.work += 1
-            if not dig.floors:
-                return FINISHING
-            if dig.before is not last:
-                ends.append(last)
-                if len(ends) > DEAD_ENDS:
-                    break
-            last = dig
-        return -min(sum([self.hidden_under[floor] for floor in end.floors]) for end in (*ends, last))
+def _trial(site: Site, hidden_under: list[int], reveal: Dig) -> tuple[int, int]:
+    """Minus the hidden cells that are left where the search gets furthest, and the digs that it took."""
+    assert reveal.before
+    last, ends, work = reveal.before, [], 0
+    for dig in islice(site.descend(site.lift(last, reveal.lifted)), MAX_TRIAL):
+        work += 1
+        if not dig.floors:
+            return FINISHING, work
+        if dig.before is not last:
+            ends.append(last)
+            if len(ends) > DEAD_ENDS:
+                break
+        last = dig
+    return -min(sum([hidden_under[floor] for floor in end.floors]) for end in (*ends, last)), work

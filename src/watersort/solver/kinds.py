@@ -1,0 +1,208 @@
+"""The kinds of tube that a search meets, and the bits that count them in a position.
+
+vessel    a tube apart from its contents: its capacity and its keys
+kind      a vessel with its layers. Tubes of one kind are interchangeable, and no others are. A tube that has
+          opened never closes, so it becomes the kind that never had a lock
+outlet    the end of a tube that pours: the top or, under drain rules, the bottom
+footing   the run furthest from the outlet, which need never move, provided that the counts and the keys let
+          its colour end in that tube
+piece     what one pour can move at most: a run, or under ball rules a ball
+"""
+
+from dataclasses import dataclass
+from itertools import count
+from typing import NamedTuple
+
+from watersort.puzzle.board import HIDDEN, Board, Rules, Tube
+from watersort.puzzle.counts import MAX_CAPACITY, MAX_TUBES, Homes, count_units, homes_by_amount
+from watersort.puzzle.keys import key_colours
+
+BOUND_BITS = (MAX_TUBES * MAX_CAPACITY).bit_length()
+
+Layers = tuple[int, ...]
+"""Colours are numbered from 0. Each hidden cell has a negative number of its own, so it matches nothing."""
+
+# These two are made and unpacked so often that named tuples would add a fifth to the time.
+Move = tuple[int, int, int, bool, "Kind", "Kind"]
+"""A pour from one kind into another: its delta, leaving out the surplus of footings and the tubes that it
+opens; the change in the pieces outside footings, and in the colour's tally of footings; whether it is split;
+and the kinds that the source and the target become."""
+
+Options = tuple[list[int], list[tuple[tuple[int, int], int]], bool]
+"""The deltas of one colour's useful pours in one position; those of its wasteful pours, with their costs;
+and whether the one useful pour is *forced*: it may be made at once, trying no other of any colour."""
+
+
+class Vessel(NamedTuple):
+    capacity: int
+    only: int | None
+    fixed: bool
+    covered: bool
+    opens_with: int | None
+    opens_after: int
+    """How many more tubes must be completed."""
+
+    def after_completing(self, colour: int) -> "Vessel":
+        """The vessel once another tube is complete in this colour."""
+        opens_with = None if self.opens_with == colour else self.opens_with
+        return self._replace(opens_with=opens_with, opens_after=max(self.opens_after - 1, 0))
+
+
+@dataclass(slots=True, eq=False)
+class Kind:
+    vessel: Vessel
+    layers: Layers
+    room: int
+    run: int
+    """The units in the run at the outlet."""
+    gives: "Colour | None"
+    takes: "Colour | None"
+    """None also for an empty tube that takes any colour: see `Kinds.empties`."""
+    field: int
+    """The bits of a position that count the tubes of this kind."""
+    footing: int
+    """What such a tube adds to its footing's colour's tally."""
+    weight: int
+    """What such a tube adds to a position."""
+    moves: dict["Kind", Move]
+
+
+@dataclass(slots=True, eq=False)
+class Colour:
+    number: int
+    shift: int
+    """Where a position keeps this colour's tally of footings."""
+    homes: Homes
+    fills_one_tube: bool
+    """Whether it is known to end in just one tube, and all tubes are of that size."""
+    mask: int
+    """The bits of a position that this colour's pours depend on."""
+    kinds: list[Kind]
+    """Every kind met so far that gives or takes this colour."""
+    options: dict[int, Options]
+    """By `position & mask`, as far as they have been worked out."""
+
+
+class Kinds:
+    """The kinds met so far on one board. Each gets the next free bits of a position when it is first met."""
+
+    def __init__(self, board: Board) -> None:
+        counts = count_units(board)
+        counts.pop(HIDDEN, 0)
+        capacities = {tube.capacity for tube in board.tubes}
+        self.names = list(dict.fromkeys([*counts, *key_colours(board)]))
+        self.balls, self.drains = board.rules is Rules.BALLS, board.rules is Rules.DRAIN
+        self.has_obstacles = board.has_obstacles
+        self.known: dict[tuple[Vessel, Layers], Kind] = {}
+        self.empties: list[Kind] = []
+        """The empty kinds that take any colour."""
+        self.locked: list[Kind] = []
+        """The kinds that have yet to open."""
+        # The bits of a position that count the tubes which are:
+        self.empty = self.closed = self.empty_and_fixed = self.unfinished = 0
+        self.uncovered = 0
+        """Likewise: those with a hidden unit at the outlet, and covered ones that have opened."""
+
+        # A tally has one counter where a footing is one piece, and one for each size under ball rules.
+        self.count_bits = len(board.tubes).bit_length()
+        tally_bits = self.count_bits * (max(capacities) if self.balls else 1)
+        self.tally_mask = (1 << tally_bits) - 1
+        self.bits = BOUND_BITS + len(counts) * tally_bits
+        # While contents are unknown the counts are incomplete, and the bound only orders the search.
+        homes, known = homes_by_amount(board, counts.values()), not board.has_unknown
+        self.colours: list[Colour] = []
+        for number, units in enumerate(counts.values()):
+            shift, one_tube = BOUND_BITS + number * tally_bits, known and capacities == {units}
+            self.colours.append(
+                Colour(number, shift, homes[units], one_tube, self.tally_mask << shift, [], {})
+            )
+
+        # A tube of several colours keeps the first two cells that it began with, so few can be alike.
+        feet = [tube.layers[:2] for tube in board.tubes if tube.layers]
+        alike = len(board.tubes) if self.drains else max(map(feet.count, feet), default=1)
+        self._mixed_bits = alike.bit_length()
+        self._numbers = {name: number for number, name in enumerate(self.names)}
+        self._unknown = count(-1, -1)
+
+    def of_tubes(self, tubes: tuple[Tube, ...]) -> list[Kind]:
+        """The kinds of a position's tubes."""
+        numbers = self._numbers
+        complete = [numbers[tube.layers[0]] for tube in tubes if tube.is_complete]
+        kinds = []
+        for tube in tubes:
+            only, opens_with = numbers.get(tube.only or ""), numbers.get(tube.opens_with or "")
+            vessel = Vessel(tube.capacity, only, tube.fixed, tube.covered, opens_with, tube.opens_after)
+            for colour in complete:
+                vessel = vessel.after_completing(colour)
+            layers = [next(self._unknown) if name == HIDDEN else numbers[name] for name in tube.layers]
+            kinds.append(self.get(vessel, tuple(layers)))
+        return kinds
+
+    def get(self, vessel: Vessel, layers: Layers) -> Kind:
+        return self.known.get((vessel, layers)) or self._add(vessel, layers)
+
+    def _add(self, vessel: Vessel, layers: Layers) -> Kind:
+        towards_outlet = layers[::-1] if self.drains else layers
+        runs = run = foot = 0
+        last = None
+        for colour in towards_outlet:
+            if colour != last:
+                runs, run, last = runs + 1, 0, colour
+            run += 1
+            if runs == 1:
+                foot = run
+        bits = self._mixed_bits if runs > 1 else self.count_bits
+        weight, footing = 1 << self.bits, 0
+        field = (weight << bits) - weight
+        self.bits += bits
+        if layers:
+            weight += len(layers) if self.balls else runs
+            if self._can_end_in(towards_outlet[0], vessel, foot):
+                weight -= foot if self.balls else 1
+                footing = 1 << self.count_bits * (foot - 1) if self.balls else 1
+                weight += footing << self.colours[towards_outlet[0]].shift
+        kind = Kind(
+            vessel, layers, vessel.capacity - len(layers), run, None, None, field, footing, weight, {}
+        )
+        self.known[vessel, layers] = kind
+        self._register(kind, last)
+        return kind
+
+    def _can_end_in(self, colour: int, vessel: Vessel, units: int) -> bool:
+        fits = colour >= 0 and vessel.capacity in self.colours[colour].homes.capacities
+        return fits and (vessel.only in (None, colour) or units == vessel.capacity)
+
+    def _register(self, kind: Kind, outlet: int | None) -> None:
+        """Note what a new kind can give and take, in it and in the masks that depend on it."""
+        vessel, layers = kind.vessel, kind.layers
+        complete = kind.run == vessel.capacity
+        if vessel.covered or (layers and not complete):
+            self.unfinished |= kind.field
+        if vessel.fixed and not layers:
+            self.empty_and_fixed |= kind.field
+        if vessel.opens_with is not None or vessel.opens_after:
+            self.closed |= kind.field
+            self._for_every_colour(kind, self.locked)
+        elif vessel.covered or (outlet is not None and outlet < 0):
+            self.uncovered |= kind.field
+        elif not layers and vessel.only is None:
+            self.empty |= kind.field
+            self._for_every_colour(kind, self.empties)
+        else:
+            if outlet is not None and not vessel.fixed and not (complete and self.has_obstacles):
+                kind.gives = self.colours[outlet]
+                self._for_colour(kind, kind.gives)
+            top = layers[-1] if layers else vessel.only
+            if kind.room and top is not None and 0 <= top < len(self.colours) and vessel.only in (None, top):
+                kind.takes = self.colours[top]
+                if kind.takes is not kind.gives:
+                    self._for_colour(kind, kind.takes)
+
+    def _for_colour(self, kind: Kind, colour: Colour) -> None:
+        colour.kinds.append(kind)
+        colour.mask |= kind.field
+
+    def _for_every_colour(self, kind: Kind, group: list[Kind]) -> None:
+        group.append(kind)
+        for colour in self.colours:
+            colour.mask |= kind.field
