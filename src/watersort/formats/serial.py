@@ -7,7 +7,7 @@ from typing import Any
 from watersort.formats.names import colours_for
 from watersort.formats.textboard import EMPTY, cell_name, cell_word, check_name
 from watersort.puzzle.board import HIDDEN, Board, Box, Cell, IllegalPourError, Pour, Rules, Tube
-from watersort.puzzle.counts import check_board
+from watersort.puzzle.counts import check_level
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.plan import Plan, Status
 
@@ -57,6 +57,7 @@ def plan_to_json(plan: Plan) -> Json:
         "moves": list(map(pour_to_json, plan.pours)),
         "reveals": plan.reveals and cell_to_json(plan.reveals),
         "repeats": list(plan.repeats),
+        "opens": list(plan.opens),
         "notes": list(map(asdict, plan.notes)),
     }
 
@@ -68,7 +69,7 @@ def plan_from_json(data: object, *, exact: bool = False) -> Plan:
     if not isinstance(data, dict) or not isinstance(moves := data.get("moves") or [], list):
         raise InputError('a plan is an object with a "board" and a list "moves"')
     board = board_from_json(data.get("board"), exact=exact)
-    check_board(board)
+    check_level(board)
     if len(moves) > MAX_MOVES or len(f"{data.get('message')}{data.get('assumes')}") > MAX_MESSAGE_LENGTH:
         raise InputError("the plan is too long")
     pours = [isinstance(m, dict) and m | {"source": m.get("from"), "target": m.get("to")} for m in moves]
