@@ -20,6 +20,7 @@ from tests.samples import (
     shot,
 )
 from tools.benchmarks.reading import same_board
+from watersort import Board, Reading, Reason, UnreadableError
 from watersort.formats.serial import board_from_json
 
 LITTER = [".DS_Store", "._a.png", "Thumbs.db", "desktop.ini", "__MACOSX/a.png", "a.png.crdownload"]
@@ -153,3 +154,20 @@ def test_outputs_are_never_taken_for_inputs_under_any_name(put):
     assert column("input", *(f"in/{name}" for name in files_in(Path("in"))), "--no-image") == ["in/a.txt"]
     assert "watersort drew this picture" in column("message", "in/plan.png")[0]
     assert column("status", "in/plan.png", "in/plan.jpg") == ["error", "error"]
+
+
+def test_pictures_with_no_level_are_counted_in_one_line(put, monkeypatch):
+    def refuse(picture, rules):
+        raise UnreadableError("no tubes", Reading(Board(()), picture), Reason.NO_BOARD)
+
+    monkeypatch.setattr("watersort.vision.read_picture", refuse)
+    put("in/level.txt")
+    put(*(f"in/{number}.png" for number in range(5)), data=saved(Image.new("RGB", (9, 9)), "PNG"))
+    result = run("solve", "in", "--jobs", 1)
+    assert result.stdout.splitlines()[1:] == [
+        "",
+        "6 inputs: 1 solved, 5 with no level",
+        "No level in 5 pictures: in/0.png, in/1.png, in/2.png and 2 more",
+    ]
+    assert result.exit_code == 1
+    assert column("reason", "in", "--jobs", 1) == [*["no-board"] * 5, None]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.commands import files_in, lines, parsed, run_apart
+from tests.commands import files_in, lines, parsed, run, run_apart
 from tests.samples import SHOT, saved, shot
 
 
@@ -104,3 +104,9 @@ def test_a_read_only_folder_fails_only_its_own_files(put):
     locked, fine = parsed(run_apart("solve", "locked", "open", "--json", preexec_fn=obey_permissions).stdout)
     assert (locked["status"], fine["status"]) == ("error", "solved")
     assert "cannot write locked/a.solved.png: permission denied" in locked["message"]
+
+
+def test_plans_that_cannot_be_written_are_shown(put):
+    put("in/a.txt", "in/b.txt", "file")
+    result = run("solve", "in", "-o", "file/out")
+    assert (result.exit_code, result.stdout.count(" → ")) == (1, 14)

@@ -3,10 +3,13 @@
 import os
 import signal
 from pathlib import Path
+from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from tests.commands import PATIENCE, files_in, group_of, parsed, run_apart, started, wait_for
+from watersort.batch import machine
 
 NAMES = [f"in/{letter}.txt" for letter in "abcd"]
 KILL_ON_B = """
@@ -39,7 +42,9 @@ def hooked(put, here):
     def environment(body):
         code = f"import os, sys, time\n@sys.addaudithook\ndef hook(event, arguments):{body}"
         put("hook/sitecustomize.py", data=code.encode())
-        return os.environ | {"PYTHONPATH": str(here / "hook")}
+        return os.environ | {
+            "PYTHONPATH": os.pathsep.join([str(here / "hook"), *filter(None, [os.getenv("PYTHONPATH")])])
+        }
 
     put(*NAMES)
     return environment
@@ -88,3 +93,37 @@ def test_workers_do_not_outlive_a_killed_command(hooked):
         assert len(group_of(process)) > 2
         process.kill()
         wait_for(lambda: not group_of(process))
+
+
+def test_the_next_run_clears_what_a_killed_one_left_but_not_a_live_ones_file(hooked, put):
+    with started("solve", "in", "--jobs", 1, env=hooked(STALL_BEFORE_B_IS_RENAMED)) as process:
+        wait_for(Path("stalled").exists)
+        (left,) = Path("in").glob(".*.part")
+        run_apart("solve", "in/a.txt")
+        assert left.exists()
+        process.kill()
+        process.wait()
+    put("in/.watersort-0123456789ab.part", "in/.watersort-notes.part")
+    run_apart("solve", "in/a.txt")
+    assert [path.name for path in Path("in").glob(".*")] == [".watersort-notes.part"]
+
+
+def test_modules_in_the_working_folder_are_not_imported(put):
+    put(*NAMES)
+    put("random.py", "numbers.py", "queue.py", data=b"open('imported', 'w'); raise SystemExit(9)")
+    done = run_apart("solve", "in", "--json", "--no-image", "--jobs", 2)
+    assert [line["status"] for line in parsed(done.stdout)] == ["solved"] * 4
+    assert not Path("imported").exists()
+
+
+@pytest.mark.parametrize(
+    ("free", "limit", "workers"),
+    [(64e9, "max", 16), (1e9, "max", 3), (1e8, "max", 1), (64e9, "700000000", 2)],
+)
+def test_the_default_workers_fit_in_memory(free, limit, workers, put, monkeypatch):
+    put("memory.max", data=limit.encode())
+    monkeypatch.setattr(machine, "CONTAINER_LIMITS", [Path("memory.max"), Path("absent")])
+    monkeypatch.setattr("joblib.cpu_count", lambda: 16)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=free))
+    monkeypatch.setattr(psutil.Process, "memory_info", lambda _: SimpleNamespace(rss=50e6))
+    assert machine.default_workers() == workers

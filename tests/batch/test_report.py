@@ -13,7 +13,7 @@ from tests.samples import DEAD_END, SHOT
 ODD = "in/<img src=x onerror=alert(1)> #1 & $more?.txt"
 
 
-def test_the_report_has_problems_first_with_thumbnails_and_links_that_work(put):
+def test_the_report_has_plans_first_with_thumbnails_and_links_that_work(put):
     put("in/a.png", data=SHOT.read_bytes())
     put("in/b.txt", data=DEAD_END.encode())
     put("in/c.png", data=b"")
@@ -22,8 +22,8 @@ def test_the_report_has_problems_first_with_thumbnails_and_links_that_work(put):
         assert run("solve", "in", "--report", "pages/report.html").exit_code == 1
         page = Path("pages/report.html").read_text("utf-8")
         names = [unescape(name) for name in re.findall("<h2>([^<]*)</h2>", page)]
-        assert names == ["in/c.png", "in/b.txt", ODD, "in/a.png"]
-        assert re.findall("<b>(.*?)</b>", page) == ["failed", "unsolvable", "solved", "solved"]
+        assert names == [ODD, "in/a.png", "in/b.txt", "in/c.png"]
+        assert re.findall("<b>(.*?)</b>", page) == ["solved", "solved", "unsolvable", "failed"]
         plans = re.findall('href="([^"#?]*)">Plan', page)
         assert [Path("pages", unquote(link)).is_file() for link in plans] == [True] * 3
         thumbnails = re.findall('base64,(.*?)"', page)

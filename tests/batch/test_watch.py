@@ -1,11 +1,16 @@
+import select
+import shutil
 import signal
 import time
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from tests import commands
 from tests.samples import BOARD, SHOT, halved
 from watersort import Status
-from watersort.batch.watch import PATIENCE, SETTLE, Arrivals
+from watersort.batch.summary import Summary
+from watersort.batch.watch import SETTLE_SECONDS, STALL_SECONDS, Arrivals
 from watersort.pipeline.result import Result
 
 DAMAGED = Result("in/a.png", Status.ERROR, "truncated")
@@ -25,10 +30,10 @@ def watching_half_a_picture(put):
 
 def test_a_file_is_due_once_it_has_stopped_growing(put):
     arrivals = watching_half_a_picture(put)
-    assert due(arrivals, SETTLE / 2) == []
+    assert due(arrivals, SETTLE_SECONDS / 2) == []
     put("in/a.png", data=SHOT.read_bytes())
     assert due(arrivals, 10) == []
-    assert due(arrivals, 10 + 2 * SETTLE) == ["in/a.png"]
+    assert due(arrivals, 10 + 2 * SETTLE_SECONDS) == ["in/a.png"]
     assert arrivals.is_final(SOLVED, 12)
     arrivals.scan(100)
     assert due(arrivals, 200) == []
@@ -38,9 +43,9 @@ def test_a_stalled_transfer_is_an_error_only_after_a_long_wait(put):
     arrivals = watching_half_a_picture(put)
     assert due(arrivals, 1) == ["in/a.png"]
     assert not arrivals.is_final(DAMAGED, 1)
-    assert due(arrivals, PATIENCE - 1) == []
-    assert due(arrivals, PATIENCE) == ["in/a.png"]
-    assert arrivals.is_final(DAMAGED, PATIENCE)
+    assert due(arrivals, STALL_SECONDS - 1) == []
+    assert due(arrivals, STALL_SECONDS) == ["in/a.png"]
+    assert arrivals.is_final(DAMAGED, STALL_SECONDS)
 
 
 def test_a_file_from_long_before_the_watch_is_not_waited_for(put):
@@ -75,3 +80,36 @@ def test_it_solves_what_is_there_and_then_what_lands(put):
         rest, errors = process.communicate(timeout=commands.PATIENCE)
     assert (process.returncode, rest) == (130, "")
     assert "3 inputs: 3 solved" in errors
+
+
+def test_it_goes_on_when_its_folder_is_made_again(put):
+    def remove_for_a_while(folder):
+        shutil.rmtree(folder)
+        time.sleep(1)
+
+    put("in/0.txt")
+    with commands.started("solve", "in", "--watch", "--json", "--no-image") as process:
+        assert commands.parsed(process.stdout.readline())[0]["input"] == "in/0.txt"
+        for number, take_away in enumerate(
+            [shutil.rmtree, remove_for_a_while, partial(shutil.move, dst="old")], 1
+        ):
+            take_away("in")
+            Path("in").mkdir()
+            time.sleep(0.6)  # so that only a new watch can see the file
+            put(f"in/{number}.txt")
+            assert select.select([process.stdout], [], [], commands.PATIENCE)[0]
+            assert commands.parsed(process.stdout.readline())[0]["input"] == f"in/{number}.txt"
+
+
+def test_a_failure_leaves_the_summary_when_its_file_succeeds_or_goes(put):
+    summary = Summary()
+    put("in/a.png", "in/bad.png")
+    for result in (
+        DAMAGED,
+        SOLVED,
+        replace(DAMAGED, name="in/renamed.png"),
+        replace(DAMAGED, name="in/bad.png"),
+    ):
+        summary.add(result)
+    summary.forget_vanished_failures()
+    assert summary.headline == "2 inputs: 1 solved, 1 failed"

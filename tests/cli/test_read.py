@@ -1,3 +1,4 @@
+import json
 import os
 from pathlib import Path
 
@@ -5,7 +6,7 @@ import pytest
 
 import watersort
 from tests.commands import files_in, lines, run, run_apart
-from tests.samples import BAD_TEXTS, SHOT
+from tests.samples import BAD_TEXTS, BOARD, SHOT
 from tools.benchmarks.reading import same_board
 from watersort import Cell, Reading, UnreadableError, parse_board
 
@@ -46,6 +47,9 @@ def test_a_refusal_gives_its_guess_only_as_a_guess(monkeypatch):
     assert "watersort solve shot.png --board fixed.txt" in plain.stderr
     assert debug.stdout == "# A guess, not to be trusted: check tube 2\n" + watersort.format_board(seen.board)
     assert Path("shot.debug.png").is_file()
+    assert run("read", "shot.png", "-o", "fixed.txt").exit_code == 1 and not Path("fixed.txt").exists()
+    run("read", "shot.png", "--debug", "-o", "fixed.txt")
+    assert Path("fixed.txt").read_text() == debug.stdout
     (line,) = lines("read", "shot.png")
     assert (line["status"], line["board"], line["doubts"]) == ("unreadable", None, [{"tube": 2, "level": 1}])
     assert len(line["guess"]["tubes"]) == len(seen.board.tubes)
@@ -54,3 +58,19 @@ def test_a_refusal_gives_its_guess_only_as_a_guess(monkeypatch):
 def test_a_redirected_board_is_utf8_whatever_the_system_uses():
     done = run_apart("read", "-", input="红 红\n", env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert done.stdout == "红 红\n"
+
+
+def test_it_writes_the_board_itself(here):
+    result = run("read", "shot.png", "-o", "fixed.txt")
+    assert (result.stdout, Path("fixed.txt").read_text("utf-8")) == ("", run("read", "shot.png").stdout)
+    run("read", "shot.png", "--debug", "-o", "fixed.json")
+    assert json.loads(Path("fixed.json").read_text()) == lines("read", "shot.png")[0]["board"]
+    assert Path("shot.debug.png").is_file()
+
+
+@pytest.mark.parametrize(
+    "arguments", ["board.txt -o board.txt", "board.txt shot.png -o a.txt", "shot.png -o a.png"]
+)
+def test_wrong_usage_writes_nothing(arguments, here):
+    assert run("read", *arguments.split()).exit_code == 2
+    assert (files_in(here), Path("board.txt").read_text()) == (["board.txt", "shot.png"], BOARD)

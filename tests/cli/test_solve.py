@@ -1,3 +1,4 @@
+import io
 import os
 import re
 from pathlib import Path
@@ -7,7 +8,7 @@ from PIL import Image
 
 import watersort
 from tests.commands import at_terminal, files_in, lines, run, run_apart
-from tests.samples import BOARD, DEAD_END, FIXTURES, SHOT
+from tests.samples import BOARD, DEAD_END, FIXTURES, SHOT, shot
 from watersort.formats.serial import plan_from_json
 
 POUR = re.compile(r"(\d+) → (\d+) +(\S.*)")
@@ -77,6 +78,8 @@ def test_exit_statuses(texts, statuses, code):
         "board.txt --ask --json",
         "board.txt --watch",
         "board.txt --report shot.png",
+        "board.txt -o - --json",
+        "board.txt shot.png -o -",
         "- -",
         "- --board -",
     ],
@@ -123,6 +126,21 @@ def test_output_names_a_file_or_a_folder(output, image):
     assert lines("solve", "board.txt", "-o", output)[0]["image"] == image
     with Image.open(image) as sheet:
         assert sheet.format == ("JPEG" if image.endswith("JPG") else "PNG")
+
+
+def test_the_image_can_be_piped_out(here):
+    result = run("solve", "board.txt", "-o", "-")
+    assert (result.exit_code, files_in(here)) == (0, ["board.txt", "shot.png"])
+    assert "7 pours" in result.stderr
+    run("solve", "board.txt")
+    assert result.stdout_bytes.endswith(b"IEND\xaeB`\x82")
+    with Image.open("board.solved.png") as sheet:
+        assert Image.open(io.BytesIO(result.stdout_bytes)).tobytes() == sheet.tobytes()
+
+
+def test_the_line_gives_the_pictures_size_also_when_it_is_up_to_date():
+    for _ in range(2):
+        assert [line["size"] for line in lines("solve", "shot.png", "board.txt")] == [list(shot().size), None]
 
 
 def test_a_picture_can_be_piped_in():

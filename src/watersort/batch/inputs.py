@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from watersort.batch.job import STDIN, Job
-from watersort.batch.stamp import MARK
-from watersort.formats.files import HEAD_BYTES, has_text_suffix, open_input, picture_format, system_reason
+from watersort.batch.marks import head_of, is_output
+from watersort.formats.files import has_text_suffix, picture_format, system_reason
 from watersort.formats.textboard import is_prose
-from watersort.puzzle.errors import InputError
 
 PICTURE_SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".avif", ".heic", ".heif", ".bmp", ".gif", ".tif", ".tiff"}
@@ -83,29 +82,13 @@ def _natural(name: str) -> tuple[list[str], str]:
 
 def is_input(path: Path) -> bool:
     """Whether a file in a folder is a picture or a text board, or is named as one and so owed an error."""
-    head = _head(path)
+    head = head_of(path)
     if picture_format(head):
-        return MARK.encode() not in head
+        return not is_output(path)
     if has_text_suffix(path):
         # Without its zero bytes, a board saved as UTF-16 is no prose either, and gets its error.
         return not is_prose(head.replace(b"\0", b"").decode("utf-8-sig", errors="replace"))
     return path.suffix.lower() in PICTURE_SUFFIXES
-
-
-def is_output(path: Path) -> bool:
-    return not has_text_suffix(path) and MARK.encode() in (head := _head(path)) and bool(picture_format(head))
-
-
-def is_foreign_picture(path: Path) -> bool:
-    return MARK.encode() not in (head := _head(path)) and bool(picture_format(head))
-
-
-def _head(path: Path) -> bytes:
-    try:
-        with open_input(path) as file:
-            return file.read(HEAD_BYTES)
-    except InputError:
-        return b""
 
 
 def _nothing_in(folder: str, recursive: bool) -> str:

@@ -20,6 +20,8 @@ class Job:
     problem: str | None = None
     """Why it cannot be done, if that is known before it starts."""
     image: Path | None = None
+    piped: bool = False
+    """Its image is not written, but comes back in its result."""
     force: bool = False
     """Do it even if its image is up to date."""
     thumbnail: bool = False

@@ -1,7 +1,6 @@
-"""Name each job's image so that nothing is lost, and write files whole or not at all."""
+"""Name each job's image so that it replaces no input, no other job's image and no picture of the user's."""
 
 import os
-import stat
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -9,13 +8,9 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from watersort.batch.inputs import is_foreign_picture
 from watersort.batch.job import Job
-from watersort.batch.stamp import read_stamp, source_from
-from watersort.formats.files import system_reason
-from watersort.puzzle.errors import InputError
-
-JPEG_SUFFIXES = (".jpg", ".jpeg")
+from watersort.batch.marks import is_foreign_picture, source_from
+from watersort.batch.stamp import read_stamp
 
 
 @dataclass(frozen=True)
@@ -26,6 +21,8 @@ class Destination:
     """Follows the input's name: ".solved.png"."""
     folder: Path | None = None
     file: Path | None = None
+    piped: bool = False
+    """To standard output instead."""
     gif: bool = False
     spare: tuple[Path, ...] = ()
     """Files besides the jobs' own that the run reads."""
@@ -43,6 +40,8 @@ class Destination:
         def clashes(image: Path) -> bool:
             return bool(inputs & identities(outputs(image)))
 
+        if self.piped:
+            return replace(job, piped=True)
         if self.file:
             if clashes(self.file):
                 return replace(job, problem=f"-o {self.file} would overwrite an input; give another name")
@@ -100,34 +99,6 @@ def gif_beside(image: Path) -> Path:
     return image.with_suffix(".gif")
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    """Write under a temporary name, then rename. Raises InputError naming the cause."""
-    part = path.with_name(f".watersort-{os.getpid()}.part")
-    try:
-        with suppress(FileNotFoundError):
-            if not stat.S_ISREG(path.stat().st_mode):
-                raise InputError(f"cannot write {path}: a folder or a device has that name")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with part.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        part.replace(path)
-    except OSError as error:
-        advice = "Free some space" if "space" in system_reason(error) else "Choose another place"
-        raise InputError(f"cannot write {path}: {system_reason(error)}. {advice}") from error
-    finally:
-        with suppress(OSError):
-            part.unlink()
-
-
-def clear_abandoned(jobs: Iterable[Job]) -> None:
-    """Remove the temporary files that processes which have ended left beside these jobs' images."""
-    for folder in {job.image.parent for job in jobs if job.image}:
-        with suppress(OSError):
-            for part in folder.glob(".watersort-*.part"):
-                import psutil  # seldom needed
-
-                writer = part.stem.removeprefix(".watersort-")
-                if not (writer.isdecimal() and int(writer) < 2**31 and psutil.pid_exists(int(writer))):
-                    part.unlink(missing_ok=True)
+def later_parts(image: Path) -> Iterator[Path]:
+    """Where a picture goes on that takes several files: a.solved.2.png, a.solved.3.png and so on."""
+    return (image.with_suffix(f".{number}{image.suffix}") for number in count(2))

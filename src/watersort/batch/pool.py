@@ -6,15 +6,16 @@ import os
 import signal
 import warnings
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from threading import Thread
 from time import monotonic, sleep
 
 from watersort.batch.job import Job
-from watersort.batch.outputs import clear_abandoned
+from watersort.batch.machine import default_workers
 from watersort.batch.work import do_job, is_up_to_date
+from watersort.batch.writing import clear_abandoned
 from watersort.formats.files import has_text_suffix
 from watersort.pipeline.result import Result
 from watersort.pipeline.steps import Settings
@@ -43,16 +44,16 @@ def tune_process() -> None:
 
 
 def run(jobs: Sequence[Job], settings: Settings, workers: int | None = None) -> Results:
-    """Close the generator to stop early. `workers` is by default the cores, if the work repays them."""
-    clear_abandoned(jobs)
+    """Close the generator to stop early. `workers` by default suits the machine and the work."""
+    _clear_after(jobs)
     if workers == 1 or len(jobs) == 1:
         yield from (do_job(job, settings) for job in jobs)
         return
-    light = [not job.thumbnail and is_up_to_date(job, settings) for job in jobs]
-    heavy = deque(job for job, is_light in zip(jobs, light, strict=True) if not is_light)
-    with closing(_here_or_in_pool(heavy, settings, workers)) as results:
-        for job, is_light in zip(jobs, light, strict=True):
-            yield do_job(job, settings) if is_light else next(results)
+    done = [not job.thumbnail and is_up_to_date(job, settings) for job in jobs]
+    to_do = deque(job for job, is_done in zip(jobs, done, strict=True) if not is_done)
+    with closing(_here_or_in_pool(to_do, settings, workers)) as results:
+        for job, is_done in zip(jobs, done, strict=True):
+            yield do_job(job, settings) if is_done else next(results)
 
 
 def _here_or_in_pool(jobs: deque[Job], settings: Settings, workers: int | None) -> Results:
@@ -66,16 +67,14 @@ def _here_or_in_pool(jobs: deque[Job], settings: Settings, workers: int | None) 
         pays = pays or (not pictures and min(spent, spent / done * len(jobs)) > SECONDS_FOR_A_POOL)
         yield result
     if jobs:
-        yield from _surviving(jobs, settings, workers)
+        yield from _with_retries(jobs, settings, workers)
 
 
-def _surviving(jobs: deque[Job], settings: Settings, workers: int | None) -> Results:
-    """A killed worker takes the pool with it. Its jobs are tried again alone, to spare the innocent ones."""
+def _with_retries(jobs: deque[Job], settings: Settings, workers: int | None) -> Results:
+    """A killed worker takes the pool with it. Its jobs are retried one by one, to find the cause."""
     from concurrent.futures.process import BrokenProcessPool
 
-    from joblib import cpu_count
-
-    workers = min(workers or cpu_count(), len(jobs))
+    workers = min(workers or default_workers(), len(jobs))
     if workers == 1:
         yield from (do_job(job, settings) for job in jobs)
         return
@@ -83,7 +82,7 @@ def _surviving(jobs: deque[Job], settings: Settings, workers: int | None) -> Res
         try:
             yield from _in_pool(jobs, settings, workers)
         except BrokenProcessPool:
-            # The first job without a result is the culprit or was ahead of it, so each round gets closer.
+            # The first job without a result is the cause or was ahead of it, so each round gets closer.
             first = jobs.popleft()
             try:
                 yield from _in_pool(deque([first]), settings, workers)
@@ -97,8 +96,10 @@ def _in_pool(jobs: deque[Job], settings: Settings, workers: int) -> Results:
 
     # joblib warns of jobs that are dropped on Ctrl-C, and of workers that it replaces.
     warnings.filterwarnings("ignore", module=r"joblib\.")
+    # Workers start as `python -m`, which would import a random.py or the like from the working folder.
+    os.environ["PYTHONSAFEPATH"] = "1"
     tasks = (delayed(do_job)(job, settings) for job in list(jobs))
-    with parallel_config("loky", inner_max_num_threads=1, initializer=_serve, initargs=(os.getpid(),)):
+    with parallel_config("loky", inner_max_num_threads=1, initializer=_start_worker, initargs=(os.getpid(),)):
         parallel = Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None)
     results = None
     try:
@@ -110,15 +111,19 @@ def _in_pool(jobs: deque[Job], settings: Settings, workers: int) -> Results:
     finally:
         if results is not None:
             results.close()  # kills the workers, unless they have finished
-        clear_abandoned(jobs)
+        _clear_after(jobs)
 
 
-def _serve(parent: int) -> None:
+def _clear_after(jobs: Iterable[Job]) -> None:
+    clear_abandoned(job.image.parent for job in jobs if job.image)
+
+
+def _start_worker(parent: int) -> None:
     """Start a worker. A terminal sends it Ctrl-C too, but it stops only by its parent, or with it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     tune_process()
 
-    def follow() -> None:
+    def end_with_parent() -> None:
         import psutil
 
         with suppress(psutil.NoSuchProcess):
@@ -127,7 +132,7 @@ def _serve(parent: int) -> None:
                 sleep(ORPHAN_CHECK_SECONDS)
         os._exit(1)
 
-    Thread(target=follow, daemon=True).start()
+    Thread(target=end_with_parent, daemon=True).start()
 
 
 @contextmanager

@@ -1,10 +1,12 @@
 """What a run came to: its counts, its problems and its exit status."""
 
+import os
 import re
 from dataclasses import replace
 from enum import IntEnum
 
 from watersort.pipeline.result import DEAD_ENDS, FAILURES, Result
+from watersort.puzzle.errors import Reason
 from watersort.puzzle.plan import Status
 from watersort.puzzle.wording import counted
 
@@ -28,6 +30,11 @@ def verdict_word(status: Status) -> str:
     return "failed" if status is Status.ERROR else status.value
 
 
+def has_no_board(result: Result) -> bool:
+    """Most pictures in a camera roll are such, so they are counted rather than listed."""
+    return result.reason is Reason.NO_BOARD
+
+
 class Summary:
     """The latest result for each input. It keeps no boards, so it stays small however long the run."""
 
@@ -37,20 +44,32 @@ class Summary:
     def add(self, result: Result) -> None:
         self.results[result.name] = replace(result, board=None, plan=None, reading=None)
 
+    def forget_vanished_failures(self) -> None:
+        """A file that failed while it was being written may have been renamed or removed since."""
+        for result in self.having(*FAILURES):
+            if not os.path.lexists(result.name):
+                del self.results[result.name]
+
     def having(self, *statuses: Status) -> list[Result]:
-        return [result for result in self.results.values() if result.status in statuses]
+        """The results with these statuses, apart from the pictures with no board."""
+        return [each for each in self.results.values() if each.status in statuses and not has_no_board(each)]
+
+    @property
+    def without_board(self) -> list[Result]:
+        return list(filter(has_no_board, self.results.values()))
 
     @property
     def headline(self) -> str:
-        parts = [
-            f"{len(found)} {verdict_word(status)}" for status in Status if (found := self.having(status))
-        ]
+        groups = {verdict_word(status): self.having(status) for status in Status} | {
+            "with no level": self.without_board
+        }
+        parts = [f"{len(results)} {words}" for words, results in groups.items() if results]
         line = counted(len(self.results), "input") + (f": {', '.join(parts)}" if parts else "")
         skipped = sum(result.skipped for result in self.results.values())
         return line + (f" ({skipped} up to date, and not done again)" if skipped else "")
 
     @property
     def exit(self) -> Exit:
-        if self.having(*FAILURES):
+        if self.having(*FAILURES) or self.without_board:
             return Exit.FAILED
         return Exit.NO_PLAN if self.having(*DEAD_ENDS) else Exit.FINE

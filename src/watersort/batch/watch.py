@@ -1,6 +1,6 @@
 """Do each capture that lands in a folder, once it has been written whole."""
 
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,17 +9,18 @@ from typing import NamedTuple
 
 import watchfiles
 
-from watersort.batch.inputs import is_input, list_folder
+from watersort.batch.inputs import is_folder, is_input, list_folder
 from watersort.batch.job import Job
+from watersort.batch.outputs import identities
 from watersort.formats.files import system_reason
 from watersort.pipeline.result import Result
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.plan import Status
 
 # A file is tried when it has not changed for this many seconds.
-SETTLE = 0.7
+SETTLE_SECONDS = 0.7
 # A transfer can stall for longer, and looks like a damaged file meanwhile. So an error waits this long.
-PATIENCE = 15.0
+STALL_SECONDS = 15.0
 TICK_MS = 250
 
 
@@ -33,7 +34,7 @@ class _File:
     job: Job
     state: _State | None
     since: float
-    wait: float | None = SETTLE
+    wait: float | None = SETTLE_SECONDS
     """How long after `since` it is due. None once it is dealt with."""
 
 
@@ -46,7 +47,7 @@ class Arrivals:
 
     def scan(self, now: float) -> None:
         before, self.files = self.files, {}
-        for folder in self.folders:
+        for folder in filter(is_folder, self.folders):
             for job in list_folder(folder, recursive=self.recursive, apart=len(self.folders) > 1):
                 old, state = before.get(job.name), _state(job)
                 self.files[job.name] = old if old and old.state == state else _File(job, state, now)
@@ -73,14 +74,14 @@ class Arrivals:
         file = self.files[result.name]
         if self._has_changed(file, now):
             return False
-        file.wait = PATIENCE if result.status is Status.ERROR and file.wait == SETTLE else None
+        file.wait = STALL_SECONDS if result.status is Status.ERROR and file.wait == SETTLE_SECONDS else None
         return file.wait is None
 
     def _has_changed(self, file: _File, now: float) -> bool:
         state = _state(file.job)
         if state == file.state:
             return False
-        file.state, file.since, file.wait = state, now, SETTLE if state else None
+        file.state, file.since, file.wait = state, now, SETTLE_SECONDS if state else None
         return True
 
 
@@ -98,7 +99,7 @@ def watch(
     """The results for what is in the folders and what arrives, for ever, with None after each round."""
     arrivals = Arrivals(folders, recursive)
     for tick, changed in enumerate(_ticks(folders, recursive)):
-        if changed or not tick:  # the first scan comes after the watch has begun, so nothing slips between
+        if changed:
             arrivals.scan(monotonic())
         if not tick:
             arrivals.backdate(monotonic(), time())
@@ -108,18 +109,33 @@ def watch(
             yield None
 
 
-def _ticks(folders: Sequence[str], recursive: bool) -> Iterable[bool]:
-    try:
-        for changes in watchfiles.watch(
-            *folders,
-            watch_filter=None,
-            recursive=recursive,
-            debounce=TICK_MS,
-            rust_timeout=TICK_MS,
-            yield_on_timeout=True,
-            ignore_permission_denied=True,
-        ):
-            yield bool(changes)
-    except (OSError, RuntimeError) as error:
-        reason = system_reason(error) if isinstance(error, OSError) else error
-        raise InputError(f"the folder cannot be watched: {reason}") from error
+def _ticks(folders: Sequence[str], recursive: bool) -> Iterator[bool]:
+    """A few times a second, whether anything has changed. The first comes once the watch has begun."""
+    while True:  # the system's watch ends with its folder, so one that is made again needs a new watch
+        try:
+            yield from _until_replaced(folders, recursive)
+        except FileNotFoundError:
+            continue
+        except (OSError, RuntimeError) as error:
+            reason = system_reason(error) if isinstance(error, OSError) else error
+            raise InputError(f"the folder cannot be watched: {reason}") from error
+
+
+def _until_replaced(folders: Sequence[str], recursive: bool) -> Iterator[bool]:
+    paths = [Path(folder).resolve() for folder in folders]
+    watched, present = identities(map(Path, folders)), [path for path in paths if path.exists()]
+    # A new folder often gets the inode of the one just removed, so identities alone would miss it.
+    removals = {(watchfiles.Change.deleted, str(path)) for path in present}
+    events = watchfiles.watch(
+        *present,
+        watch_filter=None,
+        recursive=recursive,
+        debounce=TICK_MS,
+        rust_timeout=TICK_MS,
+        yield_on_timeout=True,
+        ignore_permission_denied=True,
+    )
+    for tick, changes in enumerate(events):
+        yield bool(changes) or not tick
+        if changes & removals or identities(map(Path, folders)) != watched:
+            return

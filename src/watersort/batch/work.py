@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from watersort.batch.job import Job
-from watersort.batch.outputs import JPEG_SUFFIXES, gif_beside, write_whole
-from watersort.batch.stamp import MARK, key_of, recall, stamp_text
+from watersort.batch.marks import MARK, Origin, head_of, is_output, origin_in, source_from
+from watersort.batch.outputs import gif_beside, later_parts
+from watersort.batch.stale import outdated, parts_of
+from watersort.batch.stamp import key_of, plan_in, read_stamp, stamped
+from watersort.batch.writing import remove, write_all
+from watersort.formats.files import picture_format
+from watersort.pipeline.drawing import has_picture, picture_files
 from watersort.pipeline.result import Result
-from watersort.pipeline.steps import Settings, process
+from watersort.pipeline.steps import Settings, process, with_plan
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.plan import Status
 
@@ -23,49 +32,95 @@ THUMBNAIL_SIZE = (160, 240)
 def do_job(job: Job, settings: Settings) -> Result:
     """Whatever goes wrong with this input is told in its result."""
     try:
-        source = job.opened()
-        # The key is taken first, so that an input that changes meanwhile is not up to date afterwards.
-        key = key_of(job, settings) if job.image else ""
-        result = recall(job, settings, key) or draw(job, settings, process(source, settings, job.name), key)
-        return replace(result.without_picture(), thumbnail=_thumbnail(job, result) if job.thumbnail else None)
+        result = _done(job, settings)
+        result = replace(result, thumbnail=_thumbnail(job, result) if job.thumbnail else None)
     except InputError as error:
-        return Result(job.name, Status.ERROR, str(error))
+        result = Result(job.name, Status.ERROR, str(error))
     except MemoryError:
-        return Result(job.name, Status.ERROR, "there is not enough memory for this file")
+        result = Result(job.name, Status.ERROR, "there is not enough memory for this file")
     except Exception as error:
-        return Result(job.name, Status.ERROR, f"watersort failed on this file, which is a bug: {error!r}")
+        result = Result(job.name, Status.ERROR, f"watersort failed on this file, which is a bug: {error!r}")
+    if job.image and not result.skipped:
+        remove(outdated(job.source, job.image))
+    return result.without_picture()
 
 
 def is_up_to_date(job: Job, settings: Settings) -> bool:
     with suppress(InputError):
-        return bool(job.image and job.image.exists() and recall(job, settings, key_of(job, settings)))
+        if job.image and job.image.exists():
+            return _recalled(job, settings, origin_of(job)) is not None
     return False
 
 
-def draw(job: Job, settings: Settings, result: Result, key: str = "") -> Result:
-    """Write the job's pictures, if it has any. A failure to write keeps the plan in the result."""
-    plan, reading = result.plan, result.reading
-    if not job.image or not reading or (settings.solve and not plan):
-        return result
-    from watersort import overlay
+def origin_of(job: Job) -> Origin:
+    return Origin.of(job.source, job.image.parent if job.image else Path())
 
-    gif = gif_beside(job.image) if settings.gif else None
+
+def _done(job: Job, settings: Settings) -> Result:
+    source = job.opened()
+    if not (job.image or job.piped):
+        return process(source, settings, job.name)
+    # The hash is taken first, so that an input that changes meanwhile is not up to date afterwards.
+    origin = origin_of(job)
+    if recalled := _recalled(job, settings, origin):
+        return recalled
+    return draw(job, settings, process(source, settings, job.name), origin, key_of(origin, settings))
+
+
+def _recalled(job: Job, settings: Settings, origin: Origin) -> Result | None:
+    """The result that the job's sheet holds, if it is up to date and all its files are there."""
+    if not job.image or job.force or not settings.solve:
+        return None
+    stamp, gif = read_stamp(job.image), gif_beside(job.image) if settings.gif else None
+    if stamp.get("key") != key_of(origin, settings) or (gif and origin_in(gif) != origin):
+        return None
+    images, plan = [job.image, *parts_of(job.image)], plan_in(stamp)
+    if not plan or len(images) != stamp.get("files") or not all(map(read_stamp, images[1:])):
+        return None
+    result = Result(job.name, plan.status, "", size=stamp.get("size"), skipped=True)
+    return replace(with_plan(result, plan), images=tuple(map(str, images)), gif=str(gif) if gif else None)
+
+
+def draw(job: Job, settings: Settings, result: Result, origin: Origin, key: str = "") -> Result:
+    """Write the job's pictures, if it has any. A failure to write keeps the plan in the result."""
+    if not has_picture(result, settings):
+        return result
+    if job.piped:
+        (png,) = picture_files(result, settings, ".png", "")
+        return replace(result, png=stamped(png, origin, result.plan, source=None))
+    if not job.image:
+        return result
+    gif, old_parts = gif_beside(job.image) if settings.gif else None, parts_of(job.image)
     try:
-        if plan and gif:
-            frames = overlay.animate(plan, reading, hint=settings.hint)
-            write_whole(gif, overlay.encode_gif(frames, MARK))
-        if plan:
-            picture = overlay.annotate(plan, reading, hint=settings.hint)
-        else:
-            picture = overlay.explain(reading, None if result.board else result.message)
-        if job.image.suffix.lower() in JPEG_SUFFIXES:
-            data = overlay.encode(picture, "JPEG", quality=92, subsampling=0, comment=MARK)
-        else:
-            data = overlay.encode_png(picture, {MARK: stamp_text(job.image, job.source, key, result)})
-        write_whole(job.image, data)  # last, as its stamp vouches for both
+        written = write_all(_files(job.image, job, settings, result, origin, key))
     except InputError as error:
         return replace(result, status=Status.ERROR, message=str(error))
-    return replace(result, image=str(job.image), gif=str(gif) if gif else None)
+    remove(set(old_parts) - set(written))
+    images = job.image, *(path for path in written if path not in (job.image, gif))
+    return replace(result, images=tuple(map(str, images)), gif=str(gif) if gif else None)
+
+
+def _files(
+    image: Path, job: Job, settings: Settings, result: Result, origin: Origin, key: str
+) -> Iterator[tuple[Path, bytes]]:
+    """Each file with its content. `image` comes last, as its stamp vouches for them all."""
+    drawn = partial(picture_files, result, settings, comment=f"{MARK} {origin}")
+
+    def with_stamp(data: bytes, **facts: object) -> bytes:
+        if picture_format(data) != "PNG":
+            return data
+        return stamped(data, origin, result.plan, source=source_from(image.parent, job.source), **facts)
+
+    if settings.gif:
+        yield gif_beside(image), next(drawn(".gif"))
+    contents = drawn(image.suffix.lower())
+    first, files = next(contents), 1
+    for path, data in zip(later_parts(image), contents, strict=False):
+        if os.path.lexists(path) and not is_output(path):
+            raise InputError(f"the picture goes on in {path}, which exists; move it, or give -o another name")
+        files += 1
+        yield path, with_stamp(data)
+    yield image, with_stamp(first, key=key, files=files, size=result.size)
 
 
 def _thumbnail(job: Job, result: Result) -> bytes | None:
@@ -76,7 +131,7 @@ def _thumbnail(job: Job, result: Result) -> bytes | None:
     picture: Image | None = result.reading.picture if result.reading else None
     if result.size:
         picture = picture.copy() if picture else load_picture(job.source)
-    elif job.image and result.image:
+    elif job.image and result.image and picture_format(head_of(job.image)):
         sheet = load_picture(job.image)
         picture = sheet.crop((0, 0, sheet.width, min(sheet.height, sheet.width * 3 // 2)))
     if picture is None:

@@ -10,9 +10,10 @@ from rich.text import Text
 
 from watersort import Advice, Guide, InputError, Next, Question, WatersortError, format_board
 from watersort.batch.job import Job
-from watersort.batch.outputs import write_whole
+from watersort.batch.marks import Origin
 from watersort.batch.summary import Exit, printable
-from watersort.batch.work import draw
+from watersort.batch.work import draw, origin_of
+from watersort.batch.writing import write_whole
 from watersort.cli import show
 from watersort.cli.replies import HELP, replied
 from watersort.cli.terminal import ending_on_error, note, prompt, say
@@ -31,10 +32,11 @@ PROMPTS = {
 def guide_through(job: Job, settings: Settings) -> None:
     with ending_on_error(job.name):
         seen = look(job.opened(), settings)
+        origin = origin_of(job)
         if seen.board is None:
             raise InputError(seen.message)
         guide = Guide.start(seen.board, whole_pours=settings.whole_pours, extra_tubes=settings.extra_tubes)
-    raise typer.Exit(Dialogue(job, settings, seen, guide).run())
+    raise typer.Exit(Dialogue(job, settings, seen, origin, guide).run())
 
 
 @dataclass
@@ -42,6 +44,7 @@ class Dialogue:
     job: Job
     settings: Settings
     seen: Result
+    origin: Origin
     guide: Guide
     saved: set[Path] = field(default_factory=set)
     """The only files that `save` may overwrite."""
@@ -69,7 +72,7 @@ class Dialogue:
         show.board(plan.board, plan.extra_tubes)
         show.pours(plan)
         say(Text(printable(plan.message[:1].upper() + plan.message[1:]), "bold"))
-        drawn = draw(self.job, self.settings, with_plan(self.seen, plan))
+        drawn = draw(self.job, self.settings, with_plan(self.seen, plan), self.origin)
         if drawn.status is Status.ERROR:
             note(printable(drawn.message))
         show.written(drawn)

@@ -1,6 +1,7 @@
 """The options that subcommands share, and what `-o` means."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,7 +9,7 @@ import typer
 
 from watersort import __version__
 from watersort.batch.inputs import PICTURE_SUFFIXES, is_folder
-from watersort.batch.outputs import JPEG_SUFFIXES, Destination
+from watersort.batch.outputs import Destination
 from watersort.puzzle.board import Rules
 
 MANY = "Many inputs"
@@ -59,7 +60,7 @@ Jobs = Annotated[
     typer.Option(
         min=1,
         metavar="N",
-        help="Worker processes. Default: the cores, if the work repays them.",
+        help="Worker processes. Default: the cores, as far as memory allows and the work repays them.",
         rich_help_panel=MANY,
     ),
 ]
@@ -79,7 +80,11 @@ def destination(output: str | None, names: list[str], ending: str) -> Destinatio
     if output is None:
         return Destination(ending)
     path = Path(output)
-    refuse_if(output in ("", "-"), "-o", "give the name of a file or a folder")
+    refuse_if(not output, "-o", "give the name of a file or a folder")
+    if output == "-":
+        refuse_if(not is_single(names), "-o -", "standard output holds one image, so give one input")
+        refuse_if(sys.stdout.isatty(), "-o -", "a terminal cannot show the image; pipe it to a program")
+        return Destination(ending, piped=True)
     if is_folder(output):
         return Destination(ending, folder=path)
     if path.suffix.lower() not in PICTURE_SUFFIXES or output.endswith(("/", os.sep)):
@@ -87,7 +92,7 @@ def destination(output: str | None, names: list[str], ending: str) -> Destinatio
         return Destination(ending, folder=path)
     refuse_if(not is_single(names), "-o", "one file cannot hold the images of several inputs; give a folder")
     refuse_if(
-        path.suffix.lower() not in (".png", *JPEG_SUFFIXES),
+        path.suffix.lower() not in (".png", ".jpg", ".jpeg"),
         "-o",
         "the image is a .png or a .jpg" + "; --gif writes an animation beside it" * (path.suffix == ".gif"),
     )

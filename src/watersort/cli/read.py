@@ -1,7 +1,11 @@
 """`watersort read`."""
 
+from pathlib import Path
 from typing import Annotated
 
+import typer
+
+from watersort.batch.inputs import is_folder
 from watersort.cli import options
 from watersort.cli.running import Run
 from watersort.pipeline.steps import Settings
@@ -18,11 +22,28 @@ def read(
             help="Write NAME.debug.png, a picture of what was found. For a refusal, print the best guess.",
         ),
     ] = False,
-    output: options.Output = None,
+    output: Annotated[
+        str | None,
+        typer.Option(
+            "-o",
+            "--output",
+            metavar="PATH",
+            help="A .txt or .json file for the board; or, with --debug, the image's file or folder.",
+        ),
+    ] = None,
     recursive: options.Recursive = False,
     jobs: options.Jobs = None,
 ) -> None:
     """Print the board as text, to check it or to edit it."""
-    options.refuse_if(output is not None and not debug, "-o", "only --debug writes an image")
+    board_file = None
+    if output and Path(output).suffix.lower() in (".txt", ".json") and not is_folder(output):
+        options.refuse_if(not options.is_single(names), "-o", "a file holds one board, so give one input")
+        board_file, output = Path(output), None
+    if not debug:
+        options.refuse_if(
+            output not in (None, "-"), "-o", "give a .txt or .json name; an image needs --debug"
+        )
+    options.refuse_if(debug and output == "-" and as_json, "-o -", "it cannot go with --json")
     destination = options.destination(output, names, ".debug.png") if debug else None
-    Run(names, Settings(solve=False, rules=rules), destination, as_json, recursive, jobs).once()
+    settings = Settings(rules=rules)
+    Run(names, settings, destination, as_json, recursive, jobs, board_file=board_file).once()

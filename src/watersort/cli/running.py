@@ -1,8 +1,9 @@
 """One run of `solve` or `read`: gather the jobs, show each result as it comes, and end with a status."""
 
 import json
+import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, redirect_stdout
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -12,11 +13,11 @@ from watersort.batch import pool
 from watersort.batch.inputs import gather
 from watersort.batch.job import STDIN, Job
 from watersort.batch.outputs import Destination, identities
-from watersort.batch.summary import Exit, Summary, printable
+from watersort.batch.summary import Exit, Summary, has_no_board, printable
 from watersort.cli import interrupts
 from watersort.cli.options import is_single, refuse_if
 from watersort.cli.terminal import ending_on_error, note, say, with_progress
-from watersort.cli.typed import standard_input
+from watersort.cli.typed import save_board, standard_input
 from watersort.pipeline.result import Result
 from watersort.pipeline.steps import Settings
 
@@ -32,16 +33,22 @@ class Run:
     workers: int | None
     force: bool = False
     report_path: Path | None = None
+    watch: bool = False
+    board_file: Path | None = None
+    """Where `read` writes its board."""
     summary: Summary = field(default_factory=Summary)
     left_out: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.single = is_single(self.names)
 
     def gather(self) -> list[Job]:
         refuse_if(self.names.count(STDIN) > 1, "INPUT", "standard input cannot be read twice")
         stdin = standard_input() if STDIN in self.names else b""
         jobs, self.left_out = gather(self.names, recursive=self.recursive, stdin=stdin)
-        if self.report_path:
-            clash = identities([self.report_path]) & identities(job.source for job in jobs)
-            refuse_if(clash, "--report", "it would overwrite an input; give another name")
+        for option, path in ("--report", self.report_path), ("-o", self.board_file):
+            clash = path and identities([path]) & identities(job.source for job in jobs)
+            refuse_if(clash, option, "it would overwrite an input; give another name")
         return self._prepared(jobs)
 
     def once(self) -> None:
@@ -64,6 +71,7 @@ class Run:
                 if result:
                     self._tell(result)
                 else:
+                    self.summary.forget_vanished_failures()
                     self._report()
                 interrupts.check()
 
@@ -74,15 +82,24 @@ class Run:
     def _tell(self, result: Result) -> None:
         interrupts.check()
         self.summary.add(result)
+        if result.png:
+            sys.stdout.buffer.write(result.png)
+            sys.stdout.buffer.flush()
         if self.as_json:
             print(json.dumps(result.to_json()), flush=True)
-            return
+        elif self.single or self.watch or not has_no_board(result):
+            with redirect_stdout(sys.stderr if self.destination and self.destination.piped else sys.stdout):
+                self._show(result)
+        if self.board_file:
+            save_board(result, self.board_file)
+
+    def _show(self, result: Result) -> None:
         from watersort.cli import show
 
         if not self.settings.solve:
-            show.as_text_board(result, titled=not is_single(self.names))
-        elif is_single(self.names) or not self.destination:  # with no image, the text is the only plan
-            show.in_full(result, self.settings.hint, titled=not is_single(self.names))
+            show.as_text_board(result, titled=not self.single, printed=not self.board_file)
+        elif self.single or (result.plan and not result.image):  # with no image, the text is the only plan
+            show.in_full(result, self.settings.hint, titled=not self.single)
         else:
             show.in_brief(result)
 
@@ -95,7 +112,7 @@ class Run:
         except KeyboardInterrupt:
             status = Exit.INTERRUPTED
             note("\nInterrupted.")
-        if not is_single(self.names):
+        if not self.single:
             from watersort.cli import show
 
             # Standard output is kept to JSON lines, or to text boards, where it holds those.

@@ -12,6 +12,7 @@ from watersort.formats.textboard import format_board
 from watersort.pipeline.result import DEAD_ENDS, FAILURES, Result
 from watersort.puzzle.board import HIDDEN, Board
 from watersort.puzzle.plan import Plan, Status
+from watersort.puzzle.wording import counted
 
 COLOURS = {Status.PARTIAL: "cyan"} | dict.fromkeys(DEAD_ENDS, "yellow") | dict.fromkeys(FAILURES, "red")
 
@@ -24,6 +25,7 @@ def verdict(result: Result) -> Text:
 
 def in_brief(result: Result) -> None:
     where = f" → {printable(result.image)}" if result.image else ""
+    where += f" and {len(result.images) - 1} more" * (len(result.images) > 1)
     say(verdict(result) + Text(where + " (up to date)" * result.skipped, "dim"))
 
 
@@ -45,14 +47,21 @@ def in_full(result: Result, hint: int | None, titled: bool) -> None:
         _how_to_correct(result)
 
 
-def as_text_board(result: Result, titled: bool) -> None:
-    """Standard output stays a text board. A guess is given only with --debug, and says that it is one."""
+def board_text(result: Result) -> str | None:
+    """The board that was read. A guess is given only with --debug, and says that it is one."""
+    if result.board:
+        return format_board(result.board)
+    if result.guess and (result.image or result.png):
+        return f"# A guess, not to be trusted: {printable(result.message)}\n" + format_board(result.guess)
+    return None
+
+
+def as_text_board(result: Result, titled: bool, printed: bool) -> None:
+    """Standard output stays a text board. `printed` is false if the board goes to a file instead."""
     if result.status in FAILURES:
         note(verdict(result))
-    if shown := result.board or (result.guess if result.image else None):
-        title = f"# {printable(result.name)}\n" * titled
-        warning = f"# A guess, not to be trusted: {printable(result.message)}\n" * (not result.board)
-        print(title + warning + format_board(shown), end="\n" * titled, flush=True)
+    if printed and (text := board_text(result)):
+        print(f"# {printable(result.name)}\n" * titled + text, end="\n" * titled, flush=True)
     if result.image:
         note(f"Image: {printable(result.image)}")
     elif result.status is Status.UNREADABLE and not titled:
@@ -62,6 +71,8 @@ def as_text_board(result: Result, titled: bool) -> None:
 def written(result: Result) -> None:
     if result.image:
         say(f"Image: {printable(result.image)}" + " (up to date; --force does it again)" * result.skipped)
+    if len(result.images) > 1:
+        say(f"It goes on in: {printable(', '.join(result.images[1:]))}")
     if result.gif:
         say(f"Animation: {printable(result.gif)}")
 
@@ -97,10 +108,15 @@ def pours(plan: Plan, hint: int | None = None) -> None:
 def summary(counts: Summary, left_out: list[str]) -> Text:
     lines = [Text(), Text(counts.headline, "bold")]
     lines += [Text("  ") + verdict(result) for result in counts.having(*FAILURES, *DEAD_ENDS)]
+    if names := [result.name for result in counts.without_board]:
+        lines.append(Text(f"No level in {counted(len(names), 'picture')}: {_a_few(names)}"))
     if left_out:
-        names = ", ".join(left_out[:3]) + f" and {len(left_out) - 3} more" * (len(left_out) > 3)
-        lines.append(Text(printable(f"Left out, as neither screenshots nor boards: {names}")))
+        lines.append(Text(f"Left out, as neither screenshots nor boards: {_a_few(left_out)}"))
     return Text("\n").join(lines)
+
+
+def _a_few(names: list[str]) -> str:
+    return printable(", ".join(names[:3])) + f" and {len(names) - 3} more" * (len(names) > 3)
 
 
 def _colour(name: str, position: Board) -> Text:
@@ -113,5 +129,5 @@ def _how_to_correct(result: Result) -> None:
     if result.guess and result.name != STDIN:
         name = printable(shlex.quote(result.name))
         note("To correct the best guess, save it and look at what was found, edit it, and solve that:")
-        note(f"  watersort read {name} --debug > fixed.txt")
+        note(f"  watersort read {name} --debug -o fixed.txt")
         note(f"  watersort solve {name} --board fixed.txt")

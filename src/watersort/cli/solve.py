@@ -72,6 +72,7 @@ def solve(
         "--ask",
         "it cannot go with --json, --report or --hint",
     )
+    refuse_if(output == STDIN and (as_json or gif or ask), "-o -", "it cannot go with --json, --gif or --ask")
 
     destination = None if no_image else replace(options.destination(output, names, ".solved.png"), gif=gif)
     correction = None
@@ -80,7 +81,7 @@ def solve(
             correction = board_text(board)
         destination = destination and replace(destination, spare=(Path(board),))
     settings = Settings(True, rules, time_limit, whole_pours, extra_tubes, hint, gif, correction)
-    run = Run(names, settings, destination, as_json, recursive, jobs, force, report)
+    run = Run(names, settings, destination, as_json, recursive, jobs, force, report, watch)
     if ask:
         from watersort.cli.ask import guide_through
 

@@ -1,14 +1,19 @@
-"""Boards from standard input, piped or typed, and from the file that `--board` names."""
+"""Typed boards: from standard input, from the file that `--board` names, and into the one of `read -o`."""
 
+import json
 import sys
 from itertools import count, takewhile
 from pathlib import Path
 
 from watersort.batch.job import STDIN
-from watersort.cli.terminal import note, prompt
+from watersort.batch.summary import printable
+from watersort.batch.writing import write_whole
+from watersort.cli.terminal import ending_on_error, note, prompt
 from watersort.formats.files import open_input
+from watersort.formats.serial import board_to_json
 from watersort.formats.textboard import decode_text, parse_board
 from watersort.pipeline.reading import read_stream
+from watersort.pipeline.result import Result
 
 HOW_TO_TYPE = """Type one line a tube, bottom first, such as: red blue red 0
 0 is an empty cell and ? a hidden one. A blank line ends the board."""
@@ -34,3 +39,16 @@ def board_text(name: str) -> str:
             text = decode_text(read_stream(file))
     parse_board(text)
     return text
+
+
+def save_board(result: Result, path: Path) -> None:
+    """Write what `read` found, as JSON or as a text board, by the file's name."""
+    from watersort.cli import show
+
+    text = show.board_text(result)
+    if path.suffix.lower() == ".json":  # it has no comments, to say that a board is only a guess
+        text = json.dumps(board_to_json(result.board)) + "\n" if result.board else None
+    if text:
+        with ending_on_error():
+            write_whole(path, text.encode())
+        note(printable(f"Board: {path}"))

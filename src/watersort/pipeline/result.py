@@ -25,11 +25,18 @@ class Result:
     reason: Reason | None = None
     size: tuple[int, int] | None = None
     """The picture's width and height."""
-    image: str | None = None
+    images: tuple[str, ...] = ()
+    """The files that the picture was written to; most take one."""
+    png: bytes | None = None
+    """The picture, if it was asked for as data."""
     gif: str | None = None
     skipped: bool = False
     thumbnail: bytes | None = None
     """A small JPEG."""
+
+    @property
+    def image(self) -> str | None:
+        return self.images[0] if self.images else None
 
     @property
     def guess(self) -> Board | None:
@@ -50,6 +57,7 @@ class Result:
             "moves": None,
             "shortest": None,
             "image": self.image,
+            "images": list(self.images) or None,
             "size": self.size,
             "reason": self.reason,
             "guess": self.guess and board_to_json(self.guess),
