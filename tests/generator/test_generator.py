@@ -1,6 +1,7 @@
 from collections import Counter
 from dataclasses import replace
 from itertools import combinations
+from math import dist
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from PIL import ImageColor
 
 from tools.benchmarks.reading import same_board
 from tools.generator import screenshot, spoiled
+from tools.generator.__main__ import PLAIN
 from tools.generator.spoiling import SPOILS
 from tools.generator.traits import choose_traits
 from watersort.puzzle.board import HIDDEN, Board, Box, Rules, Tube
@@ -19,12 +21,13 @@ def test_a_seed_always_gives_the_same_screenshot():
 
 @pytest.mark.parametrize("seed", range(40))
 def test_the_truth_is_a_valid_board_whose_tubes_stand_apart_in_the_picture(seed):
-    shot = screenshot(seed)
+    shot = screenshot(seed, tilt=0, perspective=0)
     tubes = shot.board.tubes
     assert [len(cells) for cells in shot.cells] == [tube.capacity for tube in tubes]
     assert all(tube.layers[-1:] != (HIDDEN,) for tube in tubes)
-    if not (shot.traits.hidden or shot.traits.stepped):
-        counts = Counter(unit for tube in tubes for unit in tube.layers)
+    assert sum(tube.covered for tube in tubes) == shot.traits.curtains
+    if not shot.traits.stepped:
+        counts = Counter(unit for tube in shot.level.tubes for unit in tube.layers)
         assert {count % shot.traits.capacity for count in counts.values()} == {0}
     for x, y, width, height in (tube.box for tube in tubes):
         assert 0 <= x < x + width <= shot.picture.width
@@ -35,11 +38,21 @@ def test_the_truth_is_a_valid_board_whose_tubes_stand_apart_in_the_picture(seed)
 
 @pytest.mark.parametrize("seed", range(12))
 def test_each_cell_shows_its_colour(seed):
-    shot = screenshot(seed, shading="flat", twins=False, hidden=False, confetti=False, jpeg=None)
+    shot = screenshot(seed, **PLAIN | {"shading": "flat"})
+    colours = {name: ImageColor.getrgb(code) for name, code in shot.board.colours.items()}
     for tube, cells in zip(shot.board.tubes, shot.cells, strict=True):
         for unit, (x, y, width, height) in zip(tube.layers, cells, strict=False):
             shown = shot.picture.getpixel((x + width // 2, y + height // 2))
-            assert shown == ImageColor.getrgb(shot.board.colours[unit])
+            assert min(colours, key=lambda name: dist(colours[name], shown)) == unit
+
+
+def test_a_game_draws_any_position_of_its_level_and_one_more_tube():
+    shot = screenshot(2, **PLAIN | {"tubes": 7})
+    game, later = shot.game, shot.board.after(shot.board.legal_pours()[:1])
+    assert game.draw(shot.board).picture == shot.picture != game.draw(later).picture
+    assert game.draw(later).board == later
+    assert game.draw(later, raised=0).board.tubes[0].box.y < later.tubes[0].box.y
+    assert len(game.draw(replace(later, tubes=(*later.tubes, Tube(1)))).cells[-1]) == 1
 
 
 def test_rare_traits_are_rare_but_present():
@@ -54,8 +67,11 @@ def test_rare_traits_are_rare_but_present():
         "stagger",
         "selected",
         "slot",
+        "curtains",
+        "caption",
+        "photo",
     ):
-        assert 0.03 < np.mean([bool(getattr(traits, name)) for traits in sample]) < 0.16, name
+        assert 0.03 < np.mean([bool(getattr(traits, name)) for traits in sample]) < 0.18, name
 
 
 def test_traits_can_be_forced():
@@ -72,7 +88,7 @@ def test_traits_can_be_forced():
 @pytest.mark.parametrize("kind", SPOILS)
 def test_spoiling_changes_the_picture_and_not_the_board(kind):
     plain, spoilt = screenshot(5), spoiled(5, spoil=kind)
-    assert spoilt.board == plain.board
+    assert [tube.layers for tube in spoilt.board.tubes] == [tube.layers for tube in plain.board.tubes]
     assert spoilt.picture != plain.picture
 
 

@@ -1,9 +1,11 @@
 """Seeded screenshots of games that do not exist, each with its true board.
 
-traits -> palette, levels -> backgrounds, clutter -> layout, vessels, liquids, glassware -> spoiling
+traits -> palette, levels -> backgrounds, clutter -> layout, vessels, liquids, glassware, covers -> game
+-> spoiling, camera -> shots
 """
 
-from tools.generator.shots import Shot, screenshot, spoiled
+from tools.generator.game import Game, Shot
+from tools.generator.shots import menu, screenshot, spoiled
 from tools.generator.traits import Traits
 
-__all__ = ["Shot", "Traits", "screenshot", "spoiled"]
+__all__ = ["Game", "Shot", "Traits", "menu", "screenshot", "spoiled"]

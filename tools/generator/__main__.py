@@ -13,7 +13,9 @@ PLAIN = {
     "screen": (540, 1170),
     "scale": 1,
     **dict.fromkeys(("balls", "hidden", "repeats", "stepped", "short_tube", "twins"), False),
-    **dict.fromkeys(("banner", "confetti", "window"), False),
+    **dict.fromkeys(("banner", "confetti", "window", "caption", "photo", "odd_vessel", "depth"), False),
+    "curtains": 0,
+    "glass": "clear",
     **dict.fromkeys(("stagger", "selected", "slot", "jpeg")),
 }
 FIXTURES = {

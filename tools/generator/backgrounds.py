@@ -6,41 +6,47 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 
-from tools.generator.palette import mix
+from tools.generator.drawing import star
+from tools.generator.palette import BLACK, WHITE, any_colour, mix
 
 
 def paint_background(rng, traits):
     hue = rng.random()
     first, second = _tone(rng, hue, traits.dark), _tone(rng, hue + rng.uniform(-0.15, 0.15), traits.dark)
     noise = np.random.default_rng(rng.getrandbits(32))
-    if traits.background == "gradient":
-        return _blend(np.linspace(0, 1, 256)[:, None], first, second, traits.screen)
+    if traits.background in ("gradient", "scenery"):
+        ramp = np.linspace(0, 1, 64)
+        shares = rng.choice((ramp[:, None], ramp[:, None], np.hypot(ramp - 0.5, ramp[:, None] - 0.5) * 1.5))
+        picture = _blend(shares, first, second, traits.screen)
+        if traits.background == "scenery":
+            _landscape(rng, picture, first)
+        return picture
     if traits.background == "wood":
         ends = ((58, 30, 20), (112, 64, 38)) if traits.dark else ((205, 168, 120), (238, 212, 170))
-        grain = 0.55 * _clouds(noise, 14, 3) + 0.45 * _clouds(noise, 130, 7)
+        grain = 0.55 * clouds(noise, 14, 3) + 0.45 * clouds(noise, 130, 7)
         return _blend(grain if rng.random() < 0.7 else grain.T, *ends, traits.screen)
     if traits.background == "photo":
-        haze = 0.6 * _clouds(noise, 3, 5) + 0.28 * _clouds(noise, 9, 20) + 0.12 * _clouds(noise, 60, 130)
-        ridge = 0.6 + 0.2 * _clouds(noise, 7, 1)
+        haze = 0.6 * clouds(noise, 3, 5) + 0.28 * clouds(noise, 9, 20) + 0.12 * clouds(noise, 60, 130)
+        ridge = 0.6 + 0.2 * clouds(noise, 7, 1)
         haze = np.where(np.linspace(0, 1, len(haze))[:, None] > ridge, haze * 0.6, haze)
         return _blend(haze, first, mix(second, (150, 170, 190), 0.45), traits.screen)
     picture = Image.new("RGB", traits.screen, first)
     if traits.background == "wallpaper":
-        _doodle(rng, picture, mix(first, (255,) * 3 if traits.dark else (0,) * 3, rng.uniform(0.06, 0.16)))
+        _doodle(rng, picture, mix(first, WHITE if traits.dark else BLACK, rng.triangular(0.04, 0.35, 0.08)))
     return picture
 
 
 def _tone(rng, hue, dark):
-    saturation, value = (
-        (rng.uniform(0, 0.65), rng.uniform(0.07, 0.3))
-        if dark
-        else (rng.uniform(0, 0.22), rng.uniform(0.88, 1))
-    )
+    if dark:
+        saturation, value = rng.uniform(0, 0.9), rng.triangular(0, 0.55, 0.12)
+    else:
+        saturation, value = rng.triangular(0, 0.7, 0), rng.triangular(0.6, 1, 1)
     return tuple(round(255 * channel) for channel in hsv_to_rgb(hue % 1, saturation, value))
 
 
-def _clouds(noise, across, down):
-    return cv2.resize(noise.random((down, across), np.float32), (360, 480), interpolation=cv2.INTER_CUBIC)
+def clouds(noise, across, down, size=(180, 240)):
+    """Smooth noise from about 0 to 1, with this many bumps each way."""
+    return cv2.resize(noise.random((down, across), np.float32), size, interpolation=cv2.INTER_CUBIC)
 
 
 def _blend(shares, first, second, size):
@@ -48,10 +54,34 @@ def _blend(shares, first, second, size):
     return Image.fromarray(cv2.resize(ramp[(shares.clip(0, 1) * 255).astype(np.uint8)], size))
 
 
+def _landscape(rng, picture, sky):
+    """Stars or clouds, then ridges with trees or houses on them."""
+    pen, (width, height), between = ImageDraw.Draw(picture, "RGBA"), picture.size, rng.uniform
+    for _ in range(rng.choice((0, 20, 70))):
+        spot = (between(0, width), between(0, height))
+        pen.polygon(star(spot, width * between(0.003, 0.014), 4), (*WHITE, rng.randint(80, 255)))
+    for _ in range(rng.randint(0, 6)):
+        fill = (*rng.choice((WHITE, any_colour(rng))), rng.randint(15, 110))
+        pen.circle((between(0, width), between(0, height)), width * between(0.03, 0.22), fill)
+    land, kind = any_colour(rng), rng.choice(("bare", "bare", "trees", "houses"))
+    for depth in sorted(between(0.3, 0.95) for _ in range(rng.randint(1, 3))):
+        colour = mix(sky, land, between(0.15, 0.55))
+        ridge = [
+            (x, height * (depth + between(-0.08, 0.08))) for x in np.linspace(0, width, rng.randint(3, 12))
+        ]
+        pen.polygon([*ridge, (width, height), (0, height)], colour)
+        for x, y in ridge if kind != "bare" else ():
+            reach, tall = width * between(0.02, 0.07), height * between(0.04, 0.18)
+            roof = reach * (kind == "houses")
+            pen.polygon(
+                [(x - reach, y + 9), (x - roof, y - tall), (x + roof, y - tall), (x + reach, y + 9)], colour
+            )
+
+
 def _doodle(rng, picture, ink):
     pen = ImageDraw.Draw(picture)
     step = round(min(picture.size) * rng.uniform(0.06, 0.13))
-    kind = rng.choice(("doodles", "doodles", "dots", "grid", "stripes"))
+    kind = rng.choice(("doodles", "doodles", "dots", "grid", "grid", "stripes", "planks"))
     for y in range(0, picture.height + step, step):
         for x in range(0, picture.width + step, step):
             if kind == "doodles":
@@ -60,9 +90,13 @@ def _doodle(rng, picture, ink):
                     y + rng.uniform(0, step / 3),
                     step * rng.uniform(0.15, 0.3),
                 )
-                pen.regular_polygon(circle, rng.choice((3, 4, 5, 16)), rng.randrange(90), None, ink, 2)
+                pen.regular_polygon(
+                    circle, rng.choice((3, 4, 5, 16)), rng.randrange(90), None, ink, 1 + step // 45
+                )
             elif kind == "dots":
                 pen.circle((x + y // step % 2 * step / 2, y), step / 7, ink)
+            elif kind == "planks":
+                pen.line((x, y, x, y + step), ink, 1 + step // 20)
             elif kind == "grid":
                 pen.line((x, y + step, x, y, x + step, y), ink)
             else:

@@ -1,8 +1,9 @@
 """All that a game shows besides its tubes."""
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageChops, ImageDraw
 
-from tools.generator.palette import LIQUIDS
+from tools.generator.drawing import padlock, write
+from tools.generator.palette import LIQUIDS, any_colour, bright
 
 BRIGHT = list(LIQUIDS.values())[:15]
 
@@ -22,7 +23,7 @@ def furnish(rng, traits, picture):
         for x in (0.5 * side, width - 1.5 * side, width - 2.8 * side)[: rng.randint(2, 3)]:
             _button(rng, pen, (x, top, x + side, top + side), radius, colour)
         ink = "#f4f4f4" if traits.dark else "#2a2a30"
-        _write(
+        write(
             pen,
             (width / 2, top + side / 2),
             f"{rng.choice(('Level', 'LEVEL'))} {rng.randint(1, 999)}",
@@ -42,6 +43,80 @@ def furnish(rng, traits, picture):
     return margin, top, width - margin, bottom - 0.3 * side
 
 
+def set_stage(rng, picture, width, bases, ink):
+    """What some games draw under their tubes: a shelf, numbers or buttons."""
+    pen, kind = ImageDraw.Draw(picture), rng.choice(("shelf", "numbers", "buttons", *[None] * 17))
+    colour, drop = any_colour(rng), rng.uniform(0.03, 0.15) * width
+    for number, (x, y) in enumerate(bases if kind else (), 1):
+        if kind == "shelf":
+            pen.rectangle((x - 1.3 * width, y, x + 1.3 * width, y + 2 * drop), colour)
+            continue
+        if kind == "buttons":
+            pen.rectangle((x - 0.3 * width, y + drop, x + 0.3 * width, y + 0.45 * width), colour)
+        write(pen, (x, y + 0.26 * width), str(number), 0.34 * width, ink)
+
+
+def write_caption(rng, picture, boxes):
+    """Letters that are thin or hollow, so that what is behind them can still be made out."""
+    _, y, width, height = rng.choice(boxes)
+    size, text = (
+        width * rng.uniform(1, 2.4),
+        f"{rng.choice(('Level', 'LEVEL', 'Stage'))} {rng.randint(1, 999)}",
+    )
+    middle = (picture.width / 2, y + height * rng.choice((rng.random(), rng.uniform(0.9, 1.2))))
+    outer, inner = Image.new("L", picture.size), Image.new("L", picture.size)
+    if size > 1.2 * width:
+        write(ImageDraw.Draw(inner), middle, text, size, 255, 0)
+    write(ImageDraw.Draw(outer), middle, text, size, 255, max(1.01 / size, 0.02) * (size > 1.2 * width))
+    picture.paste(
+        rng.choice(("white", "white", "white", "black", "yellow")), ImageChops.subtract(outer, inner)
+    )
+
+
+def paint_dialog(rng, picture):
+    pen, (width, height) = ImageDraw.Draw(picture), picture.size
+    side, top = min(picture.size) / 10, height * rng.uniform(0.2, 0.45)
+    if rng.random() < 0.6:
+        corners = (width / 2 - 3.5 * side, top, width / 2 + 3.5 * side, top + side * rng.uniform(2, 7))
+        pen.rounded_rectangle(corners, side / 2, any_colour(rng), "white", 2)
+    write(pen, (width / 2, top + side), rng.choice(("WELL DONE", "Paused", "No moves")), side, "white")
+    for row in range(1, rng.randint(2, 3)):
+        y = top + 2 * row * side
+        _button(
+            rng, pen, (width / 2 - 2 * side, y, width / 2 + 2 * side, y + 1.3 * side), side / 3, bright(rng)
+        )
+
+
+def paint_menu(rng, picture, area):
+    """A grid of levels or of goods, a title in coloured letters, or both. Returns their boxes."""
+    pen, (left, top, right, bottom), boxes = ImageDraw.Draw(picture), area, []
+    if rng.random() < 0.6:
+        size = (right - left) * rng.uniform(0.1, 0.2)
+        for word in rng.sample(("WATER", "COLOR", "SORT", "PUZZLE", "BOTTLE", "Liquid", "FILL IT"), 2):
+            top += size
+            for index, letter in enumerate(word):
+                x = (left + right) / 2 + (index - len(word) / 2 + 0.5) * 0.75 * size
+                write(pen, (x, top), letter, size, bright(rng), rng.uniform(0.02, 0.06))
+                boxes.append((x - 0.25 * size, top - 0.4 * size, 0.5 * size, 0.8 * size))
+        top += size
+    columns, aspect = rng.randint(2, 7), rng.choice((1, 1, rng.uniform(0.3, 2.6)))
+    pitch, colour = (right - left) / columns, rng.choice((None, any_colour(rng)))
+    width = pitch * rng.uniform(0.5, 0.88)
+    radius, hollow = width * min(1, aspect) * rng.choice((0, 0.15, 0.45)), rng.random() < 0.3
+    for row in range(int((bottom - top) / (pitch * aspect))):
+        for column in range(columns):
+            x, y = left + (column + 0.5) * pitch, top + (row + 0.5) * pitch * aspect
+            corners = (x - width / 2, y - aspect * width / 2, x + width / 2, y + aspect * width / 2)
+            boxes.append((*corners[:2], width, aspect * width))
+            fill = colour or bright(rng)
+            pen.rounded_rectangle(corners, radius, None if hollow else fill, fill, 2)
+            if rng.random() < 0.1 * row:
+                padlock(pen, (x, y), width / 7, "#cccccc", "#cccccc")
+            else:
+                write(pen, (x, y), str(row * columns + column + 1), 0.45 * width * min(1, aspect), "white")
+    return boxes
+
+
 def paint_banner(rng, pen, corners):
     left, top, right, bottom = corners
     side = min(bottom - top, (right - left) / 6)
@@ -50,11 +125,11 @@ def paint_banner(rng, pen, corners):
     pen.rounded_rectangle(
         (left + 0.3 * side, y - 0.35 * side, left + side, y + 0.35 * side), side / 7, rng.choice(BRIGHT)
     )
-    _write(pen, (left + 2.4 * side, y), "Play for free", 0.3 * side, "#30343c")
+    write(pen, (left + 2.4 * side, y), "Play for free", 0.3 * side, "#30343c")
     pen.rounded_rectangle(
         (right - 1.9 * side, y - 0.27 * side, right - 0.3 * side, y + 0.27 * side), side / 7, "#2a6df4"
     )
-    _write(pen, (right - 1.1 * side, y), "INSTALL", 0.26 * side, "white")
+    write(pen, (right - 1.1 * side, y), "INSTALL", 0.26 * side, "white")
 
 
 def throw_confetti(rng, picture, size):
@@ -78,7 +153,7 @@ def in_window(rng, picture):
     pen.rectangle((left - 1, top, left + picture.width, top + bar + picture.height), "#dfdfe3", "#8a8a90")
     for index, colour in enumerate(("#fc5f57", "#fdbc2e", "#29c840")):
         pen.circle((left + 20 + 22 * index, top + bar / 2), 7, colour)
-    _write(pen, (left + picture.width / 2, top + bar / 2), "Sort Puzzle", 16, "#404048")
+    write(pen, (left + picture.width / 2, top + bar / 2), "Sort Puzzle", 16, "#404048")
     desktop.paste(picture, (left, top + bar))
     return desktop, (left, top + bar)
 
@@ -97,8 +172,4 @@ def _button(rng, pen, corners, radius, colour):
     elif sign == "play":
         pen.regular_polygon((x, y, reach * 1.1), 3, 270, "white")
     else:
-        _write(pen, (x, y), f"+{rng.randint(1, 9)}", 2.2 * reach, "white")
-
-
-def _write(pen, middle, text, size, ink):
-    pen.text(middle, text, ink, ImageFont.load_default(max(6, size)), "mm", stroke_width=int(size / 32))
+        write(pen, (x, y), f"+{rng.randint(1, 9)}", 2.2 * reach, "white")

@@ -13,8 +13,8 @@ def arrange(rng, traits, capacities, area, height_of):
     """
     left, top, right, bottom = area
     count = len(capacities)
-    pitch = rng.uniform(1.42, 1.95)
-    row_gap = rng.uniform(0.55, 1.1) + (0.45 if traits.corks or traits.selected == "raised" else 0)
+    pitch = rng.triangular(1.36 if traits.curtains or traits.odd_vessel else 1.15, 2.5, 1.4)
+    row_gap = rng.triangular(0.45, 1.7, 0.6) + (0.45 if traits.corks or traits.selected == "raised" else 0)
     zigzag = 0.14 * height_of(min(capacities)) if traits.stagger == "zigzag" else 0
     shift = pitch / 2 if traits.stagger == "rows" else 0
     row_height = height_of(max(capacities)) + row_gap + zigzag

@@ -1,5 +1,6 @@
 """Deals a position whose counts are valid."""
 
+from collections import Counter
 from dataclasses import replace
 from itertools import permutations
 from math import gcd
@@ -18,12 +19,20 @@ def count_colours(rng, traits):
 
 
 def deal(rng, traits, names):
+    """A position as the player sees it."""
+    return deal_with_truth(rng, traits, names)[0]
+
+
+def deal_with_truth(rng, traits, names):
+    """A position as the player sees it, and the same with nothing out of sight."""
     for _ in range(MAX_DEALS):
-        board = _position(rng, traits, names)
+        level = _with_curtains(rng, _position(rng, traits, names), traits.curtains)
+        tubes = (replace(tube, layers=(), covered=True) if tube.opens_with else tube for tube in level.tubes)
+        board = replace(level, tubes=tuple(tubes))
         if traits.hidden:
             board = _hide(rng, board)
         if traits.moment == "finished" or (_shows_its_unit(board) and board.has_hidden == traits.hidden):
-            return board
+            return board, level
     raise ValueError(f"no readable position has these traits: {traits}")
 
 
@@ -51,7 +60,35 @@ def _position(rng, traits, names):
         board = _played(rng, board, rng.randint(1, 2 * filled))
     if traits.moment == "crowded" or (filled == 1 and traits.moment != "finished"):
         board = _without_empty_tubes(rng, board)
-    return board
+    return _spread(board) if traits.moment == "spread" else board
+
+
+def _with_curtains(rng, board, count):
+    """Curtains on the first, the last or any filled tubes. The first opens with a colour in plain sight."""
+    filled = [index for index, tube in enumerate(board.tubes) if tube.layers]
+    if not count:
+        return board
+    chosen = rng.choice((filled[:count], filled[-count:], rng.sample(filled, count)))
+    tubes = list(board.tubes)
+    colours = list(dict.fromkeys(unit for tube in tubes for unit in tube.layers))
+    for place, index in enumerate(chosen):
+        behind = Counter(unit for later in chosen[place:] for unit in tubes[later].layers)
+        colour = min(rng.sample(colours, len(colours)), key=behind.__getitem__)
+        tubes[index] = replace(tubes[index], opens_with=colour)
+        if len(colours) > 1 and rng.random() < 0.8:
+            colours.remove(colour)
+    return replace(board, tubes=tuple(tubes))
+
+
+def _spread(board):
+    """The units shared out evenly over all the tubes."""
+    units = [unit for tube in board.tubes for unit in tube.layers]
+    layers = [[] for _ in board.tubes]
+    for unit in units:
+        roomy = (index for index, tube in enumerate(board.tubes) if len(layers[index]) < tube.capacity)
+        layers[min(roomy, key=lambda index: len(layers[index]))].append(unit)
+    tubes = (replace(tube, layers=tuple(held)) for tube, held in zip(board.tubes, layers, strict=True))
+    return replace(board, tubes=tuple(tubes))
 
 
 def _mixed(rng, tubes):
@@ -100,8 +137,6 @@ def _hide(rng, board):
 
 def _shows_its_unit(board):
     """Whether no coarser grid fits the liquids' boundaries, so that a player can tell the capacity."""
-    if board.has_hidden and all(tube.room for tube in board.tubes):
-        return False  # The counts cannot tell it either.
     boundaries = [
         level
         for tube in board.tubes

@@ -1,97 +1,166 @@
-"""One unit of each colour, as a tile that fills a cell."""
+"""Paints what a tube holds: layers of liquid, or balls."""
 
-from math import cos, pi, sin
+from functools import cache
+from itertools import groupby
+from random import Random
 
+import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
-from tools.generator.palette import lightness, mix
+from tools.generator import motifs
+from tools.generator.palette import BLACK, WHITE, any_colour, ink_on, mix
 from watersort.puzzle.board import HIDDEN
 
 OVERSAMPLE = 2
-WHITE, BLACK = (255, 255, 255), (0, 0, 0)
-ICONS = [(3, 1), (5, 0.45), (24, 1), (4, 1), (4, 0.35), (6, 1), (8, 0.6), (3, 0.3)]
-"""Polygons and stars, as (points, inner radius). Each comes solid and hollow."""
-PATTERNS = ["rising", "dots", "upright", "checks", "falling", "rings"]
 
 
-def paint_tiles(rng, traits, liquids, hidden_rgb, size):
-    """A tile for each colour name and for "?". Twins come first and last, and get unlike motifs."""
-    large = (size[0] * OVERSAMPLE, size[1] * OVERSAMPLE)
-    contrast = rng.uniform(0.45, 0.8)
-    tiles = {}
-    for index, (name, rgb) in enumerate([*liquids.items(), (HIDDEN, hidden_rgb)]):
-        tile = Image.new("RGB", large, rgb)
-        pen = ImageDraw.Draw(tile)
-        ink = BLACK if lightness(rgb) > 72 else WHITE
-        motif = (index + 1) % len(liquids)
-        if name == HIDDEN:
-            font = ImageFont.load_default(0.7 * min(large))
-            bold = max(1, min(large) // 45)
-            pen.text((large[0] / 2, large[1] / 2), "?", mix(rgb, ink, 0.9), font, "mm", stroke_width=bold)
-        elif traits.shading == "icons":
-            _icon(pen, large, motif, mix(rgb, ink, contrast))
-        elif traits.shading == "patterns":
-            _pattern(pen, large, PATTERNS[motif % len(PATTERNS)], mix(rgb, ink, 0.24))
-        tile = _shaded(rng, tile, traits)
-        if traits.balls:
-            tile.putalpha(_disc(large))
-        tiles[name] = tile.reduce(OVERSAMPLE).convert("RGBA")
-    return tiles
+def choose_hidden_colour(rng):
+    return any_colour(
+        rng, (0, rng.choice((0.15, 0.15, 0.5))), rng.choice(((0.03, 0.3), (0.15, 0.45), (0.4, 0.8)))
+    )
 
 
-def _icon(pen, size, motif, ink):
-    points, inner = ICONS[motif % len(ICONS)]
-    radius = 0.27 * min(size)
-    corners = [
-        (size[0] / 2 + reach * sin(pi * step / points), size[1] / 2 - reach * cos(pi * step / points))
-        for step in range(2 * points)
-        for reach in [radius * (inner * cos(pi / points) ** (inner == 1) if step % 2 else 1)]
-    ]
-    if motif < len(ICONS):
-        pen.polygon(corners, ink)
-    else:
-        pen.line(corners + corners[:2], ink, max(2, round(radius / 5)), "curve")
+class Liquids:
+    """One game's style of liquid. `colours` has the RGB of each name, and of "?"."""
 
+    def __init__(self, rng, traits, colours):
+        self.traits, self.colours, self.seed = traits, colours, rng.getrandbits(32)
 
-def _pattern(pen, size, kind, ink):
-    step = size[1] / 3
-    thick = max(1, round(step / 5))
-    for row in range(3):
-        for column in range(int(size[0] / step) + 1):
-            x, y = column * step, row * step
-            spot = (x + 0.27 * step, y + 0.27 * step, x + 0.73 * step, y + 0.73 * step)
-            if kind == "dots":
-                pen.ellipse(spot, ink)
-            elif kind == "rings":
-                pen.ellipse(spot, None, ink, max(1, thick // 2))
-            elif kind == "checks":
-                pen.rectangle(spot, ink if (row + column) % 2 else None, width=0)
-            else:
-                top, bottom = {"rising": (step, 0), "falling": (0, step), "upright": (step / 2, step / 2)}[
-                    kind
-                ]
-                pen.line((x + top, y, x + bottom, y + step), ink, thick)
+        def sometimes(share, low, high):
+            return rng.uniform(low, high) if rng.random() < share else 0
 
-
-def _shaded(rng, tile, traits):
-    pixels = np.asarray(tile, np.float32)
-    x, y = np.linspace(-1, 1, tile.width)[None, :, None], np.linspace(-1, 1, tile.height)[:, None, None]
-    if traits.balls and traits.shading == "glossy":
-        from_light = (x + 0.35) ** 2 + (y + 0.4) ** 2
-        pixels = pixels * (1.05 - 0.16 * from_light)
-        pixels += (255 - pixels) * 0.8 * np.exp(-from_light / 0.04)
-    elif traits.shading == "cylindrical":
-        pixels = pixels * (1.04 - 0.3 * (x + 0.15) ** 2)
-    elif traits.shading == "grainy":
-        grain = np.random.default_rng(rng.getrandbits(32)).normal(
-            0, 11, (tile.height // 3 + 1, tile.width // 3 + 1, 1)
+        rounded = traits.shading == "cylindrical" or (traits.shading != "flat" and rng.random() < 0.4)
+        self.roundness, self.light_at = rounded * rng.uniform(0.08, 0.45), rng.uniform(-0.4, 0.3)
+        flat = traits.shading == "flat"
+        self.cell_fade, self.run_fade, self.tube_fade = (
+            0 if flat else sometimes(share, -0.08, 0.24) for share in (0.15, 0.12, 0.12)
         )
-        pixels = pixels + grain.repeat(3, 0).repeat(3, 1)[: tile.height, : tile.width]
-    return Image.fromarray(pixels.clip(0, 255).astype(np.uint8))
+        self.seam = sometimes(0.25, 0.12, 0.9) * rng.choice((1, 1, -0.6))
+        self.seams_in_runs = rng.random() < 0.6
+        self.block_gap = 0 if traits.depth else sometimes(0.08, 0.02, 0.1)
+        self.opacity = 1 - (0 if flat else sometimes(0.15, 0.03, 0.2))
+        self.surface = rng.choice((rng.uniform(0.1, 0.45), rng.uniform(0.1, 0.45), rng.uniform(-0.25, 0)))
+        self.meniscus = sometimes(0.15, 0.04, 0.12)
+        self.wave = 0 if traits.depth else sometimes(0.08, 0.02, 0.06)
+        self.bubbles = 0 if flat else sometimes(0.18, 1, 6)
+        self.tile = cache(self._tile)
 
+    def paint(self, vessel, layers, index):
+        """A sprite of the vessel's size. Bubbles and waves differ with the tube's index."""
+        sprite = Image.new("RGBA", vessel.size)
+        if vessel.shape.ball:
+            for unit, cell in zip(layers, vessel.cells, strict=False):
+                side = min(cell.width, cell.height)
+                ball = Image.fromarray(self.tile(unit, (side, side)))
+                sprite.paste(ball, (cell.x + (cell.width - side) // 2, cell.y + (cell.height - side) // 2))
+        elif layers:
+            sprite = self._column(Random(self.seed + index), vessel, layers)
+        return sprite
 
-def _disc(size):
-    disc = Image.new("L", size)
-    ImageDraw.Draw(disc).circle((size[0] / 2, size[1] / 2), min(size) / 2 - 1, 255)
-    return disc
+    def _column(self, rng, vessel, layers):
+        x, bottom, width, unit = vessel.cells[0]
+        floor, top = bottom + unit, vessel.cells[len(layers) - 1].y
+        pixels = np.concatenate([self.tile(name, (width, unit)) for name in reversed(layers)]).astype(
+            np.float32
+        )
+        pixels[..., :3] *= self._light(layers, unit)[:, None, None]
+        line = round(self.meniscus * width)
+        pixels[:line, :, :3] += (255 - pixels[:line, :, :3]) * abs(self.surface)
+        pixels[..., 3] *= self.opacity
+        column = pixels.clip(0, 255).astype(np.uint8)
+        self._add_bubbles(rng, column, len(layers))
+        column = cv2.copyMakeBorder(column, 0, vessel.size[1] - floor, x, x, cv2.BORDER_REPLICATE)
+        column = cv2.copyMakeBorder(column, top, 0, 0, 0, cv2.BORDER_CONSTANT)
+        column[:top, :, :3] = column[top, :, :3]
+
+        across = np.clip((np.arange(column.shape[1], dtype=np.float32) + 0.5 - x) / width * 2 - 1, -1, 1)
+        rows = np.arange(len(column), dtype=np.float32)[:, None]
+        sag, arc = vessel.shape.sag * width, np.sqrt(1 - across**2)
+        drop = sag * (arc - 0.75) + self.wave * width * np.sin(3 * across + rng.uniform(0, 6))
+        if sag or self.wave:
+            xs, ys = np.broadcast_arrays(np.arange(len(across), dtype=np.float32), rows - drop)
+            column = cv2.remap(
+                column, xs.copy(), ys.astype(np.float32), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
+            )
+        if sag:
+            surface = np.abs(rows - top + 0.75 * sag) < sag * arc
+            towards = WHITE if self.surface > 0 else BLACK
+            column[surface] = (*mix(self.colours[layers[-1]], towards, abs(self.surface)), 255)
+        column[..., 3] = column[..., 3] * vessel.inside
+        return Image.fromarray(column)
+
+    def _light(self, layers, unit):
+        """How bright each row is, from the top of the liquid down."""
+        light = 1 - self.tube_fade * np.clip(1 - np.arange(len(layers) * unit)[::-1] / (4 * unit), 0, 1) / 2
+        start, thick = 0, max(1, unit // 16)
+        for _, run in groupby(reversed(layers)):
+            rows = len(list(run)) * unit
+            light[start : start + rows] *= 1 + self.run_fade * np.linspace(0.5, -0.5, rows)
+            for seam in range(start, start + rows, unit if self.seams_in_runs else rows):
+                light[seam : seam + thick] *= 1 - self.seam
+            start += rows
+        return light
+
+    def _add_bubbles(self, rng, column, units):
+        height, width = column.shape[:2]
+        for _ in range(round(self.bubbles * units)):
+            x, y = rng.randrange(width), rng.randrange(height)
+            colour = (*mix(column[y, x, :3].tolist(), WHITE, rng.uniform(0.2, 0.6)), int(column[y, x, 3]))
+            cv2.circle(column, (x, y), round(rng.uniform(0.02, 0.09) * width), colour, rng.choice((1, -1)))
+
+    def _tile(self, name, size):
+        """One unit, as RGBA. Twins come first and last among the colours, and get unlike motifs."""
+        rng, traits, rgb = Random(self.seed), self.traits, self.colours[name]
+        large = (size[0] * OVERSAMPLE, size[1] * OVERSAMPLE)
+        tile = Image.new("RGB", large, rgb)
+        pen, ink = ImageDraw.Draw(tile), ink_on(rgb)
+        number = (list(self.colours).index(name) + 1) % (len(self.colours) - 1)
+        if name == HIDDEN:
+            ink = rng.choice((ink, ink, ink, mix(ink, any_colour(rng, (0.3, 1), (0.8, 1)), 0.6)))
+            motifs.question_mark(Random(self.seed + 1), pen, large, mix(rgb, ink, rng.triangular(0.3, 1, 1)))
+        elif traits.shading == "icons":
+            kind, scale = rng.choice(("shapes", "shapes", "letters", "digits")), rng.uniform(0.35, 0.68)
+            ink = rng.choice((ink, ink, WHITE, BLACK)) if not traits.twins else ink
+            motifs.icon(pen, large, number, kind, scale, mix(rgb, ink, rng.uniform(0.4, 1)))
+        elif traits.shading == "patterns":
+            motifs.pattern(
+                pen, large, number, rng.choice((2, 3, 3, 4)), mix(rgb, ink, rng.uniform(0.15, 0.4))
+            )
+        pixels = self._shaded(np.asarray(tile.reduce(OVERSAMPLE), np.float32))
+        return np.dstack([pixels.clip(0, 255), 255 * self._opacity(size)]).astype(np.uint8)
+
+    def _shaded(self, pixels):
+        rng, (height, width) = Random(self.seed + 2), pixels.shape[:2]
+        x, y = np.linspace(-1, 1, width)[None, :, None], np.linspace(-1, 1, height)[:, None, None]
+        if self.traits.shading == "grainy":
+            coarse = rng.uniform(1, max(1.5, width / 7))
+            noise = np.random.default_rng(self.seed).normal(
+                0, rng.uniform(5, 20), (int(height / coarse) + 1, int(width / coarse) + 1)
+            )
+            pixels = pixels + cv2.resize(noise, (width, height), interpolation=cv2.INTER_NEAREST)[..., None]
+        if not self.traits.balls:
+            return (
+                pixels
+                * (1.04 - self.roundness * (x - self.light_at) ** 2) ** bool(self.roundness)
+                * (1 - self.cell_fade * y / 2)
+            )
+        if self.traits.shading == "glossy":
+            from_light = (x - self.light_at) ** 2 + (y + rng.uniform(0.25, 0.5)) ** 2
+            pixels = pixels * (1.05 - rng.uniform(0.05, 0.28) * from_light)
+            pixels += (255 - pixels) * rng.uniform(0.3, 0.95) * np.exp(-from_light / rng.uniform(0.02, 0.2))
+        if rng.random() < 0.3:
+            pixels = np.where(x**2 + y**2 > rng.uniform(0.7, 0.85), pixels * rng.uniform(0.1, 0.8), pixels)
+        return pixels
+
+    def _opacity(self, size):
+        """A disc, a block with round corners, or the whole tile."""
+        if not (self.traits.balls or self.block_gap):
+            return np.ones(size[::-1])
+        gap = 0 if self.traits.balls else self.block_gap * size[1] / 2
+        radius = min(size) * (0.5 if self.traits.balls else 0.15)
+        x, y = (np.abs(np.arange(side) + 0.5 - side / 2) for side in size)
+        if self.traits.balls and self.seed % 12 == 0:  # pixel art
+            x, y = ((each * 6 / size[0]).astype(int) * size[0] / 6 + size[0] / 14 for each in (x, y))
+        beyond = np.maximum(0, x - size[0] / 2 + radius), np.maximum(0, y - size[1] / 2 + radius + gap)
+        return np.clip(radius + 0.5 - np.hypot(beyond[0], beyond[1][:, None]), 0, 1)

@@ -1,5 +1,7 @@
 """Colours that a player can tell from each other and from an empty tube."""
 
+from colorsys import hsv_to_rgb
+
 import cv2
 import numpy as np
 from PIL import ImageColor
@@ -28,10 +30,12 @@ LIQUIDS = {
     "peach": "#f3c596",
     "grey": "#85878b",
     "white": "#f1f1ee",
+    "slate": "#5f66a6",
+    "charcoal": "#34363a",
 }
-DULL = ("grey", "white")
-"""These would pass for the ground of a hidden cell, or for the empty part of a bare bar."""
-APART = 24
+DULL = ("grey", "white", "charcoal")
+WHITE, BLACK = (255, 255, 255), (0, 0, 0)
+APART = 22
 """The Lab distance at which two liquids, or a liquid and an empty cell, plainly differ."""
 
 
@@ -47,12 +51,29 @@ def lightness(rgb):
     return float(to_lab(rgb)[0, 0])
 
 
+def any_colour(rng, saturation=(0, 1), value=(0.1, 1)):
+    rgb = hsv_to_rgb(rng.random(), rng.uniform(*saturation), rng.uniform(*value))
+    return tuple(round(255 * channel) for channel in rgb)
+
+
+def bright(rng):
+    return any_colour(rng, (0.5, 1), (0.7, 1))
+
+
+def ink_on(rgb):
+    """Black or white, whichever shows on this colour."""
+    return BLACK if lightness(rgb) > 66 else WHITE
+
+
 def choose_liquids(rng, traits, count, empty_rgbs):
     """`count` named colours, as far as possible from `empty_rgbs`: what shows through an empty tube."""
-    names = [name for name in LIQUIDS if not ((traits.hidden or traits.vessel == "bar") and name in DULL)]
+    # In a bare bar, nothing but its colour tells a dull liquid from the empty part.
+    names = [name for name in LIQUIDS if not (traits.vessel == "bar" and name in DULL)]
     rng.shuffle(names)
-    pastel = rng.choice((0, 0, 0, 0.1, 0.2)) if count <= 12 else 0
-    rgbs = [mix(_jittered(rng, ImageColor.getrgb(LIQUIDS[name]), 9), (255,) * 3, pastel) for name in names]
+    if rng.random() < 0.6:  # most games keep black and white for last
+        names.sort(key=("white", "charcoal").__contains__)
+    rgbs = [_jittered(rng, ImageColor.getrgb(LIQUIDS[name]), 16) for name in names]
+    rgbs = list(map(_choose_tone(rng), rgbs)) if count <= 12 else rgbs
     labs = to_lab(rgbs)
     clearance = np.linalg.norm(labs[:, None] - to_lab(empty_rgbs), axis=2).min(axis=1)
     liquids = {}
@@ -62,10 +83,17 @@ def choose_liquids(rng, traits, count, empty_rgbs):
         clearance = np.minimum(clearance, np.linalg.norm(labs - labs[best], axis=1))
     if traits.twins:
         name, rgb = next(iter(liquids.items()))
-        liquids[f"{name}2"] = mix(
-            rgb, (0, 0, 0) if lightness(rgb) > 55 else (255,) * 3, rng.uniform(0.05, 0.12)
-        )
+        liquids[f"{name}2"] = mix(rgb, BLACK if lightness(rgb) > 55 else WHITE, rng.uniform(0.05, 0.12))
     return liquids
+
+
+def _choose_tone(rng):
+    """What a game does to all its colours: nothing, or make them pastel, muted, dark or pure."""
+    if rng.random() < 0.15:
+        return lambda rgb: tuple(min(255, max(0, round(1.45 * (channel - 128) + 128))) for channel in rgb)
+    towards = rng.choice((WHITE, WHITE, (128,) * 3, BLACK))
+    share = rng.choice((0, 0, rng.uniform(0.05, 0.4 if towards == WHITE else 0.25)))
+    return lambda rgb: mix(rgb, towards, share)
 
 
 def _jittered(rng, rgb, reach):

@@ -1,40 +1,146 @@
-"""Ways to spoil one tube, after which a reader must refuse or still be exactly right."""
+"""Ways to spoil a screenshot, after which a reader must refuse or still be exactly right."""
 
-from PIL import Image, ImageDraw
+from dataclasses import replace
+from math import cos, radians, sin
 
-from tools.generator.clutter import BRIGHT, paint_banner
+from PIL import Image, ImageDraw, ImageEnhance
 
-SPOILS = ("covered", "faded", "cut")
+from tools.generator import clutter, covers
+from tools.generator.game import Thing
+from tools.generator.palette import any_colour, bright
+from watersort.puzzle.board import Box
+
+HIDES = 0.14
+"""The share of a tube that something must hide for the tube to count as covered."""
 
 
-def spoil(rng, kind, picture, backdrop, tubes):
-    """`backdrop` is the picture without its tubes. Some of the tube always stays in sight."""
-    if kind == "cut":
-        last = max((tube.box for tube in tubes), key=lambda box: (box.x, box.y))
-        return picture.crop((0, 0, round(last.x + last.width * rng.uniform(0.3, 0.7)), picture.height))
+def spoil(rng, shot):
+    """The shot with its traits' spoil. Its `things` say what each tube now shows as."""
+    return SPOILS[shot.traits.spoil](rng, shot)
 
-    # The counts say nothing about an empty tube, so that is the harder one to miss.
-    empty = [tube for tube in tubes if not tube.layers]
-    x, y, width, height = rng.choice(empty if empty and rng.random() < 0.6 else tubes).box
-    left, right = round(x - 0.18 * width), round(x + 1.18 * width)
-    if kind == "faded":
-        corners = (left, y - 2, right, y + height + 2)
-        picture.paste(
-            Image.blend(picture.crop(corners), backdrop.crop(corners), rng.uniform(0.55, 0.8)), corners
-        )
-        return picture
 
-    covered = height * rng.uniform(0.35, 0.7)
-    top = rng.choice((y - 0.1 * width, y + (height - covered) / 2, y + height - covered + 0.1 * width))
-    corners = (left, top, right, top + covered)
-    pen = ImageDraw.Draw(picture)
-    cover = rng.choice(("ad", "card", "bubble"))
-    if cover == "ad":
-        paint_banner(rng, pen, corners)
-    elif cover == "card":
-        pen.rounded_rectangle(
-            corners, width / 5, rng.choice(("#f5f5f5", "#3a3d46", *BRIGHT[:4])), "#888888", 2
-        )
+def _cut(rng, shot):
+    """A careless crop runs through the outermost tubes on one side."""
+    boxes, (width, height) = [tube.box for tube in shot.board.tubes], shot.picture.size
+    side, share = rng.choice(("left", "right", "right", "top", "bottom")), rng.uniform(0.3, 0.7)
+    left, top, right, bottom = 0, 0, width, height
+    if side == "left":
+        left = round(min(box.x + share * box.width for box in boxes))
+    elif side == "right":
+        right = round(max(box.x + share * box.width for box in boxes))
+    elif side == "top":
+        top = round(min(box.y + 0.8 * share * box.height for box in boxes))
     else:
-        pen.ellipse(corners, rng.choice(BRIGHT), "white", 2)
-    return picture
+        bottom = round(max(box.y + 1.1 * share * box.height for box in boxes))
+    kept = Box(left, top, right - left, bottom - top)
+    shot = _marked(shot, "cut-off", lambda box: _share_under(box, kept) < 0.93)
+    picture = shot.picture.crop((left, top, right, bottom))
+    return shot.moved(picture, lambda box: box._replace(x=box.x - left, y=box.y - top))
+
+
+def _faded(rng, shot):
+    x, y, width, height = chosen = _choose_tube(rng, shot).box
+    corners = (round(x - 0.07 * width), y - 2, round(x + 1.07 * width), y + height + 2)
+    plain, behind = shot.picture.crop(corners), shot.game.backdrop.crop(corners)
+    shot.picture.paste(Image.blend(plain, behind, rng.uniform(0.55, 0.8)), corners)
+    return _marked(shot, "covered", lambda box: box == chosen)
+
+
+def _covered(rng, shot):
+    x, y, width, height = _choose_tube(rng, shot).box
+    reach = [rng.choice((0.12, 0.2, rng.uniform(0.1, 2))) * width for _ in range(2)]
+    tall, beyond = height * rng.uniform(0.3, 0.7), rng.uniform(0.1, 0.6) * width
+    top = rng.choice((y - beyond, y + (height - tall - beyond) / 2, y + height - tall))
+    cover = Box(*map(round, (x - reach[0], top, width + sum(reach), tall + beyond)))
+    pen, kind = ImageDraw.Draw(shot.picture), rng.choice(("advert", "card", "card", "bubble"))
+    if kind == "advert":
+        clutter.paint_banner(rng, pen, _corners(cover))
+    elif kind == "card":
+        fill = rng.choice(("#f5f5f5", "#f5f5f5", "#3a3d46", any_colour(rng)))
+        pen.rounded_rectangle(_corners(cover), width / 6, fill, rng.choice((None, "#888888")), 2)
+    else:
+        pen.ellipse(_corners(cover), bright(rng), "white", 2)
+    return _marked(shot, "covered", lambda box: _share_under(box, cover) > HIDES)
+
+
+def _cased(rng, shot):
+    plain = [index for index, thing in enumerate(shot.things) if thing.kind == "tube"]
+    chosen, seed = rng.sample(plain, rng.randint(1, max(1, len(plain) // 2))), rng.getrandbits(32)
+    for index in chosen:
+        vessel, box = shot.game.vessel(shot.board, index), shot.things[index].box
+        casing = Image.new("RGBA", vessel.size)
+        covers.encase(seed, casing, vessel)
+        shot.picture.paste(casing, (box.x - vessel.glass.x, box.y - vessel.glass.y), casing)
+    return _marked(shot, "covered", lambda box: box in [shot.things[index].box for index in chosen])
+
+
+def _dialog(rng, shot):
+    picture = ImageEnhance.Brightness(shot.picture).enhance(rng.uniform(0.15, 0.42))
+    clutter.paint_dialog(rng, picture)
+    return _marked(replace(shot, picture=picture), "covered", lambda box: True)
+
+
+def _pouring(rng, shot):
+    """One tube has left its place, and is tipped over another."""
+    tubes = shot.board.tubes
+    source = rng.choice([index for index, tube in enumerate(tubes) if tube.layers])
+    target = rng.choice([index for index in range(len(tubes)) if index != source])
+    sprite, _ = shot.game.sprite(shot.board, source)
+    shot = shot.game.draw(shot.board, without=source)
+    (x, y, width, height), tall = shot.things[target].box, tubes[source].box.height
+    side = 1 if x > shot.picture.width / 2 else -1
+    angle = radians(rng.uniform(25, 100))
+    mouth = (x + width / 2, y - rng.uniform(0.3, 1) * width)
+    streams = angle > 0.8
+    if streams:
+        rgb, thick = shot.game.liquids.colours[tubes[source].layers[-1]], rng.uniform(0.06, 0.2) * width
+        depth = height * (1 - len(tubes[target].layers) / (tubes[target].capacity + 0.5))
+        ImageDraw.Draw(shot.picture).line((*mouth, mouth[0], y + depth), rgb, max(1, round(thick)))
+
+    def along(share):
+        return mouth[0] - side * sin(angle) * share * tall, mouth[1] + cos(angle) * share * tall
+
+    tipped = sprite.rotate(-side * angle * 57.3, Image.Resampling.BILINEAR, expand=True)
+    corner = (round(along(0.5)[0] - tipped.width / 2), round(along(0.5)[1] - tipped.height / 2))
+    shot.picture.paste(tipped, corner, tipped)
+    spots = [along(share) for share in (0.15, 0.4, 0.65, 0.9)]
+
+    def disturbed(box):
+        under = any(box.x < x < box.x + box.width and box.y < y < box.y + box.height for x, y in spots)
+        return under or (streams and box == shot.things[target].box)
+
+    marked = list(_marked(shot, "moving", disturbed).things)
+    marked[source] = marked[source]._replace(kind="nothing")
+    flying = (Thing("moving", Box(round(x - width / 2), round(y - tall / 2), width, tall)) for x, y in spots)
+    return replace(shot, things=(*marked, *flying))
+
+
+def _choose_tube(rng, shot):
+    # The counts say nothing about an empty tube, so that is the easier one to miss.
+    empty = [tube for tube in shot.board.tubes if not tube.layers]
+    return rng.choice(empty if empty and rng.random() < 0.6 else shot.board.tubes)
+
+
+def _marked(shot, kind, applies):
+    things = (thing._replace(kind=kind) if applies(thing.box) else thing for thing in shot.things)
+    return replace(shot, things=tuple(things))
+
+
+def _share_under(box, cover):
+    (left, top, right, bottom), other = _corners(box), _corners(cover)
+    across, down = min(right, other[2]) - max(left, other[0]), min(bottom, other[3]) - max(top, other[1])
+    return max(0, across) * max(0, down) / (box.width * box.height)
+
+
+def _corners(box):
+    return box.x, box.y, box.x + box.width, box.y + box.height
+
+
+SPOILS = {
+    "covered": _covered,
+    "faded": _faded,
+    "cut": _cut,
+    "cased": _cased,
+    "dialog": _dialog,
+    "pouring": _pouring,
+}

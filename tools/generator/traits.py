@@ -3,12 +3,15 @@
 from dataclasses import dataclass, fields
 from random import Random
 
-VESSELS = {"tube": 28, "lipped": 28, "bottle": 14, "flask": 7, "goblet": 7, "box": 9, "bar": 7}
-BALL_VESSELS = {"tube": 4, "lipped": 5, "box": 1}
-BACKGROUNDS = {"flat": 32, "gradient": 28, "wood": 12, "photo": 14, "wallpaper": 14}
-SHADINGS = {"flat": 42, "glossy": 22, "cylindrical": 16, "grainy": 6, "icons": 8, "patterns": 6}
-MOMENTS = {"start": 60, "playing": 26, "crowded": 9, "finished": 5}
-CAPACITIES = {2: 2, 3: 6, 4: 73, 5: 9, 6: 5, 7: 2, 8: 3}
+VESSELS = {"tube": 22, "lipped": 19, "bottle": 19, "box": 8, "jar": 6, "bar": 5} | dict.fromkeys(
+    ("flask", "goblet", "cup", "oval", "capsule", "vase", "pointed"), 3
+)
+BALL_VESSELS = {"tube": 8, "lipped": 8, "box": 4, "capsule": 2, "bottle": 1, "bar": 1}
+BACKGROUNDS = {"flat": 28, "gradient": 24, "wood": 8, "photo": 12, "wallpaper": 14, "scenery": 14}
+SHADINGS = {"flat": 32, "glossy": 26, "cylindrical": 18, "grainy": 8, "icons": 10, "patterns": 6}
+GLASSES = {"clear": 45, "tinted": 35, "opaque": 10, "faint": 10}
+MOMENTS = {"start": 52, "playing": 30, "crowded": 8, "spread": 6, "finished": 4}
+CAPACITIES = {2: 2, 3: 8, 4: 66, 5: 11, 6: 7, 7: 2, 8: 4}
 TUBE_COUNTS = {(2, 6): 14, (7, 14): 74, (15, 21): 8, (22, 30): 4}
 SCREENS = {(720, 1560): 36, (720, 1280): 22, (1080, 2340): 8, (540, 1170): 12, (900, 1200): 10}
 LANDSCAPE_SCREENS = {(1280, 720): 2, (1200, 900): 1}
@@ -26,6 +29,7 @@ class Traits:
     """Tubes that are empty at the start."""
     balls: bool
     moment: str
+    """One of MOMENTS. A "spread" start has some liquid in every tube."""
     hidden: bool
     repeats: bool
     """A colour fills several tubes."""
@@ -34,7 +38,14 @@ class Traits:
     """The capacity of a short extra tube, which is one of `tubes`; 0 for none."""
     twins: bool
     """Two liquids are of nearly one colour, and differ by icon or pattern."""
+    curtains: int
+    """How many tubes are behind a curtain."""
     vessel: str
+    odd_vessel: bool
+    """The last tube is of another shape."""
+    glass: str
+    depth: bool
+    """The tubes are seen a little from above, so that layers curve and the surface shows."""
     shading: str
     background: str
     dark: bool
@@ -47,7 +58,15 @@ class Traits:
     buttons: bool
     banner: bool
     confetti: bool
+    caption: bool
+    """Large, thin letters across the board, as on a video's cover."""
     window: bool
+    photo: bool
+    """Taken with a camera: uneven light, glare, blur and noise."""
+    tilt: float
+    """In degrees, anticlockwise."""
+    perspective: float
+    """How much larger one side of the picture is than the other, as a share."""
     scale: float
     jpeg: int | None
     spoil: str | None
@@ -78,7 +97,7 @@ def choose_traits(seed, overrides):
         )
 
     tubes = choose("tubes", lambda rng: rng.randint(*_weighted(rng, TUBE_COUNTS)))
-    balls = chance("balls", 0.12, overrides.get("vessel", "tube") in BALL_VESSELS)
+    balls = chance("balls", 0.15, overrides.get("vessel", "tube") in BALL_VESSELS)
     needs_mixing = overrides.get("hidden") or overrides.get("stepped")
     moment = among(
         "moment",
@@ -88,17 +107,22 @@ def choose_traits(seed, overrides):
     # Nothing shows the unit of a finished board of liquid, and a player would take it for four.
     capacity = among("capacity", {4: 1} if finished and not balls else CAPACITIES)
     spare = among("spare", {1: 1} if tubes < 5 else {1: 1, 2: 9})
-    hidden = chance("hidden", 0.12, tubes >= 4 and not finished)
+    hidden = chance("hidden", 0.15, tubes >= 4 and not finished)
     stepped = chance("stepped", 0.07, tubes >= 5 and 4 <= capacity <= 6 and not finished)
     short = rarely("short_tube", 0.08, range(2, capacity) if tubes >= 6 and not stepped else (), 0)
     filled = tubes - spare - bool(short)
     repeats = choose("repeats", lambda rng: filled > MAX_COLOURS or (filled >= 4 and rng.random() < 0.05))
     twins = chance("twins", 0.07, filled >= 4 and not (hidden or repeats or balls))
+    can_cover = filled >= 4 and not (finished or stepped or twins)
+    rarely("curtains", 0.08, range(1, filled // 2 + 1) if can_cover else (), 0)
     among("vessel", BALL_VESSELS if balls else VESSELS)
+    chance("odd_vessel", 0.05, tubes >= 5 and not (balls or short or stepped))
+    among("glass", GLASSES)
+    chance("depth", 0.3)
     ball_shadings = {"flat": 3, "glossy": 5, "icons": 1}
     among("shading", {"icons": 2, "patterns": 1} if twins else ball_shadings if balls else SHADINGS)
     among("background", BACKGROUNDS)
-    chance("dark", 0.68)
+    chance("dark", 0.6)
     landscape = Random(f"{seed} landscape").random() < 0.1
     among("screen", LANDSCAPE_SCREENS if landscape else SCREENS)
     rarely("stagger", 0.1, ("rows", "zigzag"))
@@ -108,7 +132,11 @@ def choose_traits(seed, overrides):
     chance("buttons", 0.85)
     chance("banner", 0.2)
     chance("confetti", 0.5 if finished else 0.04)
+    chance("caption", 0.07)
     chance("window", 0.5 if landscape else 0.03)
+    photo = chance("photo", 0.07)
+    choose("tilt", lambda rng: round(rng.triangular(-15, 15), 1) if photo else 0)
+    choose("perspective", lambda rng: round(rng.triangular(0, 0.2, 0), 2) if photo else 0)
     rarely("scale", 0.2, (0.6, 0.7, 0.8, 0.9, 1.25), 1)
     rarely("jpeg", 0.35, (60, 70, 75, 80, 85, 90, 95))
     choose("spoil", lambda rng: None)
