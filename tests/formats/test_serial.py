@@ -21,7 +21,7 @@ def one_tube(**fields):
     [
         ([], 'a list "tubes"'),
         ({"tubes": [{}] * 201}, "too many tubes"),
-        (one_tube() | {"rules": "chess"}, '"water" or "balls"'),
+        (one_tube() | {"rules": "chess"}, '"water", "balls" or "drain"'),
         (one_tube() | {"colours": {"red": "url(x)"}}, "#rrggbb"),
         (one_tube(capacity=True), "tube 1: the capacity"),
         (one_tube(layers=["a", "a", "a"]), "3 layers, but room for only 2"),

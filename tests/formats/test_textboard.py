@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from tests.samples import BOARD, TEXT_FORMS
 from watersort import Board, InputError, Rules, Tube, format_board, parse_board
-from watersort.formats.textboard import MAX_TEXT_BYTES, decode_text, is_prose
+from watersort.formats.textboard import MAX_TEXT_BYTES, decode_text
 
 TUBES = (Tube(4, ("red", "blue", "red", "blue")), Tube(4, ("blue", "red", "blue", "red")), Tube(4))
 
@@ -50,8 +50,6 @@ def test_a_comment_can_give_the_rules():
         ("# a\n\nred 0 red 0", "line 3: 'red' is above an empty cell"),
         ("red,red,,\nred,red,,", "line 1 has blank cells"),
         ("red red\ndark green dark green", "line 2: 'dark green' would be two cells; write dark-green"),
-        ("red blue\nblue red\n- -", "line 3: '-' is no colour; write one 0"),
-        ("red blue\nblue red\n· ·", "line 3: '·' is no colour"),
         ("1: red blue\n2: blue red\n3: ", "line 3 has a tube with no cells"),
         ("Tube 1: red blue\nTube 2: blue red\nTube 3:", "line 3 has a tube with no cells"),
         ("Dear Sam, thanks again", "line 1: this is not a board"),
@@ -68,12 +66,6 @@ def test_a_fault_is_named_with_its_line(text, message):
 def test_text_past_the_limit_is_refused():
     with pytest.raises(InputError, match="the limit is 1 MB"):
         decode_text(b" " * (MAX_TEXT_BYTES + 1))
-
-
-def test_notes_are_told_from_faulty_boards():
-    assert is_prose("These are the levels that I was stuck on last week.")
-    assert not is_prose("red 0 blue")
-    assert not is_prose("甲 乙 甲 乙\n乙 甲 乙 甲")
 
 
 names = st.sampled_from(["red", "dark green", "green 2", "light blue 3", "sky", "?", "a-1", "7", "紅"])

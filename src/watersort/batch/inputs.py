@@ -8,7 +8,7 @@ from pathlib import Path
 from watersort.batch.job import STDIN, Job
 from watersort.batch.marks import head_of, is_output
 from watersort.formats.files import has_text_suffix, picture_format, system_reason
-from watersort.formats.textboard import is_prose
+from watersort.formats.textboard import may_be_board
 
 PICTURE_SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".avif", ".heic", ".heif", ".bmp", ".gif", ".tif", ".tiff"}
@@ -86,8 +86,7 @@ def is_input(path: Path) -> bool:
     if picture_format(head):
         return not is_output(path)
     if has_text_suffix(path):
-        # Without its zero bytes, a board saved as UTF-16 is no prose either, and gets its error.
-        return not is_prose(head.replace(b"\0", b"").decode("utf-8-sig", errors="replace"))
+        return may_be_board(path)
     return path.suffix.lower() in PICTURE_SUFFIXES
 
 

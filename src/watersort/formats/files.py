@@ -13,6 +13,7 @@ from watersort.puzzle.errors import InputError
 MAX_FILE_BYTES = 200_000_000
 # Enough for every signature below, and for the mark in a picture that watersort wrote.
 HEAD_BYTES = 1024
+TEXT_SUFFIXES = (".txt", ".csv", ".tsv", ".json")
 
 # Keyed by Pillow's names for the formats. AVIF comes before HEIF, whose container it shares.
 SIGNATURES = {
@@ -35,7 +36,7 @@ def picture_format(head: bytes) -> str | None:
 
 
 def has_text_suffix(path: Path) -> bool:
-    return path.suffix.lower() == ".txt"
+    return path.suffix.lower() in TEXT_SUFFIXES
 
 
 def check_size(size: int) -> None:

@@ -7,122 +7,83 @@ liquids look alike, a number after it ("green 2").
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import count
+from itertools import chain, count
 from math import cbrt, dist, hypot
+from string import ascii_lowercase
+
+from watersort.formats.spelling import colour_meant
+from watersort.formats.vocabulary import BASIC_WORDS, EXAMPLES, NAME, SHADES, TYPICAL
+from watersort.formats.vocabulary import is_colour_name as is_colour_name
 
 Rgb = tuple[int, int, int]
 Lab = tuple[float, float, float]
 
-# Each word with colours that people call by it. The first is the typical one, which is drawn.
-WORDS = {
-    "red": "d92b2b ff0000 b01c1c f04848 c8402c e0203f 961414",
-    "orange": "f58a1f ff6a10 ffa51e e07830 f0a050",
-    "yellow": "f7dc2f ffff00 f5c820 fff280 d8cc30",
-    "lime": "9ddb2c 80ff00 c4ec48 88c020",
-    "green": "2fa43c 00e000 58cc58 14602a 007800 20b868 5c9848 80d878",
-    "olive": "7d8a1e 808000 5c6420 a0a030",
-    "mint": "8fedbd 60e0a0 b8f8d0 30f0a8",
-    "teal": "14908c 0c6464 20b0a0 488888",
-    "cyan": "2fe0e6 00ffff 20c4d4 48e0c8 a0f4f4",
-    "sky": "62b2f0 90ccf4 30b4f8 55a3e5 b4d8f8",
-    "blue": "2a52dc 0000ff 1878e8 3830c4 4470b8 1450a0 5c78f0",
-    "navy": "182468 000080 203858",
-    "purple": "8432b8 800080 6428d8 a048f0 501880 8060c0 b060d0 784080",
-    "lavender": "bca2ee d8b4f0 9c94e8",
-    "magenta": "e02cc8 ff00ff c01888 e850f0",
-    "pink": "f57fb0 ffb8cc f84898 e8607c f898e0 d88898 ec2c80",
-    "maroon": "741a2c 800000 8c2048",
-    "brown": "83501f 58341c a86430 886450 a07828",
-    "peach": "ffb48e f89078",
-    "beige": "dfc9a0 c8a878 f8ecc8",
-    "white": "f6f6f6 ffffff e4e4e8",
-    "grey": "8a8d92 606468 b8b8bc 708090 484848",
-    "black": "202024 000000",
-}
-# More words that people type. They are drawn as meant, but never given.
-TYPED_WORDS = {
-    "aqua": "30e8e0", "cream": "fbf0cc", "crimson": "c8143c", "coral": "ff7f5c", "gold": "e8b820",
-    "gray": "8a8d92", "indigo": "4428a0", "lilac": "c8a2dc", "rose": "f0648c", "salmon": "fa8c78",
-    "silver": "c0c2c8", "tan": "cfa878", "turquoise": "38d4c0", "violet": "9850e8",
-}  # fmt: skip
 SPARE_ORDER = (
     "red blue yellow green orange purple pink sky brown grey lime teal "
     "magenta white navy mint maroon olive lavender beige cyan black peach"
 )
-# Each shade, as the colour that it mixes into a word's typical one, and how much of it.
-SHADES = {
-    "light": ((255, 255, 255), 0.45),
-    "pale": ((255, 255, 255), 0.7),
-    "dark": ((0, 0, 0), 0.42),
-    "deep": ((0, 0, 0), 0.62),
-    "dull": ((128, 128, 128), 0.5),
-    "bright": ((255, 255, 255), 0.15),
-}
 # Distances are in Oklab, where black to white is 1 and about 0.02 can just be seen.
 VISIBLE = 0.035
-# A colour this much lighter or darker than its word's typical one has a shade even when it is alone.
-STRIKING = 0.14
-# How much worse a second word may fit, to be used when the best one is taken.
+# How much worse a second name may fit, to be used when the best one is taken.
 SECOND_BEST = 0.03
 # Colours closer than this are not told apart at a glance in a drawn tube.
 DISTINCT = 0.05
 
-_NAME = re.compile(rf"(?:({'|'.join(SHADES)}) ?)?({'|'.join(WORDS | TYPED_WORDS)})( \d+)?")
+_HEX = re.compile("(?:#|0x)([0-9a-f]{6})", re.IGNORECASE)
 
 
-def is_colour_name(name: str) -> bool:
-    """Whether this is a name of the kind that `name_colours` gives."""
-    return _NAME.fullmatch(name) is not None
-
-
-def name_colours(colours: Sequence[Sequence[float]]) -> list[str]:
-    """A different name for each (r, g, b), in the same order."""
+def name_colours(colours: Sequence[Sequence[float]], *, taken: Iterable[str] = ()) -> list[str]:
+    """A different name for each (r, g, b), in the same order, and none of those that are `taken`."""
     labs = [oklab((int(r), int(g), int(b))) for r, g, b in colours]
-    fits = [sorted((min(dist(lab, x) for x in _examples(word)), word) for word in WORDS) for lab in labs]
-    words = [fit[0][1] for fit in fits]
-    # The most typical colour of each word is named first, and the others by how they differ from it.
-    order = sorted(range(len(labs)), key=lambda i: (dist(labs[i], _examples(words[i])[0]), labs[i]))
-    first: dict[str, Lab] = {}
-    names: dict[int, str] = {}
+    fits = [sorted((min(dist(lab, x) for x in _examples(name)), name) for name in EXAMPLES) for lab in labs]
+    best = [fit[0][1] for fit in fits]
+    # The most typical colour of each name gets it, and the others are named by how they differ from that one.
+    order = sorted(range(len(labs)), key=lambda i: (dist(labs[i], _examples(best[i])[0]), labs[i]))
+    holders = {best[i]: i for i in reversed(order)}
+    used = set(taken)
+    names = {i: name for name, i in holders.items() if name not in used}
+    used.update(holders)
     for i in order:
-        word, lab = words[i], labs[i]
-        if word not in first:
-            first[word] = lab
-            wishes = [*_shaded(word, lab, _examples(word)[0], STRIKING)[:1], word]
-        else:
-            spare = [w for far, w in fits[i] if w not in words and far < fits[i][0][0] + SECOND_BEST]
-            differs = dist(lab, first[word]) > VISIBLE
-            wishes = [*_shaded(word, lab, first[word], VISIBLE), *spare * differs]
-            wishes += [*_tinged(word, lab, first[word]), word]
-        wishes += [f"{word} {number}" for number in range(2, len(labs) + 1)]
-        names[i] = next(name for name in wishes if name not in names.values())
+        if i not in names:
+            name, lab, holder = best[i], labs[i], labs[holders[best[i]]]
+            second = [other for far, other in fits[i] if far < fits[i][0][0] + SECOND_BEST]
+            wishes = chain(
+                _by_difference(name, lab, holder),
+                second if dist(lab, holder) > VISIBLE else (),
+                (f"{name} {number}" for number in count(2)),
+            )
+            names[i] = next(wish for wish in wishes if wish not in used)
+            used.add(names[i])
     return [names[i] for i in range(len(labs))]
 
 
-def _shaded(word: str, lab: Lab, other: Lab, step: float) -> list[str]:
-    """Names that say that `lab` is lighter or darker than `other`, if it is so by more than `step`."""
-    lighter = lab[0] - other[0]
-    if abs(lighter) <= step:
-        return []
-    if word in ("white", "black"):
-        return ["light grey" if word == "white" else "dark grey"] * ((lighter < 0) == (word == "white"))
-    return [f"{shade} {word}" for shade in (("light", "pale") if lighter > 0 else ("dark", "deep"))]
-
-
-def _tinged(word: str, lab: Lab, other: Lab) -> list[str]:
-    """The name that says that `lab` is more or less colourful than `other`, if it is."""
-    brighter = hypot(*lab[1:]) - hypot(*other[1:])
-    if abs(brighter) <= VISIBLE or word in ("white", "grey", "black"):
-        return []
-    return [f"{'bright' if brighter > 0 else 'dull'} {word}"]
+def _by_difference(name: str, lab: Lab, other: Lab) -> list[str]:
+    """Names that say how `lab` visibly differs from `other`, which is called `name`."""
+    word = name.split()[-1]
+    basic = BASIC_WORDS.get(word, word)
+    lighter, brighter = lab[0] - other[0], hypot(*lab[1:]) - hypot(*other[1:])
+    # A darker sky is "blue", and a lighter dark green is "green", not "light green".
+    side = 0 if name == basic else _examples(name)[0][0] - _examples(basic)[0][0]
+    names = []
+    if abs(lighter) > VISIBLE and side * lighter < 0:
+        names.append(basic)
+    elif abs(lighter) > VISIBLE:
+        names += [f"light {basic}", f"pale {basic}"] if lighter > 0 else [f"dark {basic}"]
+    if brighter > VISIBLE and basic != "grey":
+        names.append(f"bright {basic}")
+    return names
 
 
 def colours_for(names: Iterable[str]) -> dict[str, str]:
     """A different "#rrggbb" for each name: the colour that it means, or else one unlike the others."""
     names = list(dict.fromkeys(names))
     chosen: dict[str, Rgb] = {}
-    meanings = {name: rgb for name in sorted(names) if (rgb := _meaning(name))}
-    for name, rgb in sorted(meanings.items(), key=lambda item: " " in item[0]):
+    # In a, b, c, the letters only count the colours.
+    counting = set(ascii_lowercase[: len(names)]) if len(names) > 1 else set()
+    meaningful = [] if {name.lower() for name in names} == counting else sorted(names)
+    meanings = {name: rgb for name in meaningful if (rgb := _meaning(name))}
+    for name in sorted(meanings, key=lambda name: (not is_colour_name(name), " " in name)):
+        rgb = meanings[name]
         shades = [rgb, *(mix(rgb, *shade) for shade in SHADES.values())]
         if free := next((shade for shade in shades if _stands_out(shade, chosen.values())), None):
             chosen[name] = free
@@ -145,7 +106,9 @@ def _spare_colours() -> Iterator[Rgb]:
 
 
 def _meaning(name: str) -> Rgb | None:
-    match = _NAME.fullmatch(name)
+    if code := _HEX.fullmatch(name):
+        return from_hex(code[1])
+    match = NAME.fullmatch(name) or NAME.fullmatch(colour_meant(name) or "")
     if match is None:
         return None
     shade, word, _ = match.groups()
@@ -172,12 +135,12 @@ def to_hex(rgb: Rgb) -> str:
 
 @cache
 def _typical(word: str) -> Rgb:
-    return from_hex((WORDS | TYPED_WORDS)[word][:6])
+    return from_hex(TYPICAL[word])
 
 
 @cache
-def _examples(word: str) -> list[Lab]:
-    return [oklab(from_hex(digits)) for digits in WORDS[word].split()]
+def _examples(name: str) -> list[Lab]:
+    return [oklab(from_hex(digits)) for digits in EXAMPLES[name].split()]
 
 
 @lru_cache(maxsize=512)

@@ -40,7 +40,7 @@ def _decode(file: BinaryIO) -> Image.Image:
     if kind is None:
         raise InputError(
             "this is not a picture (PNG, JPEG, WebP, AVIF, HEIC, BMP, GIF or TIFF); "
-            "a text board's name must end in .txt"
+            "a typed board's name must end in .txt, .csv or .json"
         )
     if kind == "HEIF":
         _enable_heic()

@@ -1,12 +1,13 @@
 """Boards and plans as JSON values: the one codec under JSON lines, sheets, guides and the page."""
 
 import re
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any
 
 from watersort.formats.names import colours_for
-from watersort.formats.textboard import EMPTY, cell_name, cell_word, check_name
-from watersort.puzzle.board import HIDDEN, Board, Box, Cell, IllegalPourError, Pour, Rules, Tube
+from watersort.formats.typed.words import EMPTY, cell_name, cell_word, check_name
+from watersort.puzzle.board import HIDDEN, KEYS, Board, Box, Cell, IllegalPourError, Pour, Rules, Tube
 from watersort.puzzle.counts import check_level
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.plan import Plan, Status
@@ -20,8 +21,14 @@ MAX_COORDINATE = 1_000_000
 MAX_MOVES = 5_000
 MAX_MESSAGE_LENGTH = 2_000
 
+BOARD_KEYS = ("rules", "colours", "tubes", "whole_pours", "rows")
+_KEY_TYPES = {"opens_with": str, "opens_after": int, "covered": bool, "only": str, "fixed": bool}
+_TYPE_WORDS = {str: "a colour's name", int: "a whole number", bool: "true or false"}
+
 
 def board_to_json(board: Board) -> Json:
+    """What an ordinary board lacks, such as a tube's keys, is left out."""
+    extras = {"whole_pours": board.whole_pours, "rows": list(board.rows)}
     return {
         "rules": board.rules.value,
         "colours": dict(board.colours),
@@ -30,10 +37,11 @@ def board_to_json(board: Board) -> Json:
                 "capacity": tube.capacity,
                 "layers": list(tube.layers),
                 "box": tube.box and list(map(int, tube.box)),
+                **tube.keys,
             }
             for tube in board.tubes
         ],
-    } | ({"whole_pours": True} if board.whole_pours else {})
+    } | {key: value for key, value in extras.items() if value}
 
 
 def cell_to_json(cell: Cell) -> Json:
@@ -101,11 +109,33 @@ def board_from_json(data: object, *, exact: bool = False) -> Board:
         raise InputError(f"the board has too many tubes: {len(data['tubes'])}")
     rules = data.get("rules") or Rules.WATER
     if rules not in list(Rules):
-        raise InputError('"rules" must be "water" or "balls"')
+        raise InputError('"rules" must be "water", "balls" or "drain"')
     tubes = tuple(_tube(number, tube) for number, tube in enumerate(data["tubes"], 1))
-    used = [name for tube in tubes for name in tube.layers if name != HIDDEN]
-    colours = _colours(data.get("colours") or {}, list(dict.fromkeys(used)), exact)
-    return Board(tubes, Rules(rules), colours, data.get("whole_pours") is True)
+    colours = _colours(data.get("colours") or {}, named_colours(tubes), exact)
+    rows = fitting_rows(data.get("rows"), len(tubes))
+    return Board(tubes, Rules(rules), colours, data.get("whole_pours") is True, rows)
+
+
+def named_colours(tubes: Iterable[Tube]) -> list[str]:
+    """The colours in the tubes and in their keys, in order of first appearance."""
+    names = (name for tube in tubes for name in (*tube.layers, tube.opens_with, tube.only))
+    return list(dict.fromkeys(name for name in names if name is not None and name != HIDDEN))
+
+
+def fitting_rows(rows: object, tubes: int) -> tuple[int, ...]:
+    """How many tubes stand in each row. Rows only affect drawing, so those that do not fit are dropped."""
+    if isinstance(rows, list) and all(type(row) is int and row > 0 for row in rows) and sum(rows) == tubes:
+        return tuple(rows)
+    return ()
+
+
+def tube_keys(data: Mapping[str, object]) -> Json:
+    """The keys that are set, as arguments of Tube. `check_board` says whether they suit the board."""
+    keys = {key: data[key] for key in KEYS if data.get(key) is not None}
+    for key, value in keys.items():
+        if type(value) is not _KEY_TYPES[key] or value in ("", HIDDEN):
+            raise InputError(f'"{key}" must be {_TYPE_WORDS[_KEY_TYPES[key]]}, not {str(value)[:40]!r}')
+    return keys
 
 
 def _tube(number: int, data: object) -> Tube:
@@ -118,8 +148,12 @@ def _tube(number: int, data: object) -> Tube:
         raise InputError(f"tube {number}: the layers must be a list of colour names")
     if len(layers) > capacity:
         raise InputError(f"tube {number} has {len(layers)} layers, but room for only {capacity}")
+    try:
+        keys = tube_keys(data)
+    except InputError as error:
+        raise InputError(f"tube {number}: {error}") from None
     if box is None:
-        return Tube(capacity, tuple(layers))
+        return Tube(capacity, tuple(layers), **keys)
     sound = (
         isinstance(box, list)
         and len(box) == 4
@@ -127,7 +161,7 @@ def _tube(number: int, data: object) -> Tube:
     )
     if not sound or min(box[2:]) < 1:
         raise InputError(f"tube {number}: the box must be [x, y, width, height] in whole pixels")
-    return Tube(capacity, tuple(layers), Box(*box))
+    return Tube(capacity, tuple(layers), Box(*box), **keys)
 
 
 def _colours(given: object, used: list[str], exact: bool) -> dict[str, str]:

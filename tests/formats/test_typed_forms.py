@@ -1,0 +1,289 @@
+"""One level in the forms that people and programs store it in. Each is read, or refused with a way out."""
+
+import json
+import random
+
+import pytest
+
+from watersort import Board, InputError, Rules, Tube, format_board, parse_board
+from watersort.formats.serial import board_to_json
+
+WORDS = "red red blue green\ngreen blue red blue\nblue green green red\n"
+LETTERS = "R R B G\nG B R B\nB G G R\n"
+PACKED = "RRBG\nGBRB\nBGGR\n"
+DIGITS = "1 1 2 3\n3 2 1 2\n2 3 3 1\n"
+ZEROS = "0 0 0 0\n0 0 0 0\n"
+CSV = (WORDS + ZEROS).replace(" ", ",")
+LISTS = [*(line.split() for line in WORDS.splitlines()), [], []]
+NUMBERS = [[1, 1, 2, 3], [3, 2, 1, 2], [2, 3, 3, 1], [], []]
+FROM_ZERO = [[number - 1 for number in tube] for tube in NUMBERS]
+LEVEL = [(4, [0, 0, 1, 2]), (4, [2, 1, 0, 1]), (4, [1, 2, 2, 0]), (4, []), (4, [])]
+
+
+def pattern(board):
+    """The tubes, with the colours numbered in order of appearance."""
+    numbers = {}
+    return [(t.capacity, [numbers.setdefault(name, len(numbers)) for name in t.layers]) for t in board.tubes]
+
+
+def each_line(form, text=WORDS + ZEROS, separator=" "):
+    lines = enumerate(text.splitlines(), 1)
+    return "".join(form.format(n=n, cells=separator.join(line.split())) + "\n" for n, line in lines)
+
+
+def each_list(form, tubes=LISTS, item="{}"):
+    return "".join(form.format(", ".join(map(item.format, tube))) for tube in tubes)
+
+
+def renamed(text, **names):
+    return "\n".join(" ".join(names.get(word, word) for word in line.split()) for line in text.splitlines())
+
+
+EMPTY_WORDS = ["empty", "EMPTY", "null", "None", "nil", "-", ".", "_", "·", "\u2014", "-1"]
+FORMS = {
+    **{f"{word} cells": WORDS + ZEROS.replace("0", word) for word in EMPTY_WORDS},
+    **{
+        f"{word} tube": f"{WORDS}{word}\n{word}"
+        for word in [*EMPTY_WORDS, "(empty)", "[]", "{}", "()", "[ ],"]
+    },
+    **{f"header {h!r}": f"{h}\n{WORDS}{ZEROS}" for h in ["5", "4", "5 4", "4,5", "3 2", "3 2 4", "5\n4"]},
+    **{f"header {h!r} on digits": f"{h}\n{DIGITS}{ZEROS}" for h in ["5", "4", "3", "5 4", "3 2", "3\n2\n4"]},
+    **{f"packed with {mark}": PACKED + f"{mark * 4}\n" * 2 for mark in "0._-"},
+    **{f"title {t!r}": f"{t}\n{WORDS}{ZEROS}" for t in ["Level 5 - hard", "[Level 5]", "5 tubes", "n=5 k=4"]},
+    "title and header": f"Level 7\n5 4\n{DIGITS}{ZEROS}",
+    "named sizes": f"tubes: 5\ncapacity: 4\n{WORDS}[]\n[]",
+    "packed digits": (DIGITS + ZEROS).replace(" ", ""),
+    "packed digits with a header": "5 4\n" + (DIGITS + ZEROS).replace(" ", ""),
+    "packed with a title": f"Level12\n{PACKED}0 0 0 0\n0 0 0 0",
+    "packed with a title as long as a tube": f"EASY\n{PACKED}empty\nempty",
+    "packed with labels": each_line("{n}: {cells}", PACKED + "0000\n0000"),
+    "packed emoji": "🟥🟥🟦❤️\n❤️🟦🟥🟦\n🟦❤️❤️🟥\n0000\n0000",
+    "packed in both cases": "bbBg\ngBbB\nBggb\n....\n....",
+    "letters in either case": LETTERS.replace("R", "r", 1) + ZEROS,
+    "hex": renamed(WORDS + ZEROS, red="#FF0000", blue="#0000ff", green="#00aa00") + " # spare",
+    "short hex": renamed(WORDS + ZEROS, red="#f00", blue="#00f", green="#0a0"),
+    "a comment that looks like hex": f"#facade\n#123 from the train\n{WORDS}{ZEROS}",
+    "names with spaces": CSV.replace("red", "azul claro").replace("blue", "azul"),
+    "quoted names with spaces": each_line("'{cells}'", separator="' '").replace("red", "sky blue"),
+    "a forgotten comma": CSV.replace("red,red,", "red red,"),
+    "top first": "# Order: Top First\n" + "".join(" ".join(tube[::-1] or "-") + "\n" for tube in LISTS),
+    "csv for excel": "sep=;\n" + CSV.replace(",", ";").replace("\n", ";\r\n") + ";;;;\r\n",
+    "csv with column names": "c1,c2,c3,c4\n" + CSV,
+    "csv with names and labels": "tube,bottom,2,3,top\n" + each_line("{n},{cells}", separator=","),
+    "csv from pandas": ",0,1,2,3\n" + each_line("{n},{cells}", separator=","),
+    "csv of floats": each_line("{cells}.0", DIGITS + ZEROS, ".0,"),
+    "csv with labelled blank tubes": each_line("Tube {n},{cells}", separator=",").replace("0", ""),
+    "letters as labels": "".join(f"{a}: {b}\n" for a, b in zip("VWXYZ", CSV.splitlines(), strict=True)),
+    "bullets": each_line("- {cells}"),
+    "markdown": "| one | two | three | four |\n|---|---|---|---|\n"
+    + each_line("| {cells} |", separator=" | "),
+    "yaml": "tubes:\n" + each_list("  - [{}]\n"),
+    "one list a line": each_list("[{}],\n", item="'{}'"),
+    "one tuple a line": each_list("({})\n", NUMBERS),
+    "braces": each_line("{{{cells}}},", separator=", "),
+    "constructors": each_list("new Tube({}),\n", item="Color.{}"),
+    "assignments": each_list("tube = [{}]\n"),
+    "lists in one line": each_list("[{}], "),
+    "python": f"# level 3\nlevel = {LISTS}  # easy",
+    "python tuples": repr(tuple(map(tuple, NUMBERS))),
+    "python with None": repr([tube or [None] * 4 for tube in LISTS]),
+    "python dict": repr({"name": "Level #3", "capacity": 4, "tubes": LISTS}),
+    "numpy": "[[1 1 2 3]\n [3 2 1 2]\n [2 3 3 1]\n [0 0 0 0]\n [0 0 0 0]]",
+    "c": "int tubes[5][4] = {\n" + each_line("  {{{cells}}}, // {n}", DIGITS + ZEROS, ", ") + "};",
+    "rust": "let level = vec![\n" + each_list("  vec![{}],\n", item="Colour::{}") + "];",
+    "javascript": "const level = {\n  id: 3,\n  bottles: [" + each_list("[{}],", item="'{}'") + "],\n};",
+    "json list": json.dumps(LISTS),
+    "json, one cell a line": json.dumps({"tubes": LISTS}, indent=2),
+    "json from a chat": f"```json\n{json.dumps(LISTS, indent=1)}\n```",
+    "json from zero": json.dumps(FROM_ZERO),
+    "json from zero with -1": json.dumps([tube or [-1] * 4 for tube in FROM_ZERO]),
+    "json with blanks": json.dumps([tube or [""] * 4 for tube in LISTS]),
+    "json with null tubes": json.dumps([tube or None for tube in LISTS]),
+    "json of packed strings": json.dumps({"flasks": [*PACKED.split(), "", ""]}),
+    "json among other lists": json.dumps({"colors": LISTS[0], "tubes": LISTS, "moves": [[1, 4], [2, 5]]}),
+    "json in a wrapper": json.dumps({"level": {"number": 3, "state": NUMBERS}}),
+    "json of objects": json.dumps([{"id": at, "colors": tube} for at, tube in enumerate(LISTS)]),
+    "json by tube number": json.dumps({f"tube{at + 8}": LISTS[at] for at in (4, 3, 2, 1, 0)}),
+    "json top first": json.dumps({"order": "top-first", "tubes": [tube[::-1] for tube in LISTS]}),
+    "json with numbers as layers": json.dumps({"tubes": [{"capacity": 4, "layers": t} for t in NUMBERS]}),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_the_level_is_read(form):
+    board = parse_board(FORMS[form])
+    assert pattern(board) == LEVEL
+    assert parse_board(format_board(board)).tubes == board.tubes
+
+
+COLUMNS = "green blue red 0 0\nblue red green 0 0\nred blue green 0 0\nred green blue 0 0\n"
+TOP_FIRST = "".join(" ".join(tube[::-1] or "0000") + "\n" for tube in LISTS)
+# Each text, what its message must say, and the text after doing as it says.
+REFUSED = {
+    "wrong header": (f"6\n{WORDS}{ZEROS}", "line 1: '6' does not agree with the 5 tubes of 4", WORDS + ZEROS),
+    "wrong pair": (f"6 4\n{DIGITS}{ZEROS}", "line 1: '6 4' does not agree.*remove", DIGITS + ZEROS),
+    "missing tubes": (f"5\n{PACKED}", "line 1: '5' does not agree.*is 0 0 0 0", f"5\n{PACKED}{ZEROS}"),
+    "wrong named count": (
+        f"tubes: 5\n{WORDS}0 0 0 0",
+        "line 1: 'tubes: 5' does not",
+        f"tubes: 5\n{WORDS}{ZEROS}",
+    ),
+    "stray first": (f"x\n{WORDS}{ZEROS}", "line 1: 'x' is no part of the level", WORDS + ZEROS),
+    "stray last": (f"{WORDS}{ZEROS}end", "line 6: 'end' is no part", WORDS + ZEROS),
+    "stray colour": (f"{WORDS}red\n{ZEROS}", "line 4: 'red' is no part", WORDS + ZEROS),
+    "stray words": (f"{WORDS}[]\n[]\ngood luck", "line 6: 'good luck' is no part", WORDS + "[]\n[]"),
+    "stray packed": (f"{PACKED}0000\n0000\nend", "line 6: 'end' is no part", PACKED + "0000\n0000"),
+    "stray in a list": (json.dumps([*LISTS, "end"]), "tube 6: 'end' is no part", json.dumps(LISTS)),
+    "columns": (COLUMNS, "add the line: # tubes: columns", COLUMNS + "# tubes: columns"),
+    "one cell a line": ((WORDS + ZEROS).replace(" ", "\n"), "line 1: 'red' would be a tube of one", CSV),
+    "one line": (CSV.replace("\n", ";"), "line 1: the whole board.*one line a tube", CSV),
+    "lone zeros": (WORDS + "0\n0", "line 4: a lone 0.*write 0 0 0 0", WORDS + ZEROS),
+    "blank cells": (CSV.replace("0", ""), "line 4 has blank cells; write 0", CSV),
+    "top before bottom": (
+        "top,2,3,bottom\n" + TOP_FIRST,
+        "line 1: .*`# order: top-first`",
+        "# order: top-first\ntop,2,3,bottom\n" + TOP_FIRST,
+    ),
+    "two words": (
+        (WORDS + ZEROS).replace("red", "azul claro"),
+        "line 1: 'azul claro' would be two cells; write azul-claro",
+        (WORDS + ZEROS).replace("red", "azul-claro"),
+    ),
+    "zero as a colour": (
+        "0 0 1 2\n2 1 0 1\n1 2 2 0\n" + ZEROS,
+        "line 1: .* if 0 is a colour, give it another number",
+        "9 9 1 2\n2 1 9 1\n1 2 2 9\n" + ZEROS,
+    ),
+    "two levels": (
+        json.dumps({"a": LISTS, "b": NUMBERS}),
+        r'2 lists .* \("a", "b"\)',
+        json.dumps({"a": LISTS}),
+    ),
+    "cut off": (json.dumps(LISTS, indent=1)[:-6], "line 1: this '\\[' is never closed", json.dumps(LISTS)),
+    "unknown rules": (f"# rules: sand\n{CSV}", "line 1: .* water, balls or drain, not 'sand'", CSV),
+    "unknown order": (f"{CSV}# order: upside down", "line 6: .* top-first or bottom-first", CSV),
+}
+
+
+@pytest.mark.parametrize(("text", "message", "mended"), REFUSED.values(), ids=REFUSED)
+def test_the_cause_is_named_and_obeying_gives_the_level(text, message, mended):
+    with pytest.raises(InputError, match=message):
+        parse_board(text)
+    assert pattern(parse_board(mended)) == LEVEL
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            "[[1, 2, 0, 0], [2, 1, 1, 0], [1, 2, 2, 0], []]",
+            "tube 1: 0 may be a colour here, or an empty cell",
+        ),
+        ("0 0 red blue\n0 0 blue red", "line 1: 'red' is above an empty cell.*--top-first"),
+        ("red,blue,red,\nblue,,,\n0,0,0,0\nred,red,blue,blue", "line 1 has blank cells"),
+        ("[[1, 1, 2, 3, 3], [2, 1, 2], [2, 3, 3, 1], []]", "tube 1: it has 5 cells, but a tube here holds 4"),
+        (f"5 5\n? ? ? red\n? ? ? blue\n{ZEROS}", "line 1: '5 5' does not agree"),
+        (f"? ? ? red\n? ? ? blue\n{ZEROS}the end", "line 5: 'the end' is no part"),
+        ("# rules: balls\n# rules: water\na a", "line 2: an earlier line says 'rules: balls'"),
+        ('{"rules": "sand", "tubes": [[1], []]}', "water, balls or drain, not 'sand'"),
+        ('{"name": "watersort", "version": 1}', "no list of tubes"),
+        ("[[], []]", "no tube holds any liquid"),
+        (json.dumps({"levels": [{"tubes": LISTS}] * 3}), "3 lists .* keep one level in a file"),
+        ("[" * 100_000, "nested too deeply"),
+        ("a b\n" * 100_000, "too many tubes"),
+        ("a " * 400_000, "line 1 is too long"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_fault_is_named(text, message):
+    with pytest.raises(InputError, match=message):
+        parse_board(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "tubes"),
+    [
+        ("[[1, 1, 2], [2, 1, 2, 1], [2], []]", [(4, "112"), (4, "2121"), (4, "2"), (4, "")]),
+        ("[[1, 1, 2], [2, 1, 2], [2, 1], []]", [(4, "112"), (4, "212"), (4, "21"), (4, "")]),
+        ("ab\nbab\na\nempty", [(3, "ab"), (3, "bab"), (3, "a"), (3, "")]),
+        ('{"tubeSize": 4, "tubes": [[1, 1], [1, 1]]}', [(4, "11"), (4, "11")]),
+        ('{"capacities": [2, 2, 1], "tubes": [[1, 2], [2, 1], []]}', [(2, "12"), (2, "21"), (1, "")]),
+        ("1 . . .\n1 1 1 .", [(4, "1"), (4, "111")]),
+        ("??a\n??b\n000", [(3, "??a"), (3, "??b"), (3, "")]),
+        ("a b a\nb a b\n0", [(3, "aba"), (3, "bab"), (1, "")]),
+        ("a\na b 0\nb a b", [(1, "a"), (3, "ab"), (3, "bab")]),
+        ("2 2\n1 3 1\n3 1 3\n0 0 0", [(2, "22"), (3, "131"), (3, "313"), (3, "")]),
+        ("tube 1: c\na b\nb a\n0 0", [(1, "c"), (2, "ab"), (2, "ba"), (2, "")]),
+    ],
+)
+def test_each_tube_gets_its_capacity(text, tubes):
+    assert parse_board(text).tubes == tuple(Tube(capacity, tuple(layers)) for capacity, layers in tubes)
+
+
+def test_top_first_applies_once_and_only_where_the_file_does_not_say():
+    own = json.dumps(board_to_json(parse_board(CSV)))
+    for text in (TOP_FIRST, "# order: top-first\n" + TOP_FIRST, "# order: bottom-first\n" + CSV, own):
+        assert pattern(parse_board(text, top_first=True)) == LEVEL
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["rules: balls\n" + CSV, "# rules: balls,,,\n" + CSV, json.dumps({"rules": "Balls", "tubes": LISTS})],
+)
+def test_stated_rules_are_kept(text):
+    assert parse_board(text).rules is Rules.BALLS
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda board: json.dumps(board),
+        lambda board: json.dumps({"input": "a.png", "board": board, "moves": [{"from": 1, "to": 2}] * 2}),
+        lambda board: f"// from a chat\n```json\n{json.dumps(board, indent=1)[:-2]},\n}}\n```",
+    ],
+)
+def test_watersorts_own_json_is_read_exactly(wrap):
+    tubes = (Tube(2, ("Dark Red", "?"), (1, 2, 3, 4)), Tube(3, fixed=True))
+    board = Board(tubes, Rules.DRAIN, {"Dark Red": "#123456"})
+    assert parse_board(wrap(board_to_json(board))) == board
+
+
+def test_hex_colours_are_drawn_exactly_and_named_in_words():
+    board = parse_board("#FF0000 #00f red\n#0000FF #ff0000 red")
+    assert board.tubes[0].layers == ("red 2", "blue", "red")
+    assert (board.colours["red 2"], board.colours["blue"]) == ("#ff0000", "#0000ff")
+
+
+@pytest.mark.parametrize("names", [list("123456"), list("abcdef"), ["red", "blue", "sky", "uno", "dos", "7"]])
+def test_any_position_is_read_back_as_written(names):
+    """Mixed sizes, spare tubes, hidden cells and numbered colours must not pass for headers or strays."""
+    rng = random.Random(0)
+    for _ in range(300):
+        usual = rng.randint(2, 5)
+        sizes = [rng.choice([usual] * 5 + [2, 3, 6]) for _ in range(rng.randint(2, 6))]
+        units = [name for name, size in zip(names, sizes, strict=False) for _ in range(size)]
+        rng.shuffle(units)
+        tubes = [Tube(size, [units.pop() for _ in range(size)]) for size in sizes]
+        board = Board([*tubes, Tube(usual), Tube(rng.randint(1, usual))])
+        for _ in range(rng.randint(0, 6)):
+            board = board.after(rng.sample(pours := board.legal_pours(), min(1, len(pours))))
+        tubes = list(board.tubes)
+        if rng.random() < 0.3:
+            tubes = [t.with_layers(["?"] * (len(t.layers) - 1) + list(t.layers[-1:])) for t in tubes]
+        text = format_board(Board(tubes))
+        assert list(parse_board(text).tubes) == tubes, text
+
+
+def test_no_damage_gives_anything_but_a_board_or_an_input_error():
+    rng = random.Random(0)
+    texts, refused = [*FORMS.values(), *(text for text, _, _ in REFUSED.values())], 0
+    for _ in range(2_000):
+        text = list(rng.choice(texts))
+        for _ in range(rng.randint(1, 4)):
+            at = rng.randrange(len(text) + 1)
+            text[at : at + rng.choice([0, 1, 1, 30])] = rng.choice(["", *"[]{}(),:\"'#\n\t 0-?=\0²\ud800"])
+        try:
+            assert parse_board("".join(text)).tubes
+        except InputError:
+            refused += 1
+    assert 0 < refused < 2_000
