@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,6 +7,7 @@ from hypothesis import strategies as st
 from tests.samples import BOARD, TEXT_FORMS
 from watersort import Board, InputError, Rules, Tube, format_board, parse_board
 from watersort.formats.textboard import MAX_TEXT_BYTES, decode_text
+from watersort.puzzle.counts import counts_add_up
 
 TUBES = (Tube(4, ("red", "blue", "red", "blue")), Tube(4, ("blue", "red", "blue", "red")), Tube(4))
 
@@ -74,5 +77,11 @@ tubes = st.builds(lambda some, room: Tube(len(some) + room, tuple(some)), st.lis
 
 @given(st.lists(tubes, min_size=1, max_size=6), st.sampled_from(Rules))
 def test_a_printed_board_is_read_back(tubes, rules):
-    board = parse_board(format_board(Board(tuple(tubes), rules)))
-    assert (board.tubes, board.rules) == (tuple(tubes), rules)
+    """Only a board that is no level can be taken for another layout: in columns, or all on one line."""
+    printed = Board(tuple(tubes), rules)
+    try:
+        board = parse_board(format_board(printed))
+    except InputError as error:
+        assert re.search("the columns do|the whole board seems", str(error)) and not counts_add_up(printed)
+    else:
+        assert (board.tubes, board.rules) == (printed.tubes, rules)

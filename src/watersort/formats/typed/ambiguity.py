@@ -133,5 +133,6 @@ def _refuse_other_layouts(table: Table) -> None:
 
 
 def _is_dealt(table: Table) -> bool:
-    """Whether this is a level with several mixed tubes, which rows seldom make by chance."""
-    return table.is_level and sum(len(set(row.units)) > 1 for row in table.rows) > 2
+    """Whether this is a level with several colours and mixed tubes, which seldom comes by chance."""
+    mixed = sum(len(set(row.units)) > 1 for row in table.rows)
+    return table.is_level and min(mixed, len(table.colours)) > 2
