@@ -1,9 +1,9 @@
 """Outcomes in words. The solver gives codes, and every message and caption about a plan is worded here."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from watersort.puzzle.board import Board, Rules
+from watersort.puzzle.board import HIDDEN, Board, Cell, Rules
 from watersort.puzzle.plan import Code, Note, Plan, Status
 
 CLAUSES = {
@@ -36,8 +36,8 @@ CLAUSES = {
     Code.SHOW_START: "the first screenshot seems to be from the middle of a game, so give a fresh one",
     Code.REMEMBERED: "every layer seen so far is remembered",
     Code.RESTART_MAY_DIFFER: "if it then looks different from the first screenshot, give a fresh one",
-    Code.RESTART_AND_SHOW: "or restart the level and give a fresh screenshot",
-    Code.CHECK_ANSWERS: "a restart would not help, so check the answers",
+    Code.RESTART_AND_SHOW: "undo some {move}s, or restart the level, and give a fresh screenshot",
+    Code.CHECK_ANSWERS: "neither undo nor a restart would help, so check the answers",
     Code.ON_PLAN: "on the plan after {counted}",
     Code.OFF_PLAN: "off the plan",
     Code.UNDO: "undo {counted}, or restart the level",
@@ -52,6 +52,10 @@ CLAUSES = {
     Code.UNDO_IF_LAST: "if your last {move} was from tube {tube} to tube {target}, undo just that",
     Code.MAY_DIFFER: "the {move}s that led here are ambiguous, so the game may then look a little different",
 }
+
+CHECK_POSITION = (
+    "the game may now differ from this position: compare them, and if so give a fresh screenshot or restart"
+)
 
 
 def noted(plan: Plan, *notes: Note | Code) -> Plan:
@@ -84,6 +88,19 @@ def guess(board: Board) -> str:
     """The one case in which a board can be finished with nothing more uncovered."""
     parts = ["each hidden unit has the colour that lies on it"] * board.has_hidden
     return " and ".join(parts + ["the covered tubes are empty"] * board.has_covered)
+
+
+def corrections(changed: Mapping[Cell, tuple[str, str]]) -> tuple[str, ...]:
+    """What a screenshot showed of answered cells. Each has its colour as believed before, and as now."""
+    return tuple(
+        f"layer {cell.level + 1} from the bottom of tube {cell.tube} "
+        + (f"may not be {old}, so it counts as unknown again" if new == HIDDEN else f"is {new}, not {old}")
+        for cell, (old, new) in changed.items()
+    )
+
+
+def dropped_answer(tube: int) -> str:
+    return f"a later answer about tube {tube} no longer fits, so it is left out"
 
 
 def move_word(board: Board) -> str:

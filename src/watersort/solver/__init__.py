@@ -1,7 +1,9 @@
-"""The fewest pours for a board, and the guide through hidden layers. It knows no pixels."""
+"""The fewest pours for a board, the guide through a level, and the way back after a slip."""
 
-from watersort.solver.hidden.guide import Advice, Guide, Next
-from watersort.solver.hidden.memory import Question
+from watersort.solver.guide.advising import Next
+from watersort.solver.guide.guide import Advice, Guide
+from watersort.solver.guide.questions import Answer, Question
+from watersort.solver.recovery import recover
 from watersort.solver.solving import is_solvable, solve
 
-__all__ = ["Advice", "Guide", "Next", "Question", "is_solvable", "solve"]
+__all__ = ["Advice", "Answer", "Guide", "Next", "Question", "is_solvable", "recover", "solve"]

@@ -1,5 +1,7 @@
 """A plan as the page holds it, and the searches that make one. These run in the search processes."""
 
+from dataclasses import asdict
+
 import watersort
 from watersort import Guide, Plan
 from watersort.formats.serial import Json, board_from_json, board_to_json, plan_to_json
@@ -37,7 +39,7 @@ def _advice_to_json(advice: Advice, background: str | None) -> Json:
         "guide": {
             "state": guide.to_json(),
             "next": advice.next,
-            "question": advice.question and vars(advice.question),
+            "question": advice.question and asdict(advice.question),
             "learnt": board_to_json(guide.first),
             "restarts": guide.restarts,
             "can_undo": guide.can_undo,

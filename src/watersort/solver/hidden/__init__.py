@@ -1,1 +1,1 @@
-"""Hidden layers: plans that uncover one, and the guide that remembers them."""
+"""Plans for boards that are partly out of sight, under hidden layers or covers."""

@@ -13,7 +13,12 @@ from watersort.puzzle.keys import key_colours
 
 
 def hidden_cells(board: Board) -> frozenset[Cell]:
-    return frozenset(cell for cell, colour in contents(board).items() if colour == HIDDEN)
+    return frozenset(
+        Cell(number, level)
+        for number, tube in enumerate(board.tubes, 1)
+        for level, colour in enumerate(tube.layers)
+        if colour == HIDDEN
+    )
 
 
 def contents(board: Board) -> dict[Cell, str]:
@@ -24,17 +29,36 @@ def contents(board: Board) -> dict[Cell, str]:
     }
 
 
+def recoloured(board: Board, colours: Mapping[Cell, str]) -> Board:
+    """The board with these colours in those of the cells that hold a unit."""
+    tubes = list(board.tubes)
+    for (number, level), colour in colours.items():
+        layers = tubes[number - 1].layers
+        if level < len(layers) and layers[level] != colour:
+            tubes[number - 1] = tubes[number - 1].with_layers((*layers[:level], colour, *layers[level + 1 :]))
+    return replace(board, tubes=tuple(tubes))
+
+
 def filled(board: Board, colours: Mapping[Cell, str]) -> Board:
     """The board with these colours in those of the cells that it hides."""
-    tubes = list(board.tubes)
-    for index, tube in enumerate(tubes):
-        if HIDDEN in tube.layers:
-            layers = (
-                colours.get(Cell(index + 1, level), old) if old == HIDDEN else old
-                for level, old in enumerate(tube.layers)
-            )
-            tubes[index] = replace(tube, layers=tuple(layers))
-    return replace(board, tubes=tuple(tubes))
+    hidden = hidden_cells(board) if colours else ()
+    return recoloured(board, {cell: colour for cell, colour in colours.items() if cell in hidden})
+
+
+def untouched(board: Board, veiled: frozenset[Cell] = frozenset()) -> dict[Cell, str]:
+    """The units that no pour can have put there, so that every position of the level agrees on them.
+
+    A pour lands on its own colour, so they are those under a tube's top run, with the lowest of that run. No
+    pour has reached a `veiled` cell either, or the unit on it. Under drain rules the layers sink, so there
+    the levels are counted down from the lowest unit of the top run.
+    """
+    cells = {}
+    for number, tube in enumerate(board.tubes, 1):
+        under = max([len(tube.layers) - tube.run, *(level + 1 for at, level in veiled if at == number)])
+        layers = tube.layers[: under + 1] if under else ()
+        for level, colour in enumerate(layers[::-1] if board.rules is Rules.DRAIN else layers):
+            cells[Cell(number, level)] = colour
+    return cells
 
 
 def is_fresh(board: Board) -> bool:
@@ -44,10 +68,10 @@ def is_fresh(board: Board) -> bool:
 
 
 def possible_colours(board: Board) -> list[str | None]:
-    """What the counts allow a hidden unit to be. None stands for a colour that has not been seen."""
+    """The colours that the counts allow for a unit out of sight. None stands for one not yet seen."""
     counts, amounts = count_units(board), whole_amounts(board)
     hidden = counts.pop(HIDDEN, 0)
-    if not hidden:
+    if not hidden and not board.has_covered:
         return []
     spare = hidden + covered_cells(board) - sum(shortfall(count, amounts) for count in counts.values())
     unseen = [colour for colour in key_colours(board) if colour not in counts]

@@ -44,6 +44,12 @@ def outlook(board: Board, deadline: float) -> bool | None:
     return False if any_uncovering(board, deadline) == [] and not last_hope(board, deadline) else None
 
 
+def has_way_on(board: Board, deadline: float) -> bool:
+    """Whether a board is proven solvable or, where that depends on what is unseen, is not proven lost."""
+    found = outlook(board, deadline)
+    return board.has_unknown if found is None else found
+
+
 def last_hope(board: Board, deadline: float) -> Plan | None:
     """Where no play uncovers anything, a plan for the one case in which nothing need be uncovered."""
     if not board.has_unknown:
