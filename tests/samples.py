@@ -14,7 +14,7 @@ FIXTURES = ROOT / "fixtures"
 SHOT = FIXTURES / "level.png"
 
 BOARD = "red blue red blue\nblue red blue red\n0 0 0 0\n"
-DEAD_END = "red blue\nblue red\n"
+DEAD_END = "red blue red blue\nblue red blue red\n0\n"
 # Each is BOARD.
 TEXT_FORMS = {
     "bom": "\ufeff" + BOARD,

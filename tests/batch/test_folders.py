@@ -1,3 +1,4 @@
+import json
 import os
 import resource
 import shutil
@@ -101,6 +102,15 @@ def test_a_board_saved_as_utf_16_is_not_passed_over_as_prose(put):
     (line,) = lines("solve", "in")
     assert (line["input"], line["status"]) == ("in/board.txt", "error")
     assert "UTF-8" in line["message"]
+
+
+def test_json_and_csv_files_are_inputs_only_if_they_are_boards(put):
+    put("in/a.csv", data=BOARD.replace(" ", ",").encode())
+    put("in/b.json", data=json.dumps([line.split() for line in BOARD.splitlines()]).encode())
+    put("in/package.json", data=b'{"name": "sorter", "files": ["src", "docs"]}')
+    put("in/scores.csv", data=b"level,moves,date\n1,12,monday\n2,31,friday\n")
+    found = [(line["input"], len(line["moves"])) for line in lines("solve", "in", "--no-image")]
+    assert found == [("in/a.csv", 7), ("in/b.json", 7)]
 
 
 def test_a_terminal_shows_progress(put):

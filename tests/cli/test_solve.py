@@ -99,7 +99,35 @@ def test_options_reach_the_solver():
     assert plan(SPLIT, "--whole-pours")["moves"] != plan(SPLIT)["moves"]
     assert plan(DEAD_END)["extra_tube_helps"] is True
     helped = plan(DEAD_END, "--extra-tubes", "1")
-    assert (helped["status"], helped["extra_tubes"], len(helped["board"]["tubes"])) == ("solved", 1, 3)
+    assert (helped["status"], helped["extra_tubes"], len(helped["board"]["tubes"])) == ("solved", 1, 4)
+
+
+def test_the_extra_tube_on_offer_is_as_small_as_the_verdict_says():
+    shown = run("solve", "-", "--no-image", stdin=DEAD_END).stdout
+    assert "even one that holds only 2 units" in shown
+    assert shown.endswith("solve it with --extra-tubes 1 --extra-capacity 2\n")
+    for options in shown.split()[-4:], ["--extra-capacity", 2]:
+        (line,) = lines("solve", "-", "--no-image", *options, stdin=DEAD_END)
+        assert (line["status"], [t["capacity"] for t in line["board"]["tubes"]]) == ("solved", [4, 4, 1, 2])
+
+
+@pytest.mark.parametrize("arguments", ["full.txt", "shot.png --board full.txt"])
+def test_a_board_with_no_room_is_an_error_unless_extra_tubes_give_it_some(arguments):
+    Path("full.txt").write_text(BOARD.replace("0 0 0 0", ""))
+    (line,) = lines("solve", *arguments.split(), "--no-image")
+    assert (line["status"], "--extra-tubes" in line["message"]) == ("error", True)
+    assert len(lines("solve", *arguments.split(), "--no-image", "--extra-tubes", 1)[0]["moves"]) == 7
+
+
+@pytest.mark.parametrize("command", ["read top.csv", "solve top.csv", "solve shot.png --board top.csv"])
+def test_a_board_can_be_given_top_first(command):
+    Path("top.csv").write_text("0,red,blue\nred,blue,blue\n0,0,red\n")
+    (line,) = lines(*command.split(), "--top-first")
+    assert [t["layers"] for t in line["board"]["tubes"]] == [
+        ["blue", "red"],
+        ["blue", "blue", "red"],
+        ["red"],
+    ]
 
 
 def test_a_split_pour_is_marked():

@@ -44,7 +44,7 @@ def test_all_that_was_offered_still_is(part):
     assert list(losses(RELEASED[part], PARTS[part]())) == []
 
 
-@pytest.mark.parametrize(("name", "status"), [("balls", 0), ("hidden", 0), ("dead-end", 3), ("missing", 1)])
+@pytest.mark.parametrize(("name", "status"), [("balls", 0), ("hidden", 0), ("stuck", 3), ("missing", 1)])
 def test_exit_statuses(name, status):
     assert run("solve", STORED / f"{name}.txt", "--no-image").exit_code == status
 

@@ -1,5 +1,6 @@
 """The options that subcommands share, and what `-o` means."""
 
+import math
 import os
 import sys
 from pathlib import Path
@@ -12,7 +13,7 @@ from watersort.batch.inputs import PICTURE_SUFFIXES, is_folder
 from watersort.batch.outputs import Destination
 from watersort.puzzle.board import Rules
 
-MANY = "Many inputs"
+PLAN, PICTURE, MANY = "The plan", "The picture", "Many inputs"
 
 
 def flag(*names: str, **settings: Any) -> Any:
@@ -26,12 +27,19 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
+def a_number(value: float | None) -> float | None:
+    """An option's callback. "nan" passes for a float within any range."""
+    if value is not None and math.isnan(value):
+        raise typer.BadParameter("give a number")
+    return value
+
+
 Version = Annotated[bool, flag("--version", callback=_show_version, is_eager=True, help="Print the version.")]
 Names = Annotated[
     list[str],
     typer.Argument(
         metavar="INPUT",
-        help="A screenshot, a text board (.txt, or - for standard input), or a folder of them.",
+        help="A screenshot, a typed board (.txt, .csv, .json, or - for standard input), or a folder.",
         show_default=False,
     ),
 ]
@@ -49,9 +57,19 @@ RulesOption = Annotated[
     Rules | None,
     typer.Option(
         case_sensitive=False,
-        help="Balls move one at a time. Default: what the picture shows; water for a text board.",
+        help="Balls move one at a time; under drain, the bottom run leaves. "
+        "Default: what the picture shows; water for a typed board.",
     ),
 ]
+TopFirst = Annotated[bool, flag("--top-first", help="A typed board lists each tube from the top down.")]
+TimeLimit = Annotated[
+    float,
+    typer.Option(min=0, callback=a_number, metavar="SECONDS", help="For each board.", rich_help_panel=PLAN),
+]
+WholePours = Annotated[
+    bool, flag("--whole-pours", help="Never pour a run that does not fit whole.", rich_help_panel=PLAN)
+]
+NoImage = Annotated[bool, flag("--no-image", help="Write no image.", rich_help_panel=PICTURE)]
 Recursive = Annotated[
     bool, flag("-r", "--recursive", help="Look in folders within folders.", rich_help_panel=MANY)
 ]

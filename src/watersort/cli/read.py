@@ -15,6 +15,7 @@ def read(
     names: options.Names,
     as_json: options.AsJson = False,
     rules: options.RulesOption = None,
+    top_first: options.TopFirst = False,
     debug: Annotated[
         bool,
         options.flag(
@@ -45,5 +46,5 @@ def read(
         )
     options.refuse_if(debug and output == "-" and as_json, "-o -", "it cannot go with --json")
     destination = options.destination(output, names, ".debug.png") if debug else None
-    settings = Settings(rules=rules)
+    settings = Settings(rules=rules, top_first=top_first)
     Run(names, settings, destination, as_json, recursive, jobs, board_file=board_file).once()

@@ -40,7 +40,7 @@ def in_full(result: Result, hint: int | None, titled: bool) -> None:
     (note if result.status in FAILURES else say)(verdict(result))
     written(result)
     if result.plan and result.plan.extra_tube_helps:
-        say(f"For that plan, solve it with --extra-tubes {result.plan.extra_tubes + 1}")
+        say(f"For that plan, solve it with {_one_more_tube(result.plan)}")
     elif result.status is Status.PARTIAL and not titled:
         say("To be led through the whole level, solve it with --ask")
     if result.status is Status.UNREADABLE and not titled:
@@ -113,6 +113,13 @@ def summary(counts: Summary, left_out: list[str]) -> Text:
     if left_out:
         lines.append(Text(f"Left out, as neither screenshots nor boards: {_a_few(left_out)}"))
     return Text("\n").join(lines)
+
+
+def _one_more_tube(plan: Plan) -> str:
+    """The options for the tube that saves a dead end. All extra tubes have one size."""
+    capacities = [tube.capacity for tube in plan.board.tubes]
+    size = max(plan.extra_capacity or max(capacities), capacities[-1] if plan.extra_tubes else 0)
+    return f"--extra-tubes {plan.extra_tubes + 1}" + f" --extra-capacity {size}" * (size < max(capacities))
 
 
 def _a_few(names: list[str]) -> str:

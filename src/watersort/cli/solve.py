@@ -1,6 +1,5 @@
 """`watersort solve`."""
 
-import math
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -10,41 +9,48 @@ import typer
 from watersort.batch.inputs import is_folder
 from watersort.batch.job import STDIN
 from watersort.cli import options
-from watersort.cli.options import MANY, flag, refuse_if
+from watersort.cli.options import MANY, PICTURE, PLAN, flag, refuse_if
 from watersort.cli.running import Run
 from watersort.cli.terminal import ending_on_error
 from watersort.cli.typed import board_text
 from watersort.pipeline.steps import Settings
-
-PLAN = "The plan"
+from watersort.puzzle.counts import MAX_CAPACITY
 
 
 def solve(
     names: options.Names,
     as_json: options.AsJson = False,
     rules: options.RulesOption = None,
+    top_first: options.TopFirst = False,
     board: Annotated[
         str | None,
         typer.Option(metavar="FILE", help="Plan for this corrected text board, and draw on the screenshot."),
     ] = None,
     ask: Annotated[bool, flag("--ask", help="Guide you through hidden layers, asking what appears.")] = False,
-    time_limit: Annotated[
-        float, typer.Option(min=0, metavar="SECONDS", help="For each board.", rich_help_panel=PLAN)
-    ] = 10,
-    whole_pours: Annotated[
-        bool,
-        flag("--whole-pours", help="Never pour a run that does not fit whole.", rich_help_panel=PLAN),
-    ] = False,
+    time_limit: options.TimeLimit = 10,
+    whole_pours: options.WholePours = False,
     extra_tubes: Annotated[
         int, typer.Option(min=0, metavar="N", help="Plan with N more empty tubes.", rich_help_panel=PLAN)
     ] = 0,
+    extra_capacity: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            max=MAX_CAPACITY,
+            metavar="UNITS",
+            help="Plan with an extra tube of this size. Default: the size of the largest.",
+            rich_help_panel=PLAN,
+        ),
+    ] = None,
     hint: Annotated[
         int | None,
         typer.Option(min=0, metavar="N", help="Show only the first N pours.", rich_help_panel=PLAN),
     ] = None,
     output: options.Output = None,
-    no_image: Annotated[bool, flag("--no-image", help="Write no image.")] = False,
-    gif: Annotated[bool, flag("--gif", help="Also write an animation, one pour a frame.")] = False,
+    no_image: options.NoImage = False,
+    gif: Annotated[
+        bool, flag("--gif", help="Also write an animation, one pour a frame.", rich_help_panel=PICTURE)
+    ] = False,
     recursive: options.Recursive = False,
     jobs: options.Jobs = None,
     report: Annotated[
@@ -60,7 +66,6 @@ def solve(
 ) -> None:
     """Plan the fewest pours, print them, and draw them in NAME.solved.png."""
     single = options.is_single(names)
-    refuse_if(math.isnan(time_limit), "--time-limit", "give a number of seconds")
     refuse_if(no_image and (gif or output is not None), "--no-image", "it cannot go with -o or --gif")
     refuse_if(board is not None and not single, "--board", "it corrects one screenshot, so give only one")
     refuse_if(board == STDIN and STDIN in names, "--board", "standard input cannot be read twice")
@@ -78,9 +83,20 @@ def solve(
     correction = None
     if board is not None:
         with ending_on_error(board):
-            correction = board_text(board)
+            correction = board_text(board, top_first)
         destination = destination and replace(destination, spare=(Path(board),))
-    settings = Settings(True, rules, time_limit, whole_pours, extra_tubes, hint, gif, correction)
+    settings = Settings(
+        solve=True,
+        rules=rules,
+        top_first=top_first,
+        time_limit=time_limit,
+        whole_pours=whole_pours,
+        extra_tubes=extra_tubes or int(bool(extra_capacity)),
+        extra_capacity=extra_capacity,
+        hint=hint,
+        gif=gif,
+        correction=correction,
+    )
     run = Run(names, settings, destination, as_json, recursive, jobs, force, report, watch)
     if ask:
         from watersort.cli.ask import guide_through

@@ -30,14 +30,14 @@ def standard_input() -> bytes:
     return "\n".join(lines).encode()
 
 
-def board_text(name: str) -> str:
+def board_text(name: str, top_first: bool) -> str:
     """The text of a board, checked, so that its faults are told under its own name."""
     if name == STDIN:
         text = decode_text(standard_input())
     else:
         with open_input(Path(name)) as file:
             text = decode_text(read_stream(file))
-    parse_board(text)
+    parse_board(text, top_first=top_first)
     return text
 
 

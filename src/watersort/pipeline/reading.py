@@ -22,12 +22,13 @@ if TYPE_CHECKING:
 Source: TypeAlias = "str | PathLike[str] | bytes | bytearray | memoryview | IO[Any] | Image | NDArray[Any]"
 
 
-def read(source: Source, *, rules: Rules | None = None) -> Reading:
+def read(source: Source, *, rules: Rules | None = None, top_first: bool = False) -> Reading:
     """Read the board in a picture or a typed board.
 
     `source` is a path, an open file, or a picture as bytes, a Pillow image or an RGB array.
-    `rules` overrides what the picture shows or the text says. Raises InputError for a bad file, and
-    UnreadableError, which holds the best guess, for a picture with no board that can be trusted.
+    `rules` overrides what the picture shows or the text says. `top_first` is for a typed board that does not
+    state its order. Raises InputError for a bad file, and UnreadableError, which holds the best guess, for a
+    picture with no board that can be trusted.
     """
     rules = rules and Rules(rules)
     if isinstance(source, str) and "\n" in source and not os.path.lexists(source):
@@ -36,11 +37,11 @@ def read(source: Source, *, rules: Rules | None = None) -> Reading:
         source = Path(source)
         if has_text_suffix(source):
             with open_input(source) as file:
-                return read(file, rules=rules)
+                return read(file, rules=rules, top_first=top_first)
     elif hasattr(source, "read"):
         source = read_stream(cast(IO[Any], source))
         if not picture_format(source):
-            board = parse_board(decode_text(source))
+            board = parse_board(decode_text(source), top_first=top_first)
             return Reading(replace(board, rules=rules) if rules else board)
     picture = _picture(source)
 
@@ -89,13 +90,13 @@ def _rgb_bytes(array: NDArray[Any]) -> NDArray[Any]:
     return array.astype("uint8", copy=False)
 
 
-def correct(reading: Reading, text: str) -> Board:
+def correct(reading: Reading, text: str, *, top_first: bool = False) -> Board:
     """The board in `text` as a correction of `reading`, whose rules, colours and places it keeps.
 
     A name of the player's own takes the colour of the liquid that it mostly stands for.
     """
     seen = reading.board
-    board = parse_board(text, seen.rules)
+    board = parse_board(text, seen.rules, top_first=top_first)
     if len(board.tubes) == len(seen.tubes):
         tubes = (replace(tube, box=old.box) for tube, old in zip(board.tubes, seen.tubes, strict=True))
         board = replace(board, tubes=tuple(tubes))

@@ -8,6 +8,7 @@ from watersort.puzzle.board import Rules
 from watersort.puzzle.counts import check_board
 from watersort.puzzle.errors import UnreadableError
 from watersort.puzzle.plan import Plan, Status
+from watersort.puzzle.room import check_room
 
 
 @dataclass(frozen=True)
@@ -17,9 +18,11 @@ class Settings:
     solve: bool = False
     """False to only read."""
     rules: Rules | None = None
+    top_first: bool = False
     time_limit: float = 10
     whole_pours: bool = False
     extra_tubes: int = 0
+    extra_capacity: int | None = None
     hint: int | None = None
     gif: bool = False
     correction: str | None = None
@@ -29,15 +32,18 @@ class Settings:
 def look(source: Source, settings: Settings, name: str = "") -> Result:
     """The board to plan for, or the refusal. Raises InputError for a bad file."""
     try:
-        reading, refusal = read(source, rules=settings.rules), None
+        reading, refusal = read(source, rules=settings.rules, top_first=settings.top_first), None
     except UnreadableError as error:
         reading, refusal = error.guess, error
     board, size = reading.board, reading.picture.size if reading.picture else None
     if settings.correction is not None:
-        board = correct(reading, settings.correction)
+        board = correct(reading, settings.correction, top_first=settings.top_first)
         board = replace(board, rules=settings.rules or board.rules)
     elif refusal:
         return Result(name, Status.UNREADABLE, str(refusal), None, None, reading, refusal.reason, size)
+    is_typed = settings.correction is not None or not size
+    if is_typed and settings.solve and not settings.extra_tubes:
+        check_room(board)
     message = f"{len(board.tubes)} tubes, {len(board.colours)} colours"
     return Result(name, Status.READ, message, board, reading=reading, size=size)
 
@@ -53,6 +59,7 @@ def process(source: Source, settings: Settings, name: str = "") -> Result:
             time_limit=settings.time_limit,
             whole_pours=settings.whole_pours,
             extra_tubes=settings.extra_tubes,
+            extra_capacity=settings.extra_capacity,
         )
         return with_plan(result, plan)
     if result.board and not result.size:  # the reader has checked a picture's counts
