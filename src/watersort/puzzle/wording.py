@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from watersort.puzzle.board import HIDDEN, Board, Cell, Rules
+from watersort.puzzle.board import HIDDEN, Board, Cell, Rules, Tube
 from watersort.puzzle.plan import Code, Note, Plan, Status
+from watersort.puzzle.recovery import Recovery
 
 CLAUSES = {
     Code.LENGTH: "{length}",
@@ -82,6 +83,26 @@ def details(plan: Plan, *, spoil: bool = True) -> str:
         return "" if plan.message == headline(plan) or not spoil else plan.message
     left_out = {Code.LENGTH} if spoil else {Code.LENGTH, Code.UNPROVEN, Code.REPEAT}
     return _in_words(plan, [note for note in plan.notes if note.code not in left_out], spoil=spoil)
+
+
+def undo_heading(recovery: Recovery) -> str:
+    """What to do to reach the position `recovery.back_to`."""
+    if recovery.undo:
+        return f"undo {counted(recovery.undo, move_word(recovery.plan.board))}"
+    return "undo to this position"
+
+
+def key_words(tube: Tube) -> list[str]:
+    """A phrase for each of a tube's keys."""
+    tubes = "a tube is" if tube.opens_after == 1 else f"{tube.opens_after} tubes are"
+    words = {
+        "covered": "covered",
+        "opens_with": f"opens when {tube.opens_with} is complete",
+        "opens_after": f"opens when {tubes} complete",
+        "only": f"takes only {tube.only}",
+        "fixed": "cannot be poured from",
+    }
+    return [phrase for key, phrase in words.items() if key in tube.keys]
 
 
 def guess(board: Board) -> str:

@@ -11,9 +11,10 @@ from watersort.puzzle.counts import check_level
 from watersort.puzzle.plan import Code, Note, Plan, Status
 from watersort.puzzle.reading import Reading, as_board
 from watersort.puzzle.recovery import Recovery
+from watersort.puzzle.replay import legal_start, pairs_of, positions_along
 from watersort.puzzle.wording import noted
 from watersort.solver.guide.advising import as_guided
-from watersort.solver.guide.memory import Memory, legal_start, pairs_of, positions_along
+from watersort.solver.guide.memory import Memory
 from watersort.solver.guide.screenshots import seen
 from watersort.solver.hidden.cells import at_outlet
 from watersort.solver.hidden.planning import has_way_on, partial_plan

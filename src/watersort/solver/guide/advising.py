@@ -6,9 +6,10 @@ from enum import StrEnum
 
 from watersort.puzzle.board import Board
 from watersort.puzzle.plan import Code, Note, Plan, Status
+from watersort.puzzle.replay import legal_start, pairs_of, positions_along
 from watersort.puzzle.wording import guess, noted
 from watersort.solver.guide.answering import open_question
-from watersort.solver.guide.memory import Memory, legal_start, pairs_of, positions_along
+from watersort.solver.guide.memory import Memory
 from watersort.solver.guide.questions import Question
 from watersort.solver.hidden.cells import under_top_run, unveil
 from watersort.solver.hidden.planning import has_way_on, last_hope, plan_any

@@ -3,16 +3,19 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
+from watersort.formats.savedlevel import SavedLevel
 from watersort.formats.serial import Json, board_from_json, board_to_json
 from watersort.puzzle.board import Board, Cell
 from watersort.puzzle.counts import check_board
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.plan import Plan
 from watersort.puzzle.reading import Reading, as_board
+from watersort.puzzle.replay import Pair, legal_start, pairs_of
 from watersort.solver.guide.advising import Next, as_guided, verdict
 from watersort.solver.guide.answering import open_question
-from watersort.solver.guide.memory import Memory, Pair, legal_start, pairs_of
+from watersort.solver.guide.memory import Memory
 from watersort.solver.guide.questions import Answer, Question
 from watersort.solver.guide.steps import Step, amended, are_pairs, believed, taken
 from watersort.solver.hidden.cells import hidden_cells
@@ -100,6 +103,21 @@ class Guide:
         level = with_extra_tubes(board, extra_tubes, extra_capacity)
         setup = _Setup(board, whole_pours, extra_tubes, extra_capacity, veiled, added)
         return cls(setup, (), (Memory.of(level, veiled=veiled, added=added + extra_tubes),))
+
+    @classmethod
+    def from_saved(cls, level: SavedLevel, *, whole_pours: bool = False) -> "Guide":
+        """The guide of a level that was saved as text, after the saved pours as far as they are legal."""
+        board, whole_pours = replace(level.board, whole_pours=False), whole_pours or level.board.whole_pours
+        added = sum(1 for _ in takewhile(level.added.__contains__, range(len(board.tubes), 0, -1)))
+        guide = cls.start(board, whole_pours=whole_pours, veiled=level.veiled, added=added)
+        made = legal_start(guide._memory.board, level.made)
+        return guide.poured(pairs_of(made)) if made else guide
+
+    @property
+    def saved(self) -> SavedLevel:
+        """The level to save as text. It keeps what was learnt and where the player is, but no answer."""
+        first = replace(self.first, whole_pours=self.whole_pours)
+        return SavedLevel(first, self.added, self.veiled, self.made or ())
 
     @property
     def board(self) -> Board:
@@ -241,12 +259,9 @@ class Guide:
 
     def with_first(self, board: Board) -> "Guide":
         """A guide for an edited copy of `first`, with the same pours made as far as they are legal there."""
-        spare = board.tubes[max(len(board.tubes) - self._memory.added, 1) :]
-        added = next(
-            (count for count, tube in enumerate(spare[::-1]) if tube.layers or tube.keys), len(spare)
-        )
-        guide = self.start(board, whole_pours=self.whole_pours, veiled=self.veiled, added=added)
-        return guide.poured(pairs_of(legal_start(guide._memory.board, self.made or ())))
+        spare = list(enumerate(board.tubes, 1))[max(len(board.tubes) - self._memory.added, 1) :]
+        added = tuple(number for number, tube in spare if not (tube.layers or tube.keys))
+        return self.from_saved(replace(self.saved, board=board, added=added), whole_pours=self.whole_pours)
 
     def undo(self) -> "Guide":
         """The guide as it was before the last report."""

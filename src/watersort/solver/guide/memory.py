@@ -1,13 +1,12 @@
 """What is known of a level at one moment, and how pours, restarts and new knowledge change it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
 
-from watersort.puzzle.board import HIDDEN, Board, Cell, IllegalPourError, Pour, Rules, Tube
+from watersort.puzzle.board import HIDDEN, Board, Cell, Pour, Rules, Tube
 from watersort.puzzle.counts import check_counts
 from watersort.puzzle.errors import InputError
+from watersort.puzzle.replay import Pair, legal_start, pairs_of, pours_between
 from watersort.solver.guide.questions import Answer
 from watersort.solver.hidden.cells import (
     contents,
@@ -20,9 +19,6 @@ from watersort.solver.hidden.cells import (
     unveil,
 )
 from watersort.solver.planning import with_extra_tubes, with_last_row
-
-Pair = Sequence[int]
-"""The numbers of a pour's source and target."""
 
 Origins = tuple[tuple[Cell | None, ...], ...]
 
@@ -196,34 +192,6 @@ class Memory:
         cell = under_top_run(board, number)
         may_join = board.rules is Rules.WATER and self.joins is not False and cell not in self.probed
         return cell is not None and (may_join or not board.tubes[number - 1].run)
-
-
-def pours_between(board: Board, pairs: Iterable[Pair]) -> Iterator[Pour]:
-    """The pours that tipping these tubes in turn makes. Raises InputError at one that the rules refuse."""
-    for source, target in pairs:
-        try:
-            pour = board.pour(source, target)
-        except IllegalPourError as error:
-            raise InputError(str(error)) from None
-        yield pour
-        board = board.after([pour])
-
-
-def legal_start(board: Board, pairs: Iterable[Pair]) -> list[Pour]:
-    """The same, as far as the rules allow."""
-    pours: list[Pour] = []
-    with suppress(InputError):
-        pours.extend(pours_between(board, pairs))
-    return pours
-
-
-def positions_along(board: Board, pours: Iterable[Pour]) -> list[Board]:
-    """The board, and the position after each pour."""
-    return list(accumulate(pours, lambda before, pour: before.after([pour]), initial=board))
-
-
-def pairs_of(pours: Iterable[Pour]) -> list[tuple[int, int]]:
-    return [(pour.source, pour.target) for pour in pours]
 
 
 def check_drain(board: Board) -> None:

@@ -12,10 +12,11 @@ from dataclasses import replace
 from watersort.puzzle.board import HIDDEN, Board, Cell, Pour, Rules, Tube
 from watersort.puzzle.counts import check_board, count_units
 from watersort.puzzle.errors import InputError, OtherLevelError
+from watersort.puzzle.replay import Pair, legal_start, pairs_of
 from watersort.puzzle.wording import corrections
 from watersort.solver.guide.answering import carried, open_question
 from watersort.solver.guide.evidence import OTHER_AMOUNTS, accepting, as_remembered, overruled
-from watersort.solver.guide.memory import Memory, Pair, check_drain, in_place, legal_start, with_tube
+from watersort.solver.guide.memory import Memory, check_drain, in_place, with_tube
 from watersort.solver.guide.naming import in_level_names, pairs_at
 from watersort.solver.hidden.cells import contents, hidden_cells, is_fresh, untouched
 
@@ -69,10 +70,7 @@ def _routes(memory: Memory, following: Sequence[Pair]) -> Iterator[Route]:
     for units in range(1, question.max_carried + 1 if question else 0):
         with suppress(InputError):
             yield carried(memory, units), ()
-    first, made = (
-        memory.at_first(),
-        legal_start(memory.first, ((p.source, p.target) for p in memory.made or ())),
-    )
+    first, made = memory.at_first(), legal_start(memory.first, pairs_of(memory.made or ()))
     yield from ((first, made[:kept]) for kept in range(len(made) - 1, 0, -1))
     for start in (memory.poured(), memory) if memory.pours else (memory,):
         yield from ((start, [pour]) for pour in start.board.legal_pours())

@@ -8,6 +8,7 @@ from typing import Any
 from watersort.formats.serial import board_from_json
 from watersort.puzzle.board import HIDDEN, Board, IllegalPourError, Pour
 from watersort.puzzle.errors import InputError
+from watersort.puzzle.replay import Pair, pours_between
 from watersort.puzzle.wording import CHECK_POSITION, dropped_answer
 from watersort.solver.guide.answering import (
     answered,
@@ -18,7 +19,7 @@ from watersort.solver.guide.answering import (
     with_colours,
     with_told_contents,
 )
-from watersort.solver.guide.memory import Memory, Pair, pours_between
+from watersort.solver.guide.memory import Memory
 from watersort.solver.guide.questions import Answer
 from watersort.solver.guide.screenshots import seen
 from watersort.solver.hidden.cells import contents
