@@ -1,14 +1,17 @@
+import io
 import os
+import random
+import struct
 import sys
 
 import numpy as np
 import pytest
-from PIL import Image, ImageFile
+from PIL import ExifTags, Image, ImageCms, ImageFile, ImageOps
 
 from tests.samples import PICTURE_FORMS, bad_pictures, halved, png, saved, shot
 from watersort import InputError
 from watersort.formats.files import MAX_FILE_BYTES
-from watersort.formats.picture import load_picture
+from watersort.formats.picture import MAX_METADATA_BYTES, load_picture
 
 COLOURS = [(200, 40, 35), (85, 163, 229), (40, 170, 60), (240, 220, 50)]
 
@@ -50,6 +53,73 @@ def test_sixteen_bit_grey_is_scaled_and_not_clipped():
 
 def test_a_broken_colour_profile_is_ignored(swatches):
     assert load_picture(saved(swatches, "PNG", icc_profile=b"nonsense")).getpixel((0, 0)) == COLOURS[0]
+
+
+def in_display_p3(picture):
+    """The picture with Display P3 values, and that profile."""
+    wide = Image.open(io.BytesIO(PICTURE_FORMS["display-p3.png"](picture)))
+    return wide, wide.info["icc_profile"]
+
+
+def test_a_profile_is_not_judged_by_its_name():
+    """Android calls its own "sRGB Transfer with Display P3 Gamut"."""
+    wide, profile = in_display_p3(Image.new("RGB", (4, 4), "#c52b23"))
+    misnamed = profile.replace("P3  ".encode("utf-16-be"), "sRGB".encode("utf-16-be"))
+    assert ImageCms.getProfileDescription(io.BytesIO(misnamed)).startswith("sRGB")
+    assert wide.getpixel((0, 0)) == pytest.approx((0xB5, 0x3A, 0x2E), abs=1)
+    seen = load_picture(saved(wide, "PNG", icc_profile=misnamed)).getpixel((0, 0))
+    assert seen == pytest.approx((0xC5, 0x2B, 0x23), abs=1)
+
+
+def test_an_srgb_picture_is_not_converted(monkeypatch, swatches):
+    data = saved(
+        swatches, "PNG", icc_profile=ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    )
+    monkeypatch.setattr(
+        ImageCms.ImageCmsTransform, "apply_in_place", lambda *_: pytest.fail("it was converted")
+    )
+    assert load_picture(data).tobytes() == swatches.tobytes()
+
+
+def test_a_large_profile_in_a_png_is_applied_up_to_a_stated_limit(swatches):
+    wide, profile = in_display_p3(swatches)
+    picture = load_picture(saved(wide, "PNG", icc_profile=profile.ljust(1_200_000, b"\0")))
+    assert picture.getpixel((0, 0)) == pytest.approx(COLOURS[0], abs=1)
+    with pytest.raises(InputError, match="over 32 MB of colour profile"):
+        load_picture(saved(wide, "PNG", icc_profile=profile.ljust(MAX_METADATA_BYTES + 1_000, b"\0")))
+
+
+def camera_exif(orientation):
+    exif = Image.Exif()
+    tag = ExifTags.Base
+    exif.update(
+        {tag.Make: "Phone", tag.Orientation: orientation, tag.XResolution: 72.0, tag.ResolutionUnit: 2}
+    )
+    exif[ExifTags.IFD.Exif] = {tag.ExposureTime: 0.01, tag.ExifVersion: b"0232", tag.ColorSpace: 1}
+    return exif.tobytes()
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+@pytest.mark.parametrize("kind", ["PNG", "TIFF"])
+def test_every_orientation_is_shown_as_pillow_shows_it(kind, orientation):
+    data = saved(Image.frombytes("RGB", (3, 2), bytes(range(18))), kind, exif=camera_exif(orientation))
+    assert load_picture(data).tobytes() == ImageOps.exif_transpose(Image.open(io.BytesIO(data))).tobytes()
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+def test_a_bad_byte_in_the_exif_block_costs_at_most_the_rotation(kind):
+    rng, exif, picture = random.Random(0), camera_exif(6), Image.new("RGB", (8, 4))
+    orientation_end = exif.index(struct.pack(">H", ExifTags.Base.Orientation)) + 12
+    for at in [*range(len(b"Exif\0\0"), len(exif))] * 3:
+        spoilt = exif[:at] + bytes([rng.choice([rng.randrange(13), rng.randrange(256)])]) + exif[at + 1 :]
+        size = load_picture(saved(picture, kind, exif=spoilt)).size
+        assert size == (4, 8) or (at < orientation_end and size == (8, 4))
+
+
+def test_avif_on_an_old_pillow_says_what_it_needs(monkeypatch):
+    monkeypatch.setattr(Image, "registered_extensions", dict)
+    with pytest.raises(InputError, match=r"Pillow 11\.3 or later"):
+        load_picture(b"\0\0\0\x1cftypavif" + bytes(100))
 
 
 def test_an_8k_screen_is_within_the_limit():

@@ -66,6 +66,12 @@ def test_a_fault_is_named_with_its_line(text, message):
         parse_board(text)
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_what_powershell_redirects_is_refused_with_its_cause(encoding):
+    with pytest.raises(InputError, match=r"UTF-16, which `>` writes in Windows PowerShell.* -o fixed\.txt"):
+        decode_text(f"\ufeff{BOARD}".encode(encoding))
+
+
 def test_text_past_the_limit_is_refused():
     with pytest.raises(InputError, match="the limit is 1 MB"):
         decode_text(b" " * (MAX_TEXT_BYTES + 1))

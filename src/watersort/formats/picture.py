@@ -6,10 +6,11 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from itertools import product
 from pathlib import Path
 from typing import BinaryIO
 
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageChops, ImageCms, PngImagePlugin, UnidentifiedImageError
 
 from watersort.formats.files import HEAD_BYTES, check_size, open_input, picture_format
 from watersort.puzzle.errors import InputError
@@ -20,7 +21,31 @@ TOO_MANY_PIXELS = f"the limit is {MAX_PIXELS // 1_000_000} million pixels. Crop 
 # What shows through transparency, as in most viewers.
 PAPER = "white"
 # Pillow's decoders report a damaged file in all of these ways.
-DECODING_ERRORS = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, IndexError, struct.error)
+DECODING_ERRORS = (
+    OSError,
+    SyntaxError,
+    ValueError,
+    TypeError,
+    AttributeError,
+    EOFError,
+    RuntimeError,
+    LookupError,
+    struct.error,
+)
+# For a PNG's colour profile, and for each of its texts. Calibrated monitors have profiles of a few MB.
+MAX_METADATA_BYTES = 32_000_000
+PngImagePlugin.MAX_TEXT_CHUNK = max(PngImagePlugin.MAX_TEXT_CHUNK, MAX_METADATA_BYTES)
+
+# What sets a picture upright, by its EXIF orientation.
+_TO_UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 
 def load_picture(source: Path | bytes | Image.Image) -> Image.Image:
@@ -44,6 +69,11 @@ def _decode(file: BinaryIO) -> Image.Image:
         )
     if kind == "HEIF":
         _enable_heic()
+    elif kind == "AVIF" and "AVIF" not in Image.registered_extensions().values():
+        raise InputError(
+            "AVIF pictures need Pillow 11.3 or later: `pip install --upgrade pillow`; "
+            "or save this picture as PNG or JPEG"
+        )
     file.seek(0)
     with _decoding(kind):
         return _normalised(_within_limit(Image.open(file, formats=[kind])))
@@ -58,6 +88,11 @@ def _decoding(kind: str) -> Iterator[None]:
     except Image.DecompressionBombError:
         raise InputError(f"the picture is too large: {TOO_MANY_PIXELS}") from None
     except DECODING_ERRORS as error:
+        if "MAX_TEXT" in str(error):  # Pillow has no exception of its own for this
+            raise InputError(
+                f"the PNG picture has over {MAX_METADATA_BYTES // 1_000_000} MB of colour profile or text. "
+                "Save it again without its metadata"
+            ) from None
         detail = "its header is broken" if isinstance(error, UnidentifiedImageError) else str(error).strip()
         raise InputError(
             f"the {kind} picture is truncated or damaged ({detail}). Save or copy it again"
@@ -72,10 +107,19 @@ def _within_limit(picture: Image.Image) -> Image.Image:
 
 
 def _normalised(picture: Image.Image) -> Image.Image:
-    ImageOps.exif_transpose(picture, in_place=True)
-    picture = _in_srgb(_opaque(picture), picture.info.get("icc_profile"))
+    picture.load()
+    picture = _in_srgb(_opaque(_upright(picture)), picture.info.get("icc_profile"))
     picture.info = {}  # or the old profile and rotation would be saved with whatever is drawn on it
     return picture
+
+
+def _upright(picture: Image.Image) -> Image.Image:
+    """Only the orientation is read. `ImageOps.exif_transpose` rewrites every tag, and fails on a bad one."""
+    try:
+        turn = _TO_UPRIGHT.get(picture.getexif().get(ExifTags.Base.Orientation, 1))
+    except DECODING_ERRORS:  # viewers ignore a broken EXIF block too
+        return picture
+    return picture if turn is None else picture.transpose(turn)
 
 
 def _enable_heic() -> None:
@@ -115,8 +159,14 @@ def _transform(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
     """The conversion to sRGB. None for sRGB itself, and for a broken profile, which viewers ignore too."""
     try:
         source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
-        if mode == "RGB" and ImageCms.getProfileDescription(source).startswith("sRGB"):
-            return None
-        return ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB")
+        transform = ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB")
     except (OSError, ImageCms.PyCMSError):
         return None
+    return None if mode == "RGB" and _changes_nothing(transform) else transform
+
+
+def _changes_nothing(transform: ImageCms.ImageCmsTransform) -> bool:
+    """Tried on a grid of colours, since names mislead: Android's wide-colour profile starts with "sRGB"."""
+    levels = bytes(level for rgb in product(range(0, 256, 15), repeat=3) for level in rgb)
+    grid = Image.frombytes("RGB", (len(levels) // 3, 1), levels)
+    return max(ImageChops.difference(grid, transform.apply(grid)).tobytes()) <= 1
