@@ -1,8 +1,8 @@
-"""A game with hidden layers, of each kind, and a player who follows the guide in it."""
+"""A game with hidden layers, of each kind, and curtains; and a player who follows the guide in it."""
 
 from dataclasses import replace
 
-from watersort import HIDDEN, Guide, Rules
+from watersort import HIDDEN, Box, Guide, Rules
 
 JOINS = "joins"  # a hidden unit of the top's colour shows, and pours with it
 SINGLY = "singly"  # hidden units show one at a time, and pour only once they show
@@ -10,7 +10,10 @@ CARRIES = "carries"  # they show one at a time, but pour along unseen
 
 
 class Game:
-    """`veil` holds the (tube index, level) of each hidden cell; by default all but the tops."""
+    """`veil` holds the (tube index, level) of each hidden cell; by default all but the tops.
+
+    A tube is covered for as long as it is closed. What has come to show stays so after an undo.
+    """
 
     def __init__(self, level, kind=JOINS, veil=None):
         self.level, self.kind = level, kind
@@ -20,8 +23,18 @@ class Game:
 
     def restart(self):
         self.tubes = [list(tube.layers) for tube in self.level.tubes]
-        self.veil = set(self.dealt_veil)
+        self.veil, self.before = set(self.dealt_veil), []
         self._show()
+
+    def undo(self, pours=1):
+        for _ in range(pours):
+            self.tubes = self.before.pop()
+
+    @property
+    def board(self):
+        """The true position."""
+        tubes = (tube.with_layers(layers) for tube, layers in zip(self.level.tubes, self.tubes, strict=True))
+        return replace(self.level, tubes=tuple(tubes))
 
     def _run(self, index, *, hidden_too):
         tube, size = self.tubes[index], 0
@@ -38,9 +51,12 @@ class Game:
 
     def pour(self, source, target):
         """Tip one tube into another, and say how many units moved."""
+        self.before.append([tube[:] for tube in self.tubes])
         giver, taker = self.tubes[source - 1], self.tubes[target - 1]
         room = self.level.tubes[target - 1].capacity - len(taker)
         assert giver and room and taker[-1:] in ([], giver[-1:]), "the game refuses this pour"
+        if self.level.has_obstacles:
+            self.board.pour(source, target)
         run = 1 if self.level.rules is Rules.BALLS else self._run(source - 1, hidden_too=self.kind != SINGLY)
         units = min(run, room)
         taker += [giver.pop() for _ in range(units)]
@@ -60,10 +76,39 @@ class Game:
             replace(tube, layers=tuple(HIDDEN if (i, j) in self.veil else c for j, c in enumerate(layers)))
             for i, (tube, layers) in enumerate(zip(self.level.tubes, self.tubes, strict=True))
         )
-        tubes = tuple(tubes)
-        shown = {colour for tube in tubes for colour in tube.layers}
+        board = self.board
+        tubes = tuple(
+            tube if board.is_open(number) else replace(tube, layers=(), covered=True)
+            for number, tube in enumerate(tubes, 1)
+        )
+        shown = {colour for tube in tubes for colour in (*tube.layers, tube.opens_with)}
         colours = {name: value for name, value in self.level.colours.items() if name in shown}
         return replace(self.level, tubes=tubes, colours=colours)
+
+    def photograph(self, *, boxes=False):
+        """The game as the reader gives it: with other names, colours slightly off, and no key once open."""
+        view = self.view()
+        names = {name: f"shot{number}" for number, name in enumerate(sorted(view.colours, reverse=True))}
+        tubes = (
+            replace(
+                tube,
+                layers=tuple(names.get(colour, colour) for colour in tube.layers),
+                box=Box(50 * index, 0, 40, 160) if boxes else None,
+                opens_with=names.get(tube.opens_with) if tube.covered else None,
+            )
+            for index, tube in enumerate(view.tubes)
+        )
+        colours = {names[name]: f"#{int(rgb[1:], 16) ^ 0x020103:06x}" for name, rgb in view.colours.items()}
+        return replace(view, tubes=tuple(tubes), colours=colours)
+
+    def answer(self, guide, carried=0):
+        """The guide once its question is truly answered."""
+        guide = guide.carried(carried) if carried else guide
+        if not (question := guide.question):
+            return guide
+        if question.kind == "contents":
+            return guide.opened(self.view().tubes[question.tube - 1].layers)
+        return guide.answer(*self.top(question.tube))
 
     def follow(self, plan):
         """Make a plan's pours, repeating one only if told to. Returns the extra units that the last took."""
@@ -90,6 +135,4 @@ def play(game, guide, report=None, advise=Guide.advise):
         elif report:
             guide = report(guide)
         else:
-            guide = guide.carried(carried) if carried else guide
-            if guide.question:
-                guide = guide.answer(*game.top(guide.question.tube))
+            guide = game.answer(guide, carried)

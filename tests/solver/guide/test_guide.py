@@ -9,6 +9,8 @@ from tests.solver.boards import board_of, deal
 from tests.solver.hidden.game import CARRIES, JOINS, SINGLY, Game, play
 from tests.solver.plain import breadth_first, small_boards, veiled_boards
 from watersort import HIDDEN, Guide, InputError, Rules, Tube, format_board, parse_board, solve
+from watersort.formats.names import colours_for
+from watersort.puzzle.counts import count_units
 
 pytestmark = pytest.mark.usefixtures("few_trials")
 
@@ -17,15 +19,6 @@ KINDS = [JOINS, SINGLY, CARRIES]
 
 def reloaded(guide):
     return Guide.from_json(json.loads(json.dumps(guide.to_json())))
-
-
-def photograph(game):
-    """The game as the reader gives it: with names of its own, and colours that are slightly off."""
-    view = game.view()
-    names = {name: f"shot{number}" for number, name in enumerate(sorted(view.colours, reverse=True))}
-    tubes = (replace(tube, layers=tuple(names.get(c, c) for c in tube.layers)) for tube in view.tubes)
-    colours = {names[name]: f"#{int(rgb[1:], 16) ^ 0x020103:06x}" for name, rgb in view.colours.items()}
-    return replace(view, tubes=tuple(tubes), colours=colours)
 
 
 def asked(text):
@@ -49,8 +42,8 @@ def test_every_level_that_can_be_won_is_won(kind, boards, whole_pours):
 @settings(max_examples=60)
 @given(level=small_boards())
 def test_screenshots_serve_as_well_as_answers(kind, level):
-    game = Game(replace(level, colours=parse_board(format_board(level)).colours), kind)
-    play(game, Guide.start(game.view()), report=lambda guide: guide.see(photograph(game)))
+    game = Game(replace(level, colours=colours_for(count_units(level))), kind)
+    play(game, Guide.start(game.view()), report=lambda guide: guide.see(game.photograph()))
     assert game.is_won == (breadth_first(level) is not None)
 
 
@@ -59,7 +52,7 @@ def test_screenshots_serve_as_well_as_answers(kind, level):
 @pytest.mark.parametrize("by_screenshot", [False, True])
 def test_a_full_level_through_restarts(kind, rules, by_screenshot):
     game = Game(deal(2, colours=12, rules=rules), kind)
-    report = (lambda guide: guide.see(photograph(game))) if by_screenshot else None
+    report = (lambda guide: guide.see(game.photograph())) if by_screenshot else None
     guide = play(game, Guide.start(game.view()), report).guide
     assert game.is_won
     assert guide.restarts
@@ -141,7 +134,7 @@ def test_a_screenshot_after_the_players_own_pours():
     guide = Guide.start(game.view()).advise().guide
     game.pour(3, 7)
     game.pour(5, 8)
-    play(game, guide.see(photograph(game)), lambda guide: guide.see(photograph(game)))
+    play(game, guide.see(game.photograph()), lambda guide: guide.see(game.photograph()))
     assert game.is_won
 
 
@@ -151,7 +144,7 @@ def test_a_screenshot_after_a_restart_keeps_what_was_learnt():
     game.follow(advice.plan)
     guide = advice.guide.answer(*game.top(advice.question.tube))
     game.restart()
-    restarted = guide.see(photograph(game))
+    restarted = guide.see(game.photograph())
     assert (restarted.board.tubes, restarted.restarts) == (guide.first.tubes, 1)
 
 
@@ -166,7 +159,7 @@ def test_a_level_first_shown_in_the_middle_is_won_after_a_true_restart(seed):
         if not advice.question:
             assert "fresh" in advice.plan.message or advice.next == "restart"
             game.restart()
-        guide = advice.guide.see(photograph(game))
+        guide = advice.guide.see(game.photograph())
         assert guide.restarts < 20
     game.follow(advice.plan)
     assert game.is_won
@@ -188,7 +181,7 @@ def test_a_screenshot_colour_that_may_be_a_typed_one_is_not_guessed():
 def test_a_screenshot_of_another_level_is_refused(other):
     guide = Guide.start(Game(deal(2, colours=6)).view()).advise().guide
     with pytest.raises(InputError, match="does not fit the level"):
-        guide.see(photograph(Game(other)))
+        guide.see(Game(other).photograph())
 
 
 @pytest.mark.parametrize(
