@@ -93,7 +93,7 @@ def json_lines():
         for source in (SHOT, *STORED.glob("*.txt")):
             shutil.copy(source, folder)
         Image.new("RGB", (300, 500), "navy").save("blank.png")
-        names = "level.png", "balls.txt", "hidden.txt", "dead-end.txt", "blank.png", "missing.png"
+        names = "level.png", "balls.txt", "hidden.txt", "stuck.txt", "blank.png", "missing.png"
         found = {
             f"{command} {line['input']}": shape(line)
             for command in ("solve", "read")
