@@ -2,7 +2,7 @@
 
 import typer
 
-from watersort.cli import read, serve, solve
+from watersort.cli import play, read, review, serve, solve
 from watersort.cli.options import Version
 
 app = typer.Typer(
@@ -11,7 +11,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (solve.solve, read.read, serve.serve):
+for command in (solve.solve, read.read, serve.serve, review.review, play.play):
     app.command()(command)
 
 

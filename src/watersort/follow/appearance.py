@@ -1,0 +1,187 @@
+"""How this level's liquids, air and covers look, learnt from its own frames.
+
+A cell is classified by its nearest examples. It keeps every label that is nearly as near as the best, so that
+the rules, and not a threshold, decide between two like colours.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from watersort.follow.grid import UNCHANGED, Colours, Sample
+from watersort.follow.inference import AIR, CURTAIN, Sight, labels_of
+from watersort.formats.names import name_colours
+from watersort.puzzle.board import HIDDEN, Board, Tube
+
+NOT_LIQUID = (AIR, HIDDEN, CURTAIN)
+
+# Distances in RGB.
+SAME_LIQUID = 28
+"""What lighting does to one liquid in two places, as a rule."""
+NEAR = 48
+"""The most that it does. A cell that is further from every example shows something else."""
+UNSEEN_AIR = 34
+"""The distance assumed for air in a cell that was last seen filled, since scenery may be behind it."""
+
+MIN_WALL_SHARE = 0.4
+
+
+class Appearance:
+    """Examples of each label, and how each tube looked when it was last at rest."""
+
+    def __init__(self, sample: Sample, board: Board, earlier: "Appearance | None" = None) -> None:
+        self.grid = sample.grid
+        self._rest = sample.colours.copy()
+        self._labels = [label for tube in board.tubes for label in labels_of(tube)]
+        self._examples: dict[str, dict[int, Colours]] = {}
+        for index, tube in enumerate(board.tubes):
+            self.learn(sample, index, tube)
+        for name in board.colours.keys() - self._examples.keys():  # out of sight, or only on a sign
+            known = earlier and earlier._examples.get(name)
+            self._examples[name] = known or {-1: _rgb(board.colours[name])}
+        emptiest = sorted(range(len(board.tubes)), key=lambda index: -board.tubes[index].room)
+        self._wall_strength = min(sample.wall_strength(i) for i in emptiest[:2])
+
+    def learn(self, sample: Sample, index: int, tube: Tube) -> None:
+        """Take this as the look of a tube at rest, and its cells as examples."""
+        span = self.grid.spans[index]
+        self._labels[span], self._rest[span] = labels_of(tube), sample.colours[span]
+        for cell in range(span.start, span.stop):
+            self._examples.setdefault(self._labels[cell], {})[cell] = sample.colours[cell]
+
+    def has_learnt(self, index: int, tube: Tube) -> bool:
+        return tuple(self._labels[self.grid.spans[index]]) == labels_of(tube)
+
+    def sights(self, sample: Sample) -> list[Sight]:
+        """What each cell may hold. A hidden cell takes a colour only if it is that colour beyond doubt."""
+        moved = self._moved(sample)
+        distances = self._distances(sample.colours)
+        options = [
+            self._options(cell, distances[cell], moved) if moved[cell] else self._kept(cell, distances[cell])
+            for cell in range(len(moved))
+        ]
+        sights = [tuple(options[span]) for span in self.grid.spans]
+        for index, span in enumerate(self.grid.spans):
+            looks_empty = moved[span].any() and all(AIR in cell for cell in sights[index])
+            if looks_empty and sample.wall_strength(index) < MIN_WALL_SHARE * self._wall_strength:
+                sights[index] = ((),) * len(sights[index])  # the tube has left its place
+        return sights
+
+    def guesses(self, sample: Sample, board: Board) -> tuple[list[Sight], dict[str, str]]:
+        """Like `sights`, for a still frame that the reader refuses, and with the colours that it adds.
+
+        Uncovered cells are taken for the nearest colour or a new one, and a tube of one colour may have been
+        completed under a cork.
+        """
+        sights, moved = self.sights(sample), self._moved(sample)
+        distances = self._distances(sample.colours)
+        new: dict[str, str] = {}
+
+        def guess(cell: int) -> tuple[str, ...]:
+            rgb = sample.colours[cell]
+            gaps = distances[cell] | {name: float(_gap(rgb, _rgb(code))) for name, code in new.items()}
+            near = sorted((label for label in gaps if gaps[label] <= SAME_LIQUID), key=gaps.__getitem__)
+            if not near:
+                name = unused_name(name_colours([rgb.tolist()])[0], {**board.colours, **new})
+                new[name], near = "#" + bytes(rgb.round().astype(np.uint8)).hex(), [name]
+            return (near[0], *(label for label in near[1:] if label in NOT_LIQUID))
+
+        for index, (tube, span) in enumerate(zip(board.tubes, self.grid.spans, strict=True)):
+            cells = list(zip(range(span.start, span.stop), sights[index], strict=True))
+            if tube.covered and board.is_open(index + 1) and moved[span].any():
+                sights[index] = tuple(guess(cell) for cell, _ in cells)
+            elif HIDDEN in tube.layers:
+                sights[index] = tuple(
+                    (*options, *guess(cell)) if self._may_be_uncovered(cell, moved) else options
+                    for cell, options in cells
+                )
+            elif moved[span].any() and tube.run and tube.run == len(tube.layers):
+                sights[index] = tuple((*options, tube.layers[0]) for _, options in cells)
+        return sights, new
+
+    def is_dimmed(self, sample: Sample) -> bool:
+        """Whether these are the cells at rest, with less contrast: games veil the board under a pop-up."""
+        filled = np.array(self._labels) != AIR
+        if np.median(_gap(sample.colours, self._rest)[filled]) < UNCHANGED:
+            return False
+        rest, now = (colours - colours.mean(axis=0) for colours in (self._rest, sample.colours))
+        slope = float((rest * now).sum() / max((rest * rest).sum(), 1))
+        return slope < 0.9 and float(((now - slope * rest) ** 2).sum()) < 0.2 * float((now * now).sum())
+
+    def names_for(self, sample: Sample, seen: Board, ours: Board) -> dict[str, str]:
+        """This level's name for each colour of a fresh reading. Other colours get names that it lacks."""
+        theirs = [label for tube in seen.tubes for label in labels_of(tube)]
+        distances = self._distances(sample.colours)
+        in_place = list(zip(theirs, self._labels, strict=False))
+        signs = {(a.opens_with, b.opens_with) for a, b in zip(seen.tubes, ours.tubes, strict=False)}
+        pairs = []
+        for their in seen.colours:
+            gaps = [gaps for gaps, label in zip(distances, theirs, strict=True) if label == their]
+            gaps = gaps or self._distances(_rgb(seen.colours[their])[None])
+            for our in ours.colours.keys() & self._examples.keys():
+                gap = float(np.median([cell[our] for cell in gaps]))
+                # Colours that differ only by an icon are told apart by the cells that they share.
+                votes = in_place.count((their, our)) + ((their, our) in signs)
+                if gap <= (NEAR if votes else SAME_LIQUID):
+                    pairs.append((gap // UNCHANGED, -votes, gap, their, our))
+        names: dict[str, str] = {}
+        for *_, their, our in sorted(pairs):
+            if their not in names and our not in names.values():
+                names[their] = our
+        for their in seen.colours:
+            names.setdefault(their, unused_name(their, {**ours.colours, **dict.fromkeys(names.values(), "")}))
+        return names
+
+    def _moved(self, sample: Sample) -> NDArray[np.bool_]:
+        return _gap(sample.colours, self._rest) > UNCHANGED
+
+    def _distances(self, colours: Colours) -> list[dict[str, float]]:
+        """For each colour, its distance to the nearest example of each label."""
+        labels = [label for label in self._examples if label != CURTAIN]
+        nearest = [
+            _gap(colours[:, None], np.array(list(self._examples[label].values()))).min(axis=1)
+            for label in labels
+        ]
+        distances = [dict(zip(labels, row, strict=True)) for row in np.transpose(nearest).tolist()]
+        for cell, example in self._examples.get(CURTAIN, {}).items():  # a cloth is known only in its place
+            if cell < len(colours):
+                distances[cell][CURTAIN] = float(_gap(colours[cell], example))
+        return distances
+
+    def _kept(self, cell: int, distances: dict[str, float]) -> tuple[str, ...]:
+        label = self._labels[cell]
+        if label in NOT_LIQUID:
+            return (label,)
+        twins = (other for other, gap in distances.items() if gap <= UNCHANGED and other not in NOT_LIQUID)
+        return (label, *(twin for twin in twins if twin != label))
+
+    def _options(self, cell: int, distances: dict[str, float], moved: NDArray[np.bool_]) -> tuple[str, ...]:
+        was = self._labels[cell]
+        if was == CURTAIN:  # what is behind it is for the reader to say
+            return (CURTAIN,) if distances[CURTAIN] <= NEAR else ()
+        if was != AIR:
+            distances = distances | {AIR: min(distances.get(AIR, UNSEEN_AIR), UNSEEN_AIR)}
+        limit = min(min(distances.values()) + UNCHANGED, NEAR)
+        near = sorted((label for label, gap in distances.items() if gap <= limit), key=distances.__getitem__)
+        if was == HIDDEN:
+            sure = UNCHANGED if self._may_be_uncovered(cell, moved) else -1
+            near = [label for label in near if label in NOT_LIQUID or distances[label] <= sure]
+        return tuple(near)
+
+    def _may_be_uncovered(self, cell: int, moved: NDArray[np.bool_]) -> bool:
+        """A hidden cell shows only after the one above it has changed."""
+        return self._labels[cell] == HIDDEN and bool(moved[cell : cell + 2].all())
+
+
+def unused_name(name: str, taken: Mapping[str, str]) -> str:
+    choices = (name, *(f"{name} {number}" for number in range(2, len(taken) + 3)))
+    return next(choice for choice in choices if choice not in taken)
+
+
+def _gap(rgb1: Colours, rgb2: Colours) -> NDArray[np.float32]:
+    return np.asarray(np.sqrt(np.square(rgb1 - rgb2).sum(axis=-1)))
+
+
+def _rgb(code: str) -> Colours:
+    return np.frombuffer(bytes.fromhex(code[1:]), np.uint8).astype(np.float32)

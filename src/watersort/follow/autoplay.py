@@ -1,0 +1,236 @@
+"""Plays levels on a phone. Each tap is chosen from a fresh screenshot of a board at rest."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import count
+
+from watersort.follow.coach import Action, Coach, Tip
+from watersort.follow.follower import Follower, State, View
+from watersort.follow.level import Level
+from watersort.follow.motion import CALM, STEADY
+from watersort.follow.phone import Phone
+from watersort.follow.taps import Turn
+from watersort.follow.tracker import Look
+from watersort.puzzle.board import HIDDEN, Board, IllegalPourError, Pour, Rules
+from watersort.puzzle.errors import WatersortError
+
+# In seconds.
+LOOK_INTERVAL = 0.05
+FRESH = 0.2
+"""After a search that takes longer, the screen is looked at again before a tap."""
+REACTION = 0.6
+"""A game shows a selection within this. Each tap that is repeated is given longer."""
+LONGEST_POUR = 3.0
+"""Until a game's pours have been timed. Some games show nothing of a pour before its end."""
+RESTART_REACTION = 2.0
+RESTLESS = 2.0
+"""Pixels that still move this long after a pour are scenery, and not the end of its animation."""
+ADVERT = 30.0
+"""Another board in the middle of a level is taken for an advert for this long."""
+WIN_SCREEN = 10.0
+"""If the last pour was not seen to begin, what hides the board may be a pop-up, and is waited on for this."""
+NOTICE = 2.0
+
+MAX_TAPS_FOR_A_POUR = 16
+MAX_RESTART_TAPS = 6
+MAX_FRUITLESS_RESTARTS = 3
+
+
+class PlayError(WatersortError):
+    """The level could not be played on."""
+
+
+class DeadEndError(PlayError):
+    """No plan wins the level, or it was not restarted."""
+
+
+class LevelWon(Exception):
+    """Ends a wait, from wherever it is."""
+
+
+class Autoplay:
+    """`wait` is how many seconds it waits for a board, or for the player. `report` is given lines to show."""
+
+    def __init__(
+        self,
+        phone: Phone,
+        follower: Follower,
+        coach: Coach,
+        report: Callable[[str], None],
+        *,
+        restart_at: tuple[int, int] | None = None,
+        wait: float = 60,
+    ) -> None:
+        self.phone, self.follower, self.coach, self.report = phone, follower, coach, report
+        self.restart_at, self.wait = restart_at, wait
+        self._won: Level | None = None
+        self._turn: Turn | None = None
+        self._said = ""
+        self._still_since = self._last_calm = phone.now()
+        # What this game has turned out to be like.
+        self._restless = False
+        self._shows_selection: bool | None = None
+        self._pour_times: list[float] = []
+
+    def play_level(self) -> Level:
+        """Play the level on the screen, or the next to appear, until it is won. Raises WatersortError."""
+        self._turn = None
+        level, look = self._at_rest(None)
+        self._say(f"playing {len(level.position.tubes)} tubes of {level.position.rules}")
+        turn, lessons = self._new_turn(level, look), []
+        with suppress(LevelWon):
+            while True:
+                asked, tip = self.phone.now(), self.coach.advise(level)
+                if tip.action is Action.WON:
+                    break
+                if tip.action is Action.STUCK:
+                    raise DeadEndError(tip.message)
+                if not tip.pours:
+                    lessons.append(level.known(level.first).tubes)
+                    if lessons.count(lessons[-1]) > MAX_FRUITLESS_RESTARTS:
+                        raise DeadEndError("each attempt ends in a dead end, with nothing more learnt")
+                    level, look = self._restart(level, tip)
+                elif self.phone.now() - asked > FRESH:
+                    level, look = self._at_rest(level)
+                else:
+                    level, look = self._tap_towards(tip.pours[0], level, look, turn)
+                if level.position != turn.position:
+                    self._end_turn(level, turn)
+                    turn = self._new_turn(level, look)
+        self._end_turn(level, turn)
+        self._won = level
+        return level
+
+    def _new_turn(self, level: Level, look: Look) -> Turn:
+        self._turn = Turn(level.position, look, self._shows_selection)
+        return self._turn
+
+    def _tap_towards(self, pour: Pour, level: Level, look: Look, turn: Turn) -> tuple[Level, Look]:
+        """Make the one tap that brings this pour nearer, and wait for what it does."""
+        if len(turn.tapped) >= MAX_TAPS_FOR_A_POUR:
+            advice = "try --whole-pours" if pour.split else "close what is open over it, or check --rules"
+            raise PlayError(f"the game does not pour tube {pour.source} into tube {pour.target}: {advice}")
+        tube = turn.next_tap(pour.source - 1, pour.target - 1, look)
+        selected, box = turn.selected(look), look.sample.grid.boxes[tube]
+        may_pour = tube != selected if turn.shows_selection else tube == pour.target - 1
+        may_pour &= selected is not None or turn.shows_selection is False
+        self.phone.tap(box.x + box.width // 2, box.y + box.height // 2)
+        last = pour if may_pour and _may_finish(level.known(level.position), pour) else None
+        tapped, patience = self.phone.now(), REACTION * (1 + turn.tapped.count(tube) / 2)
+        if may_pour:
+            patience += min(1.5 * max(self._pour_times, default=LONGEST_POUR), LONGEST_POUR)
+        for looks in count(1):
+            level, look = self._at_rest(level, last)
+            if level.position != turn.position:
+                self._pour_times.append(self.phone.now() - tapped)
+                break
+            # A source that is put down may be about to pour.
+            if turn.selected(look) not in ((selected, None) if may_pour else (selected,)):
+                break
+            if looks > 1 and self.phone.now() - max(tapped, self._still_since) >= patience:
+                break
+        return level, look
+
+    def _end_turn(self, level: Level, turn: Turn) -> None:
+        """Report the pour that the taps made, and learn from it what the game is like."""
+        self._shows_selection = turn.shows_selection
+        positions = [level.after(steps).tubes for steps in range(len(level.steps))]
+        if not turn.tapped or turn.position.tubes not in positions:
+            return
+        made = [step.pour for step in level.steps[positions.index(turn.position.tubes) :] if step.pour]
+        for number, pour in enumerate(made, len(level.steps) - len(made) + 1):
+            self._say(f"{number:>4}. {pour.source:>2} → {pour.target:<2}  {pour.colour}")
+        if len(made) > len({(pour.source, pour.target) for pour in made}) and not self.follower.rules:
+            level.become(level.variant(Rules.WATER))  # it moves a whole run of balls at once
+
+    def _restart(self, level: Level, tip: Tip) -> tuple[Level, Look]:
+        """Have the level restarted. The player may also undo, or add a tube."""
+        if self.restart_at:
+            self._say("a dead end: restarting, with all that has been learnt")
+        else:
+            self._say(f"{tip.message}. Please do that in the game, and play goes on with all it has learnt")
+        position = level.position
+        for _ in range(MAX_RESTART_TAPS if self.restart_at else 1):
+            if self.restart_at:
+                self.phone.tap(*self.restart_at)
+            deadline = self.phone.now() + (RESTART_REACTION if self.restart_at else self.wait)
+            while True:
+                level, look = self._at_rest(level, any_level=True)
+                if level.position != position:
+                    return level, look
+                if self.phone.now() > deadline:
+                    break
+        advice = "check --restart-at" if self.restart_at else "restart it, or give --restart-at X,Y"
+        raise DeadEndError(f"a dead end, and the level was not restarted: {advice}")
+
+    def _at_rest(
+        self, level: Level | None, last: Pour | None = None, *, any_level: bool = False
+    ) -> tuple[Level, Look]:
+        """Wait for a screenshot in which it is safe to tap. Raises LevelWon if that happens first.
+
+        `last` is a pour that was just tapped and may win: a game can leave the level before it is drawn.
+        """
+        since, begun = self.phone.now(), False
+        while True:
+            view, waited = self._look(), self.phone.now() - since
+            ours = view.level is level
+            if level and last:
+                begun |= level.position.is_solved or _shows_pour(view, last)
+                gone_for = NOTICE if begun and view.state is State.LOST else WIN_SCREEN
+                if not ours or (view.state is not State.STILL and waited > gone_for):
+                    raise LevelWon
+            if level and level.is_won:
+                raise LevelWon
+            wanted = ours or (view.level is not self._won and (any_level or not level or waited > ADVERT))
+            if view.level and view.look and wanted and self._is_safe(view.look):
+                return view.level, view.look
+            if waited > self.wait:
+                why = f" ({self.follower.refusal})" if self.follower.refusal else ""
+                raise PlayError(
+                    f"no board to play in {self.wait:g} seconds{why}. Open a level, and try again"
+                )
+            if waited > NOTICE and (view.state is not State.MOVING or not ours):
+                self._say("waiting for the board to come back" if level else "waiting for a level")
+
+    def _look(self) -> View:
+        self.phone.sleep(LOOK_INTERVAL)
+        screen, now = self.phone.screen(), self.phone.now()
+        height, width = screen.shape[:2]
+        view = self.follower.see(screen, now)
+        if view.state is not State.STILL:
+            self._still_since = now
+        elif self.restart_at and not (self.restart_at[0] < width and self.restart_at[1] < height):
+            raise PlayError(f"--restart-at is off the screen, which is {width} x {height}")
+        return view
+
+    def _is_safe(self, look: Look) -> bool:
+        """An odd tube that was not tapped may be under a small pop-up, and is first given time."""
+        if not look.holds:
+            return False
+        now = self.phone.now()
+        if look.odd not in (None, *(self._turn.tapped if self._turn else ())) and not look.odd_is_read:
+            return False
+        if look.stillness.calm_for >= CALM:
+            self._restless, self._last_calm = False, now
+            return True
+        self._restless |= now - max(self._still_since, self._last_calm) > RESTLESS
+        return self._restless and now - self._still_since >= STEADY
+
+    def _say(self, line: str) -> None:
+        if line != self._said:
+            self.report(line)
+        self._said = line
+
+
+def _shows_pour(view: View, pour: Pour) -> bool:
+    stirring = view.look.unexplained if view.look else frozenset()
+    return view.state is State.MOVING and pour.target - 1 in stirring and len(stirring) <= 3
+
+
+def _may_finish(board: Board, pour: Pour) -> bool:
+    """Whether the level could be won by this pour, for all that is known of what it hides."""
+    with suppress(IllegalPourError):  # the plan may rest on what the counts say of a hidden cell
+        board = board.after([board.pour(pour.source, pour.target)])
+    return all(
+        not tube.layers or (not tube.room and len({*tube.layers} - {HIDDEN}) == 1) for tube in board.tubes
+    )

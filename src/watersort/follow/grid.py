@@ -1,0 +1,125 @@
+"""Where a level's tubes and cells are, and what a frame shows in those places."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from watersort.follow.frame import Frame, Pixels
+from watersort.puzzle.board import Box
+from watersort.puzzle.reading import Reading
+
+Colours = NDArray[np.float32]
+
+UNCHANGED = 14
+"""A distance in RGB: what compression and dither do to one cell's colour."""
+# Frames are halved until a cell is less than twice this many pixels across.
+MIN_CELL_PIXELS = 12
+# Where a cell is sampled, as shares of its width and height: clear of the glass and of the next cell.
+ACROSS = np.linspace(0.18, 0.82, 7)
+ALONG = np.linspace(0.25, 0.75, 6)
+# In tube widths.
+PATCH_MARGIN = 0.15
+MIN_LIFT = 0.1
+MAX_LIFT = 2.0
+
+
+class Grid:
+    """The places of one reading. Cells are indexed tube by tube, each bottom first."""
+
+    def __init__(self, reading: Reading, frame: Frame) -> None:
+        self.shape = frame.rgb.shape
+        self.boxes = [tube.box for tube in reading.board.tubes if tube.box]
+        ends = accumulate(map(len, reading.cells), initial=0)
+        self.spans = [slice(start, end) for start, end in pairwise(ends)]
+        cells = np.array([cell for tube in reading.cells for cell in tube], float)
+        self.level = max(int(np.log2(np.median(cells[:, 2:].min(axis=1)) / MIN_CELL_PIXELS)), 0)
+        x, y, width, height = (column[:, None] for column in cells.T / 2**self.level)
+        rows, columns = frame.halved(self.level).shape[:2]
+        self._rows = (y + height * ALONG).astype(int).clip(0, rows - 1)[:, :, None]
+        self._columns = (x + width * ACROSS).astype(int).clip(0, columns - 1)[:, None, :]
+
+    def sample(self, frame: Frame) -> "Sample":
+        image = frame.halved(self.level)
+        points = np.sort(image[self._rows, self._columns].reshape(len(self._rows), -1, 3), axis=1)
+        # A trimmed mean ignores an icon, a highlight or the pointer, and still averages a GIF's dither.
+        third = points.shape[1] // 3
+        return Sample(self, image, points[:, third:-third].mean(axis=1, dtype=np.float32))
+
+    def window(self, index: int, level: int, reach: float = 0) -> tuple[slice, slice]:
+        """A tube's rows and columns at this level of the pyramid, with `reach` widths above and below."""
+        box = self.boxes[index]
+        margin = PATCH_MARGIN * box.width
+        spans = (
+            (box.y - reach * box.width, box.y + box.height + reach * box.width),
+            (box.x - margin, box.x + box.width + margin),
+        )
+        rows, columns = (slice(max(int(start) >> level, 0), (int(end) >> level) + 1) for start, end in spans)
+        return rows, columns
+
+    def is_above(self, index: int, other: int) -> bool:
+        """Whether what is lifted from the other tube may reach into this one."""
+        box, below = self.boxes[index], self.boxes[other]
+        gap = below.y - box.y - box.height
+        return abs(box.x - below.x) < box.width and box.y < below.y and gap < MAX_LIFT * box.width
+
+    def is_better_than(self, other: "Grid") -> bool:
+        """Whether this later grid differs by more than a tube that was raised for the moment."""
+        if self.shape != other.shape or len(self.boxes) != len(other.boxes):
+            return True
+        pairs = list(zip(self.boxes, other.boxes, strict=True))
+        moved = [(new, old) for new, old in pairs if abs(_base(new) - _base(old)) > MIN_LIFT * old.width]
+        return len(moved) > 1 or any(
+            _base(new).imag > _base(old).imag + MIN_LIFT * old.width for new, old in moved
+        )
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One frame, seen through a grid."""
+
+    grid: Grid
+    image: Pixels
+    colours: Colours
+    """The RGB of each cell."""
+
+    @cached_property
+    def patches(self) -> list[Pixels]:
+        """A small picture of each tube's place."""
+        windows = (self.grid.window(index, self.grid.level) for index in range(len(self.grid.boxes)))
+        return [self.image[window].copy() for window in windows]
+
+    @cached_property
+    def region(self) -> Pixels:
+        """A small picture of all the tubes, with the space in which they are lifted and poured."""
+        windows = [self.grid.window(index, self.grid.level, 1) for index in range(len(self.grid.boxes))]
+        rows, columns = (
+            slice(min(span.start for span in spans), max(span.stop for span in spans))
+            for spans in zip(*windows, strict=True)
+        )
+        return self.image[rows, columns].copy()
+
+    def wall_strength(self, index: int) -> float:
+        """The typical contrast of vertical edges in a tube's place, which is low while the tube is away."""
+        patch = self.patches[index].astype(np.int16)
+        return float(np.median(np.abs(patch[:, 2:] - patch[:, :-2]).max(axis=(1, 2))))
+
+
+def raised_in_row(boxes: list[Box]) -> int | None:
+    """The one tube that stands higher than the rest of its otherwise level row, if there is one."""
+
+    def stands_out(box: Box) -> bool:
+        row = [other for other in boxes if other is not box and abs(other.y - box.y) < 0.6 * box.height]
+        bases, least = [other.y + other.height for other in row], MIN_LIFT * box.width
+        if not row or max(bases) - min(bases) > least:
+            return False
+        return min(bases) - box.y - box.height > least and max(other.y for other in row) - box.y > least
+
+    found = [index for index, box in enumerate(boxes) if stands_out(box)]
+    return found[0] if len(found) == 1 else None
+
+
+def _base(box: Box) -> complex:
+    return complex(box.x + box.width / 2, box.y + box.height)

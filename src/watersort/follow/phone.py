@@ -1,0 +1,125 @@
+"""An Android phone's screen and taps, through the `adb` program on the PATH."""
+
+import shutil
+import subprocess
+import time
+from typing import Protocol
+
+import numpy as np
+
+from watersort.follow.frame import Pixels
+from watersort.formats.files import system_reason
+from watersort.formats.picture import load_picture
+from watersort.puzzle.errors import InputError, WatersortError
+
+ANSWER_SECONDS = 20
+SCREENSHOT_TRIES = 3
+PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+
+NO_ADB = (
+    "adb is not on the PATH. Install Android's platform tools "
+    "(developer.android.com/tools/releases/platform-tools), and add their folder to the PATH"
+)
+NO_PHONE = "no phone is connected. Plug it in, and turn on USB debugging in its developer options"
+NOT_READY = {
+    "unauthorized": "phone {} is unauthorised. Unlock it, and allow USB debugging when it asks",
+    "offline": "phone {} is offline. Unplug it and plug it in again",
+}
+TAPS_REFUSED = (
+    "the phone refuses taps from a computer. In its developer options, turn on "
+    '"USB debugging (Security settings)", or the like setting that allows simulated input'
+)
+
+
+class PhoneError(WatersortError):
+    """The phone cannot be reached, seen or tapped."""
+
+
+class Phone(Protocol):
+    """It has the clock too, so that a simulated phone can be played faster than a real one."""
+
+    def screen(self) -> Pixels: ...
+
+    def tap(self, x: int, y: int) -> None: ...
+
+    def now(self) -> float: ...
+
+    def sleep(self, seconds: float) -> None: ...
+
+
+class AdbPhone:
+    """The phone with this serial, or the only one. Raises PhoneError saying what to do."""
+
+    now, sleep = staticmethod(time.monotonic), staticmethod(time.sleep)
+
+    def __init__(self, serial: str | None = None) -> None:
+        program = shutil.which("adb")
+        if program is None:
+            raise PhoneError(NO_ADB)
+        self._program = program
+        self.serial = _choose(self._devices(), serial)
+
+    def screen(self) -> Pixels:
+        problem = ""
+        for _ in range(SCREENSHOT_TRIES):
+            # Unlike `shell`, `exec-out` leaves the line ends in the PNG alone.
+            run = self._adb("-s", self.serial, "exec-out", "screencap", "-p")
+            start = run.stdout.find(PNG_SIGNATURE)  # a foldable prints a warning first
+            try:
+                return np.asarray(load_picture(run.stdout[max(start, 0) :]))
+            except InputError as error:
+                problem = str(error) if start >= 0 else _said(run)
+        raise self._failure(f"the phone gives no screenshot ({problem}). Unlock it and open the game")
+
+    def tap(self, x: int, y: int) -> None:
+        run = self._adb("-s", self.serial, "shell", "input", "tap", str(x), str(y))
+        # Old phones exit with 0 whatever happened.
+        if any(word in run.stdout + run.stderr for word in (b"SecurityException", b"INJECT_EVENTS")):
+            raise PhoneError(TAPS_REFUSED)
+        if run.returncode:
+            raise self._failure(f"the phone did not take a tap ({_said(run)}). Check its cable")
+
+    def _devices(self) -> dict[str, str]:
+        run = self._adb("devices")
+        if run.returncode:
+            raise PhoneError(f"`adb devices` failed ({_said(run)}). Check that it works in a terminal")
+        rows = (line.partition("\t") for line in run.stdout.decode(errors="replace").splitlines())
+        return {serial: state.strip() for serial, tab, state in rows if tab}
+
+    def _failure(self, message: str) -> PhoneError:
+        """The error for a call that failed, unless the phone's state tells more."""
+        _choose(self._devices(), self.serial)
+        return PhoneError(message)
+
+    def _adb(self, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+        try:
+            return subprocess.run(
+                [self._program, *arguments],
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=ANSWER_SECONDS,
+            )
+        except subprocess.TimeoutExpired:
+            message = f"adb did not answer in {ANSWER_SECONDS} seconds. Unplug the phone and plug it in again"
+            raise PhoneError(message) from None
+        except OSError as error:
+            raise PhoneError(f"adb cannot be run: {system_reason(error)}. Install it again") from None
+
+
+def _choose(states: dict[str, str], serial: str | None) -> str:
+    if not states:
+        raise PhoneError(NO_PHONE)
+    if serial is None and len(states) > 1:
+        raise PhoneError(f"several phones are connected ({', '.join(states)}). Choose one with --serial")
+    serial = next(iter(states)) if serial is None else serial
+    if serial not in states:
+        raise PhoneError(f"phone {serial} is not connected. Give --serial one of: {', '.join(states)}")
+    if (state := states[serial]) != "device":
+        other = f"phone {serial} is not ready ({state}). Turn on USB debugging, and plug it in again"
+        raise PhoneError(NOT_READY[state].format(serial) if state in NOT_READY else other)
+    return serial
+
+
+def _said(run: subprocess.CompletedProcess[bytes]) -> str:
+    lines = (run.stderr or run.stdout)[:200].decode(errors="replace").strip().splitlines()
+    return lines[0] if lines else "it said nothing"

@@ -1,0 +1,71 @@
+"""Which tube to tap next for a pour, given that any tap may be dropped.
+
+Games show a selected tube in many ways: lifted, lit, enlarged, marked. So none is looked for. A tube that was
+tapped is selected if it looks otherwise than it did before.
+"""
+
+from statistics import median
+
+from watersort.follow.frame import changed_pixels
+from watersort.follow.grid import Sample
+from watersort.follow.tracker import Look
+from watersort.puzzle.board import Board
+
+# Of a tube's area: the least that a selection changes, above three times what changes in the other tubes.
+MIN_SELECTED_AREA = 0.025
+# After this many taps on one tube with no effect to be seen, what seems selected is not trusted.
+# The number is odd, so that a game that shows no selection is left with the source selected.
+MAX_FUTILE_TAPS = 3
+
+
+class Turn:
+    """The taps made in one position. Tubes are given by index.
+
+    `shows_selection` is what earlier turns have shown of the game: None if they have not.
+    """
+
+    def __init__(self, position: Board, look: Look, shows_selection: bool | None) -> None:
+        self.position, self.shows_selection = position, shows_selection
+        self.tapped: list[int] = []
+        self._rest = look.sample
+        self._seemed: list[int | None] = []
+        """The tube that seemed selected before each tap."""
+
+    def selected(self, look: Look) -> int | None:
+        for tube in (look.odd, look.raised):
+            if tube is not None:
+                return tube
+        changes = _changes(self._rest, look.sample) if self.tapped else []
+        others = [change for tube, change in enumerate(changes) if tube not in self.tapped]
+        least = MIN_SELECTED_AREA + 3 * median(others or [0])
+        return next((tube for tube in reversed(self.tapped) if changes[tube] > least), None)
+
+    def next_tap(self, source: int, target: int, look: Look) -> int:
+        """The source, then the target. Any other tube that is selected is first put down."""
+        selected = self.selected(look)
+        if selected in self.tapped:
+            self.shows_selection = True
+        futile = self._seemed[-MAX_FUTILE_TAPS:] == [selected] * MAX_FUTILE_TAPS
+        if futile and not self.shows_selection:
+            self.shows_selection = False
+        if futile and look.odd is None:
+            selected = None
+        if selected is None:
+            self._rest = look.sample
+        if selected is None and self.shows_selection is False:
+            # Where one of the first two is dropped, the third either pours or puts the target down.
+            tube = target if source in self.tapped[-2:] else source
+        else:
+            tube = source if selected is None else target if selected == source else selected
+        self.tapped.append(tube)
+        self._seemed.append(selected)
+        return tube
+
+
+def _changes(before: Sample, after: Sample) -> list[float]:
+    """For each tube, the share of it that has changed, with what lies just above and below it."""
+    grid = after.grid
+    if before.image.shape != after.image.shape:
+        return [0] * len(grid.boxes)
+    windows = (grid.window(index, grid.level, 0.7) for index in range(len(grid.boxes)))
+    return [float(changed_pixels(before.image[window], after.image[window]).mean()) for window in windows]

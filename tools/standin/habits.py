@@ -1,0 +1,58 @@
+"""The ways in which games differ."""
+
+from dataclasses import dataclass
+from random import Random
+
+SELECTIONS = {"raised": 10, "glowing": 2, "marked": 1, "enlarged": 1, "unseen": 1}
+POURINGS = {"tilted": 6, "in place": 2, "frozen": 1, "delayed": 1, "instant": 1}
+REVEALS = ("joins", "singly", "carries")
+WIN_SCREENS = ("dialog", "advert", None)
+POP_UPS = ("dialog", "panel", "toast", "advert", "board advert")
+
+
+@dataclass(frozen=True)
+class Habits:
+    selection: str = "raised"
+    """How a selected tube shows: one of SELECTIONS. Where balls are "raised", only the top one is."""
+    lift: float = 0.4
+    """In tube widths."""
+    reselects: bool = False
+    """Whether a tap on a tube that cannot take the pour selects that tube."""
+    pouring: str = "tilted"
+    """One of POURINGS. "frozen" shows one picture from the middle of the pour, and "delayed" shows none."""
+    pour_seconds: float = 0.9
+    """For one unit. Each further unit takes a third longer."""
+    overlaps: bool = False
+    """Whether other tubes can be tapped during a pour."""
+    reveals: str = "joins"
+    """Hidden units of the top's colour show with it ("joins"), or singly. With "carries" they pour unseen."""
+    snow: bool = False
+    """Flakes drift behind the tubes, so that the screen is never quite still."""
+    dropped_taps: float = 0
+    pop_ups: float = 0
+    """The chance that one of POP_UPS follows a tap."""
+    pop_up_seconds: tuple[float, float] = (2, 20)
+    win_screen: str | None = "dialog"
+    """One of WIN_SCREENS. With None, the next level comes at once."""
+    early_win: bool = False
+    """The win screen comes before the last pour has ended."""
+    win_seconds: float = 3
+
+    @classmethod
+    def random(cls, seed, **overrides):
+        """Those of a game that drops taps and shows pop-ups."""
+        rng = Random(f"{seed} habits")
+        habits = {
+            "selection": rng.choices([*SELECTIONS], [*SELECTIONS.values()])[0],
+            "lift": rng.uniform(0.15, 0.9),
+            "reselects": rng.random() < 0.5,
+            "pouring": rng.choices([*POURINGS], [*POURINGS.values()])[0],
+            "pour_seconds": rng.uniform(0.6, 1.6),
+            "reveals": rng.choice(REVEALS),
+            "snow": rng.random() < 0.15,
+            "dropped_taps": 0.1,
+            "pop_ups": 0.02,
+            "win_screen": rng.choice(WIN_SCREENS),
+            "early_win": rng.random() < 0.5,
+        }
+        return cls(**(habits | overrides))

@@ -1,0 +1,203 @@
+"""What the game shows at one moment."""
+
+from dataclasses import replace
+from functools import lru_cache
+from random import Random
+
+from PIL import Image, ImageDraw, ImageEnhance, ImageOps
+
+from tools.generator import menu
+from tools.generator.__main__ import PLAIN
+from tools.standin.game import BUTTON_RADIUS, RESTART_AT, playable_level
+from watersort.puzzle.board import Board, Rules, Tube
+
+LIFT_SECONDS = 0.12
+TILT = 75
+TRAVEL = 0.25
+"""The share of a pour in which the tube goes to its target, and in which it comes back."""
+FLAKES = 40
+
+
+def picture(game, now):
+    """The screen. Equal moments give the same object, which must not be changed."""
+    cover, habits, board, selected = game.cover_at(now), game.habits, game.shown(), game.selected
+    game.cover_was_shown = bool(cover)
+    frozen = habits.pouring == "frozen"
+    pourings = tuple((p, 0.5 if frozen else (now - p.start) / (p.end - p.start)) for p in game.pourings)
+    lift = 0 if selected is None else min((now - game.selected_at) / LIFT_SECONDS, 1)
+    if pourings and habits.pouring == "delayed":
+        board, selected, lift, pourings = game.pourings[0].before, game.pourings[0].source, 1, ()
+    return _picture(game.look, habits, board, selected, lift, pourings, cover, habits.snow and now)
+
+
+@lru_cache(maxsize=2)
+def _picture(look, habits, board, selected, lift, pourings, cover, snow_time):
+    if cover in ("advert", "board advert"):
+        return _advert(cover, look.backdrop.size)
+    screen = look.backdrop.copy()
+    ImageDraw.Draw(screen).circle(RESTART_AT, BUTTON_RADIUS, "#3c78d8", "white", 3)
+    if habits.snow:
+        _let_snow(screen, snow_time)
+    tubes = list(board.tubes)
+    for pouring, _ in reversed(pourings):  # a curtain opens, and a tube fills, only as the pour goes on
+        for index, tube in enumerate(pouring.before.tubes):
+            if tube.covered:
+                tubes[index] = tube
+    resting = replace(board, tubes=tuple(tubes))
+    busy = {selected, *(index for pouring, _ in pourings for index in (pouring.source, pouring.target))}
+    for index in set(range(len(tubes))) - busy:
+        _paste(screen, *_sprite(look, resting, index))
+    for pouring, share in pourings:
+        if board.rules is Rules.BALLS:
+            _throw_ball(screen, look, board, pouring, share)
+        else:
+            _pour_liquid(screen, look, habits, board, pouring, share)
+    if selected is not None:
+        _show_selected(screen, look, habits, board, selected, lift)
+    return _covered(screen, cover) if cover else screen
+
+
+def _let_snow(screen, time):
+    draw, rng = ImageDraw.Draw(screen), Random(0)
+    for _ in range(FLAKES):
+        x, y = rng.random(), (rng.random() + time * rng.uniform(0.03, 0.1)) % 1
+        draw.circle(
+            (x * screen.width, y * screen.height), screen.width * rng.uniform(0.002, 0.006), "#dde6f5"
+        )
+
+
+def _show_selected(screen, look, habits, board, index, lift):
+    (sprite, (x, y)), width = _sprite(look, board, index), look.layout(board)[0]
+    match habits.selection:
+        case "raised" if board.rules is Rules.BALLS:
+            _paste(screen, *_sprite(look, _without_top(board, index), index))
+            sprite, start, above = _ball(look, board, index)
+            x, y = _between(start, above, lift)
+        case "raised":
+            y -= lift * habits.lift * width
+        case "glowing":
+            sprite = sprite.copy()
+            look.glass.put_glow(sprite, look.vessel(board, index))
+        case "enlarged":
+            larger = ImageOps.scale(sprite, 1 + 0.1 * lift)
+            x, y = x - (larger.width - sprite.width) / 2, y - (larger.height - sprite.height) / 2
+            sprite = larger
+        case "marked":
+            above = x + sprite.width / 2, y + look.vessel(board, index).glass.y - 0.4 * width
+            ImageDraw.Draw(screen).regular_polygon((above, 0.25 * width), 3, 180, "#ffd23c", "black")
+    _paste(screen, sprite, (x, y))
+
+
+def _pour_liquid(screen, look, habits, board, pouring, share):
+    flowed = min(max((share - TRAVEL) / (1 - 2 * TRAVEL), 0), 1)
+    away = min(share / TRAVEL, (1 - share) / TRAVEL, 1)
+    width, at = look.layout(board)[0], _corner(look, board, pouring.target)
+    filled = _part_poured(look, pouring.before, board, pouring.target, flowed)
+    _paste(screen, filled, at)
+    sprite = _part_poured(look, board, pouring.before, pouring.source, 1 - flowed)
+    x, y = _corner(look, board, pouring.source)
+    if habits.pouring == "in place":
+        return _paste(screen, sprite, (x, y))
+    side = 1 if at[0] > screen.width / 2 else -1
+    mouth = at[0] + filled.width / 2, at[1] - 0.2 * width
+    home = x + sprite.width / 2, y + sprite.height / 2 - habits.lift * width * (share < 0.5)
+    middle = _between(home, (mouth[0] - side * sprite.height * 0.45, mouth[1] - 0.3 * width), away)
+    if 0 < flowed < 1:
+        colour = look.liquids.colours[board.tubes[pouring.target].layers[-1]]
+        ImageDraw.Draw(screen).line(
+            [mouth, (mouth[0], at[1] + 0.8 * filled.height)], colour, max(width // 10, 2)
+        )
+    tilted = sprite.rotate(-side * TILT * away, Image.Resampling.BILINEAR, expand=True)
+    _paste(screen, tilted, (middle[0] - tilted.width / 2, middle[1] - tilted.height / 2))
+
+
+def _part_poured(look, lower, higher, index, share):
+    """A tube whose surface is this share of the way up, from where it is in one position to the other."""
+    cells = look.vessel(lower, index).cells
+    surfaces = [cells[0].y + cells[0].height, *(cell.y for cell in cells)]
+    low, high = (surfaces[len(board.tubes[index].layers)] for board in (lower, higher))
+    empty, full = (_sprite(look, board, index)[0] for board in (lower, higher))
+    if share in (0, 1):
+        return full if share else empty
+    sprite, surface = empty.copy(), round(low + (high - low) * share)
+    sprite.paste(full.crop((0, surface, full.width, full.height)), (0, surface))
+    return sprite
+
+
+def _throw_ball(screen, look, board, pouring, share):
+    _paste(screen, *_sprite(look, board, pouring.source))
+    _paste(screen, *_sprite(look, pouring.before, pouring.target))
+    ball, _, start = _ball(look, pouring.before, pouring.source)
+    _, end, above = _ball(look, board, pouring.target)
+    _paste(
+        screen,
+        ball,
+        _between(start, above, share * 2) if share < 0.5 else _between(above, end, share * 2 - 1),
+    )
+
+
+def _ball(look, board, index):
+    """A tube's top ball, where it lies, and where it hovers."""
+    (sprite, (x, y)), vessel = _sprite(look, board, index), look.vessel(board, index)
+    cell = vessel.cells[len(board.tubes[index].layers) - 1]
+    ball = sprite.crop((cell.x, cell.y, cell.x + cell.width, cell.y + cell.height))
+    mask = Image.new("L", ball.size)
+    ImageDraw.Draw(mask).ellipse((0, 0, *ball.size), 255)
+    ball.putalpha(mask)
+    return ball, (x + cell.x, y + cell.y), (x + cell.x, y + vessel.glass.y - 1.1 * cell.height)
+
+
+def _without_top(board, index):
+    tubes = list(board.tubes)
+    tubes[index] = tubes[index].with_layers(tubes[index].layers[:-1])
+    return replace(board, tubes=tuple(tubes))
+
+
+def _covered(screen, cover):
+    """A "dialog" dims the board, a "panel" does not, and a "toast" is a narrow band across it."""
+    width, height = screen.size
+    screen = ImageEnhance.Brightness(screen).enhance(0.45) if cover == "dialog" else screen
+    draw, half = ImageDraw.Draw(screen), 0.06 if cover == "toast" else 0.17
+    draw.rounded_rectangle(
+        (0.12 * width, (0.5 - half) * height, 0.88 * width, (0.5 + half) * height), 16, "#f4ead2"
+    )
+    if cover != "toast":
+        draw.rounded_rectangle((0.3 * width, 0.56 * height, 0.7 * width, 0.63 * height), 10, "#38b449")
+    draw.text((width / 2, 0.49 * height), "Free coins!", "#402a10", anchor="mm", font_size=width // 10)
+    return screen
+
+
+@lru_cache(maxsize=4)
+def advert_game(size):
+    return playable_level(1, **(PLAIN | {"screen": size, "tubes": 4}))
+
+
+@lru_cache(maxsize=4)
+def _advert(kind, size):
+    return (
+        menu(1, screen=size)[0]
+        if kind == "advert"
+        else advert_game(size).draw(advert_game(size).start).picture
+    )
+
+
+def _sprite(look, board, index):
+    return _painted(look, tuple(tube.capacity for tube in board.tubes), index, board.tubes[index])
+
+
+@lru_cache(maxsize=256)
+def _painted(look, capacities, index, tube):
+    tubes = (tube if at == index else Tube(capacity) for at, capacity in enumerate(capacities))
+    return look.sprite(Board(tuple(tubes)), index)
+
+
+def _corner(look, board, index):
+    return _sprite(look, board, index)[1]
+
+
+def _between(start, end, share):
+    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
+
+
+def _paste(screen, sprite, at):
+    screen.paste(sprite, (round(at[0]), round(at[1])), sprite)

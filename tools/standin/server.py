@@ -1,0 +1,143 @@
+"""The game on the real clock, on this machine's loopback: behind a stand-in `adb`, and in a browser tab."""
+
+import json
+import sys
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from io import BytesIO
+from urllib.parse import parse_qs, urlsplit
+
+from tools.standin.screen import picture
+
+TITLE = "Stand-in game"
+SERIAL = "standin-1"
+REFUSAL = b"java.lang.SecurityException: Injecting input events requires the INJECT_EVENTS permission.\n"
+
+ADB = """#!{python} -S
+import json, sys
+from http.client import HTTPConnection
+server = HTTPConnection("127.0.0.1", {port})
+server.request("POST", "/adb", json.dumps(sys.argv[1:]))
+answer = server.getresponse()
+(sys.stdout if answer.status == 200 else sys.stderr).buffer.write(answer.read())
+sys.exit(answer.status != 200)
+"""
+
+PAGE = f"""<!doctype html><title>{TITLE}</title>
+<body style="margin: 0; background: black; text-align: center"><canvas style="max-height: 100vh"></canvas>
+<script type="module">
+const canvas = document.querySelector("canvas");
+canvas.onclick = ({{ offsetX, offsetY }}) => {{
+  const scale = canvas.width / canvas.clientWidth;
+  fetch(`tap?x=${{offsetX * scale}}&y=${{offsetY * scale}}`, {{ method: "POST" }});
+}};
+for (let shown = ""; ; ) {{
+  const answer = await fetch(`screen?after=${{shown}}`);
+  shown = answer.headers.get("etag");
+  const screen = await createImageBitmap(await answer.blob());
+  Object.assign(canvas, {{ width: screen.width, height: screen.height }});
+  canvas.getContext("2d").drawImage(screen, 0, 0);
+}}
+</script>"""
+
+
+class GameServer(ThreadingHTTPServer):
+    """Use it in a `with`. The attributes make the phone misbehave as real ones do."""
+
+    def __init__(self, game):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.game, self.lock = game, threading.Lock()
+        self.url = f"http://127.0.0.1:{self.server_port}/"
+        self.devices = {SERIAL: "device"}
+        self.refuses_taps = False
+        self.warning = b""
+        """Printed before each screenshot."""
+        self.calls = []
+        self._shown = None, 0
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+    def handle_error(self, request, client_address):
+        if not isinstance(sys.exception(), ConnectionError):  # a tab was closed, or adb was stopped
+            super().handle_error(request, client_address)
+
+    def install_adb(self, folder):
+        """Write a program named adb into this folder, to be put on the PATH."""
+        program = folder / "adb"
+        program.write_text(ADB.format(python=sys.executable, port=self.server_port))
+        program.chmod(0o755)
+
+    def adb(self, arguments):
+        """Whether the call works, and what it prints. Only the three calls that `play` may make exist."""
+        self.calls.append(arguments)
+        match arguments:
+            case ["devices"]:
+                rows = "".join(f"{serial}\t{state}\n" for serial, state in self.devices.items())
+                return True, f"List of devices attached\n{rows}\n".encode()
+            case ["-s", serial, *_] if self.devices.get(serial) != "device":
+                return False, f"adb: device '{serial}' not found\n".encode()
+            case ["-s", _, "exec-out", "screencap", "-p"]:
+                return True, self.warning + _encoded(self.screen()[0], "PNG", compress_level=1)
+            case ["-s", _, "shell", "input", "tap", x, y]:
+                return True, REFUSAL if self.refuses_taps else self.tap(int(x), int(y))
+        return False, b"the stand-in adb has no such command\n"
+
+    def tap(self, x, y):
+        with self.lock:
+            self.game.tap(x, y, time.monotonic())
+        return b""
+
+    def screen(self):
+        """The picture, and a number that changes when it does."""
+        with self.lock:
+            screen = picture(self.game, time.monotonic())
+            self._shown = screen, self._shown[1] + (screen is not self._shown[0])
+            return self._shown
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        address = urlsplit(self.path)
+        if address.path != "/screen":
+            return self._answer(PAGE.encode(), headers={"content-type": "text/html"})
+        after, deadline = parse_qs(address.query).get("after"), time.monotonic() + 2
+        while True:
+            time.sleep(0.03)
+            screen, number = self.server.screen()
+            if [str(number)] != after or time.monotonic() > deadline:
+                return self._answer(_encoded(screen, "BMP"), headers={"etag": str(number)})
+
+    def do_POST(self):
+        address = urlsplit(self.path)
+        if address.path == "/tap":
+            point = parse_qs(address.query)
+            return self._answer(self.server.tap(float(point["x"][0]), float(point["y"][0])))
+        works, printed = self.server.adb(json.loads(self.rfile.read(int(self.headers["content-length"]))))
+        return self._answer(printed, 200 if works else 500)
+
+    def _answer(self, body, status=200, headers=None):
+        self.send_response(status)
+        for name, value in {
+            "content-length": str(len(body)),
+            "cache-control": "no-store",
+            **(headers or {}),
+        }.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+def _encoded(screen, kind, **options):
+    file = BytesIO()
+    screen.save(file, kind, **options)
+    return file.getvalue()
