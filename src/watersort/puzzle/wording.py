@@ -9,24 +9,24 @@ from watersort.puzzle.recovery import Recovery
 
 CLAUSES = {
     Code.LENGTH: "{length}",
-    Code.UNPROVEN: "at least {least} are needed, and the {limit} limit came before a shorter plan or a proof",
-    Code.NO_PLAN_YET: "the {limit} limit came before a plan was found or ruled out; any plan takes {fewest}",
-    Code.DEAD_END: "no play from here finishes the board",
-    Code.DEAD_END_WITH_WHOLE_POURS: "no play from here finishes the board with whole pours",
+    Code.UNPROVEN: "at least {least} are needed, and the {limit} limit ended the search for a shorter plan",
+    Code.NO_PLAN_YET: "the {limit} limit came before a plan was found; there may still be one, of {fewest}",
+    Code.DEAD_END: "the level cannot be finished from here",
+    Code.DEAD_END_WITH_WHOLE_POURS: "the level cannot be finished from here with whole pours",
     Code.GO_BACK: "if you have made any {move}s, undo some or restart the level",
-    Code.TUBE_UNSETTLED: "whether one more empty tube would save it could not be settled within the limits",
-    Code.TUBE_SAVES: "one more empty tube would save it",
+    Code.TUBE_UNSETTLED: "one more empty tube might save it, but that took too long to check",
+    Code.TUBE_SAVES: "one more empty tube would save it, one that holds {units}",
     Code.SMALL_TUBE_SAVES: "one more empty tube would save it, even one that holds {few_units}",
     Code.TUBE_FAILS: "one more empty tube would not save it",
     Code.TWO_TUBES_SAVE: "one more empty tube would not save it, but two would",
     Code.UNCOVERS: "{pours} uncover{s} a hidden layer in tube {tube}; then solve again with what appeared",
     Code.OPENS: "{pours} open{s} {opens}; then solve again with what appeared",
-    Code.NO_REVEAL_YET: "the {limit} limit came before a way to see more was found or ruled out",
-    Code.NO_REVEAL: "no play from here {uncovers}",
-    Code.TUBE_LETS_PLAY_ON: "one more empty tube would let play go on",
+    Code.NO_REVEAL_YET: "the {limit} limit came before a way to see more was found; there may still be one",
+    Code.NO_REVEAL: "there is no way from here to {uncovers}",
+    Code.TUBE_LETS_PLAY_ON: "one more empty tube would let you go on",
     Code.CAN_STILL_UNCOVER: "a layer can still be uncovered",
-    Code.SETTLED_BY_COUNTS: "by the counts, all that is hidden is {colour}",
-    Code.WRITE_IN_GUESS: "the board can be finished only if {guess}: write that in to get a plan",
+    Code.SETTLED_BY_COUNTS: "all that is hidden must be {colour}, the only colour with units missing",
+    Code.WRITE_IN_GUESS: "the level can be finished only if {guess}: write that in to get a plan",
     Code.RESTS_ON_GUESS: "no more can be uncovered; these {move}s finish the level only if {guess}",
     Code.REPEAT: "if your game shows hidden units one at a time, repeat {repeats} until all have moved",
     Code.ASK_COLOUR: "{make}say what appeared in tube {tube}",
@@ -41,6 +41,9 @@ CLAUSES = {
     Code.CHECK_ANSWERS: "neither undo nor a restart would help, so check the answers",
     Code.ON_PLAN: "on the plan after {counted}",
     Code.OFF_PLAN: "off the plan",
+    Code.UNCHANGED: "nothing has moved since the earlier position",
+    Code.BEFORE_PLAN: "this is from before the plan's first {move}, as after a restart",
+    Code.LOST_EARLIER: "the earlier position was lost already, so undo past it, or restart the level",
     Code.UNDO: "undo {counted}, or restart the level",
     Code.UNDO_TO_PICTURE: (
         "more than one order of {move}s leads here, so undo until the game looks like the position shown "
@@ -51,7 +54,7 @@ CLAUSES = {
         "or restart the level"
     ),
     Code.UNDO_IF_LAST: "if your last {move} was from tube {tube} to tube {target}, undo just that",
-    Code.MAY_DIFFER: "the {move}s that led here are ambiguous, so the game may then look a little different",
+    Code.MAY_DIFFER: "more than one order of {move}s leads here, so it may then look a little different",
 }
 
 CHECK_POSITION = (
@@ -146,7 +149,8 @@ def _length(plan: Plan) -> str:
 def _in_words(plan: Plan, notes: Sequence[Note], *, spoil: bool = True) -> str:
     board, move, count = plan.board, move_word(plan.board), len(plan.pours)
     these = f"the {move}s" if not spoil else f"this {move}" if count == 1 else f"these {count} {move}s"
-    uncovers = ["uncovers a hidden layer"] * board.has_hidden + ["opens a covered tube"] * board.has_covered
+    uncovers = ["uncover a hidden layer"] * board.has_hidden + ["open a covered tube"] * board.has_covered
+    size = plan.extra_capacity or max(tube.capacity for tube in board.tubes)
     facts = {
         "move": move,
         "length": _length(plan),
@@ -159,9 +163,8 @@ def _in_words(plan: Plan, notes: Sequence[Note], *, spoil: bool = True) -> str:
         "opens": _numbered("tube", plan.opens),
         "uncovers": " or ".join(uncovers),
         "guess": plan.assumes or guess(board),
-        "few_units": f"only {plan.extra_capacity} units"
-        if (plan.extra_capacity or 1) > 1
-        else "a single unit",
+        "units": counted(size, "unit"),
+        "few_units": f"only {size} units" if size > 1 else "a single unit",
     }
     return "; ".join(
         CLAUSES[note.code].format(**facts, **vars(note), counted=counted(note.count or 0, move))

@@ -55,35 +55,38 @@ class _Level:
         self.has_way_on = cache(lambda board: has_way_on(replace(board, whole_pours=whole_pours), deadline))
 
     def recovery(self) -> Recovery:
-        is_later = not self.memory.has_new_start  # a position from before the plan has no history on it
-        layouts = [layout(board) for board in self.path] if is_later else []
-        if layout(self.board) in layouts:
-            done = layouts.index(layout(self.board))
-            standing = Recovery(self._plan_at(done), True, done, None)
-            found, where = [History(done, ())], Note(Code.ON_PLAN, count=done)
-        else:
-            found = histories(self.path, self.pours, self.board, self.deadline) if is_later else []
-            done, strayed = found[0].done if found else 0, found[0].strayed if len(found) == 1 else ()
-            standing = Recovery(self._solve(self.board), False, done, None, None, strayed, len(found) != 1)
-            where = Note(Code.OFF_PLAN)
-        plan = standing.plan
-        notes = list(plan.notes)
+        standing, found, where = self._standing()
+        plan, notes = standing.plan, list(standing.plan.notes)
         if plan.status is Status.SOLVED and not plan.assumes:
             standing = replace(standing, undo=0)
-        elif plan.status is Status.UNSOLVABLE and is_later and (way := self._way_back(found)):
-            back_to, undo, advice = way
-            standing = replace(
-                standing, back_to=back_to, undo=undo if back_to.status is Status.SOLVED else None
-            )
+        elif plan.status is Status.UNSOLVABLE and where.code in (Code.ON_PLAN, Code.OFF_PLAN):
+            advice = [Note(Code.LOST_EARLIER)]
+            if self.has_way_on(self.path[0]):
+                back_to, undo, advice = self._way_back(found)
+                is_sure = back_to.status is Status.SOLVED
+                standing = replace(standing, back_to=back_to, undo=undo if is_sure else None)
+            elif self.start.status is Status.UNDECIDED:
+                advice = [Note(Code.GO_BACK)]
             cause, *tube = (note for note in notes if note.code not in (Code.GO_BACK, Code.RESTART))
             notes = [cause, *advice, *tube]
-        plan = as_guided(noted(plan, where, *notes), self.memory)
-        return replace(standing, plan=plan)
+        return replace(standing, plan=as_guided(noted(plan, where, *notes), self.memory))
 
-    def _way_back(self, found: Sequence[History]) -> tuple[Plan, int | None, list[Note]] | None:
+    def _standing(self) -> tuple[Recovery, list[History], Note]:
+        """Where the position is against the plan, its possible histories, and the note that says where."""
+        layouts, now = [layout(board) for board in self.path], layout(self.board)
+        if self.memory.has_new_start:
+            return Recovery(self._solve(self.board), False, 0, None), [], Note(Code.BEFORE_PLAN)
+        if now in layouts:
+            done, has_plan = layouts.index(now), self.start.status in (Status.SOLVED, Status.PARTIAL)
+            where = Note(Code.ON_PLAN, count=done) if has_plan else Note(Code.UNCHANGED)
+            return Recovery(self._plan_at(done), has_plan, done, None), [History(done, ())], where
+        plan = self._solve(self.board)
+        found = histories(self.path, self.pours, self.board, self.deadline)
+        done, strayed = found[0].done if found else 0, found[0].strayed if len(found) == 1 else ()
+        return Recovery(plan, False, done, None, None, strayed, len(found) != 1), found, Note(Code.OFF_PLAN)
+
+    def _way_back(self, found: Sequence[History]) -> tuple[Plan, int | None, list[Note]]:
         """The plan from the position to get back to, the pours to undo if that is certain, and the advice."""
-        if not self.has_way_on(self.path[0]):
-            return None
         if not found:
             return self._plan_at(0), None, [Note(Code.UNDO_UNKNOWN)]
         undos = [self._undo(history) for history in found]

@@ -61,7 +61,7 @@ def test_counts_that_settle_the_hidden_cells_give_a_whole_plan():
     plan = solve(board_of("?abb ?bab 0000"))
     assert (plan.status, plan.shortest) == ("solved", True)
     assert [tube.layers[0] for tube in plan.board.tubes[:2]] == ["a", "a"]
-    assert "by the counts, all that is hidden is a" in plan.message
+    assert "all that is hidden must be a" in plan.message
 
 
 @pytest.mark.parametrize("kind", [JOINS, SINGLY, CARRIES])
@@ -80,13 +80,13 @@ def test_a_colour_that_was_never_seen_is_not_guessed():
 def test_a_lost_level_with_a_layer_to_uncover_says_both():
     plan = solve(board_of("?dc acd abc abd 000"))
     assert plan.status == "partial"
-    assert "all that is hidden is b; no play from here finishes" in plan.message
+    assert "must be b, the only colour with units missing; the level cannot be finished" in plan.message
 
 
 @pytest.mark.parametrize(
     ("text", "helps", "advice"),
     [
-        ("?ba ??b", None, "; one more empty tube would let play go on"),
+        ("?ba ??b", None, "; one more empty tube would let you go on"),
         ("???a ???a ?b00 ?c00", None, "this attempt is lost, so restart the level"),
         ("?ca ?da ?cb ?db", False, "; one more empty tube would not save it"),
     ],
