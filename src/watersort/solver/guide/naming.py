@@ -16,6 +16,8 @@ from watersort.solver.hidden.cells import contents, hidden_cells, possible_colou
 
 SAME_LIQUID = 20
 """In RGB: more than two screenshots of one liquid differ by, and less than a game's two closest liquids."""
+OTHER_LIQUID = 60
+"""More than one liquid differs by in two pictures that show most liquids alike."""
 
 Pairs = Iterable[tuple[str, str]]
 """The screenshot's name and the level's name, for each unit that both show."""
@@ -57,6 +59,12 @@ def in_level_names(memory: Memory, shot: Board, sure: Pairs, likely: Pairs) -> t
     return memory, replace(shot, tubes=tuple(tubes), colours=palette)
 
 
+def changed_looks(before: Memory, after: Memory) -> int:
+    """How many of the level's colours a screenshot has given quite another look."""
+    old, new = before.board.colours, after.board.colours
+    return sum(_gap(old[name], new[name]) > SAME_LIQUID for name in old.keys() & new.keys() - _typed(before))
+
+
 def pairs_at(
     theirs: Mapping[Cell, str], ours: Mapping[Cell, str], cells: Iterable[Cell]
 ) -> list[tuple[str, str]]:
@@ -70,7 +78,7 @@ class _Match:
         self.memory, self.shot = memory, shot
         self.ours, self.theirs = _palette(memory.first) | _palette(memory.board), _palette(shot)
         self.gaps = {
-            (their, our): dist(bytes.fromhex(self.theirs[their][1:]), bytes.fromhex(self.ours[our][1:]))
+            (their, our): _gap(self.theirs[their], self.ours[our])
             for their in self.theirs
             for our in self.ours
         }
@@ -82,13 +90,20 @@ class _Match:
         nearest = {their: min(self.ours, key=lambda our: self.gaps[their, our]) for their in self.names}
         others = [their for their, our in pairs if nearest[their] != our]
         self.looks_agree = 2 * len(others) <= len(pairs)
-        swapped = [their for their in others if self.gaps[their, nearest[their]] <= SAME_LIQUID]
-        if shot.tubes[0].box and memory.first.tubes[0].box and 2 * len(swapped) > len(pairs):
+        if shot.tubes[0].box and self._shows_other_liquids():
             raise OtherLevelError("it has other colours in the same places")
         first = contents(memory.first)
         self.trusted = {cell: colour for cell, colour in first.items() if cell not in memory.told}
-        self.typed = {first[cell] for cell in memory.told} - {*self.trusted.values(), *memory.pictured}
-        """The colours that only answers have named."""
+        self.typed = _typed(memory)
+
+    def _shows_other_liquids(self) -> bool:
+        """Whether the two pictures show liquids alike, as two screenshots do, yet a pair is far apart."""
+        pictured = self.memory.pictured & self.ours.keys()
+        alike = [
+            their for their in self.theirs if any(self.gaps[their, our] <= SAME_LIQUID for our in pictured)
+        ]
+        gaps = [self.gaps[their, our] for their, our in self.names.items() if our in pictured]
+        return 2 * len(alike) >= min(len(self.theirs), len(pictured)) and max(gaps, default=0) > OTHER_LIQUID
 
     def pair(self, their: str, our: str) -> None:
         if their not in self.names and our not in self.names.values():
@@ -127,6 +142,17 @@ class _Match:
         for their, our in sorted(self.gaps, key=lambda pair: (self.gaps[pair], pair)):
             if their not in self.names and our not in self.names.values():
                 yield their, our
+
+
+def _typed(memory: Memory) -> set[str]:
+    """The colours that only answers have named."""
+    first = contents(memory.first)
+    trusted = {colour for cell, colour in first.items() if cell not in memory.told}
+    return {first[cell] for cell in memory.told} - trusted - memory.pictured
+
+
+def _gap(look: str, other: str) -> float:
+    return dist(bytes.fromhex(look[1:]), bytes.fromhex(other[1:]))
 
 
 def _palette(board: Board) -> dict[str, str]:

@@ -8,6 +8,8 @@ only when the screenshot fits in neither way, and then the screenshot wins: see 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from operator import itemgetter
 
 from watersort.puzzle.board import HIDDEN, Board, Cell, Pour, Rules, Tube
 from watersort.puzzle.counts import check_board, count_units
@@ -17,7 +19,7 @@ from watersort.puzzle.wording import corrections
 from watersort.solver.guide.answering import carried, open_question
 from watersort.solver.guide.evidence import OTHER_AMOUNTS, accepting, as_remembered, overruled
 from watersort.solver.guide.memory import Memory, check_drain, in_place, with_tube
-from watersort.solver.guide.naming import in_level_names, pairs_at
+from watersort.solver.guide.naming import changed_looks, in_level_names, pairs_at
 from watersort.solver.hidden.cells import contents, hidden_cells, is_fresh, untouched
 
 Route = tuple[Memory, Sequence[Pour]]
@@ -44,19 +46,24 @@ def seen(memory: Memory, shot: Board, following: Sequence[Pair] = ()) -> Memory:
 
 
 def _fitted(memory: Memory, shot: Board, following: Sequence[Pair]) -> Memory:
-    routes = [(_misfits(route, shot), route) for route in _routes(memory, following)]
-    start, pours = min(routes, key=lambda entry: entry[0])[1]
+    routes = sorted(
+        ((_misfits(route, shot), route) for route in _routes(memory, following)), key=itemgetter(0)
+    )
+    start, pours = routes[0][1]
+    # A screenshot that is not after a restart must not be counted as one.
+    nearest = replace(start.after(pours), restarts=memory.restarts, needs_start=memory.needs_start)
+    ways = [partial(_at_expected, start.after(pours)) for misfits, (start, pours) in routes if not misfits]
     for doubting in (False, True):
-        for route in (route for misfits, route in routes if not misfits):
-            with suppress(OtherLevelError):
-                return _at_expected(route[0].after(route[1]), shot, doubting)
-        # A screenshot that is not after a restart must not be counted as one.
-        nearest = replace(start.after(pours), restarts=memory.restarts, needs_start=memory.needs_start)
-        try:
-            return _elsewhere(nearest, shot, doubting)
-        except OtherLevelError:
-            if doubting and not memory.told_tubes:
-                raise
+        fits = []
+        for way in (*ways, partial(_elsewhere, nearest)):
+            try:
+                fits.append(way(shot, doubting))
+            except OtherLevelError as error:
+                refusal = error
+        if fits:  # with little in sight, one may fit only by swapping two colours' names
+            return min(fits, key=lambda fit: changed_looks(memory, fit))
+    if not memory.told_tubes:
+        raise refusal
     return _elsewhere(_covered_again(memory), shot, True)
 
 
@@ -115,6 +122,7 @@ def _elsewhere(memory: Memory, shot: Board, doubting: bool) -> Memory:
     sure = pairs_at(theirs, ours, ours.keys() - (told if doubting or not drains else set()))
     likely = pairs_at(theirs, ours, sorted(told)) + pairs_at(shown, expected, sorted(level))
     memory, shot = in_level_names(memory, shot, sure, likely)
+    _check_covers(memory.first, shot)
     shot, theirs = _as_the_level_has_it(memory, shot), untouched(shot)
 
     facts = {} if drains else {cell: colour for cell, colour in theirs.items() if cell in ours}
@@ -168,6 +176,16 @@ def _starting_at(memory: Memory, shot: Board) -> Memory:
         restarts=memory.restarts + (not memory.needs_start),
     )
     return memory.at_first()
+
+
+def _check_covers(first: Board, shot: Board) -> None:
+    """A tube that only one of them covers must have opened in the other, and two covers need one sign."""
+    for one, other in ((first, shot), (shot, first)):
+        for number, (tube, same) in enumerate(zip(one.tubes, other.tubes, strict=True), 1):
+            if tube.covered and _key(tube) != _key(same):
+                opened = with_tube(other, number, replace(tube, layers=same.layers, covered=False))
+                if same.covered or not opened.is_open(number):
+                    raise OtherLevelError(f"tube {number} has another cover")
 
 
 def _covered_again(memory: Memory) -> Memory:
@@ -225,8 +243,12 @@ def _origins(memory: Memory) -> dict[Cell, Cell]:
     }
 
 
+def _key(tube: Tube) -> tuple[str | None, int]:
+    return tube.opens_with, tube.opens_after
+
+
 def _is_locked(tube: Tube) -> bool:
-    return bool(tube.opens_with or tube.opens_after)
+    return any(_key(tube))
 
 
 def _total(board: Board) -> int:
