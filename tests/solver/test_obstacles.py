@@ -1,14 +1,13 @@
 """Drain rules and tubes with keys."""
 
-import json
 from dataclasses import replace
 from random import Random
 
 import pytest
 
-from tests.solver.boards import board_of, deal
+from tests.solver.boards import board_of, deal, shared_obstacles
 from tests.solver.plain import breadth_first, plain_pours, position_of, shuffled, with_keys
-from watersort import Board, IllegalPourError, InputError, Pour, Rules, Tube, solve
+from watersort import IllegalPourError, InputError, Pour, Rules, solve
 from watersort.solver.blocking import is_blocked
 from watersort.solver.space import BOUND, Space
 
@@ -70,8 +69,8 @@ def test_the_rules_the_search_and_plain_search_agree_along_random_play():
 
 
 def test_the_shared_boards_get_their_known_answers(shared):
-    for entry in map(json.loads, (shared / "obstacles.jsonl").read_text().splitlines()):
-        plan = solve(Board([Tube(**tube) for tube in entry["board"]["tubes"]], entry["board"]["rules"]))
+    for entry, board in shared_obstacles(shared):
+        plan = solve(board)
         expected = ("solved", entry["shortest"], True) if entry["shortest"] else ("unsolvable", 0, False)
         assert (plan.status, len(plan.pours), plan.shortest) == expected, entry["id"]
 

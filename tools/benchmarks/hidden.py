@@ -1,24 +1,24 @@
-"""Plays shuffled levels with hidden layers by following the guide, and counts the restarts."""
+"""Plays shuffled levels with hidden layers or curtains by following the guide, and counts the restarts."""
 
 import argparse
 import sys
-from itertools import count, islice
+from itertools import islice
 from statistics import mean, median, stdev
 from time import process_time
 
 from joblib import Parallel, delayed
 
-from tests.solver.boards import deal
+from tests.solver.boards import levels
 from tests.solver.hidden.game import CARRIES, JOINS, SINGLY, Game, play
-from watersort import Guide, Rules, solve
+from watersort import Guide, Rules
 
 WANTED_RESTARTS = 2.5
 WANTED_SECONDS = 0.3
 
 
-def play_level(level, kind):
+def play_level(level, kind, hidden):
     """Whether the level was won, the restarts, the pours, and the CPU seconds of each decision."""
-    game, seconds, pours = Game(level, kind), [], []
+    game, seconds, pours = Game(level, kind, None if hidden else set()), [], []
 
     def advise(guide):
         start = process_time()
@@ -38,12 +38,17 @@ def main():
     parser.add_argument("--colours", type=int, default=12)
     parser.add_argument("--game", choices=[JOINS, SINGLY, CARRIES], default=JOINS)
     parser.add_argument("--rules", type=Rules, choices=list(Rules), default=Rules.WATER)
+    parser.add_argument("--curtains", action="store_true", help="cover one to four tubes")
+    parser.add_argument("--no-hidden", action="store_true", help='no "?" layers')
     parser.add_argument("--jobs", type=int, default=1)
     args = parser.parse_args()
 
-    dealt = (deal(seed, args.colours, rules=args.rules) for seed in count(args.first_seed))
-    levels = islice((level for level in dealt if solve(level).status == "solved"), args.levels)
-    results = Parallel(args.jobs)(delayed(play_level)(level, args.game) for level in levels)
+    dealt = islice(
+        levels(args.colours, args.first_seed, curtains=args.curtains, rules=args.rules), args.levels
+    )
+    results = Parallel(args.jobs)(
+        delayed(play_level)(level, args.game, not args.no_hidden) for level in dealt
+    )
     won, restarts, pours, decisions = zip(*results, strict=True)
     seconds = [decision for level in decisions for decision in level]
     print(f"{sum(won)}/{len(won)} finished, {restarts.count(0)} at the first try")
