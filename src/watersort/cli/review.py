@@ -53,7 +53,6 @@ def review(
     refuse_if(no_image and output, "--no-image", "it cannot go with -o")
     refuse_if(output and identities([output]) & identities([Path(video)]), "-o", "that is the video")
 
-    from watersort.follow import recording
     from watersort.follow.review import NoBoardError, review
 
     # Nothing is printed until the end, so that a damaged file gives an error and not half a review.
@@ -62,7 +61,7 @@ def review(
     try:
         with _progress() as on_progress:
             for number, level in enumerate(
-                review(recording.frames(Path(video)), rules, time_limit, on_progress), 1
+                review(video, rules=rules, time_limit=time_limit, on_progress=on_progress), 1
             ):
                 image = None
                 try:

@@ -85,12 +85,12 @@ class Autoplay:
                     break
                 if tip.action is Action.STUCK:
                     raise DeadEndError(tip.message)
-                if not tip.pours:
+                if tip.action in (Action.UNDO, Action.RESTART):
                     lessons.append(level.known(level.first).tubes)
                     if lessons.count(lessons[-1]) > MAX_FRUITLESS_RESTARTS:
                         raise DeadEndError("each attempt ends in a dead end, with nothing more learnt")
                     level, look = self._restart(level, tip)
-                elif self.phone.now() - asked > FRESH:
+                elif tip.action is Action.WAIT or self.phone.now() - asked > FRESH:
                     level, look = self._at_rest(level)
                 else:
                     level, look = self._tap_towards(tip.pours[0], level, look, turn)

@@ -18,6 +18,8 @@ from watersort.solver.hidden.cells import is_fresh
 class Action(StrEnum):
     POUR = "pour"
     WON = "won"
+    WAIT = "wait"
+    """A curtain is about to open."""
     UNDO = "undo"
     """Take back `undo` pours, or restart."""
     RESTART = "restart"
@@ -28,6 +30,8 @@ class Action(StrEnum):
 @dataclass(frozen=True)
 class Tip:
     action: Action
+    board: Board
+    """The position to pour from, or to undo to, with all that is known of it."""
     message: str = ""
     pours: tuple[Pour, ...] = ()
     """The rest of the plan. Where something is still hidden, it ends by uncovering that."""
@@ -40,30 +44,36 @@ class Coach:
 
     def __init__(self, time_limit: float = 10) -> None:
         self.time_limit = time_limit
-        self._route: list[tuple[Board, Tip]] = []
+        self._route: list[Tip] = []
 
-    def advise(self, level: Level) -> Tip:
+    def recall(self, level: Level) -> Tip | None:
+        """The advice, if it takes no search."""
         board = level.known(level.position)
         if board.is_solved:
-            return Tip(Action.WON, "the level is finished")
-        for position, tip in self._route:
-            if _agree(board, position):
-                return tip
+            return Tip(Action.WON, board, "the level is finished")
+        if level.position.opened:
+            return Tip(Action.WAIT, board, "a curtain is opening")
+        return next((tip for tip in self._route if _agree(board, tip.board)), None)
+
+    def advise(self, level: Level) -> Tip:
+        if tip := self.recall(level):
+            return tip
+        board = level.known(level.position)
         try:
             plan = self._plan(board)
         except InputError as error:
-            return Tip(Action.STUCK, f"something was misread: {error}")
+            return Tip(Action.STUCK, board, f"something was misread: {error}")
         if plan is None:
             return self._way_back(level)
         if not plan.pours:
-            return Tip(Action.WON if plan.status is Status.SOLVED else Action.STUCK, plan.message)
+            return Tip(Action.WON if plan.status is Status.SOLVED else Action.STUCK, board, plan.message)
         positions = accumulate(plan.pours[:-1], lambda at, pour: at.after([pour]), initial=plan.board)
         finishes = plan.status is Status.SOLVED and not plan.assumes
         self._route = [
-            (position, Tip(Action.POUR, pours=plan.pours[done:], finishes=finishes))
+            Tip(Action.POUR, position, pours=plan.pours[done:], finishes=finishes)
             for done, position in enumerate(positions)
         ]
-        return self._route[0][1]
+        return self._route[0]
 
     def _plan(self, board: Board) -> Plan | None:
         """None at a dead end, which is told sooner than the advice on extra tubes that a plan would hold."""
@@ -76,14 +86,15 @@ class Coach:
         positions = [level.known(level.after(steps)) for steps in range(len(level.steps) + 1)]
         lost = first_lost(positions, self.time_limit)
         if lost == 0 and is_fresh(level.first):
-            return Tip(Action.STUCK, "this level cannot be finished with these tubes: add one")
+            return Tip(Action.STUCK, positions[-1], "this level cannot be finished with these tubes: add one")
         if not lost or not all(step.pour for step in level.steps[lost - 1 :]):
-            return Tip(Action.RESTART, "no play from here finishes the level: undo, or restart it")
+            return Tip(
+                Action.RESTART, positions[-1], "no play from here finishes the level: undo, or restart it"
+            )
         undo = len(positions) - lost
         pours = counted(undo, move_word(level.position))
-        return Tip(
-            Action.UNDO, f"no play from here finishes the level: undo {pours}, or restart it", undo=undo
-        )
+        message = f"no play from here finishes the level: undo {pours}, or restart it"
+        return Tip(Action.UNDO, positions[lost - 1], message, undo=undo)
 
 
 def first_lost(positions: list[Board], time_limit: float) -> int | None:

@@ -191,6 +191,7 @@ class Follower:
 
     def _tracking(self, level: Level, reading: Reading, frame: Frame) -> Tracker:
         earlier = self._tracker.appearance if self._tracker and self._tracker.level is level else None
+        level.layout = Reading(reading.board, cells=reading.cells)
         return Tracker(level, Grid(reading, frame), frame, earlier, fixed_rules=bool(self.rules))
 
 

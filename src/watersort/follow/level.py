@@ -41,7 +41,8 @@ class Level:
     """
 
     def __init__(self, reading: Reading, time: float) -> None:
-        self.reading = reading
+        self.reading = self.layout = reading
+        """The first reading, and the latest."""
         self.first = self.position = reading.board
         self.steps: list[Step] = []
         self.confirmed = 0
@@ -71,6 +72,12 @@ class Level:
             )
             tubes.append(replace(tube, layers=tuple(layers)))
         return replace(position, tubes=tuple(tubes), rules=self.position.rules, colours=self.position.colours)
+
+    def placed(self, position: Board) -> Reading:
+        """A position of this level, with its tubes where they were last read."""
+        pairs = zip(position.tubes, self.layout.board.tubes, strict=True)
+        tubes = tuple(replace(tube, box=seen.box) for tube, seen in pairs)
+        return Reading(replace(position, tubes=tubes), cells=self.layout.cells)
 
     def match(
         self, sights: Sequence[Sight], order: Sequence[int], effort: int, *, far: bool = False
@@ -137,6 +144,16 @@ class Level:
         self.steps = [*self.steps, Step(None, self.position, time)]
         self.confirmed = len(self.steps)
 
+    def postpone_curtains(self) -> None:
+        """Curtains that should have opened have not, so their signs were misread. They may open next time."""
+        position = self.position
+        later = sum(tube.is_complete for tube in position.tubes) + 1
+        tubes = (
+            replace(tube, opens_with=None, opens_after=later) if number in position.opened else tube
+            for number, tube in enumerate(position.tubes, 1)
+        )
+        self.position = replace(position, tubes=tuple(tubes))
+
     def variant(self, rules: Rules | None = None, colours: Mapping[str, str] | None = None) -> "Level":
         """A copy under other rules, or with more colours."""
         rules, colours = rules or self.position.rules, {**(colours or {}), **self.position.colours}
@@ -182,7 +199,7 @@ class Level:
         self._layers = {**self._layers, **uncovered}
         for number, (old, new) in enumerate(zip(before.tubes, self.position.tubes, strict=True), 1):
             if old.covered and not new.covered:
-                self._behind_curtains.setdefault(number, new)
+                self._behind_curtains = {number: new, **self._behind_curtains}
 
 
 def _without_stale_keys(position: Board) -> Board:

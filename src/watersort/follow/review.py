@@ -4,7 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import takewhile
+from os import PathLike
+from pathlib import Path
 
+from watersort.follow import recording
 from watersort.follow.coach import first_lost
 from watersort.follow.follower import Follower
 from watersort.follow.level import Level, Step
@@ -131,12 +134,28 @@ class Review:
 
 
 def review(
+    video: str | PathLike[str],
+    *,
+    rules: Rules | str | None = None,
+    time_limit: float = 10,
+    on_progress: Callable[[float], None] = lambda share: None,
+) -> Iterator[Review]:
+    """A review of each level in a screen recording (MP4, MOV, WebM or GIF), soon after that level ends.
+
+    `time_limit` is in seconds, for each search. `on_progress` is given the share that has been watched.
+    Raises InputError for a file that is damaged or past a limit, and NoBoardError if it shows no level.
+    """
+    return review_frames(
+        recording.frames(Path(video)), Rules(rules) if rules else None, time_limit, on_progress
+    )
+
+
+def review_frames(
     frames: Iterable[Shown],
     rules: Rules | None = None,
     time_limit: float = 10,
     on_progress: Callable[[float], None] = lambda share: None,
 ) -> Iterator[Review]:
-    """A review of each level, soon after it ends. Raises InputError, or NoBoardError if there is none."""
     follower, found = Follower(rules, keep_pictures=True), False
     for level in _levels(follower, frames, on_progress):
         found = True

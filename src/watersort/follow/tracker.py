@@ -20,6 +20,8 @@ STILL_EFFORT = 80
 MAX_BUSY_TUBES = 6
 # Seconds after which the reader is asked about one tube that looks odd.
 LONG_SELECTION = 2.0
+# Seconds after which a curtain that is still closed is not going to open.
+LONGEST_OPENING = 5.0
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class Tracker:
         self._raised = raised_in_row(grid.boxes)
         self._decorated: set[int] = set()
         """Complete tubes that the game has corked or taken away."""
-        self._changed_at = self._explained_at = -np.inf
+        self._changed_at, self._explained_at = frame.time, -np.inf
         self._odd_since: float | None = None
         self._odd_is_read = False
         self._answered: tuple[list[Sight], bool, frozenset[int]] | None = None
@@ -75,6 +77,13 @@ class Tracker:
         confirmed = level.confirmed == len(level.steps)
         if confirmed and stillness.steady_for >= GLANCE:
             self._learn(sample, sights, unexplained, stillness.at_rest)
+        if (
+            confirmed
+            and not unexplained
+            and time - self._changed_at > LONGEST_OPENING
+            and level.position.opened
+        ):
+            level.postpone_curtains()
         odd = self._odd(unexplained)
         if odd is not None or not unexplained:
             unexplained, self._explained_at = frozenset(), time
