@@ -124,8 +124,8 @@ class Autoplay:
             if level.position != turn.position:
                 self._pour_times.append(self.phone.now() - tapped)
                 break
-            # A source that is put down may be about to pour.
-            if turn.selected(look) not in ((selected, None) if may_pour else (selected,)):
+            # While a pour is drawn, either of its tubes may seem to be selected.
+            if not may_pour and turn.selected(look) != selected:
                 break
             if looks > 1 and self.phone.now() - max(tapped, self._still_since) >= patience:
                 break

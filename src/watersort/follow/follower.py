@@ -119,13 +119,9 @@ class Follower:
     def _read(self, frame: Frame, look: Look | None) -> Look | None:
         """A reading is believed if the rules lead to it. Otherwise the tracker's own account goes first."""
         tracker, reading = self._tracker, self._reading(frame)
-        rearranged = tracker and reading and Grid(reading, frame).is_better_than(tracker.grid)
-        if tracker and look and not look.unexplained and not rearranged:
+        if tracker and look and not look.unexplained and not (reading and _is_news(tracker, reading, frame)):
             return tracker.keep_layout(frame, look, was_read=bool(reading))
-        found = self._continued(tracker, reading, frame) if tracker and reading else None
-        if reading and not found and self._interrupted:
-            found = self._continued(self._interrupted, reading, frame)
-            self._interrupted = None if found else self._interrupted
+        found = self._resumed(reading, frame) if reading else None
         if not found and tracker and look:
             if not look.unexplained:
                 return tracker.keep_layout(frame, look, was_read=bool(reading))
@@ -148,6 +144,15 @@ class Follower:
         board = replace(reading.board, whole_pours=self.whole_pours)
         reading = replace(reading, board=board)
         return reading if self.keep_pictures else Reading(board, cells=reading.cells)
+
+    def _resumed(self, reading: Reading, frame: Frame) -> Tracker | None:
+        """The level goes on, or the one before it does. A board in which nothing was poured comes second."""
+        trackers = [tracker for tracker in (self._tracker, self._interrupted) if tracker]
+        for tracker in sorted(trackers, key=lambda tracker: not tracker.level.steps):
+            if found := self._continued(tracker, reading, frame):
+                self._interrupted = None if tracker is self._interrupted else self._interrupted
+                return found
+        return None
 
     def _continued(self, tracker: Tracker, reading: Reading, frame: Frame) -> Tracker | None:
         """A tracker on this reading, if pours, an undo, a restart or an added tube lead to it."""
@@ -218,6 +223,12 @@ def _in_names_of(tracker: Tracker, reading: Reading, frame: Frame) -> Reading:
     )
     colours = {names[name]: code for name, code in board.colours.items()}
     return replace(reading, board=replace(board, tubes=tuple(tubes), colours=colours))
+
+
+def _is_news(tracker: Tracker, reading: Reading, frame: Frame) -> bool:
+    """Whether the tubes stand elsewhere, or a pour has been missed: a liquid may look much like air."""
+    heights = [[len(tube.layers) for tube in each.tubes] for each in (reading.board, tracker.level.position)]
+    return heights[0] != heights[1] or Grid(reading, frame).is_better_than(tracker.grid)
 
 
 def _looks_dealt(board: Board, level: Level) -> bool:

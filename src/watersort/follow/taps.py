@@ -46,7 +46,7 @@ class Turn:
         if selected in self.tapped:
             self.shows_selection = True
         futile = self._seemed[-MAX_FUTILE_TAPS:] == [selected] * MAX_FUTILE_TAPS
-        if futile and not self.shows_selection:
+        if futile and not (self.shows_selection and len(self.tapped) < 2 * MAX_FUTILE_TAPS):
             self.shows_selection = False
         if futile and look.odd is None:
             selected = None

@@ -1,0 +1,146 @@
+"""`play` on the stand-in game: on a simulated clock, and as a command behind a stand-in `adb`."""
+
+import signal
+
+import pytest
+
+from tests.commands import run, started, wait_for
+from tests.follow.games import game, level, tight_level
+from tools.standin.game import RESTART_AT
+from tools.standin.habits import POP_UPS
+from tools.standin.phone import SimulatedPhone
+from tools.standin.server import SERIAL, GameServer
+from watersort.follow.autoplay import Autoplay, DeadEndError, PlayError
+from watersort.follow.coach import Coach
+from watersort.follow.follower import Follower
+
+
+def play(played, levels=1, meanwhile=None, **options):
+    """The lines that it says."""
+    said = []
+    player = Autoplay(
+        SimulatedPhone(played, meanwhile=meanwhile), Follower(), Coach(), said.append, **options
+    )
+    for _ in range(levels):
+        player.play_level()
+    assert (played.wins, played.stray_taps) == (levels, [])
+    return said
+
+
+@pytest.mark.parametrize(
+    ("traits", "habits"),
+    [
+        ({}, {"selection": "raised", "early_win": True}),
+        ({}, {"selection": "unseen", "pouring": "frozen", "reselects": True}),
+        ({"balls": True}, {"win_screen": "advert"}),
+        ({"hidden": True}, {"selection": "marked", "reveals": "singly", "pouring": "delayed"}),
+        ({"hidden": True}, {"selection": "glowing", "reveals": "carries"}),
+        ({"tubes": 6, "curtains": 1}, {}),
+    ],
+    ids=str,
+)
+def test_it_wins_though_taps_are_dropped(traits, habits):
+    played = game(level(**traits), dropped_taps=0.25, **habits)
+    play(played, restart_at=RESTART_AT)
+    assert played.taps > 2 * played.pours
+
+
+def test_it_waits_out_every_kind_of_pop_up():
+    kinds = list(POP_UPS)
+
+    def interrupt(played, now):
+        if kinds and not played.cover and played.pours > len(POP_UPS) - len(kinds):
+            played.pop_up(kinds.pop(), now, 8)
+
+    play(game(), meanwhile=interrupt)
+    assert not kinds
+
+
+@pytest.mark.parametrize("win_screen", ["dialog", None])
+def test_it_goes_on_to_the_next_level(win_screen):
+    play(game(level(), level(2), win_screen=win_screen, early_win=True), levels=2)
+
+
+def lost_game():
+    look, losing = tight_level()
+    played = game(look, pouring="instant")
+    for number in (number for pair in losing for number in pair):
+        played.touch(number - 1, 0)
+    return played
+
+
+def test_at_a_dead_end_it_restarts():
+    played = lost_game()
+    play(played, restart_at=RESTART_AT)
+    assert played.restarts == 1
+
+
+def test_with_no_restart_button_it_asks_the_player():
+    said = play(
+        lost_game(), meanwhile=lambda played, now: now > 9 and not played.restarts and played.restart()
+    )
+    assert any("restart it" in line for line in said)
+    played = lost_game()
+    with pytest.raises(DeadEndError, match="give --restart-at"):
+        play(played, wait=5)
+    assert played.taps == 0
+
+
+def test_it_gives_up_on_a_game_that_takes_no_taps():
+    with pytest.raises(PlayError, match="the game does not pour"):
+        play(game(dropped_taps=1))
+
+
+@pytest.fixture
+def phone(tmp_path, monkeypatch):
+    """The stand-in is the only program on the PATH, so that no real adb can be reached."""
+    with GameServer(game(level(tubes=4, capacity=3), pour_seconds=0.2, dropped_taps=0.1)) as server:
+        server.install_adb(tmp_path)
+        monkeypatch.setenv("PATH", str(tmp_path))
+        yield server
+
+
+def test_the_command_wins_with_only_its_three_calls(phone):
+    phone.devices["other"], phone.warning = "device", b"[Warning] Multiple displays were found\n"
+    result = run("play", "--serial", SERIAL)
+    assert (result.exit_code, result.stdout.splitlines()[-1]) == (0, "won")
+    assert (phone.game.wins, phone.game.stray_taps) == (1, [])
+    assert {" ".join(call[:5]) for call in phone.calls} == {
+        "devices",
+        f"-s {SERIAL} exec-out screencap -p",
+        f"-s {SERIAL} shell input tap",
+    }
+
+
+@pytest.mark.parametrize(
+    ("trouble", "advice"),
+    [
+        ({"devices": {}}, "turn on USB debugging"),
+        ({"devices": {"a": "device", "b": "device"}}, "(a, b). Choose one with --serial"),
+        ({"devices": {SERIAL: "unauthorized"}}, "allow USB debugging when it asks"),
+        ({"devices": {SERIAL: "offline"}}, "plug it in again"),
+        ({"refuses_taps": True}, "USB debugging (Security settings)"),
+    ],
+)
+def test_a_phone_that_is_not_ready_gets_advice(phone, trouble, advice):
+    vars(phone).update(trouble)
+    result = run("play")
+    assert result.exit_code == 1
+    assert advice in result.stderr
+
+
+def test_no_adb_gets_advice(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    result = run("play")
+    assert result.exit_code == 1
+    assert "platform tools" in result.stderr
+
+
+def test_ctrl_c_stops_it(phone):
+    phone.game.pop_up("advert", 0, float("inf"))
+    with started("play") as process:
+        wait_for(lambda: len(phone.calls) > 2)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == 130
+        assert "Traceback" not in process.stderr.read()
+    assert phone.game.taps == 0

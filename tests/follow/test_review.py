@@ -1,0 +1,92 @@
+"""What a review says of each level, in the library and in the command."""
+
+import weakref
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests.commands import at_terminal, files_in, lines, run
+from tests.follow.games import game, level, restart, shape, solution, tight_level
+from tools.generator import menu
+from tools.standin.films import film, save
+from watersort import Board
+from watersort.follow.recording import Shown
+from watersort.follow.review import review_frames
+from watersort.puzzle.replay import pairs_of
+from watersort.solver import is_solvable
+
+
+@pytest.fixture(scope="module")
+def video(tmp_path_factory):
+    """A level that is won, and then one that is lost."""
+    look, losing = tight_level()
+    frames = film(game(level(), look, pouring="instant"), [*solution(level()), 2, *losing], pause=0.2)
+    return save(frames, tmp_path_factory.mktemp("video") / "game.mp4")
+
+
+def pairs(moves):
+    return [(move["from"], move["to"]) for move in moves]
+
+
+def test_each_level_has_its_line_and_the_lost_one_its_picture(video, tmp_path):
+    look, losing = tight_level()
+    won, lost = lines("review", video, "-o", tmp_path)
+    assert shape(Board.from_json(won["board"])) == shape(level().start)
+    assert pairs(won["moves"]) == solution(level())
+    assert (won["status"], won["over_fewest"], won["lost_at"], won["image"]) == ("solved", 0, None, None)
+    assert (pairs(lost["moves"]), lost["lost_at"]) == (losing, len(losing))
+    board = look.level
+    for pair in [*losing[:-1], *pairs(lost["instead"])]:
+        board = board.after([board.pour(*pair)])
+    assert board.is_solved
+    assert [tmp_path / name for name in files_in(tmp_path)] == [tmp_path / lost["image"]]
+    assert Image.open(lost["image"]).width == 720
+
+
+def test_a_terminal_shows_progress_and_the_losing_pour(video):
+    with at_terminal("review", video, "--no-image") as terminal:
+        shown = terminal.read()
+    assert "Watching" in shown
+    assert "Level 2, from 0:" in shown
+    assert shown.count("this lost the level") == 1
+
+
+def test_spare_pours_are_counted():
+    (source, target), *rest = solution(level())
+    other = 9 - target  # the empty tubes are 4 and 5
+    script = [(source, other), (other, target), *rest]
+    (review,) = review_frames(film(game(pouring="instant"), script, pause=0.2))
+    assert (pairs_of(review.attempt.pours), review.spare) == (script, 1)
+    assert review.message == f"finished in {len(script)} pours, 1 more than the fewest"
+
+
+def test_a_loss_before_a_restart_is_still_told():
+    look, losing = tight_level()
+    script = [*losing, restart, solution(look)[0]]
+    (review,) = review_frames(film(game(look, pouring="instant"), script, pause=0.2))
+    assert (pairs_of(review.attempt.pours), review.attempt.lost_at) == (script[-1:], None)
+    assert f"in an earlier attempt, pour {len(losing)} " in review.message
+    assert is_solvable(review.instead.board)
+
+
+def test_frames_are_not_held():
+    held = []
+
+    def frames():
+        for shown in film(game(), solution(level())[:2]):
+            held.append(weakref.ref(shown.rgb))
+            assert sum(frame() is not None for frame in held) <= 4
+            yield shown
+
+    assert len(list(review_frames(frames()))) == 1
+
+
+def test_a_recording_with_no_level_and_a_damaged_one_say_so(video, tmp_path):
+    screen = np.asarray(menu(1, screen=(360, 640))[0])
+    (line,) = lines("review", save([Shown(screen, 0, 0)] * 5, tmp_path / "menu.mp4"))
+    assert (line["status"], line["reason"]) == ("unreadable", "no-board")
+    (tmp_path / "cut.mp4").write_bytes(video.read_bytes()[:9000])
+    result = run("review", tmp_path / "cut.mp4")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "truncated or damaged" in result.stderr
