@@ -18,7 +18,7 @@ def level(seed=1, **traits):
 
 
 def game(*levels, **habits):
-    return PlayableGame(levels or [level()], Habits(**(QUICK | habits)))
+    return PlayableGame(levels or [level()], Habits(**(QUICK | habits)), seed=1)
 
 
 def solution(look):

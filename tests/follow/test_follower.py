@@ -99,13 +99,17 @@ def test_the_next_level_is_another():
     assert pours(views[-1].level) == solution(level(2))[:1]
 
 
-def test_a_change_that_no_pours_explain_is_read_afresh():
+@pytest.mark.parametrize(
+    "shuffled",
+    [lambda tubes: [tube.with_layers(tube.layers[::-1]) for tube in tubes], lambda tubes: tubes[::-1]],
+    ids=["one tube", "every tube"],
+)
+def test_a_change_that_no_pours_explain_is_read_afresh(shuffled):
     def shuffle(played, now):
-        tubes = played.board.tubes
-        played.board = replace(played.board, tubes=tuple(t.with_layers(t.layers[::-1]) for t in tubes))
+        played.board = replace(played.board, tubes=shuffled(played.board.tubes))
 
     played = game()
-    followed = follow(played, [*solution(level())[:2], shuffle])[1][-1].level
+    followed = follow(played, [*solution(level())[:2], shuffle, 1.5])[1][-1].level
     assert followed.steps[-1].pour is None
     assert shape(followed.position) == shape(played.board)
 

@@ -1,12 +1,10 @@
 """Recordings of a scripted player."""
 
-import cv2
+import av
 import numpy as np
 
 from tools.standin.screen import picture
 from watersort.follow.recording import Shown
-
-CODECS = {".mp4": "mp4v", ".mov": "mp4v", ".webm": "VP80"}
 
 
 def film(game, script, rate=12, pause=0.35):
@@ -49,12 +47,12 @@ def film(game, script, rate=12, pause=0.35):
 
 
 def save(frames, path, rate=12):
-    """As a video of the kind that the name gives."""
-    writer = None
-    for shown in frames:
-        height, width = shown.rgb.shape[:2]
-        codec = cv2.VideoWriter.fourcc(*CODECS[path.suffix])
-        writer = writer or cv2.VideoWriter(str(path), cv2.CAP_FFMPEG, codec, rate, (width, height))
-        writer.write(cv2.cvtColor(shown.rgb, cv2.COLOR_RGB2BGR))
-    writer.release()
+    """In H.264, as a phone would."""
+    with av.open(path, "w") as file:
+        stream = file.add_stream("h264", rate=rate, options={"preset": "veryfast"})
+        for number, shown in enumerate(frames):
+            if not number:
+                stream.height, stream.width = shown.rgb.shape[:2]
+            file.mux(stream.encode(av.VideoFrame.from_ndarray(shown.rgb)))
+        file.mux(stream.encode())
     return path

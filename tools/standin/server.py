@@ -11,6 +11,8 @@ from urllib.parse import parse_qs, urlsplit
 from tools.standin.screen import picture
 
 TITLE = "Stand-in game"
+SHARING_FLAGS = [f"--auto-select-tab-capture-source-by-title={TITLE}"]
+"""With these, Chromium answers a page's request to share with the game's tab."""
 SERIAL = "standin-1"
 REFUSAL = b"java.lang.SecurityException: Injecting input events requires the INJECT_EVENTS permission.\n"
 
@@ -28,6 +30,7 @@ PAGE = f"""<!doctype html><title>{TITLE}</title>
 <body style="margin: 0; background: black; text-align: center"><canvas style="max-height: 100vh"></canvas>
 <script type="module">
 const canvas = document.querySelector("canvas");
+window.changes = {{}}; // when each picture was first drawn
 canvas.onclick = ({{ offsetX, offsetY }}) => {{
   const scale = canvas.width / canvas.clientWidth;
   fetch(`tap?x=${{offsetX * scale}}&y=${{offsetY * scale}}`, {{ method: "POST" }});
@@ -38,6 +41,7 @@ for (let shown = ""; ; ) {{
   const screen = await createImageBitmap(await answer.blob());
   Object.assign(canvas, {{ width: screen.width, height: screen.height }});
   canvas.getContext("2d").drawImage(screen, 0, 0);
+  changes[shown] ??= Date.now();
 }}
 </script>"""
 

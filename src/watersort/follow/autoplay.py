@@ -31,7 +31,7 @@ WIN_SCREEN = 10.0
 """If the last pour was not seen to begin, what hides the board may be a pop-up, and is waited on for this."""
 NOTICE = 2.0
 
-MAX_TAPS_FOR_A_POUR = 16
+MAX_TAPS_FOR_A_POUR = 24
 MAX_RESTART_TAPS = 6
 MAX_FRUITLESS_RESTARTS = 3
 

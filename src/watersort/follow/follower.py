@@ -32,6 +32,8 @@ LOST_INTERVAL = 2.0
 # Of the thumbnail's pixels: a pointer or a clock may move in a picture that counts as still.
 MAX_MOVING_SHARE = 0.003
 MIN_NEW_PIXELS = 4
+# A tilted tube may hide a third one.
+ONE_POUR_TUBES = 3
 # Positions searched for the pours that lead to a fresh reading.
 READING_EFFORT = 400
 
@@ -101,8 +103,9 @@ class Follower:
         waited = frame.time - self._last_read[1]
         if look and (look.dimmed or not look.unexplained):
             return look.layout_in_doubt
-        if look and len(look.unexplained) <= max(2, len(look.sample.grid.boxes) // 2):
-            return look.stillness.at_rest or min(waited, look.unexplained_for) >= LOST_INTERVAL
+        waited = min(waited, look.unexplained_for) if look else waited
+        if look and len(look.unexplained) <= max(ONE_POUR_TUBES, len(look.sample.grid.boxes) // 2):
+            return look.stillness.at_rest or waited >= LOST_INTERVAL
         return scene_still_for >= GLANCE or waited >= SEARCH_INTERVAL
 
     def _may_read(self, frame: Frame) -> bool:
@@ -119,14 +122,19 @@ class Follower:
     def _read(self, frame: Frame, look: Look | None) -> Look | None:
         """A reading is believed if the rules lead to it. Otherwise the tracker's own account goes first."""
         tracker, reading = self._tracker, self._reading(frame)
-        if tracker and look and not look.unexplained and not (reading and _is_news(tracker, reading, frame)):
-            return tracker.keep_layout(frame, look, was_read=bool(reading))
-        found = self._resumed(reading, frame) if reading else None
-        if not found and tracker and look:
-            if not look.unexplained:
+        if tracker and look and not look.unexplained:
+            if not (reading and (found := self._corrected(tracker, look, reading, frame))):
                 return tracker.keep_layout(frame, look, was_read=bool(reading))
-            if look.stillness.at_rest and (guessed := tracker.guess(frame, look)):
-                return guessed
+        else:
+            found = self._resumed(reading, frame) if reading else None
+        if (
+            not found
+            and tracker
+            and look
+            and look.stillness.at_rest
+            and (guessed := tracker.guess(frame, look))
+        ):
+            return guessed
         if not reading:
             self._lost = True
             return look
@@ -145,6 +153,17 @@ class Follower:
         reading = replace(reading, board=board)
         return reading if self.keep_pictures else Reading(board, cells=reading.cells)
 
+    def _corrected(self, tracker: Tracker, look: Look, reading: Reading, frame: Frame) -> Tracker | None:
+        """The tracker explains the frame, but the tubes may have moved, or it took a liquid for air."""
+        level, ours = tracker.level, _in_names_of(tracker, reading, frame)
+        differs = sights_of(ours.board) != sights_of(level.position)
+        if not differs and not Grid(reading, frame).is_better_than(tracker.grid):
+            return None
+        found = self._resumed(reading, frame)
+        if not found and look.odd is not None and not level.position.has_unknown:
+            return self._jumped(level, ours, frame)
+        return found
+
     def _resumed(self, reading: Reading, frame: Frame) -> Tracker | None:
         """The level goes on, or the one before it does. A board in which nothing was poured comes second."""
         trackers = [tracker for tracker in (self._tracker, self._interrupted) if tracker]
@@ -161,7 +180,7 @@ class Follower:
             seen = ordered.board
             effort = 1 if _looks_dealt(seen, level) else READING_EFFORT
             match = variant.match(sights_of(seen), tracker.motion.order(len(seen.tubes)), effort, far=True)
-            if not match.explanation.unexplained:
+            if not match.explanation.unexplained and level.had_time_for(match, frame.time):
                 variant.take(match, tracker.motion.stirred, frame.time)
                 variant.confirm()
                 level.become(variant)
@@ -173,10 +192,8 @@ class Follower:
         if self._tracker is None:
             return self._tracking(Level(reading, frame.time), reading, frame)
         level, ours = self._tracker.level, _in_names_of(self._tracker, reading, frame)
-        if not level.is_won and not _looks_dealt(ours.board, level) and _same_units(ours.board, level):
-            level.become(level.with_tubes_of(ours.board))
-            level.jump(ours.board, frame.time)
-            return self._tracking(level, ours, frame)
+        if jumped := self._jumped(level, ours, frame):
+            return jumped
         restarted = _is_true_start(ours.board, level)
         new = Level(ours if restarted else reading, frame.time)
         if restarted:
@@ -184,6 +201,14 @@ class Follower:
         if level.steps or not self._interrupted:  # an advert may show several boards
             self._interrupted = None if level.is_won else self._tracker
         return self._tracking(new, reading, frame)
+
+    def _jumped(self, level: Level, ours: Reading, frame: Frame) -> Tracker | None:
+        """A tracker that has lost track of the pours, if this reading is of the same level all the same."""
+        if level.is_won or _looks_dealt(ours.board, level) or not _same_units(ours.board, level):
+            return None
+        level.become(level.with_tubes_of(ours.board))
+        level.jump(ours.board, frame.time)
+        return self._tracking(level, ours, frame)
 
     def _variants(self, level: Level, reading: Reading) -> Iterator[tuple[Level, Reading]]:
         """The ways in which a reading's tubes can be the level's. An added tube is numbered last."""
@@ -223,12 +248,6 @@ def _in_names_of(tracker: Tracker, reading: Reading, frame: Frame) -> Reading:
     )
     colours = {names[name]: code for name, code in board.colours.items()}
     return replace(reading, board=replace(board, tubes=tuple(tubes), colours=colours))
-
-
-def _is_news(tracker: Tracker, reading: Reading, frame: Frame) -> bool:
-    """Whether the tubes stand elsewhere, or a pour has been missed: a liquid may look much like air."""
-    heights = [[len(tube.layers) for tube in each.tubes] for each in (reading.board, tracker.level.position)]
-    return heights[0] != heights[1] or Grid(reading, frame).is_better_than(tracker.grid)
 
 
 def _looks_dealt(board: Board, level: Level) -> bool:

@@ -3,11 +3,15 @@
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
-from itertools import chain, repeat, takewhile
+from itertools import chain, groupby, repeat, takewhile
 
 from watersort.follow.inference import Explanation, Sight, as_seen, explain
 from watersort.puzzle.board import HIDDEN, Board, Cell, Pour, Rules, Tube
 from watersort.puzzle.reading import Reading
+from watersort.puzzle.replay import pairs_of
+
+MAX_POURS_AT_ONCE = 2
+MAX_POURS_A_SECOND = 2
 
 
 @dataclass(frozen=True)
@@ -108,6 +112,11 @@ class Level:
             return len(explanation.unexplained), len(explanation.pours) - withdrawn, match is not present
 
         return min(matches, key=cost)
+
+    def had_time_for(self, match: Match, time: float) -> bool:
+        """Enough pours lead almost anywhere, so no more are believed than a player could have made unseen."""
+        tipped = len(list(groupby(pairs_of(match.explanation.pours))))
+        return tipped <= MAX_POURS_AT_ONCE + MAX_POURS_A_SECOND * (time - self.last_seen)
 
     def take(self, match: Match, stirred: Mapping[int, float], time: float) -> None:
         """Go on from a match. `stirred` gives the time at which each tube, by index, left its rest."""

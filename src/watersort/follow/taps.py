@@ -8,11 +8,14 @@ from statistics import median
 
 from watersort.follow.frame import changed_pixels
 from watersort.follow.grid import Sample
+from watersort.follow.motion import CALM
 from watersort.follow.tracker import Look
 from watersort.puzzle.board import Board
 
 # Of a tube's area: the least that a selection changes, above three times what changes in the other tubes.
 MIN_SELECTED_AREA = 0.025
+# Where nothing else moves, a small mark is enough.
+MIN_MARK_AREA = 0.005
 # After this many taps on one tube with no effect to be seen, what seems selected is not trusted.
 # The number is odd, so that a game that shows no selection is left with the source selected.
 MAX_FUTILE_TAPS = 3
@@ -37,7 +40,8 @@ class Turn:
                 return tube
         changes = _changes(self._rest, look.sample) if self.tapped else []
         others = [change for tube, change in enumerate(changes) if tube not in self.tapped]
-        least = MIN_SELECTED_AREA + 3 * median(others or [0])
+        least = MIN_MARK_AREA if look.stillness.calm_for >= CALM else MIN_SELECTED_AREA
+        least += 3 * median(others or [0])
         return next((tube for tube in reversed(self.tapped) if changes[tube] > least), None)
 
     def next_tap(self, source: int, target: int, look: Look) -> int:

@@ -122,7 +122,7 @@ class Tracker:
         sights, colours = self.appearance.guesses(look.sample, level.position)
         variant = level.variant(colours=colours)
         match = variant.match(self._undecorated(sights), self.motion.order(), STILL_EFFORT)
-        if match.explanation.unexplained:
+        if match.explanation.unexplained or not level.had_time_for(match, frame.time):
             return None
         variant.take(match, self.motion.stirred, frame.time)
         variant.confirm()
@@ -146,7 +146,7 @@ class Tracker:
             match = self._under_other_rules(sights, order) or match
         explanation = match.explanation
         is_news = explanation.pours or match.kept < len(level.steps)
-        if not _is_credible(explanation):
+        if not (_is_credible(explanation) and level.had_time_for(match, time)):
             explanation = explain(level.position, sights, order, 0)
             explanation = replace(explanation, unexplained=explanation.unexplained | _opened(explanation))
         elif is_news or (at_rest and explanation.positions[-1] != level.position):
