@@ -5,10 +5,14 @@ from functools import cache
 from random import Random
 
 from tools.generator import levels, screenshot, vessels
+from tools.generator.__main__ import PLAIN
 from tools.generator.layout import arrange
 from tools.generator.traits import choose_traits
-from watersort import Box, Pour, solve
+from watersort import Box, Plan, Pour, Status, solve
 from watersort.formats.names import colours_for
+from watersort.overlay.layout.panels import panels
+from watersort.overlay.layout.steps import steps_of
+from watersort.overlay.paint.painter import Painter
 
 
 def laid_out(seed, **overrides):
@@ -44,10 +48,33 @@ def tangle(seed, tubes, count):
 
 
 @cache
-def solved(seed, **overrides):
-    """The plan and the reading of an ordinary level's screenshot."""
-    ordinary = {"tubes": 9, "capacity": 4, "moment": "start", "screen": (540, 1170), "scale": 1, "jpeg": None}
-    rare = ["balls", "hidden", "stepped", "short_tube", "twins", "repeats"]
-    rare += ["window", "confetti", "selected", "slot", "stagger"]
-    reading = screenshot(seed, **(ordinary | dict.fromkeys(rare, False) | overrides)).reading
+def shot(seed, **traits):
+    """An ordinary level's screenshot."""
+    return screenshot(seed, **(PLAIN | {"tubes": 9} | traits))
+
+
+@cache
+def solved(seed, **traits):
+    """Its plan and its reading."""
+    reading = shot(seed, **traits).reading
     return solve(reading.board), reading
+
+
+def without_skin(reading):
+    """With no cells, the game's look cannot be learnt."""
+    return replace(reading, cells=())
+
+
+def pouring(board, *moves, status=Status.SOLVED, **fields):
+    pours = []
+    for move in moves:
+        pours.append(board.after(pours).pour(*move))
+    return Plan(board, status, "", tuple(pours), **fields)
+
+
+def laid(plan, reading=None):
+    """Each panel's stage and arrows."""
+    painter = Painter(plan.board, reading, plan.extra_tubes)
+    first, later = painter.close.stage, painter.later.stage
+    groups = panels(first, later, plan.board, steps_of(plan.pours))
+    return [(later if index else first, panel.arrows) for index, panel in enumerate(groups)]

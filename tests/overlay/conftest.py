@@ -2,7 +2,7 @@ from typing import NamedTuple
 
 import pytest
 
-from watersort.overlay.paint import canvas
+from watersort.overlay.paint import canvas, painter
 from watersort.overlay.paint.lettering import BOLD, SMALL
 
 
@@ -31,5 +31,6 @@ def written(monkeypatch):
         pieces.append(Written(text, size, weight, 0 <= left <= pixels.shape[1] - width))
         return width
 
+    monkeypatch.setattr(painter, "_tag", painter._tag.__wrapped__)  # a cached number is not written again
     monkeypatch.setattr(canvas, "write", record)
     return pieces

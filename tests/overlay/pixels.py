@@ -4,7 +4,7 @@ from itertools import groupby
 
 import numpy as np
 
-from watersort.overlay.paint.theme import choose_theme
+from watersort.overlay.paint.theme import GOOD, choose_theme
 
 
 def rgb_of(board, colour):
@@ -39,9 +39,13 @@ def colours_in(pixels, board, rect, tolerance=0):
     return {name for name in board.colours if count(area, rgb_of(board, name), tolerance) > 3}
 
 
-def check_tubes(pixels, stage, board, tolerance=0):
-    """Each cell shows its own unit's colour, and no other."""
+def check_tubes(pixels, stage, board, tolerance=0, *, dimmed=True):
+    """Each cell shows its own unit's colour, and no other. A finished tube shows its tick."""
     for slot, tube in zip(stage.slots, board.tubes, strict=True):
+        if dimmed and tube.is_complete and not board.is_solved:
+            assert count(part(pixels, slot.glass), GOOD, tolerance) > 300
+            assert not colours_in(pixels, board, slot.cells[0].grown(-2))
+            continue
         for level, cell in enumerate(slot.cells):
             inner = cell.grown(-2)
             if level == tube.capacity - 1:  # badges and heads dip into a mouth

@@ -3,14 +3,15 @@ import io
 import pytest
 from PIL import Image, ImageSequence
 
-from tests.overlay.boards import solved
+from tests.overlay.boards import solved, without_skin
 from tests.overlay.pixels import check_tubes, count, part, rgb_of
 from watersort import animate, parse_board, solve
-from watersort.overlay import encode_gif
-from watersort.overlay.export import sheet
+from watersort.overlay import render
+from watersort.overlay.export import film
 from watersort.overlay.layout.arrows import lone_arrow
 from watersort.overlay.layout.geometry import Rect
 from watersort.overlay.layout.stage import set_stage
+from watersort.overlay.layout.steps import Step
 from watersort.overlay.paint import bands, words
 from watersort.overlay.paint.theme import choose_theme
 
@@ -19,7 +20,7 @@ PALETTE_ERROR = 12
 
 def test_the_gif_has_a_frame_for_each_pour_and_ends_on_the_finished_board():
     plan, reading = solved(1)
-    gif = Image.open(io.BytesIO(encode_gif(animate(plan, reading), "a comment")))
+    gif = Image.open(io.BytesIO(*render(plan, without_skin(reading), format="gif", comment="a comment")))
     assert (gif.n_frames, gif.info["loop"], gif.info["comment"]) == (len(plan.pours) + 1, 0, b"a comment")
     stage = set_stage(plan.board, reading)
     top = len(bands.notice(choose_theme(reading), words.opening(plan, len(plan.pours))))
@@ -28,7 +29,7 @@ def test_the_gif_has_a_frame_for_each_pour_and_ends_on_the_finished_board():
         if done:
             check_tubes(pixels, stage, plan.board.after(plan.pours[:done]), PALETTE_ERROR)
         for pour in plan.pours[done : done + 1]:
-            head = part(pixels, Rect.around(lone_arrow(stage, pour, done + 1).head_middle, 6, 6))
+            head = part(pixels, Rect.around(lone_arrow(stage, Step(done + 1, pour)).head_middle, 6, 6))
             assert count(head, rgb_of(plan.board, pour.colour), PALETTE_ERROR) == 36
 
 
@@ -42,11 +43,11 @@ def test_a_hint_is_animated_no_further_than_it_goes(written):
 
 def test_a_plan_too_long_to_animate_stops_and_says_so(monkeypatch, written):
     plan, reading = solved(0)
-    monkeypatch.setattr(sheet, "MAX_FILM_HEIGHT", 2 * set_stage(plan.board, reading).height)
+    monkeypatch.setattr(film, "MAX_FILM_HEIGHT", 2 * set_stage(plan.board, reading).height)
     assert len(animate(plan, reading)) == 3
     assert f"{len(plan.pours) - 2} pours to go" in written.text
 
 
 @pytest.mark.parametrize("text", ["red blue\nblue red", "red red\n0 0"])
 def test_a_plan_with_no_pours_is_one_frame(text):
-    assert Image.open(io.BytesIO(encode_gif(animate(solve(parse_board(text)))))).n_frames == 1
+    assert Image.open(io.BytesIO(*render(solve(parse_board(text)), format="gif"))).n_frames == 1

@@ -6,12 +6,13 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 
-from tests.overlay.boards import laid_out, tangle, without_boxes
-from watersort import Board, Box, Pour, Tube, solve
+from tests.overlay.boards import laid_out, pouring, tangle
+from watersort import Board, Box, Rules, Tube, solve
 from watersort.overlay.layout.arrows import STROKE, lone_arrow
 from watersort.overlay.layout.geometry import trace
-from watersort.overlay.layout.panels import panels
+from watersort.overlay.layout.panels import MOST_ARROWS, fill_panel, panels
 from watersort.overlay.layout.stage import WIDTH, redraw, set_stage
+from watersort.overlay.layout.steps import Step, steps_of
 
 
 def inside(points, rect):
@@ -65,8 +66,10 @@ def check_pair(one, other):
 
 
 def check_panels(first, later, pours):
-    groups = list(panels(first, later, pours))
-    assert [(arrow.number, arrow.pour) for group in groups for arrow in group] == list(enumerate(pours, 1))
+    steps, groups = steps_of(pours), []
+    while (done := sum(map(len, groups))) < len(steps):
+        groups.append(fill_panel(later if done else first, steps[done : done + MOST_ARROWS]))
+    assert [arrow.step for group in groups for arrow in group] == steps
     for index, group in enumerate(groups):
         for arrow in group:
             check_arrow(later if index else first, arrow)
@@ -81,7 +84,7 @@ def check_board(board, seed):
     check_panels(stage, stage, pours[:12])
     check_panels(redraw(stage, board), redraw(stage, board), pours[12:])
     for pour in pours[:4]:
-        check_arrow(stage, lone_arrow(stage, pour, 7))
+        check_arrow(stage, lone_arrow(stage, Step(7, pour)))
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -126,7 +129,7 @@ def test_badges_of_three_digits_are_clear_too():
     check_panels(stage, stage, tangle(0, 14, 130))
 
 
-def test_real_plans_get_about_three_pours_a_panel():
+def test_a_panel_has_room_for_about_three_pours_of_a_real_plan():
     pours = groups = 0
     for seed in range(8):
         board = laid_out(seed, tubes=14, capacity=4, balls=False)
@@ -148,6 +151,6 @@ def test_real_plans_get_about_three_pours_a_panel():
     ],
 )
 def test_a_panel_ends_when_it_or_a_mouth_is_full(moves, sizes):
-    stage = set_stage(without_boxes(laid_out(0, tubes=14)), None)
-    pours = [Pour(source, target, "red", 1) for source, target in moves]
-    assert [len(group) for group in check_panels(stage, stage, pours)] == sizes
+    board = Board((Tube(9, ("red",) * 3),) * 14, Rules.BALLS)
+    stage, steps = set_stage(Board((Tube(4),) * 14), None), steps_of(pouring(board, *moves).pours)
+    assert [len(panel.arrows) for panel in panels(stage, stage, board, steps)] == sizes

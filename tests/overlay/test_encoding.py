@@ -5,10 +5,10 @@ import pytest
 from PIL import Image
 
 from watersort.overlay import encode_png
-from watersort.overlay.export.encoding import STRIP
+from watersort.overlay.export.encoding import ROWS
 
 
-@pytest.mark.parametrize("size", [(1, 1), (7, STRIP - 1), (720, STRIP), (33, 3 * STRIP + 1)])
+@pytest.mark.parametrize("size", [(1, 1), (7, ROWS - 1), (720, ROWS), (33, 3 * ROWS + 1)])
 @pytest.mark.parametrize("comment", ["", "déjà vu"])
 def test_another_decoder_gets_every_pixel_and_the_comment_back(size, comment):
     image = Image.fromarray(np.random.default_rng(0).integers(0, 256, (*size[::-1], 3), np.uint8))

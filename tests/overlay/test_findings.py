@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
@@ -74,7 +74,7 @@ def wild_guesses(draw):
     return Reading(Board(tuple(tubes)), Image.new("RGB", (400, 800)), tuple(cells), (Cell(1, 0),), suspects)
 
 
-@settings(max_examples=30)
+@settings(max_examples=30, phases=[Phase.generate])
 @given(wild_guesses())
 def test_any_guess_can_be_drawn_and_so_can_a_plan_on_it(guess):
     first, *rest = guess.board.tubes

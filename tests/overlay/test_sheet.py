@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.overlay.boards import laid_out, solved
+from tests.overlay.boards import laid, laid_out, pouring, solved, without_skin
 from tests.overlay.pixels import check_tubes, colours_in, count, on_stage, part, rgb_of, sections
 from watersort import (
     Board,
@@ -22,8 +22,8 @@ from watersort import (
     solve,
 )
 from watersort.overlay.export import sheet
+from watersort.overlay.layout.arrows import STROKE
 from watersort.overlay.layout.geometry import Rect, trace
-from watersort.overlay.layout.panels import panels
 from watersort.overlay.layout.stage import WIDTH, redraw, set_stage
 from watersort.overlay.paint.lettering import lettering
 from watersort.overlay.paint.theme import BAD, WARNING, luma
@@ -35,25 +35,12 @@ DEAD_END = "red blue\nblue red"
 NEEDS_A_SPLIT = "red red blue green\nred red blue green\ngreen blue blue green\n0 0 0 0"
 
 
-def laid(plan, reading):
-    """Each panel's stage and arrows."""
-    first = set_stage(plan.board, reading, plan.extra_tubes)
-    later = redraw(first, plan.board)
-    return [(later if i else first, arrows) for i, arrows in enumerate(panels(first, later, plan.pours))]
-
-
-def pouring(board, *moves, status=Status.SOLVED, **fields):
-    pours = []
-    for move in moves:
-        pours.append(board.after(pours).pour(*move))
-    return Plan(board, status, "", tuple(pours), **fields)
-
-
 @pytest.mark.parametrize(
     "traits", [{}, {"tubes": 14}, {"balls": True}, {"stepped": True}, {"screen": (1280, 720)}], ids=str
 )
-def test_each_later_panel_shows_the_board_as_it_will_be_and_no_old_colour(traits):
+def test_each_later_plain_panel_shows_the_board_as_it_will_be_and_no_old_colour(traits):
     plan, reading = solved(1, **traits)
+    reading = without_skin(reading)
     layout = laid(plan, reading)
     _, *shown, _ = sections(annotate(plan, reading), reading)
     assert len(shown) == len(layout) > 3
@@ -80,7 +67,8 @@ def test_an_arrow_has_its_liquids_colour_inside_a_light_and_a_dark_outline(seed)
         line = [point for point in arrow.curve[:-1] if abs(point - arrow.badge) > arrow.radius + 2]
         for point in [*line, arrow.head_middle]:
             assert count(pixels[int(point.imag), int(point.real)], rgb_of(plan.board, arrow.pour.colour), 4)
-        around = luma(part(pixels, Rect.around(line[len(line) // 2], 15, 15)).transpose(2, 0, 1))
+        size = STROKE * arrow.weight + 8
+        around = luma(part(pixels, Rect.around(line[len(line) // 2], size, size)).transpose(2, 0, 1))
         assert around.min() < 70 and around.max() > 190
         assert len(np.unique(around.round())) > 4, "the edges are not anti-aliased"
 
@@ -111,8 +99,13 @@ def test_a_tiny_and_a_huge_screenshot_give_the_same_sheet_but_for_sharpness():
 
 
 def test_a_short_plan_needs_one_panel():
-    plan = solve(parse_board("red blue blue\nblue red red\n0 0 0"))
-    assert len(sections(annotate(plan), None)) == 3
+    plan = solve(parse_board("red blue 0\nblue blue 0\nred red 0"))
+    assert len(plan.pours) == 2 and len(sections(annotate(plan), None)) == 3
+
+
+def test_no_arrow_points_at_a_tube_that_is_drawn_full():
+    plan = pouring(parse_board("red blue blue\nblue red red\n0 0 0"), (1, 3), (2, 1), (2, 3))
+    assert [[arrow.number for arrow in arrows] for _, arrows in laid(plan)] == [[1], [2, 3]]
 
 
 def test_a_text_board_gets_plain_tubes():
@@ -179,7 +172,7 @@ def test_a_plan_that_is_not_proven_does_not_claim_the_fewest_pours(written):
 
 def test_balls_are_moved_and_the_heading_is_not_repeated(written):
     annotate(solve(parse_board("red blue\nblue red\n0 0", Rules.BALLS)))
-    assert written.text.endswith("3 moves, the fewest possible")
+    assert written.text.count("3 moves, the fewest possible") == 1
 
 
 def test_a_split_pour_is_dotted_tagged_and_explained(written):
@@ -188,8 +181,8 @@ def test_a_split_pour_is_dotted_tagged_and_explained(written):
     pixels = on_stage(sections(annotate(plan), None)[1], stage)
     line = [pixels[int(point.imag), int(point.real)] for point in trace(arrow.path, 1)[40:]]
     assert 0.3 < count(line, rgb_of(plan.board, "blue"), 4) / len(line) < 0.8
-    assert "1 1 4 split blue" in written.text
-    assert "A dotted arrow is a split pour" in written.text
+    assert "1 1 4 part blue" in written.text
+    assert "At a dotted arrow only part of the colour fits" in written.text
 
 
 @pytest.mark.parametrize(("extra", "named"), [(1, "tube 10"), (2, "tubes 10 and 11"), (3, "tubes 10 to 12")])
@@ -242,7 +235,7 @@ def test_a_plan_that_rests_on_a_guess_does_not_promise_the_finish(written):
 
 @pytest.mark.parametrize("keep_boxes", [True, False])
 def test_a_corrected_tube_is_repainted_on_the_screenshot_with_no_old_colour(keep_boxes):
-    _, reading = solved(1)
+    _, reading = solved(1, shading="flat")
     tubes = list(reading.board.tubes)
     others = sorted(set(reading.board.colours) - set(tubes[2].layers))
     tubes[2] = replace(tubes[2], layers=(others[0], others[1]))

@@ -1,8 +1,26 @@
-"""Plans as pictures: layout -> paint -> export."""
+"""Plans as pictures: layout -> paint, with the game's skin -> export."""
 
-from watersort.overlay.export.encoding import encode, encode_gif, encode_png
+from watersort.overlay.export.encoding import encode, encode_png
+from watersort.overlay.export.files import draw_position, render
+from watersort.overlay.export.film import animate
 from watersort.overlay.export.findings import explain
+from watersort.overlay.export.pieces import pieces
 from watersort.overlay.export.scenes import Scene, scene
-from watersort.overlay.export.sheet import animate, annotate
+from watersort.overlay.export.sheet import annotate
+from watersort.overlay.export.video import has_h264
+from watersort.overlay.paint.theme import ink_on_hex
 
-__all__ = ["Scene", "animate", "annotate", "encode", "encode_gif", "encode_png", "explain", "scene"]
+__all__ = [
+    "Scene",
+    "animate",
+    "annotate",
+    "draw_position",
+    "encode",
+    "encode_png",
+    "explain",
+    "has_h264",
+    "ink_on_hex",
+    "pieces",
+    "render",
+    "scene",
+]

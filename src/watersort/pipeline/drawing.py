@@ -16,13 +16,12 @@ def picture_files(result: Result, settings: Settings, suffix: str, comment: str)
     from watersort import overlay
 
     assert result.reading
-    if result.plan and suffix == ".gif":
-        yield overlay.encode_gif(overlay.animate(result.plan, result.reading, hint=settings.hint), comment)
-        return
     if result.plan:
-        picture = overlay.annotate(result.plan, result.reading, hint=settings.hint)
-    else:
-        picture = overlay.explain(result.reading, None if result.board else result.message)
+        yield from overlay.render(
+            result.plan, result.reading, format=suffix, hint=settings.hint, comment=comment
+        )
+        return
+    picture = overlay.explain(result.reading, None if result.board else result.message)
     yield (
         overlay.encode_png(picture)
         if suffix == ".png"

@@ -1,1 +1,1 @@
-"""The finished products (sheets, animations, scenes and findings), and their files."""
+"""The finished products (sheets, cards, films, pages and findings), and their files."""

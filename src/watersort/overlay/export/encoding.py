@@ -1,34 +1,48 @@
-"""Pictures as the bytes of a file."""
+"""Still pictures as the bytes of a file."""
 
 import io
 import struct
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from isal import isal_zlib
-from PIL import Image
+from PIL import Image, PdfParser
 
-FRAME_MS, LAST_FRAME_MS = 1500, 4000
-STRIP = 64
-"""Rows packed at a time: few enough to stay in the processor's cache."""
+from watersort.overlay.paint.canvas import Pixels
+
+ROWS = 64
+"""Packed at a time: few enough to stay in the processor's cache."""
+JPEG_QUALITY = 92
+PDF_DPI = 200
+
+
+def stack(strips: Iterable[Pixels]) -> Image.Image:
+    """One picture of the strips, from the top down."""
+    return Image.fromarray(np.concatenate(list(strips)))
 
 
 def encode_png(image: Image.Image, text: Mapping[str, str] | None = None) -> bytes:
-    """An RGB picture as a PNG. `text` (Latin-1) gives its text chunks, which come before the pixels.
+    """An RGB picture as a PNG. `text` (Latin-1) gives its text chunks, which come before the pixels."""
+    if image.mode != "RGB":
+        raise ValueError(f"the picture must be RGB, not {image.mode}")
+    return strips_to_png([np.asarray(image)], text)
+
+
+def strips_to_png(strips: Iterable[Pixels], text: Mapping[str, str] | None = None) -> bytes:
+    """One PNG of the strips, each of which is packed as it comes.
 
     Pillow tries every filter on every row, which takes longer than drawing the sheet. A sheet is mostly flat
     colour and packs as well with none.
     """
-    if image.mode != "RGB":
-        raise ValueError(f"the picture must be RGB, not {image.mode}")
-    width, height = image.size
     packer, packed = isal_zlib.compressobj(1), []
-    rows = np.zeros((STRIP, 1 + 3 * width), np.uint8)  # a row starts with its filter: 0, none
-    for top in range(0, height, STRIP):
-        count = min(STRIP, height - top)
-        strip = image.crop((0, top, width, top + count)).tobytes()
-        rows[:count, 1:] = np.frombuffer(strip, np.uint8).reshape(count, -1)
-        packed.append(packer.compress(rows[:count].data))
+    width = height = 0
+    for strip in strips:
+        width, height = strip.shape[1], height + len(strip)
+        rows = np.zeros((ROWS, 1 + 3 * width), np.uint8)  # a row starts with its filter: 0, none
+        for top in range(0, len(strip), ROWS):
+            part = strip[top : top + ROWS].reshape(-1, 3 * width)
+            rows[: len(part), 1:] = part
+            packed.append(packer.compress(rows[: len(part)].data))
     chunks = [
         b"IHDR" + struct.pack(">II5B", width, height, 8, 2, 0, 0, 0),  # 8 bits a channel, RGB
         *(f"tEXt{key}\0{value}".encode("latin-1") for key, value in (text or {}).items()),
@@ -41,20 +55,22 @@ def encode_png(image: Image.Image, text: Mapping[str, str] | None = None) -> byt
     )
 
 
-def encode_gif(frames: Sequence[Image.Image], comment: str = "") -> bytes:
-    """The frames of `animate` as a looping GIF. `comment` lies within its first 1,024 bytes, if short."""
-    first, *rest = frames
-    durations = [FRAME_MS] * len(rest) + [LAST_FRAME_MS]
-    return encode(
-        first,
-        "GIF",
-        save_all=True,
-        append_images=rest,
-        duration=durations,
-        loop=0,
-        comment=comment,
-        optimize=False,
-    )
+def strips_to_jpeg(strips: Iterable[Pixels], comment: str) -> bytes:
+    return encode(stack(strips), "JPEG", quality=JPEG_QUALITY, subsampling=0, comment=comment)
+
+
+def pages_to_pdf(pages: Iterable[Iterable[Pixels]], comment: str) -> bytes:
+    """Pages are appended one by one, as Pillow would otherwise hold them all."""
+    file = io.BytesIO()
+    with PdfParser.PdfParser(f=file, mode="w+b") as empty:
+        empty.start_writing()
+        empty.write_header()
+        empty.write_comment(comment)
+        empty.write_catalog()
+        empty.write_xref_and_trailer()
+    for strips in pages:
+        stack(strips).save(file, "PDF", append=True, resolution=PDF_DPI, quality=JPEG_QUALITY)
+    return file.getvalue()
 
 
 def encode(image: Image.Image, kind: str, **options: object) -> bytes:

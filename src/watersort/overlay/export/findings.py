@@ -6,14 +6,15 @@ from math import ceil
 
 from PIL import Image
 
-from watersort.overlay.export.sheet import stack
+from watersort.overlay.export.encoding import stack
 from watersort.overlay.layout.geometry import Rect
-from watersort.overlay.layout.stage import MAX_HEIGHT, SKY, WIDTH, Stage, redraw, set_stage
+from watersort.overlay.layout.stage import MAX_HEIGHT, SKY, WIDTH, set_stage
 from watersort.overlay.paint import bands, canvas
 from watersort.overlay.paint.canvas import Pixels
 from watersort.overlay.paint.lettering import REGULAR, can_letter, shorten
-from watersort.overlay.paint.painter import Painter, ring
+from watersort.overlay.paint.painter import Painter, number_tubes, ring
 from watersort.overlay.paint.theme import BAD, BLACK, GOOD, WARNING, WHITE, ink_on
+from watersort.overlay.paint.views import View, cut_out
 from watersort.overlay.paint.words import Notice, sentence
 from watersort.puzzle.board import HIDDEN
 from watersort.puzzle.counts import count_units
@@ -28,6 +29,7 @@ def explain(reading: Reading, message: str | None = None) -> Image.Image:
 
     For a refusal, pass the error's `guess` and its message: doubtful cells and suspect places are ringed.
     """
+    reading = replace(reading, straightened=None)  # the boxes to check are those in the picture as given
     board, picture = reading.board, reading.picture
     painter = Painter(board, reading)
     counts = count_units(board)
@@ -39,16 +41,19 @@ def explain(reading: Reading, message: str | None = None) -> Image.Image:
     stage = set_stage(board, reading, keep=suspects, whole=True) if board.tubes else None
     if picture:
         if stage and stage.crop:
-            crop, pixels = stage.crop, _found(painter, stage, reading)
+            crop, pixels = stage.crop, _found(painter, painter.view(stage), reading)
         else:
             width = max(picture.width, picture.height * WIDTH / MAX_HEIGHT)
             crop = Rect.around(complex(*picture.size) / 2, width, picture.height)
-            pixels = painter.screenshot(crop, ceil(picture.height * WIDTH / width))
+            pixels = cut_out(picture, crop, ceil(picture.height * WIDTH / width), painter.theme)
         for suspect in suspects:
             ring(pixels, suspect.within(crop, WIDTH), BAD)
         strips.append(pixels)
     if stage:
-        drawn = painter.panel(redraw(stage, board), board, ringed=reading.doubts)
+        drawn = painter.plain.position(board, dim=False)
+        for doubt in reading.doubts:
+            ring(drawn, painter.plain.cells(doubt.tube)[doubt.level], WARNING)
+        number_tubes(drawn, painter.plain.stage)
         strips += [bands.gutter(painter.theme), _key(painter, counts), drawn[SKY - 30 :]]
     return stack(strips)
 
@@ -63,21 +68,20 @@ def _verdict(reading: Reading, message: str | None) -> Notice:
     return Notice(f"{counted(tubes, 'tube')} found", sentences, WARNING if sentences else GOOD)
 
 
-def _found(painter: Painter, stage: Stage, reading: Reading) -> Pixels:
-    pixels = painter.panel(stage, reading.board, on_screenshot=True)
+def _found(painter: Painter, view: View, reading: Reading) -> Pixels:
+    pixels, stage = view.backdrop.copy(), view.stage
     for slot, tube in zip(stage.slots, reading.board.tubes, strict=True):
         glass = Rect(*slot.glass.grown(2).rounded())
         canvas.plate(pixels, glass.grown(1), 4, BLACK, rim=5)
         canvas.plate(pixels, glass, 3, GOOD, rim=3)
-        for level, cell in enumerate(slot.seen or ()):
+        for level, cell in enumerate(slot.seen):
             canvas.plate(pixels, cell, 0, BLACK, rim=2)
             canvas.plate(pixels, cell, 0, WHITE, rim=1)
             if level < len(tube.layers):
                 _swatch(painter, pixels, tube.layers[level], cell.centre)
     for doubt in reading.doubts:
-        slot = stage.slots[doubt.tube - 1]
-        ring(pixels, (slot.seen or slot.cells)[doubt.level], WARNING)
-    painter.numbers(pixels, stage, tagged=True)
+        ring(pixels, view.cells(doubt.tube)[doubt.level], WARNING)
+    number_tubes(pixels, stage)
     return pixels
 
 

@@ -1,9 +1,8 @@
 """The pictures that a notebook shows for a board, a reading and a plan."""
 
-from watersort.overlay.export.encoding import encode_png
+from watersort.overlay.export.encoding import encode_png, stack
 from watersort.overlay.export.findings import explain
-from watersort.overlay.export.sheet import annotate, stack
-from watersort.overlay.layout.stage import redraw, set_stage
+from watersort.overlay.export.sheet import annotate
 from watersort.overlay.paint.painter import Painter
 from watersort.puzzle.board import Board
 from watersort.puzzle.plan import Plan
@@ -18,4 +17,5 @@ def preview(value: Board | Reading | Plan) -> bytes:
     board = reading.board
     if reading.picture or not board.tubes:
         return encode_png(explain(reading))
-    return encode_png(stack([Painter(board, None).panel(redraw(set_stage(board, None), board), board)]))
+    painter = Painter(board, None)
+    return encode_png(stack([painter.panel(painter.plain, board)]))

@@ -1,25 +1,45 @@
-"""A plan as one tall picture, or as the frames of an animation."""
+"""A plan as a column of panels: whole, cut into strips that viewers open, or cut into pages."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from watersort.overlay.layout.arrows import Arrow, lone_arrow
-from watersort.overlay.layout.panels import panels
-from watersort.overlay.layout.stage import WIDTH, Stage, redraw, set_stage
-from watersort.overlay.paint import bands, words
+from watersort.overlay.export.encoding import stack
+from watersort.overlay.export.story import Story
+from watersort.overlay.layout.arrows import Arrow
+from watersort.overlay.layout.panels import Panel, panels
+from watersort.overlay.layout.stage import WIDTH
+from watersort.overlay.paint import bands, canvas, signs, words
 from watersort.overlay.paint.canvas import Pixels
-from watersort.overlay.paint.painter import Painter
-from watersort.puzzle.board import Cell, Pour
-from watersort.puzzle.errors import InputError
+from watersort.overlay.paint.theme import WARNING
+from watersort.overlay.paint.views import GameView, View
 from watersort.puzzle.plan import Plan, Status
 from watersort.puzzle.reading import Reading
 
+MAX_STRIP_HEIGHT = 16_383
+"""The most that a phone's graphics chip, and WebP, can hold."""
 MAX_SHEET_HEIGHT = 60_000
-"""Browsers and phones open no picture taller than 65,535 px. It holds about 250 pours."""
-MAX_FILM_HEIGHT = 250_000
-"""Of all the frames together, to bound their memory. It holds about 230 pours."""
+"""Of `annotate`'s one picture. No browser opens one that is taller than 65,535 px."""
+PAGE_HEIGHT = 1560
+FOOTER = 48
+
+
+class Section(NamedTuple):
+    """Strips that stay together. They are painted only when they are needed, so that few are in memory."""
+
+    height: int
+    paint: Callable[[], list[Pixels]]
+
+    @classmethod
+    def of(cls, *strips: Pixels) -> "Section":
+        return cls(sum(map(len, strips)), lambda: list(strips))
+
+    def then(self, other: "Section") -> "Section":
+        return Section(self.height + other.height, lambda: self.paint() + other.paint())
 
 
 def annotate(plan: Plan, reading: Reading | None = None, *, hint: int | None = None) -> Image.Image:
@@ -28,93 +48,114 @@ def annotate(plan: Plan, reading: Reading | None = None, *, hint: int | None = N
     The first panel is the reading's screenshot, and each later one shows the board as it will then look.
     With no screenshot the tubes are drawn. A plan with no pours gives its verdict over the board.
     `plan.board` may be a correction of `reading.board`. `hint` shows only that many pours, starting
-    on the whole screenshot.
+    on the whole screenshot. A sheet too long for one picture stops early: `render` goes on in more.
     """
-    board, pours = plan.board, _first_pours(plan, hint)
-    painter = Painter(board, reading)
-    theme = painter.theme
-    first = set_stage(board, reading, plan.extra_tubes, whole=hint is not None)
-    later = redraw(first, board)
-    first = first if painter.picture else later
-    strips: list[Pixels] = []
-    shown = 0
-    for arrows in panels(first, later, pours):
-        stage, last = later if shown else first, arrows[-1].number
-        pixels = painter.panel(stage, board, arrows, _revealed(plan, last), on_screenshot=not shown)
-        spare = 0 if stage.crop else _spare_sky(stage, arrows)
-        strips += [bands.gutter(theme), bands.caption(painter, arrows), pixels[spare:]]
-        board, shown = board.after(arrow.pour for arrow in arrows), last
-        if sum(map(len, strips)) + later.height > MAX_SHEET_HEIGHT:
-            break
-    if shown:
-        strips += [bands.gutter(theme), bands.notice(theme, words.closing(plan, shown))]
-    else:
-        pixels = painter.panel(first, board, ringed=_revealed(plan, 0), on_screenshot=True)
-        strips.append(pixels[0 if first.crop else _spare_sky(first, []) :])
-        if first.crop and plan.status is Status.UNSOLVABLE:  # a misread would look like a dead end
-            drawn = painter.panel(later, board)[_spare_sky(later, []) :]
-            strips += [bands.gutter(theme), bands.notice(theme, words.to_check(plan)), drawn]
-    return stack([bands.notice(theme, words.opening(plan, shown)), *strips])
+    return stack(painted(sections(Story(plan, reading, hint), MAX_SHEET_HEIGHT)))
 
 
-def animate(plan: Plan, reading: Reading | None = None, *, hint: int | None = None) -> list[Image.Image]:
-    """Frames of one size: one for each pour (or the first `hint`), then the board as they leave it.
-
-    The first frame is on the screenshot. With no pours it is the only one, and gives the verdict.
-    Frames are palette images, as a GIF's are, which takes a quarter of the memory.
-    """
-    board, pours = plan.board, _first_pours(plan, hint)
-    if not pours:
-        return [_frame(annotate(plan, reading, hint=hint))]
-    painter = Painter(board, reading)
-    stage = set_stage(board, reading, plan.extra_tubes)
-    stage = stage if painter.picture else redraw(stage, board)
-    pours = pours[: MAX_FILM_HEIGHT // stage.height]
-    title = bands.notice(painter.theme, words.opening(plan, len(pours)))
-    ending = bands.notice(painter.theme, words.closing(plan, len(pours)))
-    frames = []
-    for number, pour in enumerate(pours, 1):
-        arrows = [lone_arrow(stage, pour, number)]
-        pixels = painter.panel(stage, board, arrows, _revealed(plan, number), on_screenshot=number == 1)
-        frames.append(_frame(stack([title, pixels, _padded(bands.caption(painter, arrows), len(ending))])))
-        board = board.after([pour])
-    pixels = painter.panel(stage, board, ringed=_revealed(plan, len(pours)))
-    return [*frames, _frame(stack([title, pixels, ending]))]
+def strips(story: Story) -> Iterator[Iterator[Pixels]]:
+    """The strips of each picture."""
+    theme = story.painter.theme
+    goes_on = bands.notice(theme, words.Notice("Go on in the next picture", [], WARNING))
+    *groups, last = _grouped(sections(story), MAX_STRIP_HEIGHT, bands.GUTTER + len(goes_on))
+    for group in groups:
+        yield painted([*group, Section.of(bands.gutter(theme), goes_on)])
+    yield painted(last)
 
 
-def _frame(image: Image.Image) -> Image.Image:
-    return image.quantize(method=Image.Quantize.FASTOCTREE)
+def pages(story: Story) -> Iterator[list[Pixels]]:
+    """The strips of each page. A panel that is taller than a page is scaled down."""
+    theme, room = story.painter.theme, PAGE_HEIGHT - FOOTER
+    groups = _grouped(sections(story), room)
+    for number, group in enumerate(groups, 1):
+        content = np.concatenate(list(painted(group)))
+        if len(content) > room:
+            content = canvas.scaled(content, room / len(content))
+        page = canvas.blank(WIDTH, PAGE_HEIGHT, theme.gutter)
+        canvas.paste(page, content, (WIDTH - content.shape[1]) // 2, (room - len(content)) // 2)
+        if len(groups) > 1:
+            at = complex(WIDTH / 2, PAGE_HEIGHT - FOOTER / 2)
+            canvas.write(page, f"Page {number} of {len(groups)}", at, theme.tone(0.8))
+        yield [page]
 
 
-def _first_pours(plan: Plan, hint: int | None) -> Sequence[Pour]:
-    if hint is not None and hint < 0:
-        raise InputError(f"a hint has 0 or more pours, not {hint}")
-    return plan.pours[:hint]
+def sections(story: Story, most_height: int | None = None) -> list[Section]:
+    """One for each panel. The heading goes with the first, and the ending with the last."""
+    theme = story.painter.theme
+    heading = Section.of(bands.notice(theme, story.opening()))
+    before = []
+    if story.preface:
+        panel = story.preface_panel(story.painter.later)
+        before = [Section.of(bands.notice(theme, story.preface_words()), panel)]
+        heading = Section.of(bands.gutter(theme)).then(heading)
+    if not story.pours:
+        return before or [heading.then(_verdict(story))]
+
+    first = _first_view(story)
+    laid = list(panels(first.stage, story.painter.later.stage, story.plan.board, story.steps))
+    body = [
+        _panel(story, story.painter.later if index else first, panel, _title(story, index + 1, len(laid)))
+        for index, panel in enumerate(laid)
+    ]
+    body[0] = heading.then(body[0])
+    if most_height:
+        del body[max(1, sum(end <= most_height for end in accumulate(part.height for part in body))) :]
+    shown = laid[len(body) - 1].arrows[-1].step.last - story.done
+    body[-1] = body[-1].then(Section.of(bands.gutter(theme), bands.notice(theme, story.closing(shown))))
+    return before + body
 
 
-def _revealed(plan: Plan, pours: int) -> list[Cell]:
-    """The cell that shows once so many of the pours are made, if one does."""
-    return [plan.reveals] if plan.reveals and pours == len(plan.pours) else []
+def _first_view(story: Story) -> View:
+    if story.is_elsewhere:
+        return story.painter.later
+    return story.painter.close if story.hint is None and story.spoil else story.painter.whole
 
 
-def stack(strips: Sequence[Pixels]) -> Image.Image:
-    """One picture of the strips, from the top down."""
-    image = Image.new("RGB", (WIDTH, sum(map(len, strips))), None)
-    top = 0
-    for strip in strips:
-        image.paste(Image.fromarray(strip), (0, top))
-        top += len(strip)
-    return image
+def _title(story: Story, number: int, count: int) -> str:
+    return "" if count == 1 else f"Panel {number}" + f" of {count}" * story.spoil
 
 
-def _spare_sky(stage: Stage, arrows: Sequence[Arrow]) -> int:
+def _panel(story: Story, view: View, panel: Panel, title: str) -> Section:
+    painter, steps = story.painter, [arrow.step for arrow in panel.arrows]
+    caption, spare = partial(bands.caption, painter, title, steps), _spare_sky(view, panel.arrows)
+
+    def paint() -> list[Pixels]:
+        pixels = painter.panel(view, panel.board, panel.arrows, story.rings(view, steps[-1].last))
+        return [bands.gutter(painter.theme), caption(), pixels[spare:]]
+
+    return Section(bands.GUTTER + bands.caption_height(title, steps) + view.stage.height - spare, paint)
+
+
+def _verdict(story: Story) -> Section:
+    """The board of a plan that shows no pours."""
+    painter, plan, view = story.painter, story.plan, _first_view(story)
+    parts = [painter.panel(view, plan.board, rings=story.rings(view, story.done))[_spare_sky(view, []) :]]
+    if isinstance(view, GameView) and plan.status is Status.UNSOLVABLE:  # a misread would look like one
+        drawn = painter.panel(painter.plain, plan.board)[_spare_sky(painter.plain, []) :]
+        parts += [bands.gutter(painter.theme), bands.notice(painter.theme, words.to_check(plan)), drawn]
+    return Section.of(*parts)
+
+
+def _spare_sky(view: View, arrows: Sequence[Arrow]) -> int:
     """How many rows at the top of a panel can go, because nothing reaches them."""
-    tops = [slot.glass.top - 10 for slot in stage.rows[0]]
+    if view.stage.is_whole:
+        return 0
+    tops = [slot.glass.top - signs.REACH + 18 for slot in view.stage.rows[0]]
     tops += [point.imag for arrow in arrows for cubic in arrow.path for point in cubic]
     tops += [arrow.badge.imag - arrow.radius + 8 for arrow in arrows]
     return max(0, int(min(tops)) - 22)
 
 
-def _padded(strip: Pixels, height: int) -> Pixels:
-    spare = height - len(strip)
-    return np.pad(strip, ((spare // 2, spare - spare // 2), (0, 0), (0, 0)), "edge")
+def _grouped(parts: Sequence[Section], height: int, footer: int = 0) -> list[list[Section]]:
+    """As many to a group as fit the height. Each group but the last leaves room for a footer."""
+    groups: list[list[Section]] = []
+    for part in parts:
+        room = height if part is parts[-1] else height - footer
+        if not groups or sum(other.height for other in groups[-1]) + part.height > room:
+            groups.append([])
+        groups[-1].append(part)
+    return groups
+
+
+def painted(parts: Iterable[Section]) -> Iterator[Pixels]:
+    return (strip for part in parts for strip in part.paint())

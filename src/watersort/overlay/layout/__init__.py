@@ -1,1 +1,1 @@
-"""Where things go, with no pixels: places -> stage -> routes -> arrows -> panels."""
+"""Where things go, with no pixels: places -> stage -> steps -> routes -> arrows -> panels."""

@@ -9,21 +9,24 @@ from math import copysign
 
 import numpy as np
 
-from watersort.overlay.layout.geometry import Cubic, Points, smooth, trace
+from watersort.overlay.layout.geometry import Cubic, Points, line, smooth, trace
 from watersort.overlay.layout.routes import RISE, Route, Traffic, find_route
 from watersort.overlay.layout.stage import WIDTH, Stage
+from watersort.overlay.layout.steps import Step
 from watersort.puzzle.board import Pour
 
 STROKE = 7
 HEAD_LENGTH, HEAD_WIDTH = 23, 26
 BADGE = 22
 """The radius of a badge with up to two digits."""
+TIMES = 21
+"""The radius of the tag that says how often a move is made."""
 APART = (33, 42, 48)
 """Between neighbours at a mouth: two heads, a head and a badge, two badges."""
 BEND = 46
 ALONE = 1.3
 """How much larger an arrow is drawn where it is the only one."""
-STEP = 7
+SPACING = 7
 """Between the points at which a curve is compared with the others."""
 
 Mouths = dict[int, list[int]]
@@ -32,12 +35,21 @@ Mouths = dict[int, list[int]]
 
 @dataclass(frozen=True)
 class Arrow:
-    number: int
-    pour: Pour
+    step: Step
     path: tuple[Cubic, ...]
     """From the source's mouth to the back of the head, which points down into the target's mouth."""
     badge: complex
     weight: float = 1
+    tag: complex | None = None
+    """Where it says how many times, for a repeated move."""
+
+    @property
+    def number(self) -> int:
+        return self.step.number
+
+    @property
+    def pour(self) -> Pour:
+        return self.step.pour
 
     @property
     def head(self) -> tuple[complex, complex, complex]:
@@ -59,17 +71,28 @@ class Arrow:
 
     @cached_property
     def curve(self) -> Points:
-        return trace(self.path, STEP)
+        return trace(self.path, SPACING)
 
 
 def badge_radius(number: int) -> int:
     return BADGE + 7 * max(0, len(str(number)) - 2)
 
 
-def lone_arrow(stage: Stage, pour: Pour, number: int) -> Arrow:
-    """A large arrow, for a picture that shows one pour."""
-    arrows, _ = lay_out(stage, [pour], number, nested(stage, [pour]), ALONE * RISE, ALONE)
-    return (with_badges(stage, arrows) or arrows)[0]
+def lone_arrow(stage: Stage, step: Step) -> Arrow:
+    """A large arrow, for a picture that shows one step."""
+    (arrow,), _ = lay_out(stage, [step], nested(stage, [step.pour]), ALONE * RISE, ALONE)
+    middle = complex(arrow.curve[len(arrow.curve) // 2]) if step.times > 1 else None
+    return from_bottom(stage, (with_badges(stage, [arrow]) or [replace(arrow, tag=middle)])[0])
+
+
+def from_bottom(stage: Stage, arrow: Arrow) -> Arrow:
+    """Under drain rules the badge sits on the bottom cell, and the line rises from it like a straw."""
+    if not stage.drains:
+        return arrow
+    slot, mouth = stage.slots[arrow.pour.source - 1], arrow.path[0][0]
+    cell = (slot.seen or slot.cells)[0]
+    foot = complex(mouth.real, max(min(cell.centre.imag, slot.label.top - arrow.radius), mouth.imag + 1))
+    return replace(arrow, path=(line(foot, mouth), *arrow.path), badge=foot)
 
 
 def nested(stage: Stage, pours: Sequence[Pour]) -> Mouths:
@@ -86,9 +109,10 @@ def nested(stage: Stage, pours: Sequence[Pour]) -> Mouths:
 
 
 def lay_out(
-    stage: Stage, pours: Sequence[Pour], number: int, mouths: Mouths, rise: float, weight: float = 1
+    stage: Stage, steps: Sequence[Step], mouths: Mouths, rise: float, weight: float = 1
 ) -> tuple[list[Arrow], Traffic]:
-    """Arrows for these pours, numbered from `number`. They may not be clear of each other."""
+    """Arrows for these steps. They may not be clear of each other."""
+    pours = [step.pour for step in steps]
     ports = _ports(stage, pours, mouths)
     routes: dict[int, Route] = {}
 
@@ -105,38 +129,51 @@ def lay_out(
     traffic = route_all()
     if traffic.crossings() > 1:  # an early route may find a better way, now that it knows the later ones
         traffic = route_all()
-    return [_along(stage, routes[i][1], pour, number + i, weight) for i, pour in enumerate(pours)], traffic
+    return [_along(stage, routes[i][1], step, weight) for i, step in enumerate(steps)], traffic
 
 
-def _along(stage: Stage, corners: Sequence[complex], pour: Pour, number: int, weight: float) -> Arrow:
+def _along(stage: Stage, corners: Sequence[complex], step: Step, weight: float) -> Arrow:
     source, *turns, target = corners
     # Under a low lane the ends reach further into the mouths, to keep room for the turn.
     tail = complex(source.real, max(source.imag - 8, turns[0].imag + 30 * weight))
     head = complex(target.real, max(target.imag + 9 - HEAD_LENGTH * weight, turns[-1].imag + 20))
     bends = [_bend(stage, *run) for run in zip(turns[::2], turns[1::2], strict=True)]
-    return Arrow(number, pour, smooth([tail, *turns, head], bends), tail, weight)
+    return Arrow(step, smooth([tail, *turns, head], bends), tail, weight)
 
 
 def with_badges(stage: Stage, arrows: Sequence[Arrow]) -> list[Arrow] | None:
-    """Each badge as near to its arrow's tail as it can be while it covers nothing else, if all can be."""
+    """Each badge and tag as near to its arrow's tail as it can be while it covers nothing else.
+
+    None if one has no such place.
+    """
     heads = np.array([arrow.head_middle for arrow in arrows])
     labels = np.array([slot.label.centre for slot in stage.slots])
     size = stage.slots[0].label
-    placed: list[Arrow] = []
-    for arrow in arrows:
-        radius, curve = arrow.radius, arrow.curve
+    discs: list[tuple[complex, float]] = []
+
+    def place(arrow: Arrow, radius: float) -> complex | None:
+        curve = arrow.curve
         free = (np.abs(curve.real - WIDTH / 2) <= WIDTH / 2 - radius) & (curve.imag >= radius)
         free &= np.abs(curve[:, None] - heads).min(axis=1) > radius + 0.72 * HEAD_WIDTH * arrow.weight
-        offsets = curve[:, None] - labels
-        outside = np.abs(offsets.real) - size.width / 2, np.abs(offsets.imag) - size.height / 2
-        free &= np.hypot(*np.maximum(outside, 0)).min(axis=1) > radius
-        for other in placed:
-            free &= np.abs(curve - other.badge) > radius + other.radius + 3
+        for centre, other_radius in discs:
+            free &= np.abs(curve - centre) > radius + other_radius + 3
         lines = np.concatenate([[np.inf], *(other.curve for other in arrows if other is not arrow)])
-        spot = next((spot for spot in curve[free] if np.abs(lines - spot).min() > radius + STROKE), None)
-        if spot is None:
+        for spot in curve[free]:
+            offsets = spot - labels
+            outside = np.abs(offsets.real) - size.width / 2, np.abs(offsets.imag) - size.height / 2
+            if min(np.hypot(*np.maximum(outside, 0)).min(), np.abs(lines - spot).min() - STROKE) > radius:
+                discs.append((spot, radius))
+                return complex(spot)
+        return None
+
+    badges = [place(arrow, arrow.radius) for arrow in arrows]
+    placed = []
+    for arrow, badge in zip(arrows, badges, strict=True):
+        repeated = arrow.step.times > 1
+        tag = place(arrow, TIMES) if repeated else None
+        if badge is None or (repeated and tag is None):
             return None
-        placed.append(replace(arrow, badge=complex(spot)))
+        placed.append(replace(arrow, badge=badge, tag=tag))
     return placed
 
 

@@ -98,7 +98,7 @@ def smooth(corners: Sequence[complex], radii: Sequence[float]) -> tuple[Cubic, .
         if not onward:  # a narrow turn is round, not pointed
             entry, leave = _at_most(entry, 0.6 * across), _at_most(leave, 0.6 * across)
         start, end = first + entry, second + leave
-        cubics.append(_line(at, start))
+        cubics.append(line(at, start))
         if onward and across < 1.6 * radius:
             pull = (end - start).imag * 0.55j
             cubics.append((start, start + pull, end - pull, end))
@@ -106,11 +106,11 @@ def smooth(corners: Sequence[complex], radii: Sequence[float]) -> tuple[Cubic, .
             reach = _at_most((second - first) / 2, 1.3 * radius)
             cubics += [
                 _corner(start, first, first + reach),
-                _line(first + reach, second - reach),
+                line(first + reach, second - reach),
                 _corner(second - reach, second, end),
             ]
         at = end
-    cubics.append(_line(at, corners[-1]))
+    cubics.append(line(at, corners[-1]))
     return tuple(cubic for cubic in cubics if abs(cubic[3] - cubic[0]) > 1e-6)
 
 
@@ -136,11 +136,11 @@ def cup(rect: Rect, radius: float) -> tuple[Cubic, ...]:
     left, right = complex(rect.left, rect.bottom), complex(rect.right, rect.bottom)
     radius = min(radius, rect.width / 2, rect.height)
     return (
-        _line(complex(rect.left, rect.top), left - radius * 1j),
+        line(complex(rect.left, rect.top), left - radius * 1j),
         _corner(left - radius * 1j, left, left + radius),
-        _line(left + radius, right - radius),
+        line(left + radius, right - radius),
         _corner(right - radius, right, right - radius * 1j),
-        _line(right - radius * 1j, complex(rect.right, rect.top)),
+        line(right - radius * 1j, complex(rect.right, rect.top)),
     )
 
 
@@ -148,7 +148,7 @@ def _at_most(vector: complex, length: float) -> complex:
     return vector * length / abs(vector) if abs(vector) > length else vector
 
 
-def _line(start: complex, end: complex) -> Cubic:
+def line(start: complex, end: complex) -> Cubic:
     return start, start + (end - start) / 3, end - (end - start) / 3, end
 
 

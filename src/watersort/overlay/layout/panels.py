@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from watersort.overlay.layout.arrows import (
     HEAD_WIDTH,
     Arrow,
     Mouths,
+    from_bottom,
     lay_out,
     lone_arrow,
     nested,
@@ -18,7 +20,8 @@ from watersort.overlay.layout.arrows import (
 )
 from watersort.overlay.layout.routes import CLEARANCE, RISE
 from watersort.overlay.layout.stage import Stage
-from watersort.puzzle.board import Pour
+from watersort.overlay.layout.steps import Step, after_steps, plausible_steps
+from watersort.puzzle.board import Board, Pour
 
 MOST_ARROWS = 5
 SHORT_PLAN = 6
@@ -31,22 +34,30 @@ LONGEST_TOUCH = 7
 """Two curves that are close for this many steps do not cross, but run together."""
 
 
-def panels(first: Stage, later: Stage, pours: Sequence[Pour]) -> Iterator[list[Arrow]]:
-    """The arrows of each panel: as many of the next pours as can be shown clearly, and at least one."""
-    done, most = 0, SHORT_PLAN if len(pours) <= SHORT_PLAN else MOST_ARROWS
-    while done < len(pours):
-        arrows = _fill_panel(later if done else first, pours[done : done + most], done + 1)
-        done += len(arrows)
-        yield arrows
+class Panel(NamedTuple):
+    board: Board
+    """The position before its first arrow."""
+    arrows: list[Arrow]
 
 
-def _fill_panel(stage: Stage, pours: Sequence[Pour], number: int) -> list[Arrow]:
+def panels(first: Stage, later: Stage, board: Board, steps: Sequence[Step]) -> Iterator[Panel]:
+    """The plan in panels, each with as many of the next steps as can be shown clearly."""
+    done, most = 0, SHORT_PLAN if len(steps) <= SHORT_PLAN else MOST_ARROWS
+    while done < len(steps):
+        arrows = fill_panel(later if done else first, plausible_steps(board, steps[done : done + most]))
+        yield Panel(board, arrows)
+        board, done = after_steps(board, [arrow.step for arrow in arrows]), done + len(arrows)
+
+
+def fill_panel(stage: Stage, steps: Sequence[Step]) -> list[Arrow]:
+    """Arrows for as many of the first steps as are clear of each other, and for at least one."""
     # A screenshot's rows may be so close that arrows only fit if the short ones keep low.
     rises = (RISE, 0) if stage.crop else (RISE,)
-    for count, rise in product(range(len(pours), 1, -1), rises):
-        if _mouths_have_room(pours[:count]) and (arrows := _tidiest(stage, pours[:count], number, rise)):
-            return arrows
-    return [lone_arrow(stage, pours[0], number)]
+    pours = [step.pour for step in steps]
+    for count, rise in product(range(len(steps), 1, -1), rises):
+        if _mouths_have_room(pours[:count]) and (arrows := _tidiest(stage, steps[:count], rise)):
+            return [from_bottom(stage, arrow) for arrow in arrows]
+    return [lone_arrow(stage, steps[0])]
 
 
 def _mouths_have_room(pours: Sequence[Pour]) -> bool:
@@ -55,13 +66,13 @@ def _mouths_have_room(pours: Sequence[Pour]) -> bool:
     return all(uses <= (2 if tails[tube] > 1 else 3) for tube, uses in (tails + heads).items())
 
 
-def _tidiest(stage: Stage, pours: Sequence[Pour], number: int, rise: float) -> list[Arrow] | None:
+def _tidiest(stage: Stage, steps: Sequence[Step], rise: float) -> list[Arrow] | None:
     """The cheapest clear arrows found by turning round the order at each shared mouth, one after another."""
     best, least = None, inf
-    mouths = nested(stage, pours)
+    mouths = nested(stage, [step.pour for step in steps])
     for tube in (None, *(tube for tube, order in mouths.items() if len(order) > 1)):
         tried: Mouths = mouths | {tube: mouths[tube][::-1]} if tube else mouths
-        arrows, traffic = lay_out(stage, pours, number, tried, rise)
+        arrows, traffic = lay_out(stage, steps, tried, rise)
         clutter = len(arrows) + traffic.crossings()
         if traffic.cost < least and clutter <= MOST_CLUTTER and _lines_are_clear(arrows):
             badged = with_badges(stage, arrows)

@@ -1,6 +1,7 @@
 """Where each tube of a board is in its picture, also when the board was corrected or given more tubes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import pairwise
 from math import ceil
@@ -8,6 +9,7 @@ from statistics import median
 
 from watersort.overlay.layout.geometry import Rect
 from watersort.puzzle.board import Board
+from watersort.puzzle.reading import Reading
 
 PLAIN_ROWS = ((10, 5), (21, 7), (32, 8), (10_000, 10))
 """With no picture: up to this many tubes, at most this many in a row."""
@@ -15,6 +17,24 @@ LONGEST_ROW = 9
 """Added tubes lengthen the last row up to this many."""
 NECK = 0.4
 """How much taller than its cells a tube usually is, in cells."""
+
+
+def as_pictured(board: Board, reading: Reading, extra_tubes: int) -> Board:
+    """The board with the boxes that its tubes have in the reading's upright picture.
+
+    It may have been read from the tilted picture, or from another screenshot of the same level.
+    """
+    seen, upright = reading.board.tubes, reading.upright.board.tubes
+    moved = {tube.box: there.box for tube, there in zip(seen, upright, strict=True) if tube.box}
+    own = board.tubes[: len(board.tubes) - extra_tubes]
+    if any(tube.box in moved for tube in own):
+        boxes = [moved.get(t.box, None if reading.straightened else t.box) if t.box else None for t in own]
+    elif moved and [tube.capacity for tube in own] == [tube.capacity for tube in seen]:
+        boxes = [tube.box for tube in upright]
+    else:
+        boxes = [None if moved else tube.box for tube in own]
+    tubes = (replace(tube, box=box) for tube, box in zip(own, boxes, strict=True))
+    return replace(board, tubes=(*tubes, *board.tubes[len(own) :]))
 
 
 def find_places(board: Board, seen: Board, extra_tubes: int) -> list[Rect] | None:
@@ -58,14 +78,19 @@ def _free_place(places: dict[int, Rect], index: int, width: float, height: float
     return next((place for place in choices if not any(map(place.overlaps, taken))), new_row)
 
 
-def plain_places(count: int) -> list[Rect]:
-    """Centred rows of nearly equal length, the longer ones first, as the games have them."""
-    rows = ceil(count / next(longest for most, longest in PLAIN_ROWS if count <= most))
-    places = []
-    for row in range(rows):
-        size = count // rows + (row < count % rows)
-        places += [Rect.around(complex(3 * (i - (size - 1) / 2), 10 * row), 2, 7) for i in range(size)]
-    return places
+def plain_places(count: int, sizes: Sequence[int] = ()) -> list[Rect]:
+    """Centred rows of these sizes, with any further tubes in the last.
+
+    By default they are of nearly equal length, the longer ones first, as the games have them.
+    """
+    if not sizes or sum(sizes) > count:
+        rows = ceil(count / next(longest for most, longest in PLAIN_ROWS if count <= most))
+        sizes = [count // rows + (row < count % rows) for row in range(rows)]
+    return [
+        Rect.around(complex(3 * (i - (size - 1) / 2), 10 * row), 2, 7)
+        for row, size in enumerate([*sizes[:-1], count - sum(sizes[:-1])])
+        for i in range(size)
+    ]
 
 
 def find_rows(places: Sequence[Rect]) -> list[list[int]]:

@@ -1,9 +1,9 @@
 """Where the tubes stand in a panel. Every panel is WIDTH wide, whatever the size of the screenshot."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, pairwise, repeat
+from itertools import pairwise
 from statistics import median
 
 from watersort.overlay.layout.geometry import Rect
@@ -45,8 +45,10 @@ class Slot:
     label: Rect
     """Where its number goes."""
     added: bool
-    seen: tuple[Rect, ...] | None = None
-    """Its cells in the screenshot. None where that does not show the tube as the board has it."""
+    pictured: int | None = None
+    """Its index among the screenshot's tubes, if it is one of them."""
+    seen: tuple[Rect, ...] = ()
+    """Its cells in the screenshot."""
 
     @property
     def cover(self) -> Rect:
@@ -67,8 +69,12 @@ class Slot:
 class Stage:
     height: int
     slots: tuple[Slot, ...]
+    drains: bool
+    """Whether pours leave from the tubes' feet."""
     crop: Rect | None = None
     """The part of the screenshot that fills the panel. It may reach past the screenshot's edges."""
+    is_whole: bool = False
+    """Whether that is as much of the screenshot as can be shown, and not only the board."""
 
     @cached_property
     def rows(self) -> list[list[Slot]]:
@@ -92,27 +98,28 @@ def set_stage(
     reading = reading or Reading(board)
     places = find_places(board, reading.board, extra_tubes)
     if places is None:
-        return _redrawn(board, plain_places(len(board.tubes)), extra_tubes)
+        return _redrawn(board, plain_places(len(board.tubes), board.rows), extra_tubes)
     bounds = Rect.bounding([*places, *keep])
     scale = min(
         (WIDTH - 2 * SIDE) / bounds.width,
         MAX_TUBE_WIDTH / median(place.width for place in places),
         MAX_BOARD_HEIGHT / bounds.height,
     )
+    whole = whole and reading.picture is not None
     if whole and reading.picture:
         crop = _whole(Rect(0, 0, *reading.picture.size), bounds, min(scale, MIN_PITCH / least_pitch(places)))
     else:
         crop = _close(bounds, scale)
-    seen = {
-        (Rect.of(tube.box), tube.capacity, tube.layers): tuple(
-            Rect.of(cell).within(crop, WIDTH) for cell in cells
-        )
-        for tube, cells in zip(reading.board.tubes, chain(reading.cells, repeat(())), strict=False)
-        if tube.box
-    }
-    cells = [seen.get((place, t.capacity, t.layers)) for place, t in zip(places, board.tubes, strict=True)]
-    slots = _slots(board, [place.within(crop, WIDTH) for place in places], extra_tubes, cells)
-    return Stage(round(crop.height * WIDTH / crop.width), slots, crop)
+    slots = list(_slots(board, [place.within(crop, WIDTH) for place in places], extra_tubes))
+    pictured = {(Rect.of(t.box), t.capacity): i for i, t in enumerate(reading.board.tubes) if t.box}
+    for index, (place, slot) in enumerate(zip(places, slots, strict=True)):
+        if (there := pictured.get((place, slot.capacity))) is not None:
+            cells = reading.cells[there] if there < len(reading.cells) else ()
+            seen = tuple(Rect.of(cell).within(crop, WIDTH) for cell in cells)
+            slots[index] = replace(slot, pictured=there, seen=seen)
+    return Stage(
+        round(crop.height * WIDTH / crop.width), tuple(slots), board.rules is Rules.DRAIN, crop, whole
+    )
 
 
 def redraw(stage: Stage, board: Board) -> Stage:
@@ -161,13 +168,11 @@ def _redrawn(board: Board, places: Sequence[Rect], extra_tubes: int) -> Stage:
             x = round(WIDTH / 2 + (places[i].x - (left + right) / 2) * pitch / step - width / 2)
             glasses[i] = Rect(x, top - lifts[i] - heights[i], x + width, top - lifts[i])
         top += GROUND + SKY - 12
-    slots = _slots(board, [glasses[i] for i in range(len(places))], extra_tubes, [None] * len(places))
-    return Stage(round(max(slot.label.bottom for slot in slots)) + 12, slots)
+    slots = _slots(board, [glasses[i] for i in range(len(places))], extra_tubes)
+    return Stage(round(max(slot.label.bottom for slot in slots)) + 12, slots, board.rules is Rules.DRAIN)
 
 
-def _slots(
-    board: Board, glasses: Sequence[Rect], extra_tubes: int, cells: Sequence[tuple[Rect, ...] | None]
-) -> tuple[Slot, ...]:
+def _slots(board: Board, glasses: Sequence[Rect], extra_tubes: int) -> tuple[Slot, ...]:
     rows = find_rows(glasses)
     gaps = (min(glasses[i].top for i in b) - max(glasses[i].bottom for i in a) for a, b in pairwise(rows))
     # Between close rows the arrows need the gap, so the numbers move up onto the tubes' feet.
@@ -179,5 +184,5 @@ def _slots(
             y = glasses[i].bottom + drop - crowded * (column % 2) * (LABEL_HEIGHT + 2)
             label = Rect.around(complex(glasses[i].x, y), LABEL_WIDTH, LABEL_HEIGHT)
             added = i >= len(glasses) - extra_tubes
-            slots[i] = Slot(glasses[i], board.tubes[i].capacity, row, label, added, cells[i])
+            slots[i] = Slot(glasses[i], board.tubes[i].capacity, row, label, added)
     return tuple(slots[i] for i in range(len(glasses)))

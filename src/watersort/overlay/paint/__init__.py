@@ -1,1 +1,1 @@
-"""Pixels for a layout: theme, liquids, lettering and canvas -> glassware -> painter -> bands."""
+"""Pixels for a layout: theme and canvas -> glassware and signs -> views -> painter -> bands."""

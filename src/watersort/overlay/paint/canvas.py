@@ -28,6 +28,13 @@ def paste(pixels: Pixels, patch: Pixels, left: float, top: float) -> None:
     area[:] = patch[part]
 
 
+def copy(pixels: Pixels, patch: Pixels, left: float, top: float, mask: Pixels) -> None:
+    """Paste the pixels at which the mask is not 0."""
+    area, part = _overlap(pixels, patch, left, top)
+    if area.size:
+        cv2.copyTo(patch[part], mask[part], area)
+
+
 def stamp(pixels: Pixels, mask: Pixels, left: float, top: float, paint: Rgb | Pixels) -> None:
     """Paint through a mask, with a colour or with pixels of the mask's size."""
     area, part = _overlap(pixels, mask, left, top)
@@ -43,6 +50,10 @@ def _overlap(pixels: Pixels, patch: Pixels, left: float, top: float) -> tuple[Pi
     area = pixels[max(y, 0) : max(y + patch.shape[0], 0), max(x, 0) : max(x + patch.shape[1], 0)]
     x, y = max(-x, 0), max(-y, 0)
     return area, np.s_[y : y + area.shape[0], x : x + area.shape[1]]
+
+
+def scaled(pixels: Pixels, by: float) -> Pixels:
+    return np.asarray(cv2.resize(pixels, None, fx=by, fy=by, interpolation=cv2.INTER_AREA), np.uint8)
 
 
 def write(

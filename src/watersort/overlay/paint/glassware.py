@@ -1,4 +1,6 @@
-"""Drawn tubes. Few of them change from one panel to the next, so each is drawn once and kept."""
+"""Drawn tubes. They stand in for the game's own, where there is no screenshot or no clean copy of it."""
+
+from collections.abc import Mapping
 
 from watersort.formats.names import mix
 from watersort.overlay.layout.geometry import Rect
@@ -12,20 +14,16 @@ from watersort.puzzle.board import Rules
 
 
 class Glassware:
-    def __init__(self, theme: Theme, liquids: dict[str, Liquid], rules: Rules) -> None:
+    def __init__(self, theme: Theme, liquids: Mapping[str, Liquid], rules: Rules) -> None:
         self._theme, self._liquids, self._rules = theme, liquids, rules
         self._solids: dict[tuple[object, ...], Pixels] = {}
-        self._tubes: dict[tuple[object, ...], Pixels] = {}
 
     def tube(self, slot: Slot, layers: tuple[str, ...]) -> Pixels:
         """The tube on plain ground, the size of `slot.cover`."""
         shape = _within_cover(slot), slot.added
         if shape not in self._solids:
             self._solids[shape] = self._solid(slot)
-        key = shape, slot.capacity, layers
-        if key not in self._tubes:
-            self._tubes[key] = self._filled(self._solids[shape].copy(), slot, layers)
-        return self._tubes[key]
+        return self._filled(self._solids[shape].copy(), slot, layers)
 
     def _solid(self, slot: Slot) -> Pixels:
         left, top, width, height = _within_cover(slot)

@@ -6,6 +6,7 @@ from math import dist
 from watersort.formats.names import Rgb, colours_for, from_hex, oklab
 from watersort.overlay.paint.theme import HIDDEN_GROUND, Theme
 from watersort.puzzle.board import HIDDEN, Board
+from watersort.puzzle.keys import key_colours
 
 MARKS = "•x=o#*~"
 ALIKE = 0.06
@@ -20,7 +21,9 @@ class Liquid:
 
 def choose_liquids(board: Board, theme: Theme) -> dict[str, Liquid]:
     """Each of the board's colours, and HIDDEN. One that looks like an empty cell is marked too."""
-    names = sorted({name for tube in board.tubes for name in tube.layers} - {HIDDEN})
+    names = sorted(
+        {name for tube in board.tubes for name in tube.layers}.union(key_colours(board)) - {HIDDEN}
+    )
     codes = {} if set(names) <= set(board.colours) else colours_for(names)
     drawn = [Liquid(theme.empty)]
     for name in names:

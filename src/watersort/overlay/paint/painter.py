@@ -1,105 +1,138 @@
-"""Paints a board, its numbers and its arrows on a stage."""
+"""Chooses the views of a level, and paints numbers and arrows on them."""
 
 from collections.abc import Sequence
+from functools import cached_property, lru_cache
 
 import numpy as np
-from PIL import Image
 
 from watersort.formats.names import Rgb
-from watersort.overlay.layout.arrows import STROKE, Arrow, badge_radius
+from watersort.overlay.layout.arrows import STROKE, TIMES, Arrow, badge_radius
 from watersort.overlay.layout.geometry import Rect, ribbon, trace
-from watersort.overlay.layout.stage import WIDTH, Stage
+from watersort.overlay.layout.places import as_pictured
+from watersort.overlay.layout.stage import LABEL_HEIGHT, Stage, redraw, set_stage
+from watersort.overlay.layout.steps import Step
 from watersort.overlay.paint import canvas
 from watersort.overlay.paint.canvas import Pixels
-from watersort.overlay.paint.glassware import Glassware
 from watersort.overlay.paint.lettering import SMALL, text_width
 from watersort.overlay.paint.liquids import choose_liquids
-from watersort.overlay.paint.theme import BLACK, WARNING, choose_theme, ink_on
-from watersort.puzzle.board import Board, Cell
+from watersort.overlay.paint.theme import BAD, BLACK, WARNING, WHITE, choose_theme, ink_on
+from watersort.overlay.paint.views import GameView, View
+from watersort.puzzle.board import Board
 from watersort.puzzle.reading import Reading
+
+TIMES_SIGN = "\N{MULTIPLICATION SIGN}"
 
 
 class Painter:
-    """Paints the panels of one picture, all in one theme."""
+    """Paints positions of one level, all in one theme. `board` is any of them."""
 
-    def __init__(self, board: Board, reading: Reading | None) -> None:
-        self.picture = reading.picture if reading else None
-        self.theme = choose_theme(reading)
+    def __init__(self, board: Board, reading: Reading | None, extra_tubes: int = 0) -> None:
+        self._board = as_pictured(board, reading, extra_tubes) if reading else board
+        self._reading, self._extra_tubes = reading and reading.upright, extra_tubes
+        self.theme = choose_theme(self._reading)
         self.liquids = choose_liquids(board, self.theme)
-        self._glassware = Glassware(self.theme, self.liquids, board.rules)
 
-    def screenshot(self, crop: Rect, height: int) -> Pixels:
-        """This part of the picture, scaled to a panel's width."""
-        assert self.picture
-        pixels = canvas.blank(WIDTH, height, self.theme.surround)
-        whole, scale = Rect(0, 0, *self.picture.size), WIDTH / crop.width
-        shown = Rect(*whole.within(crop, WIDTH).clipped(Rect(0, 0, WIDTH, height)).rounded())
-        if shown.width > 0 and shown.height > 0:
-            part = shown.scaled(1 / scale).moved(crop.left, crop.top).clipped(whole)
-            method = Image.Resampling.HAMMING if scale < 1 else Image.Resampling.BICUBIC
-            scaled = self.picture.resize((round(shown.width), round(shown.height)), method, part, 2)
-            canvas.paste(pixels, np.asarray(scaled), shown.left, shown.top)
-        return pixels
+    @cached_property
+    def close(self) -> View:
+        """The screenshot, cropped to the board. With no screenshot, plain tubes."""
+        return self.view(set_stage(self._board, self._reading, self._extra_tubes))
+
+    @cached_property
+    def whole(self) -> View:
+        """The same, uncropped."""
+        return self.view(set_stage(self._board, self._reading, self._extra_tubes, whole=True))
+
+    @cached_property
+    def plain(self) -> View:
+        """Plain tubes in the screenshot's rows and columns."""
+        return self.view(redraw(self.close.stage, self._board))
+
+    @property
+    def later(self) -> View:
+        """For positions that the screenshot does not show."""
+        return self.close if self.has_skin else self.plain
+
+    @cached_property
+    def later_in_place(self) -> View:
+        """The same with the tubes where `close` has them, as an animation needs."""
+        return self.close if self.has_skin else View(self.close.stage, self._board, self.theme, self.liquids)
+
+    @property
+    def has_skin(self) -> bool:
+        return isinstance(self.close, GameView) and self.close.skin is not None
+
+    def view(self, stage: Stage) -> View:
+        if stage.crop and self._reading and self._reading.picture:
+            return GameView(stage, self._board, self.theme, self.liquids, self._reading)
+        return View(redraw(stage, self._board), self._board, self.theme, self.liquids)
 
     def panel(
-        self,
-        stage: Stage,
-        board: Board,
-        arrows: Sequence[Arrow] = (),
-        ringed: Sequence[Cell] = (),
-        *,
-        on_screenshot: bool = False,
+        self, view: View, board: Board, arrows: Sequence[Arrow] = (), rings: Sequence[Rect] = ()
     ) -> Pixels:
-        """The board with its arrows. On the screenshot, only the tubes that it does not show are drawn."""
-        crop = stage.crop if on_screenshot and self.picture else None
-        if crop:
-            pixels = self.screenshot(crop, stage.height)
-        else:
-            pixels = canvas.blank(WIDTH, stage.height, self.theme.ground)
-        for slot, tube in zip(stage.slots, board.tubes, strict=True):
-            if not crop:
-                canvas.paste(pixels, self._glassware.tube(slot, tube.layers), *slot.cover[:2])
-            elif slot.seen is None:
-                drawn = self._glassware.tube(slot, tube.layers)
-                canvas.stamp(pixels, canvas.rounded(drawn.shape[1], len(drawn), 8, 8), *slot.cover[:2], drawn)
-        for cell in ringed:
-            slot = stage.slots[cell.tube - 1]
-            ring(pixels, (slot.seen if crop and slot.seen else slot.cells)[cell.level], WARNING)
-        self._arrows(pixels, arrows)
-        self.numbers(pixels, stage, tagged=bool(crop))
+        pixels = view.position(board)
+        for rect in rings:
+            ring(pixels, rect, WARNING)
+        for arrow in arrows:
+            self._line(pixels, arrow)
+        for arrow in arrows:
+            self.badge(pixels, arrow.step, arrow.badge, arrow.weight)
+            if arrow.tag:
+                self.times(pixels, arrow.step, arrow.tag)
+        number_tubes(pixels, view.stage)
         return pixels
 
-    def numbers(self, pixels: Pixels, stage: Stage, *, tagged: bool) -> None:
-        for number, slot in enumerate(stage.slots, 1):
-            if tagged or slot.label.top < slot.glass.bottom:
-                tag = Rect.around(slot.label.centre, max(text_width(str(number)) + 8, 28), slot.label.height)
-                canvas.plate(pixels, tag, 7, self.theme.tone(0.45))
-                canvas.plate(pixels, tag.grown(-1), 6, self.theme.ground)
-            canvas.write(pixels, str(number), slot.label.centre, self.theme.tone(0.86))
-
-    def _arrows(self, pixels: Pixels, arrows: Sequence[Arrow]) -> None:
-        """Each has an outline of ink and another of ground, so that one of them shows on any background."""
-        for arrow in arrows:
-            line, head = trace(arrow.path), np.array(arrow.head)
-            rgb, width = self.liquids[arrow.pour.colour].rgb, STROKE * arrow.weight
-            for colour, more in ((self.theme.ground, 8), (self.theme.ink, 4), (rgb, 0)):
-                canvas.polygon(pixels, ribbon(line, width + more - 1), colour)
-                canvas.stroke(pixels, [head], colour, more, closed=True)
-                canvas.polygon(pixels, head, colour)
-                if arrow.badge_shift:  # the badge no longer hides the end of the line
-                    canvas.disc(pixels, line[0], (width + more) / 2, colour)
-            if arrow.pour.split:
-                for dot in trace(arrow.path, 2 * width)[1:-1]:
-                    canvas.disc(pixels, dot, width / 2 - 1, ink_on(rgb))
-        for arrow in arrows:
-            self.badge(pixels, arrow, arrow.badge, arrow.weight)
-
-    def badge(self, pixels: Pixels, arrow: Arrow, centre: complex, weight: float = 1) -> None:
-        rgb, radius = self.liquids[arrow.pour.colour].rgb, round(badge_radius(arrow.number) * weight)
+    def badge(self, pixels: Pixels, step: Step, centre: complex, weight: float = 1) -> None:
+        """A pour's number, always on a disc of its colour."""
+        rgb, radius = self.liquids[step.pour.colour].rgb, round(badge_radius(step.number) * weight)
         centre = complex(round(centre.real), round(centre.imag))
         canvas.disc(pixels, centre, radius, self.theme.ink)
         canvas.disc(pixels, centre, radius - 2, rgb)
-        canvas.write(pixels, str(arrow.number), centre, ink_on(rgb), round(SMALL * weight))
+        canvas.write(pixels, str(step.number), centre, ink_on(rgb), round(SMALL * weight))
+
+    def times(self, pixels: Pixels, step: Step, centre: complex) -> int:
+        """The tag of a repeated move. Returns its width."""
+        text = f"{TIMES_SIGN}{step.times}"
+        plate = Rect.around(centre, max(2 * TIMES, text_width(text) + 6), 30)
+        canvas.plate(pixels, plate.grown(2), 14, BLACK)
+        canvas.plate(pixels, plate, 12, WARNING)
+        canvas.write(pixels, text, centre, BLACK)
+        return round(plate.width)
+
+    def _line(self, pixels: Pixels, arrow: Arrow) -> None:
+        """It has an outline of ink and another of ground, so that one of them shows on any background."""
+        line, head = trace(arrow.path), np.array(arrow.head)
+        rgb, width = self.liquids[arrow.pour.colour].rgb, STROKE * arrow.weight
+        for colour, more in ((self.theme.ground, 8), (self.theme.ink, 4), (rgb, 0)):
+            canvas.polygon(pixels, ribbon(line, width + more - 1), colour)
+            canvas.stroke(pixels, [head], colour, more, closed=True)
+            canvas.polygon(pixels, head, colour)
+            if arrow.badge_shift:  # the badge no longer hides the end of the line
+                canvas.disc(pixels, line[0], (width + more) / 2, colour)
+        if arrow.pour.split:
+            for dot in trace(arrow.path, 2 * width)[1:-1]:
+                canvas.disc(pixels, dot, width / 2 - 1, ink_on(rgb))
+
+
+def number_tubes(pixels: Pixels, stage: Stage, scale: float = 1) -> None:
+    """`scale` is that of the picture. The numbers keep their size."""
+    for number, slot in enumerate(stage.slots, 1):
+        tube_tag(pixels, number, slot.label.centre * scale)
+
+
+def tube_tag(pixels: Pixels, number: int, at: complex, align: float = 0.5) -> int:
+    """A tube's number, always black on a white square, unlike a pour's. Returns its width."""
+    tag = _tag(number)
+    canvas.paste(pixels, tag, at.real - align * tag.shape[1], at.imag - len(tag) / 2)
+    return int(tag.shape[1])
+
+
+@lru_cache(maxsize=256)
+def _tag(number: int) -> Pixels:
+    width = max(text_width(str(number)) + 6, LABEL_HEIGHT)
+    tag = canvas.blank(width, LABEL_HEIGHT, BLACK)
+    tag[1:-1, 1:-1] = WHITE
+    canvas.write(tag, str(number), complex(width, LABEL_HEIGHT) / 2, BLACK)
+    return tag
 
 
 def ring(pixels: Pixels, rect: Rect, rgb: Rgb) -> None:
@@ -107,3 +140,10 @@ def ring(pixels: Pixels, rect: Rect, rgb: Rgb) -> None:
     rect = Rect(*rect.grown(6).rounded())
     canvas.plate(pixels, rect.grown(2), 12, BLACK, rim=9)
     canvas.plate(pixels, rect, 10, rgb, rim=5)
+
+
+def cross_out(pixels: Pixels, arrow: Arrow) -> None:
+    at = arrow.curve[len(arrow.curve) // 2]
+    bars = [at + 22 * np.array([-corner, corner]) for corner in (1 + 1j, 1 - 1j)]
+    canvas.stroke(pixels, bars, WHITE, 16)
+    canvas.stroke(pixels, bars, BAD, 10)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from statistics import median_low
 
-from watersort.formats.names import Rgb, from_hex, mix
+from watersort.formats.names import Rgb, from_hex, mix, to_hex
 from watersort.puzzle.reading import Reading
 
 WHITE, BLACK = (255, 255, 255), (16, 17, 20)
@@ -84,3 +84,8 @@ def luma(rgb: Rgb) -> float:
 
 def ink_on(rgb: Rgb) -> Rgb:
     return BLACK if luma(rgb) > 135 else WHITE
+
+
+def ink_on_hex(colour: str) -> str:
+    """The "#rrggbb" in which to write on this one."""
+    return to_hex(ink_on(from_hex(colour)))

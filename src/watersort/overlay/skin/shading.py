@@ -1,0 +1,166 @@
+"""How the game shades a liquid.
+
+Games draw a flat colour under layers that are the same in every tube: shadows, highlights and the glass.
+Each pixel is therefore `gain * colour + offset`. A regression across the tubes gives both, for every pixel.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from watersort.overlay.paint.canvas import Pixels
+from watersort.overlay.skin.samples import Floats, Samples
+from watersort.puzzle.board import HIDDEN
+
+SAME_COLOUR = 18
+"""A pixel within this distance of its cell's colour, in RGB, is liquid."""
+MIN_GAIN = 0.2
+"""So is one that follows the cell's colour this much, from tube to tube."""
+MIN_SPREAD = 90
+"""That counts only where the tubes' colours differ this much (root of the sum of squares)."""
+PRIOR_SPREAD = 20
+"""Ridge regression: where the colours differ less than this, the gain tends to 1 inside and 0 outside."""
+OUTLIER = 40
+"""Pixels further than this from the first fit, such as confetti or a caption, lose their weight."""
+SEAM = 9
+"""A line between two units is thinner than this."""
+MIN_PATCH = 0.12
+"""A patch of liquid smaller than this share of a cell is noise."""
+
+
+@dataclass(frozen=True)
+class Shading:
+    gain: Floats
+    """Row, column."""
+    offset: Floats
+    """RGB, row, column."""
+    inside: Pixels
+    """1 where a tube can hold liquid, and 0 elsewhere."""
+    errors: Floats
+    """Tube, row, column: how far the screenshot's coloured pixels are from the fit."""
+
+    def full_of(self, rgb: Floats) -> Pixels:
+        """A tube that is full of this colour."""
+        planes = (self.gain * rgb[:, None, None] + self.offset).clip(0, 255) + 0.5
+        return np.asarray(cv2.merge(list(planes.astype(np.uint8))), np.uint8)
+
+
+def fit_shading(samples: Samples, *, balls: bool) -> Shading:
+    seen = np.ascontiguousarray(samples.patches.transpose(0, 3, 1, 2)).astype(np.float32)
+    shares = np.diff(samples.filled_below, axis=0)
+    flat = np.tensordot(samples.colours.transpose(0, 2, 1), shares, 1)
+    coloured, hidden = _unit_masks(samples)
+
+    first = _Regression(flat, seen, coloured)
+    follows = (first.gain(0) > MIN_GAIN) & (first.variance > MIN_SPREAD**2) & (first.count > 2.5)
+    filled = coloured + hidden
+    matches = np.einsum("tyx,tyx->yx", filled, _distance(seen, flat) < SAME_COLOUR)
+    close = (matches > 0.5 * filled.sum(axis=0)).view(np.uint8)
+    inside = _tidied(samples, follows | cv2.morphologyEx(close, cv2.MORPH_OPEN, np.ones((3, 3))), balls)
+
+    errors = _distance(seen, first.predict(flat, inside))
+    fit = _Regression(flat, seen, coloured / (1 + np.square(np.square(errors / OUTLIER))))
+    gain = fit.gain(inside) if balls else _without_false_seams(fit.gain(inside), fit.mean_seen)
+    offset = fit.offset(gain)
+    unseen = first.count < 0.5
+    if unseen[inside > 0].any():
+        # Levels that show no colour take each column's usual shading, which suits an upright cylinder.
+        rows = (inside * ~unseen).sum(axis=1) > 0.9 * (inside * ~unseen).sum(axis=1).max()
+        soft = cv2.GaussianBlur(inside.astype(np.float32), (3, 3), 0.7)
+        soft = np.maximum(soft, inside)
+        gain = np.where(unseen, soft * np.median(gain[rows], axis=0), gain)
+        usual = np.median(offset[:, rows], axis=1, keepdims=True)
+        offset = np.where(unseen, soft * usual + (1 - soft) * seen.mean(axis=0), offset)
+    return Shading(gain, offset, inside, errors * coloured)
+
+
+class _Regression:
+    """Weighted least squares of `seen` on `flat` across the tubes, with one gain for the three channels."""
+
+    def __init__(self, flat: Floats, seen: Floats, weights: Floats) -> None:
+        self.count = weights.sum(axis=0) + np.float32(1e-6)
+        weighted = flat * weights[:, None]
+        self.mean_flat = weighted.sum(axis=0) / self.count
+        self.mean_seen = np.einsum("tcyx,tyx->cyx", seen, weights) / self.count
+        self.variance = np.einsum("tcyx,tcyx->yx", weighted, flat) - self.count * (self.mean_flat**2).sum(
+            axis=0
+        )
+        self._covariance = np.einsum("tcyx,tcyx->yx", weighted, seen)
+        self._covariance -= self.count * (self.mean_flat * self.mean_seen).sum(axis=0)
+
+    def gain(self, prior: Pixels | int) -> Floats:
+        ridge = np.float32(PRIOR_SPREAD**2)
+        return np.asarray((self._covariance + ridge * prior) / (self.variance + ridge), np.float32).clip(0, 2)
+
+    def offset(self, gain: Floats) -> Floats:
+        return np.asarray(self.mean_seen - gain * self.mean_flat, np.float32)
+
+    def predict(self, flat: Floats, prior: Pixels) -> Floats:
+        gain = self.gain(prior)
+        predicted = flat * gain
+        predicted += self.offset(gain)
+        return predicted
+
+
+def _without_false_seams(gain: Floats, mean_seen: Floats) -> Floats:
+    """The gain dips where units meet, as no two tubes have that line on quite the same row.
+
+    It would draw a grey line through every run. A seam that the game draws shows in the mean tube too.
+    """
+    column = np.ones((SEAM, 1), np.uint8)
+    brightness = mean_seen.mean(axis=0)
+    lines = (cv2.morphologyEx(brightness, kind, column) for kind in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT))
+    real = cv2.dilate(cv2.max(*lines), np.ones((3, 1))) > SAME_COLOUR
+    return np.where(real, gain, cv2.morphologyEx(gain, cv2.MORPH_CLOSE, column))
+
+
+def _distance(one: Floats, other: Floats) -> Floats:
+    difference = one - other
+    return np.asarray(np.sqrt(np.einsum("tcyx,tcyx->tyx", difference, difference)), np.float32)
+
+
+def _unit_masks(samples: Samples) -> tuple[Floats, Floats]:
+    """Where each tube shows colours, and where hidden units. Both keep clear of their edges."""
+    clear = 2 + 2 * float(np.abs(samples.sag).max())
+    boundaries = range(samples.levels + 1)
+    above = [samples.below(boundary, lift=2) for boundary in boundaries]
+    under = [samples.below(boundary, lift=-clear) for boundary in boundaries[:-1]] + samples.filled_below[-1:]
+    masks = np.zeros((2, len(samples.tubes), *samples.shape), np.float32)
+    for index, tube in enumerate(samples.tubes):
+        kinds, start = [name == HIDDEN for name in tube.layers], 0
+        for end, kind in enumerate(kinds, 1):
+            if kinds[end : end + 1] != [kind]:
+                masks[int(kind), index] += (under[end] > 0.5) & (above[start] < 0.5)
+                start = end
+    return masks[0], masks[1]
+
+
+def _tidied(samples: Samples, liquid: np.ndarray, balls: bool) -> Pixels:
+    """The convex hull of each level's liquid, which closes the holes that icons and highlights leave."""
+    left, right = samples.columns.start, samples.columns.stop
+    slack = (right - left) // 6
+    found = np.zeros(samples.shape, np.uint8)
+    near = np.s_[:, max(0, left - slack) : right + slack]
+    found[near] = liquid[near]
+    # What a wall's edge or the scenery adds by chance is short. A strip beside a highlight is thin, but long.
+    found[:] = cv2.morphologyEx(found, cv2.MORPH_OPEN, np.ones((5, 1)))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(found, connectivity=4)
+    large = stats[:, cv2.CC_STAT_AREA] > MIN_PATCH * samples.unit * (right - left)
+    large |= stats[:, cv2.CC_STAT_HEIGHT] > samples.unit
+    found = (large[labels] & (labels > 0)).astype(np.uint8)
+
+    inside = np.zeros_like(found)
+    fullest = max(len(tube.layers) for tube in samples.tubes)
+    for level in range(fullest):
+        # A liquid's hulls overlap, to close the gaps at boundaries. Balls must stay apart.
+        rows, more = samples.rows(level), 0 if balls else round(samples.unit / 2)
+        top = max(0, rows.start - more)
+        points = cv2.findNonZero(found[top : rows.stop + more])
+        if points is not None:
+            cv2.fillConvexPoly(inside[top:], cv2.convexHull(points), (1,))
+    for level in range(fullest, samples.levels):  # no tube is filled this high: repeat what is below
+        rows, step = samples.rows(level), round(samples.unit)
+        lowest = rows.stop + (not balls) * step // 2
+        inside[rows.start : lowest] = inside[rows.start + step : lowest + step] if balls else inside[lowest]
+    return np.asarray(inside, np.uint8)

@@ -1,0 +1,120 @@
+"""Draws the screenshot's tubes with other contents."""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+
+import cv2
+import numpy as np
+
+from watersort.formats.names import Rgb
+from watersort.overlay.paint import canvas
+from watersort.overlay.paint.canvas import Pixels
+from watersort.overlay.paint.theme import WHITE
+from watersort.overlay.skin.air import Air
+from watersort.overlay.skin.icons import Icons
+from watersort.overlay.skin.samples import Floats, Samples
+from watersort.overlay.skin.shading import fit_shading
+from watersort.puzzle.board import HIDDEN
+
+FRINGE = 3
+"""Pixels round the liquid that are redrawn with it, because its colour bleeds into them."""
+SURFACE_LIGHT = 0.3
+"""How much lighter than its side the top of a liquid is drawn, in a game that is seen from above."""
+
+
+class Skin:
+    def __init__(
+        self, samples: Samples, pictured: list[int], colours: Mapping[str, Rgb], *, balls: bool
+    ) -> None:
+        """`pictured` gives each sample's index among the screenshot's tubes."""
+        self._samples, self._pictured, self._colours = samples, pictured, colours
+        self._shading = fit_shading(samples, balls=balls)
+        self._icons = Icons(samples, self._shading, balls=balls)
+        self._air = Air(samples)
+        inside = self._shading.inside
+        fringe = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * FRINGE + 1,) * 2)
+        redrawn = cv2.dilate(inside, fringe)
+        self._liquid: Floats = np.asarray(cv2.blur(redrawn.astype(np.float32), (3, 3)), np.float32)
+        if balls:  # they cast shadows
+            cv2.fillConvexPoly(redrawn, cv2.convexHull(cv2.findNonZero(redrawn)), (1,))
+            redrawn = cv2.dilate(redrawn, fringe)
+        # With no empty tube to copy, the walls at the foot must stay the tube's own.
+        redrawn[self._air.lowest :] = cv2.dilate(inside, np.ones((3, 3), np.uint8))[self._air.lowest :]
+        self.redrawn: Floats = np.asarray(cv2.blur(redrawn.astype(np.float32), (3, 3)), np.float32)
+        """How much of each pixel of a patch is replaced."""
+        self._full: dict[str, Pixels] = {}
+        self._emptied: dict[int, Pixels] = {}
+
+    def paint(self, pixels: Pixels, left: int, top: int, pictured: int, layers: Sequence[str]) -> None:
+        """Give a tube these layers, on the part of the screenshot that starts at `left` and `top`."""
+        index = self._pictured.index(pictured)
+        x, y = self._samples.origins[index]
+        canvas.copy(pixels, self._draw(index, layers), x - left, y - top, (self.redrawn > 0).view(np.uint8))
+
+    def _draw(self, index: int, layers: Sequence[str]) -> Pixels:
+        """The patch of one of the screenshot's tubes, holding these layers."""
+        samples = self._samples
+        own, patch = samples.tubes[index].layers, samples.patches[index]
+        if tuple(layers) == own:
+            return np.asarray(patch)
+        drawn = self._rebuilt(index, layers)
+        kept = next(i for i, (a, b) in enumerate(zip((*own, 0), (*layers, 1), strict=False)) if a != b)
+        hidden = max((i + 1 for i in range(kept) if own[i] == HIDDEN), default=0)
+        if hidden:  # they have not moved, and the shading is not theirs
+            _blend(drawn, patch, samples.below(hidden, lift=-FRINGE))
+        return drawn
+
+    def is_clean(self) -> bool:
+        """Whether the screenshot's own tubes come out as they are, when they are emptied and filled again."""
+        samples, solid = self._samples, self.redrawn > 0.99
+        for index, tube in enumerate(samples.tubes):
+            if tube.layers:
+                pair = samples.patches[index], self._rebuilt(index, tube.layers)
+                errors = cv2.absdiff(*(cv2.blur(patch, (3, 3)) for patch in pair)).max(axis=2)
+                if (errors[solid & (samples.below(len(tube.layers)) > 0.5)] > 40).mean() > 0.15:
+                    return False
+        return True
+
+    def _rebuilt(self, index: int, layers: Sequence[str]) -> Pixels:
+        samples = self._samples
+        drawn, top = self._empty(index).copy(), len(layers)
+        if top and top < samples.levels and samples.sag.max() > FRINGE:
+            self._surface(drawn, layers[-1], top)
+        for name, run in groupby(reversed(layers)):
+            _blend(
+                drawn, self._full_of(name), samples.filled_below[top] * np.minimum(self._liquid, self.redrawn)
+            )
+            top -= len(list(run))
+        return drawn
+
+    def _empty(self, index: int) -> Pixels:
+        if index not in self._emptied:
+            samples, fill = self._samples, len(self._samples.tubes[index].layers)
+            lift = samples.unit / 2 if fill == samples.levels else FRINGE + 2 * samples.sag.max()
+            self._emptied[index] = patch = samples.patches[index].copy()
+            _blend(patch, self._air.in_tube(index), samples.below(fill, lift) * self.redrawn)
+        return self._emptied[index]
+
+    def _surface(self, drawn: Pixels, name: str, fill: int) -> None:
+        """Where boundaries curve downwards, the top of a liquid is an ellipse."""
+        samples = self._samples
+        light = self._rgb(name) + SURFACE_LIGHT * (np.array(WHITE, np.float32) - self._rgb(name))
+        share = samples.below(fill, lift=2 * samples.sag) * self._shading.inside
+        _blend(drawn, self._shading.full_of(light), share)
+
+    def _rgb(self, name: str) -> Floats:
+        seen = [self._samples.colours[cell] for cell in self._samples.cells_of(name)]
+        return np.asarray(np.median(seen, axis=0) if seen else self._colours[name], np.float32)
+
+    def _full_of(self, name: str) -> Pixels:
+        if name not in self._full:
+            self._full[name] = tube = self._shading.full_of(self._rgb(name))
+            if self._samples.cells_of(name):
+                self._icons.paste(tube, name)
+            else:
+                self._icons.erase(tube, self._colours[name])
+        return self._full[name]
+
+
+def _blend(pixels: Pixels, paint: Pixels, share: Floats) -> None:
+    cv2.blendLinear(paint, pixels, share, 1 - share, pixels)
