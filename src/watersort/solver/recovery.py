@@ -35,8 +35,13 @@ def recover(
     deadline, now = deadline_after(time_limit), as_board(now)
     check_level(start.board)
     memory = seen(Memory.of(start.board, added=start.extra_tubes), now, pairs_of(start.pours))
-    level = _Level(start, memory, now, whole_pours or start.board.whole_pours, deadline)
-    return level.recovery()
+    is_rule = start.board.whole_pours or now.whole_pours
+    found = _Level(start, memory, now, whole_pours or is_rule, deadline).recovery()
+
+    def ruled(plan: Plan) -> Plan:
+        return replace(plan, board=replace(plan.board, whole_pours=is_rule))
+
+    return replace(found, plan=ruled(found.plan), back_to=found.back_to and ruled(found.back_to))
 
 
 class _Level:

@@ -85,7 +85,7 @@ def _at_dead_end(memory: Memory, first: Board, plan: Plan, deadline: float) -> V
         return Verdict(noted(plan, *notes, *tube * bool(plan.extra_tube_helps)), Next.RESTART, undo, back_to)
     if not memory.sure_of_start:
         plan = noted(plan, cause, Code.RESTART_AND_SHOW, *tube)
-    elif moved and memory.told:
+    elif memory.told:
         plan = noted(plan, Code.CHECK_ANSWERS, cause, *tube)
     return Verdict(plan, Next.STOP)
 

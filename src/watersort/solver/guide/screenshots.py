@@ -60,6 +60,9 @@ def _fitted(memory: Memory, shot: Board, following: Sequence[Pair]) -> Memory:
                 fits.append(way(shot, doubting))
             except OtherLevelError as error:
                 refusal = error
+            except InputError:  # a colour in doubt matters only if no likelier way fits
+                if not fits:
+                    raise
         if fits:  # with little in sight, one may fit only by swapping two colours' names
             return min(fits, key=lambda fit: changed_looks(memory, fit))
     if not memory.told_tubes:
