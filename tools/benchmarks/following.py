@@ -1,0 +1,153 @@
+"""What following costs, and how well it does: python -m tools.benchmarks.following [PART...]"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from random import Random
+from statistics import mean, median
+
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+from tests.web.serving import find_chromium, running_server
+from tools.benchmarks.play import game_for
+from tools.generator.__main__ import PLAIN
+from tools.standin import Habits, PlayableGame, playable_level
+from tools.standin.films import film, save
+from tools.standin.habits import POP_UPS
+from tools.standin.server import SHARING_FLAGS, GameServer
+from watersort import solve, vision
+from watersort.follow.follower import Follower
+from watersort.follow.review import NoBoardError, review
+from watersort.puzzle.replay import pairs_of
+
+FULL_HD = (1080, 1920)
+MAX_FRAME_COST = 0.2
+MIN_SPEED = 5
+MAX_DELAY_MS = 300
+
+
+def usual_level(seed, screen=FULL_HD):
+    return playable_level(seed, **(PLAIN | {"tubes": 11, "vessel": "tube", "screen": screen}))
+
+
+def solution(level):
+    return pairs_of(solve(level.level).pours)
+
+
+def cpu_ms(function, *arguments):
+    start = time.process_time()
+    function(*arguments)
+    return 1000 * (time.process_time() - start)
+
+
+def frame(_):
+    """The CPU time of a frame while pours are made, against that of reading the first."""
+    reads, frames = [], []
+    for level in map(usual_level, range(3)):
+        follower, shown = Follower(), film(PlayableGame([level]), solution(level)[:8])
+        first = next(shown)
+        follower.see(*first[:2])
+        reads.append(min(cpu_ms(vision.read_picture, Image.fromarray(first.rgb), None) for _ in range(3)))
+        frames += [cpu_ms(follower.see, rgb, now) for rgb, now, _ in shown]
+    share = mean(frames) / mean(reads)
+    print(
+        f"a read: {mean(reads):.0f} ms; a followed frame: {mean(frames):.1f} ms, which is {share:.2f} of it"
+    )
+    return share <= MAX_FRAME_COST
+
+
+def speed(_):
+    """The whole command on a 1080p recording of one level, and on one of three."""
+    rate, enough = 30, True
+    for count in (1, 3):
+        levels = [*map(usual_level, range(count))]
+        script = [item for level in levels for item in (*solution(level), 5)]
+        with tempfile.TemporaryDirectory() as folder:
+            times = []
+            frames = film(PlayableGame(levels), script, rate)
+            video = save(
+                (times.append(shown.time) or shown for shown in frames), Path(folder) / "a.mp4", rate
+            )
+            start, command = time.monotonic(), [sys.executable, "-m", "watersort", "review", "--json", video]
+            with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+                lines, usage = [*map(json.loads, process.stdout)], os.wait4(process.pid, 0)[2]
+        wall, cpu = time.monotonic() - start, usage.ru_utime + usage.ru_stime
+        won = sum(line["status"] == "solved" for line in lines)
+        print(
+            f"{times[-1]:.0f} s, {won} of {count} levels followed to their end: {times[-1] / wall:.1f} times real "
+            f"time ({times[-1] / cpu:.1f} by CPU time), {usage.ru_maxrss / 1024:.0f} MB"
+        )
+        enough &= won == count and times[-1] / wall >= MIN_SPEED
+    return enough
+
+
+def coach(_):
+    """From the last picture of a pour in a shared tab to the next arrow on the page."""
+    level, delays = usual_level(0, (540, 960)), []
+    game = PlayableGame([level], Habits(pour_seconds=0.6))
+    with running_server() as server, GameServer(game) as standin, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=SHARING_FLAGS)
+        tab, page = (browser.new_page(viewport={"width": 1280, "height": 960}) for _ in range(2))
+        tab.goto(standin.url)
+        page.goto(f"{server.url}#coach")
+        page.click("#share")
+        page.wait_for_selector("#arrow")
+        page.evaluate("""() => new MutationObserver(() => {
+            const counter = document.querySelector("#counter")?.textContent;
+            (window.arrows ??= {})[counter?.split(" ")[1]] ??= Date.now();
+        }).observe(document.body, { childList: true, subtree: true })""")
+        for number in range(2, 22):
+            for tube in page.text_content("#pour b").split(" to "):
+                standin.tap(*game.middle_of(int(tube) - 1))
+                time.sleep(0.3)
+            time.sleep(2)
+            page.wait_for_selector(f"#counter:has-text('pour {number} ')")
+            still = tab.evaluate("Math.max(...Object.values(changes))")
+            delays.append(page.evaluate(f"arrows[{number}]") - still)
+    print(
+        f"the next arrow comes after {median(delays):.0f} ms (median of {len(delays)}), at worst {max(delays)}"
+    )
+    return median(delays) <= MAX_DELAY_MS
+
+
+def pours(arguments):
+    """Recordings of the games that the `play` benchmark plays, each with an undo and a pop-up."""
+    right = 0
+    for seed in range(arguments.first_seed, arguments.first_seed + arguments.levels):
+        rng = Random(f"{seed} film")
+        habits = Habits.random(seed, reveals="joins", early_win=False, overlaps=rng.random() < 0.3)
+        game = PlayableGame(game_for(seed).levels, habits)
+        wanted, kind = solution(game.look)[:12], rng.choice(POP_UPS)
+        script = [*wanted[:2], lambda game, now: game.undo(), *wanted[1:3]]
+        script += [lambda game, now, kind=kind: game.pop_up(kind, now, 2), *wanted[3:]]
+        with tempfile.TemporaryDirectory() as folder:
+            try:
+                found = [*review(save(film(game, script), Path(folder) / "a.mp4"), time_limit=0.2)]
+            except NoBoardError:
+                found = []
+        followed = [pairs_of(level.attempt.pours) for level in found]
+        right += followed == [wanted]
+        if followed != [wanted]:
+            print(f"seed {seed}: {wanted} was followed as {followed}", flush=True)
+    print(f"{right} of {arguments.levels} recordings followed exactly")
+    return True
+
+
+def main():
+    parts = {part.__name__: part for part in (frame, speed, coach, pours)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of: {', '.join(parts)}; default: all")
+    parser.add_argument("--levels", type=int, default=30)
+    parser.add_argument("--first-seed", type=int, default=0)
+    arguments = parser.parse_args()
+    return not all([parts[name](arguments) for name in arguments.parts or parts])  # noqa: C419
+
+
+if __name__ == "__main__":
+    sys.exit(main())
