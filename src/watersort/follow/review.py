@@ -12,6 +12,7 @@ from watersort.follow.coach import first_lost
 from watersort.follow.follower import Follower
 from watersort.follow.level import Level, Step
 from watersort.follow.recording import Shown, clock
+from watersort.formats.forms import Preface
 from watersort.formats.serial import Json, board_to_json, pour_to_json
 from watersort.pipeline.result import Result
 from watersort.puzzle.board import Board, Pour, Rules
@@ -128,9 +129,22 @@ class Review:
 
     def picture(self, comment: str = "") -> bytes | None:
         """The losing pour, and what to do instead."""
-        from watersort.overlay import annotate, encode_png
+        from watersort.overlay import render
 
-        return encode_png(annotate(self.instead, self.reading, hint=POURS_SHOWN)) if self.instead else None
+        lost = self.last_lost
+        if not (self.instead and lost and lost.lost_at):
+            return None
+        word, mistake = move_word(self.first), lost.pours[lost.lost_at - 1]
+        preface = Preface(
+            f"{word.capitalize()} {lost.lost_at} lost the level",
+            f"instead of {mistake.source} to {mistake.target}, play on as below",
+            mistake,
+        )
+        plan = replace(self.instead, extra_tubes=self.extra_tubes)
+        pictures = render(
+            plan, self.reading, hint=POURS_SHOWN, done=lost.lost_at - 1, preface=preface, split=False
+        )
+        return next(pictures)
 
 
 def review(
