@@ -1,6 +1,7 @@
 """What a review says of each level, in the library and in the command."""
 
 import weakref
+from itertools import count
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from tests.commands import at_terminal, files_in, lines, run
 from tests.follow.games import game, level, restart, shape, solution, tight_level
 from tools.generator import menu
 from tools.standin.films import film, save
-from watersort import Board
+from watersort import Board, UnreadableError, vision
 from watersort.follow.recording import Shown
 from watersort.follow.review import review_frames
 from watersort.puzzle.replay import pairs_of
@@ -90,3 +91,20 @@ def test_a_recording_with_no_level_and_a_damaged_one_say_so(video, tmp_path):
     result = run("review", tmp_path / "cut.mp4")
     assert (result.exit_code, result.stdout) == (1, "")
     assert "truncated or damaged" in result.stderr
+
+
+@pytest.mark.parametrize("refusals", [2, 100])
+def test_a_guess_gets_a_verdict_only_once_the_reader_is_sure(monkeypatch, refusals):
+    read, calls = vision.read_picture, count(1)
+
+    def unsure(picture, rules):
+        reading = read(picture, rules)
+        if next(calls) <= refusals:
+            raise UnreadableError("check tube 1", reading)
+        return reading
+
+    monkeypatch.setattr(vision, "read_picture", unsure)
+    script = solution(level())[:4]
+    (review,) = review_frames(film(game(pouring="instant"), script))
+    assert pairs_of(review.attempt.pours) == script
+    assert (review.doubt, review.spare) == ((None, 0) if refusals == 2 else ("check tube 1", None))

@@ -84,7 +84,9 @@ class Autoplay:
                 if tip.action is Action.WON:
                     break
                 if tip.action is Action.STUCK:
-                    raise DeadEndError(tip.message)
+                    raise DeadEndError(
+                        f"the level cannot be read: {level.doubt}" if level.doubt else tip.message
+                    )
                 if tip.action in (Action.UNDO, Action.RESTART):
                     lessons.append(level.known(level.first).tubes)
                     if lessons.count(lessons[-1]) > MAX_FRUITLESS_RESTARTS:
@@ -183,7 +185,11 @@ class Autoplay:
                 raise LevelWon
             wanted = ours or (view.level is not self._won and (any_level or not level or waited > ADVERT))
             if view.level and view.look and wanted and self._is_safe(view.look):
-                return view.level, view.look
+                if ours or not view.level.doubt:
+                    return view.level, view.look
+                if self.phone.now() - view.level.started > NOTICE:  # it is no passing picture
+                    self._say("the reading is unsure, so its pours are tried and checked one by one")
+                    return view.level, view.look
             if waited > self.wait:
                 why = f" ({self.follower.refusal})" if self.follower.refusal else ""
                 raise PlayError(

@@ -19,7 +19,8 @@ from watersort.follow.level import Level
 from watersort.follow.motion import GLANCE
 from watersort.follow.tracker import Look, Tracker
 from watersort.puzzle.board import Board, Rules
-from watersort.puzzle.errors import UnreadableError
+from watersort.puzzle.counts import check_board
+from watersort.puzzle.errors import InputError, Reason, UnreadableError
 from watersort.puzzle.reading import Reading
 from watersort.solver.hidden.cells import is_fresh
 
@@ -67,12 +68,13 @@ class Follower:
         self.rules, self.whole_pours, self.keep_pictures = rules, whole_pours, keep_pictures
         self.reads = 0
         self.refusal: str | None = None
-        """Why the last picture that was read gave no board."""
+        """Why the last picture that was read was refused."""
         self._tracker: Tracker | None = None
         self._interrupted: Tracker | None = None
         self._lost = False
         self._scene: tuple[Pixels, float] | None = None
         self._last_read: tuple[Pixels, float] | None = None
+        self._last_checked: Board | None = None
         self._read_credit = float(READ_BURST)
 
     @property
@@ -102,11 +104,17 @@ class Follower:
             return True
         waited = frame.time - self._last_read[1]
         if look and (look.dimmed or not look.unexplained):
-            return look.layout_in_doubt
+            return look.layout_in_doubt or self._wants_second_opinion(look)
         waited = min(waited, look.unexplained_for) if look else waited
-        if look and len(look.unexplained) <= max(ONE_POUR_TUBES, len(look.sample.grid.boxes) // 2):
+        if look and _is_partly_in_sight(look):
             return look.stillness.at_rest or waited >= LOST_INTERVAL
         return scene_still_for >= GLANCE or waited >= SEARCH_INTERVAL
+
+    def _wants_second_opinion(self, look: Look) -> bool:
+        """A level that rests on a guess is read again in each position, until the reader is sure of one."""
+        level = self._tracker and self._tracker.level
+        at_rest = look.holds and look.odd is None and look.stillness.at_rest
+        return bool(at_rest and level and level.doubt and level.position != self._last_checked)
 
     def _may_read(self, frame: Frame) -> bool:
         """The same picture is never read twice running."""
@@ -122,47 +130,45 @@ class Follower:
     def _read(self, frame: Frame, look: Look | None) -> Look | None:
         """A reading is believed if the rules lead to it. Otherwise the tracker's own account goes first."""
         tracker, reading = self._tracker, self._reading(frame)
+        self._last_checked = tracker and tracker.level.position
         if tracker and look and not look.unexplained:
-            if not (reading and (found := self._corrected(tracker, look, reading, frame))):
+            found = self._corrected(tracker, look, reading, frame) if reading else None
+            if not found:
                 return tracker.keep_layout(frame, look, was_read=bool(reading))
-        else:
-            found = self._resumed(reading, frame) if reading else None
-        if (
-            not found
-            and tracker
-            and look
-            and look.stillness.at_rest
-            and (guessed := tracker.guess(frame, look))
-        ):
-            return guessed
-        if not reading:
-            self._lost = True
-            return look
-        self._tracker = found or self._afresh(reading, frame)
-        return self._tracker.look(frame)
+        elif not (found := self._resumed(reading, frame) if reading else None):
+            if tracker and look and look.stillness.at_rest and (guessed := tracker.guess(frame, look)):
+                return guessed
+            if not reading or (self.refusal and look and _is_partly_in_sight(look)):
+                self._lost = True
+                return look
+            found = self._afresh(reading, frame)
+        self._tracker = found
+        return found.look(frame)
 
     def _reading(self, frame: Frame) -> Reading | None:
+        """If it is only the reader's guess, `refusal` says why."""
         self.reads += 1
         try:
-            reading = vision.read_picture(Image.fromarray(frame.rgb), self.rules)
+            reading, self.refusal = vision.read_picture(Image.fromarray(frame.rgb), self.rules), None
         except UnreadableError as refusal:
-            self.refusal = str(refusal)
-            return None
-        self.refusal = None
+            reading, self.refusal = refusal.guess, str(refusal)
+            if not _is_worth_trying(refusal):
+                return None
         board = replace(reading.board, whole_pours=self.whole_pours)
-        reading = replace(reading, board=board)
-        return reading if self.keep_pictures else Reading(board, cells=reading.cells)
+        return Reading(board, reading.picture if self.keep_pictures else None, reading.cells)
 
     def _corrected(self, tracker: Tracker, look: Look, reading: Reading, frame: Frame) -> Tracker | None:
         """The tracker explains the frame, but the tubes may have moved, or it took a liquid for air."""
         level, ours = tracker.level, _in_names_of(tracker, reading, frame)
         differs = sights_of(ours.board) != sights_of(level.position)
         if not differs and not Grid(reading, frame).is_better_than(tracker.grid):
+            level.doubt = self.refusal and level.doubt
             return None
-        found = self._resumed(reading, frame)
-        if not found and look.odd is not None and not level.position.has_unknown:
-            return self._jumped(level, ours, frame)
-        return found
+        if (found := self._resumed(reading, frame)) or self.refusal:
+            return found
+        if level.doubt:
+            return self._afresh(reading, frame)
+        return None if look.odd is None or level.position.has_unknown else self._jumped(level, ours, frame)
 
     def _resumed(self, reading: Reading, frame: Frame) -> Tracker | None:
         """The level goes on, or the one before it does. A board in which nothing was poured comes second."""
@@ -184,18 +190,19 @@ class Follower:
                 variant.take(match, tracker.motion.stirred, frame.time)
                 variant.confirm()
                 level.become(variant)
+                level.doubt = self.refusal and level.doubt
                 return self._tracking(level, ordered, frame)
         return None
 
     def _afresh(self, reading: Reading, frame: Frame) -> Tracker:
         """A tracker for a position of this level that no pours explain, or for another level."""
         if self._tracker is None:
-            return self._tracking(Level(reading, frame.time), reading, frame)
+            return self._tracking(Level(reading, frame.time, self.refusal), reading, frame)
         level, ours = self._tracker.level, _in_names_of(self._tracker, reading, frame)
-        if jumped := self._jumped(level, ours, frame):
+        if not (self.refusal or level.doubt) and (jumped := self._jumped(level, ours, frame)):
             return jumped
-        restarted = _is_true_start(ours.board, level)
-        new = Level(ours if restarted else reading, frame.time)
+        restarted = not level.doubt and _is_true_start(ours.board, level)
+        new = Level(ours if restarted else reading, frame.time, self.refusal)
         if restarted:
             new.inherit(level)
         if level.steps or not self._interrupted:  # an advert may show several boards
@@ -213,6 +220,8 @@ class Follower:
     def _variants(self, level: Level, reading: Reading) -> Iterator[tuple[Level, Reading]]:
         """The ways in which a reading's tubes can be the level's. An added tube is numbered last."""
         dealt, count = len(level.reading.board.tubes), len(reading.board.tubes)
+        if level.doubt and count > dealt:  # the tube was there all along
+            return
         for moved in reversed(range(count)) if count > dealt else [count - 1]:
             ordered = _reordered(reading, [*range(moved), *range(moved + 1, count), moved])
             board = ordered.board
@@ -223,6 +232,26 @@ class Follower:
         earlier = self._tracker.appearance if self._tracker and self._tracker.level is level else None
         level.layout = Reading(reading.board, cells=reading.cells)
         return Tracker(level, Grid(reading, frame), frame, earlier, fixed_rules=bool(self.rules))
+
+
+def _is_partly_in_sight(look: Look) -> bool:
+    return len(look.unexplained) <= max(ONE_POUR_TUBES, len(look.sample.grid.boxes) // 2)
+
+
+def _is_worth_trying(refusal: UnreadableError) -> bool:
+    """Pours will put a guess at the cells to the test. It must be a level, and its tubes beyond doubt."""
+    guess = refusal.guess
+    try:
+        check_board(guess.board)
+    except InputError:
+        return False
+    boxes = [tube.box for tube in guess.board.tubes if tube.box and not tube.covered]
+    in_doubt = any(
+        abs(box.x - place.x) < box.width / 2 and abs(box.y - place.y) < box.height / 2
+        for box in boxes
+        for place in guess.suspects
+    )
+    return refusal.reason is Reason.UNSURE and len(guess.cells) == len(guess.board.tubes) and not in_doubt
 
 
 def _capacities(board: Board) -> list[int]:

@@ -44,7 +44,9 @@ class Level:
     The latest steps are provisional until `confirm`: one frame of an animation may look like another pour.
     """
 
-    def __init__(self, reading: Reading, time: float) -> None:
+    def __init__(self, reading: Reading, time: float, doubt: str | None = None) -> None:
+        self.doubt = doubt
+        """Why the reader was unsure of the first position, until it is sure of one that follows from it."""
         self.reading = self.layout = reading
         """The first reading, and the latest."""
         self.first = self.position = reading.board

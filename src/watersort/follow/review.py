@@ -24,6 +24,8 @@ from watersort.solver import solve
 
 # A board with no pour that is on the screen for less than this is part of an animation.
 MIN_SECONDS = 1.0
+# A board that the reader was unsure of is taken for a level once the rules have explained this many pours.
+MIN_POURS_IN_DOUBT = 3
 # Of the better way, the picture shows this many pours.
 POURS_SHOWN = 4
 
@@ -62,6 +64,8 @@ class Review:
     """The proven fewest that finish it from the last position."""
     instead: Plan | None
     """The way on from before the losing pour of `last_lost`."""
+    doubt: str | None
+    """Why the reader was never sure of the board. There is then no verdict on the pours."""
 
     @property
     def last_lost(self) -> Attempt | None:
@@ -100,6 +104,8 @@ class Review:
             parts.append("not finished")
         if attempt.lost_track is not None:
             parts.append(f"track was lost at {clock(attempt.lost_track)}, and later {word}s are left out")
+        if self.doubt:
+            parts.append("the board may be misread, so there is no verdict")
         if self.restarted:
             parts.append(f"after {counted(len(self.restarted), 'restart')}")
         if (lost := self.last_lost) and lost is not attempt:
@@ -120,6 +126,7 @@ class Review:
             "fewest": self.fewest,
             "over_fewest": self.spare,
             "undone": self.undone,
+            "doubt": self.doubt,
             "restarted": [*map(_attempt_to_json, self.restarted)],
             "instead": self.instead and [*map(pour_to_json, self.instead.pours)],
         }
@@ -200,10 +207,16 @@ def _levels(
             given = True
             yield levels.pop(0)
     played = [level for level in levels if _is_played(level)]
-    yield from played if played or given else [level for level in (*levels[-1:], glimpsed) if level][:1]
+    yield from (
+        played
+        if played or given
+        else [level for level in (*levels[-1:], glimpsed) if level and not level.doubt][:1]
+    )
 
 
 def _is_played(level: Level) -> bool:
+    if level.doubt:
+        return max(map(len, (level.steps, *level.abandoned))) >= MIN_POURS_IN_DOUBT
     if level.steps or level.abandoned:
         return True
     return level.last_seen - level.started >= MIN_SECONDS and not level.first.is_solved
@@ -214,8 +227,10 @@ def _reviewed(level: Level, time_limit: float) -> Review:
     *restarted, attempt = (_attempt(level, steps, time_limit) for steps in (*level.abandoned, level.steps))
     lost = _last_lost([*restarted, attempt])
     instead = _plan(lost.positions[lost.lost_at - 1], time_limit) if lost and lost.lost_at else None
-    fewest = _fewest(attempt.positions[0], time_limit) if attempt.lost_at != 0 else None
-    to_go = _fewest(attempt.positions[-1], time_limit) if attempt.lost_at is None else None
+    fewest = _fewest(attempt.positions[0], time_limit) if attempt.lost_at != 0 and not level.doubt else None
+    to_go = (
+        _fewest(attempt.positions[-1], time_limit) if attempt.lost_at is None and not level.doubt else None
+    )
     size = level.reading.picture.size if level.reading.picture else None
     first = replace(level.first, colours=level.reading.board.colours)
     return Review(
@@ -229,6 +244,7 @@ def _reviewed(level: Level, time_limit: float) -> Review:
         fewest,
         to_go,
         instead,
+        level.doubt,
     )
 
 
@@ -242,9 +258,8 @@ def _attempt(level: Level, steps: Sequence[Step], time_limit: float) -> Attempt:
             positions.append(position)
             times.append(step.time)
     lost_track = steps[len(followed)].time if len(followed) < len(steps) else None
-    return Attempt(
-        tuple(pours), tuple(times), tuple(positions), first_lost(positions, time_limit), lost_track
-    )
+    lost_at = None if level.doubt else first_lost(positions, time_limit)
+    return Attempt(tuple(pours), tuple(times), tuple(positions), lost_at, lost_track)
 
 
 def _moves(board: Board, step: Step, after: Board) -> Iterator[tuple[Pour, Board]]:
