@@ -5,8 +5,8 @@ import struct
 from collections.abc import Iterable, Mapping
 
 import numpy as np
-from isal import isal_zlib
 from PIL import Image, PdfParser
+from zlib_ng import zlib_ng
 
 from watersort.overlay.paint.canvas import Pixels
 
@@ -34,7 +34,7 @@ def strips_to_png(strips: Iterable[Pixels], text: Mapping[str, str] | None = Non
     Pillow tries every filter on every row, which takes longer than drawing the sheet. A sheet is mostly flat
     colour and packs as well with none.
     """
-    packer, packed = isal_zlib.compressobj(1), []
+    packer, packed = zlib_ng.compressobj(2), []
     width = height = 0
     for strip in strips:
         width, height = strip.shape[1], height + len(strip)
@@ -50,7 +50,7 @@ def strips_to_png(strips: Iterable[Pixels], text: Mapping[str, str] | None = Non
         b"IEND",
     ]
     return b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", isal_zlib.crc32(chunk))
+        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib_ng.crc32(chunk))
         for chunk in chunks
     )
 
