@@ -14,22 +14,31 @@ __version__ = "0.1.0"
 
 _MODULES = {
     "pipeline.reading": ("correct", "read"),
+    "pipeline.earlier": ("recover",),
     "puzzle.board": ("HIDDEN", "Board", "Box", "Cell", "IllegalPourError", "Pour", "Rules", "Tube"),
-    "puzzle.errors": ("InputError", "Reason", "UnreadableError", "WatersortError"),
-    "solver": ("Advice", "Guide", "Next", "Question", "solve"),
-    "overlay": ("animate", "annotate", "explain", "scene"),
+    "puzzle.errors": ("InputError", "OtherLevelError", "Reason", "UnreadableError", "WatersortError"),
+    "solver": ("Advice", "Answer", "Guide", "Next", "Question", "solve"),
+    "overlay": ("animate", "annotate", "draw_position", "explain", "render", "scene"),
     "puzzle.plan": ("Plan", "Status"),
     "puzzle.reading": ("Reading",),
+    "puzzle.recovery": ("Recovery",),
+    "formats.forms": ("Format", "Layout", "Preface"),
     "formats.textboard": ("format_board", "parse_board"),
 }
 
 if TYPE_CHECKING:
+    from watersort.formats.forms import Format as Format
+    from watersort.formats.forms import Layout as Layout
+    from watersort.formats.forms import Preface as Preface
     from watersort.formats.textboard import format_board as format_board
     from watersort.formats.textboard import parse_board as parse_board
     from watersort.overlay import animate as animate
     from watersort.overlay import annotate as annotate
+    from watersort.overlay import draw_position as draw_position
     from watersort.overlay import explain as explain
+    from watersort.overlay import render as render
     from watersort.overlay import scene as scene
+    from watersort.pipeline.earlier import recover as recover
     from watersort.pipeline.reading import correct as correct
     from watersort.pipeline.reading import read as read
     from watersort.puzzle.board import HIDDEN as HIDDEN
@@ -41,13 +50,16 @@ if TYPE_CHECKING:
     from watersort.puzzle.board import Rules as Rules
     from watersort.puzzle.board import Tube as Tube
     from watersort.puzzle.errors import InputError as InputError
+    from watersort.puzzle.errors import OtherLevelError as OtherLevelError
     from watersort.puzzle.errors import Reason as Reason
     from watersort.puzzle.errors import UnreadableError as UnreadableError
     from watersort.puzzle.errors import WatersortError as WatersortError
     from watersort.puzzle.plan import Plan as Plan
     from watersort.puzzle.plan import Status as Status
     from watersort.puzzle.reading import Reading as Reading
+    from watersort.puzzle.recovery import Recovery as Recovery
     from watersort.solver import Advice as Advice
+    from watersort.solver import Answer as Answer
     from watersort.solver import Guide as Guide
     from watersort.solver import Next as Next
     from watersort.solver import Question as Question

@@ -12,6 +12,7 @@ from watersort import Guide, InputError, format_board, parse_board
 from watersort.cli.replies import replied
 
 HIDDEN_LEVEL = "? ? ? red\n? ? ? green\n? ? ? green-2\n? ? ? red\n0 0 0 0\n0 0 0 0\n"
+CURTAINED = "red blue 0\nblue red red\n0 0 0\n? ? ? opens_with=red covered\n"
 
 
 def level_that_takes_a_restart(kind):
@@ -82,6 +83,64 @@ def test_ways_to_answer(asking, line, colour, units):
     assert replied(asking, line).first == asking.answer(colour, units).first
 
 
+@pytest.mark.parametrize(("line", "colour"), [("gray", "grey"), ("Light Blue", "sky"), ("skyblue", "sky")])
+def test_a_colour_may_be_spelt_in_the_usual_ways(line, colour):
+    level = HIDDEN_LEVEL.replace("green-2", "sky").replace("green", "grey")
+    guide = Guide.start(parse_board(level)).advise().guide
+    assert replied(guide, line).answers[0].layers == (colour,)
+    assert replied(guide, f"2 {line}").answers[0].layers == (colour, colour)
+
+
+@pytest.mark.parametrize(
+    ("line", "layers"),
+    [
+        ("blue 0 0", ["blue"]),
+        ("Blue", ["blue"]),
+        ("? gray", ["?", "grey"]),
+        ("dark green dark green", ["dark green", "dark green"]),
+        ("pink, new ecru, empty", ["pink", "ecru"]),
+        ("new ecru blue", ["ecru", "blue"]),
+        ("new blue", [None, "blue"]),
+        ("empty", []),
+    ],
+)
+def test_ways_to_tell_what_is_in_a_tube_that_has_opened(line, layers):
+    level = "red blue grey\nblue red red\n0 0 0\n0 0 0\n? ? ? opens_with=red covered\n"
+    guide = Guide.start(parse_board(level + "? ? ? opens_after=3 covered\n" * 3)).advise().guide
+    assert replied(guide, line).first == guide.opened(layers).first
+
+
+def test_a_curtained_level_is_finished_by_telling_what_was_behind():
+    Path("level.txt").write_text(CURTAINED)
+    result = run("solve", "level.txt", "--ask", "--no-image", stdin="0 blue\nblue\n")
+    assert "(covered, opens when red is complete)" in result.stdout
+    assert "What is in tube 4?" in result.stdout
+    assert "bottom first" in result.stderr
+    board = parse_board(CURTAINED.replace("? ? ?", "blue 0 0").replace(" covered", ""))
+    for source, target in re.findall(r"(\d+) → (\d+)", result.stdout):
+        board = board.after([board.pour(int(source), int(target))])
+    assert (board.is_solved, result.exit_code) == (True, 0)
+
+
+def test_an_earlier_answer_is_corrected_in_place():
+    Path("level.txt").write_text(HIDDEN_LEVEL)
+    typed = "yellow\ngreen 2\nfix 1 pink\nanswers\nsave\n"
+    shown = run("solve", "level.txt", "--ask", "--no-image", stdin=typed).stdout
+    assert re.findall(r"^ +\d\. What .*\? (.*)", shown, re.MULTILINE) == ["pink", "green 2"]
+    assert "yellow" not in Path("level.learnt.txt").read_text()
+
+
+def test_a_saved_level_goes_on_where_it_was_or_from_its_start():
+    def last_board(name, typed):
+        shown = run("solve", name, "--ask", "--no-image", stdin=typed).stdout
+        return [line.split() for line in shown.split("bottom up:\n")[-1].splitlines()[:6]]
+
+    Path("level.txt").write_text(HIDDEN_LEVEL)
+    left = last_board("level.txt", "yellow\nsave\n")
+    assert last_board("level.learnt.txt", "\n") == left
+    assert last_board("level.learnt.txt", "restart\n") == last_board("level.txt", "yellow\nrestart\n") != left
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -90,6 +149,7 @@ def test_ways_to_answer(asking, line, colour, units):
         ("", "type an answer"),
         ("9 green", "not 9"),
         ("carried", "how many"),
+        ("fix 1 red", "no answer 1"),
         ("undo", "nothing to undo"),
         ("gone.png", "no such file"),
     ],
@@ -100,7 +160,8 @@ def test_a_slip_is_refused(asking, line, message):
 
 
 def test_an_extra_tube_can_be_taken(asking):
-    assert len(replied(asking, "tube").board.tubes) == len(asking.board.tubes) + 1
+    for line, capacity in ("tube", 4), ("tube 1", 1):
+        assert [tube.capacity for tube in replied(asking, line).board.tubes] == [4] * 6 + [capacity]
 
 
 def test_a_dropped_screenshot_is_matched_to_the_level():

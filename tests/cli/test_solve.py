@@ -82,6 +82,12 @@ def test_exit_statuses(texts, statuses, code):
         "board.txt shot.png -o -",
         "- -",
         "- --board -",
+        "- --since -",
+        "board.txt -o a.pdf --format gif",
+        "board.txt -o a.html --report ./a.html",
+        "board.txt -o - --layout pages",
+        "board.txt --speed 0",
+        "board.txt --speed nan",
     ],
 )
 def test_wrong_usage_does_nothing(arguments, here):
@@ -128,6 +134,17 @@ def test_a_board_can_be_given_top_first(command):
         ["blue", "blue", "red"],
         ["red"],
     ]
+
+
+def test_drain_rules_and_tube_keys_are_obeyed_and_shown():
+    level = "red blue\nblue red\n0 0 only=red\n0 0 fixed\n"
+    shown = run("solve", "-", "--rules", "drain", stdin=level).stdout
+    assert ("drains from the bottom" in shown, "(takes only red)" in shown) == (True, True)
+    board = watersort.parse_board(level, "drain")
+    for source, target, _ in POUR.findall(shown):
+        board = board.after([board.pour(int(source), int(target))])
+    assert board.is_solved
+    assert lines("read", "shot.png", "--rules", "drain")[0]["board"]["rules"] == "drain"
 
 
 def test_a_split_pour_is_marked():

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
 
+from watersort.formats.forms import Format
 from watersort.puzzle.errors import InputError
 
 STDIN = "-"
@@ -20,8 +21,8 @@ class Job:
     problem: str | None = None
     """Why it cannot be done, if that is known before it starts."""
     image: Path | None = None
-    piped: bool = False
-    """Its image is not written, but comes back in its result."""
+    piped: Format | None = None
+    """Its image is not written, but comes back in its result, in this format."""
     force: bool = False
     """Do it even if its image is up to date."""
     thumbnail: bool = False

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from watersort.formats.files import HEAD_BYTES, has_text_suffix, open_input, picture_format
+from watersort.pipeline.stamp import MARK
 from watersort.puzzle.errors import InputError
 
-MARK = "Drawn by watersort"
 DIGITS = 16
 _ORIGIN = re.compile(rf"{MARK}.{{1,20}}?from ([0-9a-f]{{{DIGITS}}}):([0-9a-f]{{{DIGITS}}})", re.DOTALL)
 
@@ -68,7 +68,9 @@ def is_output(path: Path) -> bool:
 
 
 def is_foreign_picture(path: Path) -> bool:
-    return picture_format(head_of(path)) is not None and not is_output(path)
+    """Whether it holds a picture or a document that watersort did not draw. A broken PNG is neither."""
+    head = head_of(path)
+    return bool(picture_format(head) if path.suffix == ".png" else head) and not is_output(path)
 
 
 def head_of(path: Path) -> bytes:

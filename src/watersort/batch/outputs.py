@@ -1,6 +1,7 @@
 """Name each job's image so that it replaces no input, no other job's image and no picture of the user's."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -9,8 +10,9 @@ from itertools import count
 from pathlib import Path
 
 from watersort.batch.job import Job
-from watersort.batch.marks import is_foreign_picture, source_from
-from watersort.batch.stamp import read_stamp
+from watersort.batch.marks import is_foreign_picture, origin_in, path_hash, source_from
+from watersort.formats.forms import Format
+from watersort.pipeline.stamp import read_stamp
 
 
 @dataclass(frozen=True)
@@ -27,9 +29,14 @@ class Destination:
     spare: tuple[Path, ...] = ()
     """Files besides the jobs' own that the run reads."""
 
+    @property
+    def format(self) -> Format:
+        return Format(Path(self.ending).suffix)
+
     def assign(self, jobs: Sequence[Job]) -> list[Job]:
         """The jobs, each with an image that is no input and no other job's."""
-        inputs = identities([*(job.source for job in jobs), *self.spare])
+        # To draw a picture again replaces its further parts too, and the run may be reading one of those.
+        inputs = identities([*(job.source for job in jobs), *self.spare, *map(_first_part, self.spare)])
         taken: dict[str, str | None] = {}
         return [job if job.problem else self._assign(job, inputs, taken) for job in jobs]
 
@@ -41,7 +48,7 @@ class Destination:
             return bool(inputs & identities(outputs(image)))
 
         if self.piped:
-            return replace(job, piped=True)
+            return replace(job, piped=self.format)
         if self.file:
             if clashes(self.file):
                 return replace(job, problem=f"-o {self.file} would overwrite an input; give another name")
@@ -58,7 +65,7 @@ class Destination:
             for name in self._names(path)
             if not clashes(folder / name)
             and not any(map(is_foreign_picture, outputs(folder / name)))
-            and not _shows_another(folder / name, source)
+            and not _shows_another(folder / name, job.source)
             and taken.setdefault(_folded(f"{place}/{name}"), source) == source
         )
         return replace(job, image=next(free))
@@ -70,13 +77,13 @@ class Destination:
             yield f"{path.name}.{number}{self.ending}"
 
 
-def _shows_another(image: Path, source: str | None) -> bool:
-    """Whether this picture was drawn for another input, which is still there."""
-    drawn_for = read_stamp(image).get("source")
-    if drawn_for in (None, source):
-        return False
-    owner = identities([image.parent / str(drawn_for)])
-    return bool(owner) and (source is None or owner != identities([image.parent / source]))
+def _shows_another(image: Path, source: Path | bytes) -> bool:
+    """Whether this picture was drawn for another input that may still be there. Only a PNG names it."""
+    if not (stamp := read_stamp(image)):
+        origin = origin_in(image) if image.suffix != ".png" else None
+        return origin is not None and origin.path != path_hash(source, image.parent)
+    owner = identities([image.parent / str(stamp["source"])] if stamp.get("source") else [])
+    return bool(owner) and owner != identities([source])
 
 
 def _folded(path: str) -> str:
@@ -102,3 +109,7 @@ def gif_beside(image: Path) -> Path:
 def later_parts(image: Path) -> Iterator[Path]:
     """Where a picture goes on that takes several files: a.solved.2.png, a.solved.3.png and so on."""
     return (image.with_suffix(f".{number}{image.suffix}") for number in count(2))
+
+
+def _first_part(path: Path) -> Path:
+    return Path(re.sub(r"\.\d+(?=\.\w+$)", "", os.path.realpath(path)))

@@ -7,14 +7,26 @@ from pathlib import Path
 
 from watersort.batch.marks import Origin, is_output, origin_in, path_hash, source_from
 from watersort.batch.outputs import gif_beside, later_parts
-from watersort.batch.stamp import read_stamp
+from watersort.formats.forms import Format
+from watersort.pipeline.stamp import read_stamp
 from watersort.puzzle.errors import InputError
 
 
-def parts_of(image: Path) -> list[Path]:
-    """The files in which this picture goes on."""
-    origin = origin_in(image)
-    return list(takewhile(lambda part: origin_in(part) == origin, later_parts(image))) if origin else []
+def parts_of(image: Path, source: Path | bytes) -> list[Path]:
+    """The files in which this picture goes on, or in which a deleted one of this input went on."""
+    first = origin_in(image)
+    owners = path_hash(source, image.parent), first and first.path
+
+    def is_part(path: Path) -> bool:
+        origin = origin_in(path)
+        return origin is not None and origin.path in owners and not is_first_part(path)
+
+    return list(takewhile(is_part, later_parts(image)))
+
+
+def is_first_part(path: Path) -> bool:
+    """Whether this is a sheet in its own right, whatever its name suggests."""
+    return "key" in read_stamp(path)
 
 
 def outdated(source: Path | bytes, image: Path) -> list[Path]:
@@ -24,8 +36,8 @@ def outdated(source: Path | bytes, image: Path) -> list[Path]:
     now = Origin(path_hash(source, image.parent), "")
     with suppress(InputError):  # it is now empty, or too large
         now = Origin.of(source, image.parent)
-    gif = gif_beside(image)
-    origins = {path: origin_in(path) for path in (image, *parts_of(image), gif)}
+    gif, forms = gif_beside(image), {image, *(image.with_suffix(f".{format}") for format in Format)}
+    origins = {path: origin_in(path) for form in forms for path in (form, *parts_of(form, source))}
     found = [path for path, then in origins.items() if then and then.path == now.path and then != now]
     if not origins[image] and _is_older_than_its_input(image, source):
         found += [image, *[gif] * (is_output(gif) and not origins[gif])]

@@ -42,7 +42,9 @@ class Summary:
         self.results: dict[str, Result] = {}
 
     def add(self, result: Result) -> None:
-        self.results[result.name] = replace(result, board=None, plan=None, reading=None)
+        self.results[result.name] = replace(
+            result, board=None, plan=None, reading=None, recovery=None, rest_of=None
+        )
 
     def forget_vanished_failures(self) -> None:
         """A file that failed while it was being written may have been renamed or removed since."""

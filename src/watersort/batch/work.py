@@ -10,15 +10,17 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from watersort import __version__
 from watersort.batch.job import Job
-from watersort.batch.marks import MARK, Origin, head_of, is_output, origin_in, source_from
+from watersort.batch.marks import Origin, head_of, is_output, origin_in, source_from
 from watersort.batch.outputs import gif_beside, later_parts
-from watersort.batch.stale import outdated, parts_of
-from watersort.batch.stamp import key_of, plan_in, read_stamp, stamped
+from watersort.batch.stale import is_first_part, outdated, parts_of
 from watersort.batch.writing import remove, write_all
 from watersort.formats.files import picture_format
+from watersort.formats.forms import Format
 from watersort.pipeline.drawing import has_picture, picture_files
 from watersort.pipeline.result import Result
+from watersort.pipeline.stamp import MARK, plan_in, read_stamp, stamped
 from watersort.pipeline.steps import Settings, process, with_plan
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.plan import Status
@@ -64,18 +66,27 @@ def _done(job: Job, settings: Settings) -> Result:
     origin = origin_of(job)
     if recalled := _recalled(job, settings, origin):
         return recalled
-    return draw(job, settings, process(source, settings, job.name), origin, key_of(origin, settings))
+    return draw(job, settings, process(source, settings, job.name), origin, _key(origin, settings))
+
+
+def _key(origin: Origin, settings: Settings) -> str:
+    """A hash of the input's content, the settings and the version of watersort."""
+    import hashlib
+
+    return hashlib.sha256(repr((origin.content, __version__, settings)).encode()).hexdigest()
 
 
 def _recalled(job: Job, settings: Settings, origin: Origin) -> Result | None:
     """The result that the job's sheet holds, if it is up to date and all its files are there."""
-    if not job.image or job.force or not settings.solve:
+    if not job.image or job.force or not settings.solve or settings.since:
         return None
     stamp, gif = read_stamp(job.image), gif_beside(job.image) if settings.gif else None
-    if stamp.get("key") != key_of(origin, settings) or (gif and origin_in(gif) != origin):
+    if stamp.get("key") != _key(origin, settings) or (gif and origin_in(gif) != origin):
         return None
-    images, plan = [job.image, *parts_of(job.image)], plan_in(stamp)
-    if not plan or len(images) != stamp.get("files") or not all(map(read_stamp, images[1:])):
+    images, plan = [job.image, *parts_of(job.image, job.source)], plan_in(stamp)
+    if not plan or len(images) != stamp.get("files"):
+        return None
+    if any(read_stamp(part).get("made") != str(origin) for part in images):
         return None
     result = Result(job.name, plan.status, "", size=stamp.get("size"), skipped=True)
     return replace(with_plan(result, plan), images=tuple(map(str, images)), gif=str(gif) if gif else None)
@@ -86,11 +97,11 @@ def draw(job: Job, settings: Settings, result: Result, origin: Origin, key: str 
     if not has_picture(result, settings):
         return result
     if job.piped:
-        (png,) = picture_files(result, settings, ".png", "")
-        return replace(result, png=stamped(png, origin, result.plan, source=None))
+        (data,) = picture_files(result, settings, job.piped, f"{MARK} {origin}", split=False)
+        return replace(result, piped=_with_stamp(data, result, origin, source=None))
     if not job.image:
         return result
-    gif, old_parts = gif_beside(job.image) if settings.gif else None, parts_of(job.image)
+    gif, old_parts = gif_beside(job.image) if settings.gif else None, parts_of(job.image, job.source)
     try:
         written = write_all(_files(job.image, job, settings, result, origin, key))
     except InputError as error:
@@ -105,22 +116,25 @@ def _files(
 ) -> Iterator[tuple[Path, bytes]]:
     """Each file with its content. `image` comes last, as its stamp vouches for them all."""
     drawn = partial(picture_files, result, settings, comment=f"{MARK} {origin}")
-
-    def with_stamp(data: bytes, **facts: object) -> bytes:
-        if picture_format(data) != "PNG":
-            return data
-        return stamped(data, origin, result.plan, source=source_from(image.parent, job.source), **facts)
-
+    source = source_from(image.parent, job.source)
     if settings.gif:
-        yield gif_beside(image), next(drawn(".gif"))
-    contents = drawn(image.suffix.lower())
+        yield gif_beside(image), next(drawn(Format.GIF))
+    contents = drawn(Format(image.suffix))
     first, files = next(contents), 1
     for path, data in zip(later_parts(image), contents, strict=False):
-        if os.path.lexists(path) and not is_output(path):
+        if os.path.lexists(path) and (not is_output(path) or is_first_part(path)):
             raise InputError(f"the picture goes on in {path}, which exists; move it, or give -o another name")
         files += 1
-        yield path, with_stamp(data)
-    yield image, with_stamp(first, key=key, files=files, size=result.size)
+        yield path, _with_stamp(data, result, origin, source=source)
+    facts = {"source": source, "key": key, "files": files, "size": result.size}
+    yield image, _with_stamp(first, result, origin, **facts)
+
+
+def _with_stamp(data: bytes, result: Result, origin: Origin, **facts: object) -> bytes:
+    """A PNG holds the plan that the player will follow, from its very start, for a later `--since`."""
+    if picture_format(data) != "PNG":
+        return data
+    return stamped(data, result.rest_of or result.back_to or result.plan, made=str(origin), **facts)
 
 
 def _thumbnail(job: Job, result: Result) -> bytes | None:

@@ -21,6 +21,7 @@ def write_whole(path: Path, data: bytes) -> None:
 def write_all(files: Iterable[tuple[Path, bytes]]) -> list[Path]:
     """Write each under a temporary name, then rename them in turn. Raises InputError naming the cause."""
     temporary: dict[Path, Path] = {}
+    path = Path("the output")  # making the first file's content can fail too
     try:
         for path, data in files:
             with suppress(FileNotFoundError):

@@ -1,14 +1,14 @@
-"""`solve --ask`: the library's guide through hidden layers, as a dialogue."""
+"""`solve --ask`: the library's guide through hidden layers and covered tubes, as a dialogue."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, count
 from pathlib import Path
 
 import typer
 from rich.text import Text
 
-from watersort import Advice, Guide, InputError, Next, Question, WatersortError, format_board
+from watersort import Advice, Board, Guide, InputError, Next, Question, WatersortError
 from watersort.batch.job import Job
 from watersort.batch.marks import Origin
 from watersort.batch.summary import Exit, printable
@@ -17,26 +17,47 @@ from watersort.batch.writing import write_whole
 from watersort.cli import show
 from watersort.cli.replies import HELP, replied
 from watersort.cli.terminal import ending_on_error, note, prompt, say
+from watersort.cli.typed import text_in
 from watersort.formats.files import has_text_suffix
+from watersort.formats.savedlevel import format_level, parse_level
 from watersort.pipeline.result import Result
-from watersort.pipeline.steps import Settings, look, with_plan
+from watersort.pipeline.steps import Settings, look, under_rules, with_plan
 from watersort.puzzle.plan import Status
+from watersort.puzzle.replay import pairs_of
+from watersort.puzzle.wording import counted, move_word
 
 PROMPTS = {
     Next.ANSWER: "> ",
     Next.RESTART: "Restart the level in the game, then press Enter. > ",
     Next.STOP: "Type undo, tube (you took an extra one), the path of a fresh screenshot, save or quit. > ",
+    Next.LOOK: "Give the path of a fresh screenshot, or press Enter if the level looks as it first did. > ",
 }
+UNDO_PROMPT = "Restart the level in the game, then press Enter; or undo {} there, then type back. > "
 
 
 def guide_through(job: Job, settings: Settings) -> None:
     with ending_on_error(job.name):
         seen = look(job.opened(), settings)
         origin = origin_of(job)
-        if seen.board is None:
-            raise InputError(seen.message)
-        guide = Guide.start(seen.board, whole_pours=settings.whole_pours, extra_tubes=settings.extra_tubes)
+        guide = _first_guide(job, settings, seen.trusted_board(), is_typed=not seen.size)
     raise typer.Exit(Dialogue(job, settings, seen, origin, guide).run())
+
+
+def _first_guide(job: Job, settings: Settings, board: Board, is_typed: bool) -> Guide:
+    if earlier := settings.since:
+        guide = Guide.start(under_rules(earlier.board, settings), added=earlier.extra_tubes)
+        return guide.see(board, pairs_of(earlier.pours))
+    if not is_typed or settings.correction is not None or settings.extra_tubes:
+        return Guide.start(board, extra_tubes=settings.extra_tubes, extra_capacity=settings.extra_capacity)
+    level = replace(parse_level(text_in(job.opened()), top_first=settings.top_first), board=board)
+    if level.made:
+        made = counted(len(level.made), move_word(board))
+        line = prompt(
+            f"This level was saved after {made}. Press Enter to go on from there, or type restart. > "
+        )
+        if (line or "").casefold() == "restart":
+            level = replace(level, made=())
+    return Guide.from_saved(level)
 
 
 @dataclass
@@ -56,14 +77,14 @@ class Dialogue:
                 advice = self._advise()
                 if advice.next is Next.DONE:
                     return Exit.FINE
-                if (advice.next is Next.STOP and not start.has_hidden) or not self._listen(advice):
+                if (advice.next is Next.STOP and not start.has_unknown) or not self._listen(advice):
                     status = Exit.NO_PLAN if advice.next is Next.STOP else Exit.FINE
                     break
         except KeyboardInterrupt:
             status = Exit.INTERRUPTED
         if self.guide.first != start:
             say("\n# The level's first position with all that was learnt. Save it as a .txt to go on later.")
-            say(format_board(self.guide.first))
+            say(format_level(self.guide.saved))
         return status
 
     def _advise(self) -> Advice:
@@ -83,17 +104,18 @@ class Dialogue:
         while True:
             if question := self.guide.question:
                 say(printable(f"{question.text} ({_choices(question)})"))
-            line = prompt(PROMPTS[advice.next])
+            undo = advice.undo and counted(advice.undo, move_word(advice.plan.board))
+            line = prompt(UNDO_PROMPT.format(undo) if undo else PROMPTS[advice.next])
             if line is None or line.casefold() in ("quit", "exit"):
                 return False
             try:
-                if self._take(line or "restart" * (advice.next is Next.RESTART)):
+                if self._take(line, advice):
                     say()
                     return True
             except WatersortError as error:
                 note(Text(printable(f"Not taken: {error}"), "red"))
 
-    def _take(self, line: str) -> bool:
+    def _take(self, line: str, advice: Advice) -> bool:
         word, _, rest = line.partition(" ")
         if line.casefold() in ("help", "?"):
             note(HELP)
@@ -101,13 +123,31 @@ class Dialogue:
         if word.casefold() == "save":
             self._save(rest.strip().strip("\"'"))
             return False
-        before, self.guide = self.guide, replied(self.guide, line)
+        if line.casefold() == "answers":
+            self._list_answers()
+            return False
+        before = self.guide
+        if not line and advice.next in (Next.RESTART, Next.LOOK):
+            self.guide = before.restart(same=advice.next is Next.LOOK)
+        elif line.casefold() == "back" and advice.back_to:
+            self.guide = before.went_back(advice.back_to)
+        else:
+            self.guide = replied(before, line)
+        for change in self.guide.changes:
+            say(printable(f"Note: {change}."))
         for name in self.guide.board.colours.keys() - before.board.colours.keys():
             say(printable(f"New colour: {name}. If it has shown before under another name, type undo."))
         if word.casefold() == "undo":
             say("Taken back. If you have made the pours below already, do not make them again.")
         # After `carried`, the pours are made and only the question is left.
         return not (word.casefold() == "carried" and self.guide.question)
+
+    def _list_answers(self) -> None:
+        for answer in self.guide.answers:
+            say(
+                printable(f"{answer.number:>4}. {answer.question.text} {', '.join(answer.layers) or 'empty'}")
+            )
+        say("To correct one, type: fix N ANSWER" if self.guide.answers else "There are no answers yet.")
 
     def _save(self, name: str) -> None:
         def is_free(path: Path) -> bool:
@@ -122,12 +162,15 @@ class Dialogue:
             path = next(filter(is_free, (base.with_name(f"{base.stem}.learnt{n}.txt") for n in numbers)))
         if not is_free(path):
             raise InputError(f"{path} exists; give another name")
-        write_whole(path, format_board(self.guide.first).encode())
+        write_whole(path, format_level(self.guide.saved).encode())
         self.saved.add(path)
         say(printable(f"Saved: {path}"))
 
 
 def _choices(question: Question) -> str:
+    if question.kind == "contents":
+        example = " ".join([*question.colours[:1], "?", "new"][-question.max_units :])
+        return f"bottom first, such as: {example}; or empty, the path of a fresh screenshot, or help"
     if len(question.colours) == 1 and not question.new_colour and question.max_units > 1:
         return f"1 to {question.max_units} {question.colours[0]}; or help"
     colours = ", ".join([*question.colours, *["a new colour"] * question.new_colour])

@@ -1,16 +1,12 @@
-"""The options that subcommands share, and what `-o` means."""
+"""The options that subcommands share."""
 
 import math
-import os
-import sys
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from watersort import __version__
-from watersort.batch.inputs import PICTURE_SUFFIXES, is_folder
-from watersort.batch.outputs import Destination
+from watersort.batch.inputs import is_folder
 from watersort.puzzle.board import Rules
 
 PLAN, PICTURE, MANY = "The plan", "The picture", "Many inputs"
@@ -44,15 +40,6 @@ Names = Annotated[
     ),
 ]
 AsJson = Annotated[bool, flag("--json", help="Print one JSON line for each input, and nothing else.")]
-Output = Annotated[
-    str | None,
-    typer.Option(
-        "-o",
-        "--output",
-        metavar="PATH",
-        help="The image's file (.png or .jpg, for one input) or folder. Default: beside the input.",
-    ),
-]
 RulesOption = Annotated[
     Rules | None,
     typer.Option(
@@ -91,27 +78,3 @@ def refuse_if(wrong: object, option: str, reason: str) -> None:
 
 def is_single(names: list[str]) -> bool:
     return len(names) == 1 and not is_folder(names[0])
-
-
-def destination(output: str | None, names: list[str], ending: str) -> Destination:
-    """`output` is a file if it is named like a picture, and otherwise a folder."""
-    if output is None:
-        return Destination(ending)
-    path = Path(output)
-    refuse_if(not output, "-o", "give the name of a file or a folder")
-    if output == "-":
-        refuse_if(not is_single(names), "-o -", "standard output holds one image, so give one input")
-        refuse_if(sys.stdout.isatty(), "-o -", "a terminal cannot show the image; pipe it to a program")
-        return Destination(ending, piped=True)
-    if is_folder(output):
-        return Destination(ending, folder=path)
-    if path.suffix.lower() not in PICTURE_SUFFIXES or output.endswith(("/", os.sep)):
-        refuse_if(os.path.lexists(path), "-o", "that is a file, but not a .png or .jpg; give another name")
-        return Destination(ending, folder=path)
-    refuse_if(not is_single(names), "-o", "one file cannot hold the images of several inputs; give a folder")
-    refuse_if(
-        path.suffix.lower() not in (".png", ".jpg", ".jpeg"),
-        "-o",
-        "the image is a .png or a .jpg" + "; --gif writes an animation beside it" * (path.suffix == ".gif"),
-    )
-    return Destination(ending, file=path)

@@ -7,7 +7,9 @@ import typer
 
 from watersort.batch.inputs import is_folder
 from watersort.cli import options
+from watersort.cli.destination import destination_of
 from watersort.cli.running import Run
+from watersort.formats.forms import Format
 from watersort.pipeline.steps import Settings
 
 
@@ -45,6 +47,6 @@ def read(
             output not in (None, "-"), "-o", "give a .txt or .json name; an image needs --debug"
         )
     options.refuse_if(debug and output == "-" and as_json, "-o -", "it cannot go with --json")
-    destination = options.destination(output, names, ".debug.png") if debug else None
+    destination = destination_of(output, names, "debug", (Format.PNG, Format.JPG)) if debug else None
     settings = Settings(rules=rules, top_first=top_first)
     Run(names, settings, destination, as_json, recursive, jobs, board_file=board_file).once()

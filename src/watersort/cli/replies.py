@@ -3,28 +3,34 @@
 import os
 import re
 import shlex
+from collections.abc import Collection
 from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 
 import watersort
-from watersort import Guide, InputError
+from watersort import HIDDEN, Guide, InputError, Question
 from watersort.batch.inputs import PICTURE_SUFFIXES
-from watersort.formats.names import is_colour_name
-from watersort.formats.textboard import cell_name, cell_word
+from watersort.formats.spelling import match_colour, spelt_out
+from watersort.formats.typed.words import cell_of, cell_word, is_empty
+from watersort.formats.vocabulary import SHADES, is_colour_name
 
 HELP = """\
-  red          one unit of red shows on top of the tube
-  2 red        two units do
-  new [NAME]   a colour that has not shown before; also: 2 new
-  carried N    the last pour took N hidden units along, as happens in some games
-  PICTURE      the path of a fresh screenshot, in place of an answer
-  undo         take back the last answer
-  restart      the level was restarted
-  tube         you took an extra empty tube, before making the pours shown
-  save [FILE]  write the level, with all that was learnt, as a text board
+  red           one unit of red shows on top of the tube
+  2 red         two units do
+  new [NAME]    a colour that has not shown before; also: 2 new
+  red ? blue    all that is in a tube that has opened, bottom first; or: empty
+  carried N     the last pour took N hidden units along, as happens in some games
+  PICTURE       the path of a fresh screenshot, at any time
+  undo          take back the last answer
+  answers       list the answers so far
+  fix N ANSWER  correct answer N, and keep the later ones
+  restart       the level was restarted
+  tube [UNITS]  you took an extra empty tube, before making the pours shown
+  save [FILE]   write the level, with all that was learnt, as a text board
   quit"""
 
+_NUMBER = re.compile(r"[0-9]{1,3}")
 _COUNT_FIRST = re.compile(r"(?P<units>\d{1,3}) *[x*]? +(?:units? +)?(?:of +)?(?P<colour>.+)")
 _COUNT_LAST = re.compile(r"(?P<colour>.+?),? +[x*]? *(?P<units>\d{1,3})")
 
@@ -36,41 +42,86 @@ def replied(guide: Guide, line: str) -> Guide:
     match line.casefold().split():
         case ["undo"]:
             return guide.undo()
-        case ["tube"]:
-            return guide.add_tube()
         case ["restart"]:
             return guide.restart()
-        case ["carried", units] if re.fullmatch(r"\d{1,3}", units):
+        case ["tube"]:
+            return guide.add_tube()
+        case ["tube", units] if _NUMBER.fullmatch(units):
+            return guide.add_tube(int(units))
+        case ["carried", units] if _NUMBER.fullmatch(units):
             return guide.carried(int(units))
         case ["carried", *_]:
             raise InputError("say how many units went along, such as: carried 1")
+        case ["fix", number, *words] if _NUMBER.fullmatch(number) and words:
+            return _fixed(guide, int(number), " ".join(words))
+        case ["fix", *_]:
+            raise InputError("give the answer's number and what it should be, such as: fix 2 red")
+        case words if guide.question and guide.question.kind == "contents" and words:
+            return guide.opened(_contents(guide, " ".join(words)))
         case words if guide.question and words:
-            return guide.answer(*_answer(guide, " ".join(words)))
+            return guide.answer(*_run(guide, guide.question, " ".join(words)))
     raise InputError("type an answer, or help" if guide.question else "no colour is asked for; type help")
 
 
-def _answer(guide: Guide, text: str) -> tuple[str | None, int]:
-    """The colour, which is None for a new one with no name, and its units."""
+def _fixed(guide: Guide, number: int, text: str) -> Guide:
+    if not 1 <= number <= len(guide.answers):
+        raise InputError(f"there is no answer {number}; type answers to list them")
+    answer = guide.answers[number - 1]
+    if answer.kind == "contents":
+        return guide.amend_opened(number, _contents(guide, text))
+    return guide.amend(number, *_run(guide, answer.question, text), carried=answer.carried)
+
+
+def _run(guide: Guide, question: Question, text: str) -> tuple[str | None, int]:
+    """The colour on top of a tube, and its units."""
     known = {cell_word(name): name for name in guide.board.colours}
     if cell_word(text) in known:  # first, as "green 2" may be a name
         return known[cell_word(text)], 1
-    if re.fullmatch(r"\d{1,3}", text):
-        if guide.question and len(guide.question.colours) == 1 and not guide.question.new_colour:
-            return guide.question.colours[0], int(text)
+    if _NUMBER.fullmatch(text):
+        if len(question.colours) == 1 and not question.new_colour:
+            return question.colours[0], int(text)
         raise InputError(f"name the colour too, such as: {text} red")
     words = text.split()
     text, units = (words[0], len(words)) if len(set(words)) == 1 else (text, 1)
     if counted := _COUNT_FIRST.fullmatch(text) or _COUNT_LAST.fullmatch(text):
         text, units = counted["colour"], int(counted["units"])
-    if cell_word(text) in known:
-        return known[cell_word(text)], units
+    return _colour(guide, text), units
+
+
+def _contents(guide: Guide, text: str) -> list[str | None]:
+    """A whole tube, bottom first. Commas, if there are any, part its cells."""
+    cells = [cell.strip() for cell in text.split(",")] if "," in text else _cells(text, guide.board.colours)
+    while cells and is_empty(cell_of(cells[-1])):
+        cells.pop()
+    if any(is_empty(cell_of(cell)) for cell in cells):
+        raise InputError("give the tube bottom first, with its empty cells last or left out")
+    return [cell if cell == HIDDEN else _colour(guide, cell) for cell in cells]
+
+
+def _cells(text: str, colours: Collection[str]) -> list[str]:
+    """One word a cell, but for names such as "dark blue", "green 2" and "new mauve"."""
+    cells: list[str] = []
+    for word in text.split():
+        last = cells[-1] if cells else ""
+        is_cell = word in (HIDDEN, "new") or is_empty(cell_of(word)) or match_colour(word, colours)
+        if last in SHADES or f"{last} {word}" in colours or (last == "new" and not is_cell):
+            cells[-1] += f" {word}"
+        else:
+            cells.append(word)
+    return cells
+
+
+def _colour(guide: Guide, text: str) -> str | None:
+    """The board's colour that the words mean, or a new one, which is None if it is given no name."""
     first, _, name = text.partition(" ")
-    if first == "new":
-        return (None if name in ("", "colour", "color") else name), units
-    if is_colour_name(cell_name(cell_word(text))):
-        return text, units
+    if first == "new" and text not in guide.board.colours:
+        return None if name in ("", "colour", "color") else name
+    if known := match_colour(text, guide.board.colours):
+        return known
+    if is_colour_name(cell_of(text)) or spelt_out(text.replace(" ", "")):
+        return text
     # Any other word is more likely a slip than a name, and a wrong colour misleads for the rest of the level.
-    meant = "".join(f" Did you mean {known[word]}?" for word in get_close_matches(text, known, 1))
+    meant = "".join(f" Did you mean {name}?" for name in get_close_matches(text, guide.board.colours, 1))
     raise InputError(f"{text!r} is not on the board.{meant} For a new colour, type: new {text}")
 
 

@@ -20,6 +20,8 @@ from watersort.cli.terminal import ending_on_error, note, say, with_progress
 from watersort.cli.typed import save_board, standard_input
 from watersort.pipeline.result import Result
 from watersort.pipeline.steps import Settings
+from watersort.puzzle.errors import WatersortError
+from watersort.puzzle.plan import Status
 
 
 @dataclass
@@ -50,6 +52,17 @@ class Run:
             clash = path and identities([path]) & identities(job.source for job in jobs)
             refuse_if(clash, option, "it would overwrite an input; give another name")
         return self._prepared(jobs)
+
+    @contextmanager
+    def needing(self, name: str) -> Iterator[None]:
+        """To read a file that every input needs. If that fails, each input still gets its JSON line."""
+        with ending_on_error(name):
+            try:
+                yield
+            except WatersortError as error:
+                for job in self.gather() if self.as_json else ():
+                    print(json.dumps(Result(job.name, Status.ERROR, f"{name}: {error}").to_json()))
+                raise
 
     def once(self) -> None:
         jobs = self.gather()
@@ -82,8 +95,8 @@ class Run:
     def _tell(self, result: Result) -> None:
         interrupts.check()
         self.summary.add(result)
-        if result.png:
-            sys.stdout.buffer.write(result.png)
+        if result.piped:
+            sys.stdout.buffer.write(result.piped)
             sys.stdout.buffer.flush()
         if self.as_json:
             print(json.dumps(result.to_json()), flush=True)

@@ -1,6 +1,7 @@
 """Results as a person reads them. Names and messages are always plain text, never markup."""
 
 import shlex
+from pathlib import Path
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -8,11 +9,12 @@ from rich.text import Text
 from watersort.batch.job import STDIN
 from watersort.batch.summary import Summary, printable, verdict_word
 from watersort.cli.terminal import note, say
+from watersort.formats.forms import Format
 from watersort.formats.textboard import format_board
 from watersort.pipeline.result import DEAD_ENDS, FAILURES, Result
-from watersort.puzzle.board import HIDDEN, Board
+from watersort.puzzle.board import HIDDEN, Board, Rules
 from watersort.puzzle.plan import Plan, Status
-from watersort.puzzle.wording import counted
+from watersort.puzzle.wording import counted, key_words, undo_heading
 
 COLOURS = {Status.PARTIAL: "cyan"} | dict.fromkeys(DEAD_ENDS, "yellow") | dict.fromkeys(FAILURES, "red")
 
@@ -36,11 +38,15 @@ def in_full(result: Result, hint: int | None, titled: bool) -> None:
         if titled:
             say(Text(printable(result.name), "bold"))
         board(result.plan.board, result.plan.extra_tubes)
-        pours(result.plan, hint)
+        pours(result.plan, hint, result.done)
+    if result.recovery and result.back_to:
+        say(Text(f"{undo_heading(result.recovery).capitalize()}, and go on from here:", "bold"))
+        board(result.back_to.board, result.back_to.extra_tubes)
+        pours(result.back_to, hint)
     (note if result.status in FAILURES else say)(verdict(result))
     written(result)
     if result.plan and result.plan.extra_tube_helps:
-        say(f"For that plan, solve it with {_one_more_tube(result.plan)}")
+        say(f"For the plan with one more tube, solve it {_one_more_tube(result)}")
     elif result.status is Status.PARTIAL and not titled:
         say("To be led through the whole level, solve it with --ask")
     if result.status is Status.UNREADABLE and not titled:
@@ -51,7 +57,7 @@ def board_text(result: Result) -> str | None:
     """The board that was read. A guess is given only with --debug, and says that it is one."""
     if result.board:
         return format_board(result.board)
-    if result.guess and (result.image or result.png):
+    if result.guess and (result.image or result.piped):
         return f"# A guess, not to be trusted: {printable(result.message)}\n" + format_board(result.guess)
     return None
 
@@ -75,25 +81,33 @@ def written(result: Result) -> None:
         say(f"It goes on in: {printable(', '.join(result.images[1:]))}")
     if result.gif:
         say(f"Animation: {printable(result.gif)}")
+    if result.image and Format(Path(result.image).suffix) is Format.MP4:
+        from watersort.overlay import has_h264
+
+        if not has_h264():
+            note("It plays in browsers. For phones and chat apps, `pip install av` and draw it again.")
 
 
 def board(position: Board, extra_tubes: int = 0) -> None:
-    say(f"{len(position.tubes)} tubes of {position.rules}, each from the bottom up:")
+    contents = "water that drains from the bottom" if position.rules is Rules.DRAIN else position.rules
+    say(f"{len(position.tubes)} tubes of {contents}, each from the bottom up:")
     width = max((cell_len(printable(name)) for tube in position.tubes for name in tube.layers), default=1)
     for number, tube in enumerate(position.tubes, 1):
-        cells = [*(_colour(name, position) for name in tube.layers), *[Text("·", "dim")] * tube.room]
+        room = Text("▒" if tube.covered else "·", "dim")
+        cells = [*(_colour(name, position) for name in tube.layers), *[room] * tube.room]
         line = Text.assemble((f"{number:>4}  ", "bold"))
         for cell in cells:
             line.append(cell).append(" " * (width + 4 - cell.cell_len))
-        line.append("(extra)" * (number > len(position.tubes) - extra_tubes))
+        if remarks := key_words(tube) + ["extra"] * (number > len(position.tubes) - extra_tubes):
+            line.append(printable(f"({', '.join(remarks)})"))
         line.rstrip()
         say(line)
     say()
 
 
-def pours(plan: Plan, hint: int | None = None) -> None:
+def pours(plan: Plan, hint: int | None = None, done: int = 0) -> None:
     shown = plan.pours[:hint]
-    for number, pour in enumerate(shown, 1):
+    for number, pour in enumerate(shown, done + 1):
         line = Text.assemble((f"{number:>4}.", "dim"), f" {pour.source:>2} → {pour.target:<2}  ")
         line.append(printable(pour.colour))
         if pour.split:
@@ -115,11 +129,14 @@ def summary(counts: Summary, left_out: list[str]) -> Text:
     return Text("\n").join(lines)
 
 
-def _one_more_tube(plan: Plan) -> str:
+def _one_more_tube(result: Result) -> str:
     """The options for the tube that saves a dead end. All extra tubes have one size."""
-    capacities = [tube.capacity for tube in plan.board.tubes]
-    size = max(plan.extra_capacity or max(capacities), capacities[-1] if plan.extra_tubes else 0)
-    return f"--extra-tubes {plan.extra_tubes + 1}" + f" --extra-capacity {size}" * (size < max(capacities))
+    assert result.plan
+    capacities = [tube.capacity for tube in result.plan.board.tubes]
+    extra = 0 if result.recovery else result.plan.extra_tubes  # a later position shows those that were taken
+    size = max(result.plan.extra_capacity or max(capacities), capacities[-1] if extra else 0)
+    options = f"with --extra-tubes {extra + 1}" + f" --extra-capacity {size}" * (size < max(capacities))
+    return "without --since, and " * bool(result.recovery) + options
 
 
 def _a_few(names: list[str]) -> str:

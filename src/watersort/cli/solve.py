@@ -1,5 +1,6 @@
 """`watersort solve`."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -9,10 +10,11 @@ import typer
 from watersort.batch.inputs import is_folder
 from watersort.batch.job import STDIN
 from watersort.cli import options
+from watersort.cli.destination import destination_of
 from watersort.cli.options import MANY, PICTURE, PLAN, flag, refuse_if
 from watersort.cli.running import Run
-from watersort.cli.terminal import ending_on_error
-from watersort.cli.typed import board_text
+from watersort.cli.typed import board_text, source_of
+from watersort.formats.forms import MAX_SPEED, MIN_SPEED, Format, Layout
 from watersort.pipeline.steps import Settings
 from watersort.puzzle.counts import MAX_CAPACITY
 
@@ -26,7 +28,14 @@ def solve(
         str | None,
         typer.Option(metavar="FILE", help="Plan for this corrected text board, and draw on the screenshot."),
     ] = None,
-    ask: Annotated[bool, flag("--ask", help="Guide you through hidden layers, asking what appears.")] = False,
+    since: Annotated[
+        str | None,
+        typer.Option(
+            metavar="START",
+            help="The level's earlier screenshot, board or sheet: go on with its plan, or say what to undo.",
+        ),
+    ] = None,
+    ask: Annotated[bool, flag("--ask", help="Guide you through hidden layers and covered tubes.")] = False,
     time_limit: options.TimeLimit = 10,
     whole_pours: options.WholePours = False,
     extra_tubes: Annotated[
@@ -46,7 +55,42 @@ def solve(
         int | None,
         typer.Option(min=0, metavar="N", help="Show only the first N pours.", rich_help_panel=PLAN),
     ] = None,
-    output: options.Output = None,
+    output: Annotated[
+        str | None,
+        typer.Option(
+            "-o",
+            "--output",
+            metavar="PATH",
+            help="A folder, or for one input a .png, .jpg, .pdf, .html, .gif or .mp4 file, "
+            "or - for standard output. Default: beside the input.",
+            rich_help_panel=PICTURE,
+        ),
+    ] = None,
+    format: Annotated[
+        Format | None,
+        typer.Option(
+            case_sensitive=False, help="Where -o names no file. Default: png.", rich_help_panel=PICTURE
+        ),
+    ] = None,
+    layout: Annotated[
+        Layout,
+        typer.Option(
+            case_sensitive=False,
+            help="One tall picture, one compact picture for a chat, or several of a phone's shape.",
+            rich_help_panel=PICTURE,
+        ),
+    ] = Layout.STRIP,
+    speed: Annotated[
+        float,
+        typer.Option(
+            min=MIN_SPEED,
+            max=MAX_SPEED,
+            callback=options.a_number,
+            metavar="X",
+            help="Of an animation: 2 is twice as fast.",
+            rich_help_panel=PICTURE,
+        ),
+    ] = 1,
     no_image: options.NoImage = False,
     gif: Annotated[
         bool, flag("--gif", help="Also write an animation, one pour a frame.", rich_help_panel=PICTURE)
@@ -66,9 +110,13 @@ def solve(
 ) -> None:
     """Plan the fewest pours, print them, and draw them in NAME.solved.png."""
     single = options.is_single(names)
-    refuse_if(no_image and (gif or output is not None), "--no-image", "it cannot go with -o or --gif")
+    refuse_if(
+        no_image and (gif or format or output is not None),
+        "--no-image",
+        "it cannot go with -o, --format or --gif",
+    )
     refuse_if(board is not None and not single, "--board", "it corrects one screenshot, so give only one")
-    refuse_if(board == STDIN and STDIN in names, "--board", "standard input cannot be read twice")
+    refuse_if([*names, board, since].count(STDIN) > 1, "-", "standard input cannot be read twice")
     refuse_if(watch and not all(map(is_folder, names)), "--watch", "give only folders that exist")
     refuse_if(report and report.suffix.lower() not in (".html", ".htm"), "--report", "give a .html name")
     refuse_if(ask and not single, "--ask", "it guides through one level, so give only one")
@@ -79,12 +127,22 @@ def solve(
     )
     refuse_if(output == STDIN and (as_json or gif or ask), "-o -", "it cannot go with --json, --gif or --ask")
 
-    destination = None if no_image else replace(options.destination(output, names, ".solved.png"), gif=gif)
-    correction = None
-    if board is not None:
-        with ending_on_error(board):
-            correction = board_text(board, top_first)
-        destination = destination and replace(destination, spare=(Path(board),))
+    destination = None
+    if not no_image:
+        destination = destination_of(output, names, "solved", tuple(Format), format)
+        refuse_if(
+            destination.piped and destination.format in (Format.PNG, Format.JPG) and layout is Layout.PAGES,
+            "-o -",
+            "standard output holds one file, and pages are several; add --format pdf",
+        )
+        refuse_if(
+            report and destination.file and os.path.realpath(report) == os.path.realpath(destination.file),
+            "--report",
+            "-o has that name too",
+        )
+        gif = gif and destination.format is not Format.GIF
+        spare = tuple(Path(name) for name in (board, since) if name)
+        destination = replace(destination, gif=gif, spare=spare)
     settings = Settings(
         solve=True,
         rules=rules,
@@ -94,14 +152,23 @@ def solve(
         extra_tubes=extra_tubes or int(bool(extra_capacity)),
         extra_capacity=extra_capacity,
         hint=hint,
+        layout=layout,
         gif=gif,
-        correction=correction,
+        speed=speed,
     )
     run = Run(names, settings, destination, as_json, recursive, jobs, force, report, watch)
+    if board is not None:
+        with run.needing(board):
+            run.settings = replace(run.settings, correction=board_text(board, top_first))
+    if since is not None:
+        from watersort.pipeline.earlier import earlier_plan
+
+        with run.needing(since):
+            run.settings = replace(run.settings, since=earlier_plan(source_of(since), settings))
     if ask:
         from watersort.cli.ask import guide_through
 
-        guide_through(run.gather()[0], settings)
+        guide_through(run.gather()[0], run.settings)
     elif watch:
         run.watching()
     else:

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from io import BytesIO
 from itertools import count, takewhile
 from pathlib import Path
 
@@ -30,13 +31,18 @@ def standard_input() -> bytes:
     return "\n".join(lines).encode()
 
 
+def source_of(name: str) -> Path | BytesIO:
+    return BytesIO(standard_input()) if name == STDIN else Path(name)
+
+
+def text_in(source: Path | BytesIO) -> str:
+    with open_input(source) if isinstance(source, Path) else source as file:
+        return decode_text(read_stream(file))
+
+
 def board_text(name: str, top_first: bool) -> str:
     """The text of a board, checked, so that its faults are told under its own name."""
-    if name == STDIN:
-        text = decode_text(standard_input())
-    else:
-        with open_input(Path(name)) as file:
-            text = decode_text(read_stream(file))
+    text = text_in(source_of(name))
     parse_board(text, top_first=top_first)
     return text
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass, fields, replace
 
 from watersort.formats.serial import Json, board_to_json, cell_to_json, plan_to_json
 from watersort.puzzle.board import Board
-from watersort.puzzle.errors import Reason
+from watersort.puzzle.errors import Reason, UnreadableError
 from watersort.puzzle.plan import Plan, Status
 from watersort.puzzle.reading import Reading
+from watersort.puzzle.recovery import Recovery
 
 FAILURES = (Status.ERROR, Status.UNREADABLE)
 DEAD_ENDS = (Status.UNSOLVABLE, Status.UNDECIDED)
@@ -25,10 +26,14 @@ class Result:
     reason: Reason | None = None
     size: tuple[int, int] | None = None
     """The picture's width and height."""
+    recovery: Recovery | None = None
+    """Where the board stands against an earlier plan for its level."""
+    rest_of: Plan | None = None
+    """That earlier plan, if `plan` is what is left of it."""
     images: tuple[str, ...] = ()
     """The files that the picture was written to; most take one."""
-    png: bytes | None = None
-    """The picture, if it was asked for as data."""
+    piped: bytes | None = None
+    """The picture's file, if it was asked for as data."""
     gif: str | None = None
     skipped: bool = False
     thumbnail: bytes | None = None
@@ -42,6 +47,23 @@ class Result:
     def guess(self) -> Board | None:
         """The board of a refused picture, if any tubes were found."""
         return self.reading.board if self.reason and self.reading and self.reading.board.tubes else None
+
+    @property
+    def back_to(self) -> Plan | None:
+        """For a lost level: the position to undo to, and the way on from there."""
+        return self.recovery.back_to if self.recovery else None
+
+    @property
+    def done(self) -> int:
+        """How many pours came before those of `plan`, whose numbers go on from there."""
+        return self.recovery.done if self.recovery and self.rest_of else 0
+
+    def trusted_board(self) -> Board:
+        """The board that was read, or else the refusal is raised."""
+        if self.board:
+            return self.board
+        assert self.reading and self.reason
+        raise UnreadableError(self.message, self.reading, self.reason)
 
     def without_picture(self) -> "Result":
         """A copy that is cheap to keep, and to send from a worker."""
@@ -62,6 +84,9 @@ class Result:
             "reason": self.reason,
             "guess": self.guess and board_to_json(self.guess),
             "doubts": self.reading and self.guess and [*map(cell_to_json, self.reading.doubts)],
+            "since": self.recovery
+            and {key: getattr(self.recovery, key) for key in ("on_plan", "done", "undo")},
+            "back_to": self.back_to and plan_to_json(self.back_to),
             "gif": self.gif,
             "skipped": self.skipped,
         }

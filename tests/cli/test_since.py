@@ -1,0 +1,139 @@
+"""`--since`, and the library's `recover` beside it."""
+
+import io
+import shutil
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import watersort
+from tests.commands import files_in, lines, run
+from tests.released.surface import STORED
+from tests.samples import BOARD, SHOT
+from watersort import Plan, format_board, parse_board
+
+# A single pour off its plan can lose it.
+LEVEL = parse_board("red green red\nblue green blue\nblue green red\n0 0 0\n")
+
+
+@pytest.fixture
+def plan():
+    Path("start.txt").write_text(format_board(LEVEL))
+    return watersort.solve(LEVEL)
+
+
+def since(start, board, *options):
+    Path("now.txt").write_text(format_board(board))
+    return lines("solve", "now.txt", "--since", start, *options)[0]
+
+
+def slips(plan, status):
+    """The pours followed, and the position, for each single pour off the plan that leads to this status."""
+    path = [plan.board.after(plan.pours[:done]) for done in range(len(plan.pours) + 1)]
+    for done, board in enumerate(path):
+        for now in (board.after([pour]) for pour in board.legal_pours()):
+            if now not in path and watersort.solve(now).status == status:
+                yield done, now
+
+
+@pytest.mark.parametrize("start", ["start.txt", "start.solved.png"])
+def test_on_the_plan_the_rest_of_it_is_given(start, plan):
+    (first,) = lines("solve", "start.txt")
+    for _ in range(2):  # the second time, there is a sheet of it
+        line = since(start, LEVEL.after(plan.pours[:3]))
+        assert line["since"] == {"on_plan": True, "done": 3, "undo": 0}
+        assert (line["moves"], line["back_to"]) == (first["moves"][3:], None)
+    assert first["since"] is None
+    shown = run("solve", "now.txt", "--since", start).stdout
+    assert f"   4. {plan.pours[3].source:>2} → " in shown
+    assert "   3. " not in shown
+
+
+def test_a_later_sheet_still_counts_from_the_start_and_is_not_overwritten(plan):
+    since("start.txt", LEVEL.after(plan.pours[:2]))
+    sheet = Path("now.solved.png").read_bytes()
+    line = since("now.solved.png", LEVEL.after(plan.pours[:4]))
+    assert (line["since"]["done"], line["image"]) == (4, "now.txt.solved.png")
+    assert "would overwrite an input" in since("now.solved.png", LEVEL, "-o", "now.solved.png")["message"]
+    assert Path("now.solved.png").read_bytes() == sheet
+
+
+def test_a_screenshot_is_compared_with_a_board_that_has_other_names():
+    (line,) = lines("solve", "shot.png", "--since", SHOT.with_suffix(".txt"))
+    assert line["since"] == {"on_plan": True, "done": 0, "undo": 0}
+    assert all(tube["box"] for tube in line["board"]["tubes"])
+    plan = watersort.solve(watersort.read(SHOT))
+    assert since("shot.png", plan.board.after(plan.pours[:5]), "--no-image")["since"]["done"] == 5
+
+
+def test_off_the_plan_there_is_a_new_one(plan):
+    _, now = next(slips(plan, "solved"))
+    line = since("start.txt", now)
+    assert (line["status"], line["since"]["on_plan"], line["since"]["undo"]) == ("solved", False, 0)
+    assert now.after(Plan.from_json(line).pours).is_solved
+
+
+def test_a_lost_level_gets_the_pours_to_undo_and_their_picture(plan):
+    done, now = next(slips(plan, "unsolvable"))
+    line = since("start.txt", now)
+    assert (line["status"], line["since"]) == ("unsolvable", {"on_plan": False, "done": done, "undo": 1})
+    back_to = Plan.from_json(line["back_to"])
+    assert (back_to.board, back_to.status) == (LEVEL.after(plan.pours[:done]), "solved")
+    preface = watersort.Preface("Undo 1 pour", line["message"])
+    expected = next(watersort.render(back_to, preface=preface))
+    with Image.open(line["image"]) as sheet:
+        assert sheet.tobytes() == Image.open(io.BytesIO(expected)).tobytes()
+    result = run("solve", "now.txt", "--since", "start.txt", "--no-image")
+    assert (result.exit_code, "Undo 1 pour, and go on from here" in result.stdout) == (3, True)
+
+
+def test_another_level_is_said_to_be_one_and_is_planned_afresh(plan):
+    line = since("start.txt", parse_board(BOARD))
+    assert (line["status"], line["since"], len(line["moves"])) == ("solved", None, 7)
+    assert "another level" in line["message"]
+    with pytest.raises(watersort.OtherLevelError):
+        watersort.recover(plan, "now.txt")
+
+
+def test_a_sheet_keeps_the_options_that_it_was_made_with(plan):
+    (first,) = lines("solve", "start.txt", "--extra-tubes", 1, "--whole-pours", "--rules", "drain")
+    plan = Plan.from_json(first)
+    line = since("start.solved.png", plan.board.after(plan.pours[:1]))
+    assert (line["moves"], line["extra_tubes"], line["board"]["whole_pours"]) == (first["moves"][1:], 1, True)
+    assert "has drain rules" in since("start.solved.png", LEVEL, "--rules", "water")["message"]
+
+
+def test_a_sheet_of_the_first_release_is_a_start():
+    shutil.copy(STORED / "hidden.txt", "hidden.txt")
+    (line,) = lines("solve", "hidden.txt", "--since", STORED / "hidden.sheet.png", "--no-image")
+    assert (line["status"], line["since"]["on_plan"]) == ("partial", True)
+
+
+@pytest.mark.parametrize(
+    ("start", "cause"), [("gone.png", "no such file"), ("a.jpg", "only a whole PNG"), ("menu.png", "")]
+)
+def test_a_start_that_cannot_be_used_is_told_under_its_own_name(start, cause, here):
+    run("solve", "board.txt", "-o", "a.jpg")
+    Image.new("RGB", (300, 500), "navy").save("menu.png")
+    before = files_in(here)
+    (line,) = lines("solve", "board.txt", "--since", start)
+    assert (line["status"], line["message"].startswith(f"{start}: ")) == ("error", True)
+    assert cause in line["message"]
+    assert (run("solve", "board.txt", "--since", start).exit_code, files_in(here)) == (1, before)
+
+
+def test_the_library_takes_a_start_of_any_kind(plan):
+    run("solve", "start.txt")
+    sheet, now = Path("start.solved.png"), LEVEL.after(plan.pours[:2])
+    with sheet.open("rb") as file:
+        for start in plan, LEVEL, watersort.read("start.txt"), "start.txt", sheet, sheet.read_bytes(), file:
+            recovery = watersort.recover(start, now)
+            assert (recovery.on_plan, recovery.done, recovery.plan.pours) == (True, 2, plan.pours[2:])
+
+
+def test_the_guide_can_take_up_a_level_from_a_later_position(plan):
+    Path("now.txt").write_text(format_board(next(slips(plan, "unsolvable"))[1]))
+    result = run("solve", "now.txt", "--since", "start.txt", "--ask", "--no-image", stdin="back\n")
+    assert "undo 1 pour there, then type back" in result.stderr
+    assert (result.exit_code, "the fewest possible" in result.stdout) == (0, True)
