@@ -14,11 +14,12 @@ __version__ = "0.1.0"
 
 _MODULES = {
     "pipeline.reading": ("correct", "read"),
+    "pipeline.drawing": ("render",),
     "pipeline.earlier": ("recover",),
     "puzzle.board": ("HIDDEN", "Board", "Box", "Cell", "IllegalPourError", "Pour", "Rules", "Tube"),
     "puzzle.errors": ("InputError", "OtherLevelError", "Reason", "UnreadableError", "WatersortError"),
     "solver": ("Advice", "Answer", "Guide", "Next", "Question", "solve"),
-    "overlay": ("animate", "annotate", "draw_position", "explain", "render", "scene"),
+    "overlay": ("animate", "annotate", "draw_position", "explain", "scene"),
     "puzzle.plan": ("Plan", "Status"),
     "puzzle.reading": ("Reading",),
     "puzzle.recovery": ("Recovery",),
@@ -36,8 +37,8 @@ if TYPE_CHECKING:
     from watersort.overlay import annotate as annotate
     from watersort.overlay import draw_position as draw_position
     from watersort.overlay import explain as explain
-    from watersort.overlay import render as render
     from watersort.overlay import scene as scene
+    from watersort.pipeline.drawing import render as render
     from watersort.pipeline.earlier import recover as recover
     from watersort.pipeline.reading import correct as correct
     from watersort.pipeline.reading import read as read

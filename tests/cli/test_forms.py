@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+import watersort
 from tests.commands import files_in, lines, run
 from tests.samples import BOARD, SHOT
 
@@ -37,6 +38,13 @@ def test_each_format_is_written_known_as_an_output_and_removed_when_stale(format
     Path("in/a.txt").write_text(FINISHED)
     run("solve", "in")
     assert files_in(Path("in")) == ["a.solved.png", "a.txt", f"plan.{format.upper()}"]
+
+
+@pytest.mark.parametrize("format", ["png", "jpg", "gif"])
+def test_the_librarys_files_are_not_taken_for_screenshots(format):
+    plan = watersort.solve(watersort.parse_board(FINISHED))
+    Path(f"a.{format}").write_bytes(next(watersort.render(plan, format=format)))
+    assert "watersort drew this picture" in lines("solve", f"a.{format}")[0]["message"]
 
 
 def test_any_format_can_be_piped_out():

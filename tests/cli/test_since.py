@@ -59,6 +59,15 @@ def test_a_later_sheet_still_counts_from_the_start_and_is_not_overwritten(plan):
     assert Path("now.solved.png").read_bytes() == sheet
 
 
+@pytest.mark.parametrize("options", [("--format", "pdf"), ("-o", "start.solved.jpg")])
+def test_the_start_stays_when_the_new_position_has_its_inputs_name(options, plan):
+    (first,) = lines("solve", "start.txt", "--layout", "pages")
+    Path("start.txt").write_text(format_board(LEVEL.after(plan.pours[:2])))
+    (line,) = lines("solve", "start.txt", "--since", "start.solved.png", *options)
+    assert line["since"]["done"] == 2
+    assert all(Path(image).exists() for image in first["images"])
+
+
 def test_a_screenshot_is_compared_with_a_board_that_has_other_names():
     (line,) = lines("solve", "shot.png", "--since", SHOT.with_suffix(".txt"))
     assert line["since"] == {"on_plan": True, "done": 0, "undo": 0}
@@ -127,7 +136,8 @@ def test_the_library_takes_a_start_of_any_kind(plan):
     run("solve", "start.txt")
     sheet, now = Path("start.solved.png"), LEVEL.after(plan.pours[:2])
     with sheet.open("rb") as file:
-        for start in plan, LEVEL, watersort.read("start.txt"), "start.txt", sheet, sheet.read_bytes(), file:
+        sheets = sheet, sheet.read_bytes(), file, next(watersort.render(plan, layout="card"))
+        for start in plan, LEVEL, watersort.read("start.txt"), "start.txt", *sheets:
             recovery = watersort.recover(start, now)
             assert (recovery.on_plan, recovery.done, recovery.plan.pours) == (True, 2, plan.pours[2:])
 

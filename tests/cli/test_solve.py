@@ -83,6 +83,7 @@ def test_exit_statuses(texts, statuses, code):
         "- -",
         "- --board -",
         "- --since -",
+        "board.txt --since=",
         "board.txt -o a.pdf --format gif",
         "board.txt -o a.html --report ./a.html",
         "board.txt -o - --layout pages",
@@ -244,3 +245,19 @@ def test_a_full_disk_under_standard_output_is_told():
     with Path("/dev/full").open("w") as full:
         done = run_apart("read", "board.txt", stdout=full)
     assert (done.returncode, done.stderr) == (1, "watersort: stopped: no space left on device\n")
+
+
+def test_a_file_with_no_command_is_told_which_to_use():
+    result = run("shot.png", "--json")
+    assert (result.exit_code, "watersort solve shot.png --json" in " ".join(result.stderr.split())) == (
+        2,
+        True,
+    )
+
+
+def test_a_recording_is_pointed_to_review():
+    Path("game.mp4").write_bytes(b"\0\0\0\x18ftypmp42")
+    Path("shot.png").rename("shot.mov")
+    recording, picture = lines("solve", "game.mp4", "shot.mov", "--no-image")
+    assert (recording["status"], picture["status"]) == ("error", "solved")
+    assert "watersort review" in recording["message"]

@@ -13,6 +13,7 @@ from watersort.formats.textboard import may_be_board
 PICTURE_SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".avif", ".heic", ".heif", ".bmp", ".gif", ".tif", ".tiff"}
 )
+VIDEO_SUFFIXES = frozenset({".mp4", ".m4v", ".mov", ".webm", ".mkv"})
 # What systems keep beside users' files, and the names of downloads and transfers that are under way.
 LITTER = re.compile(
     r"\._.*|\.DS_Store|Thumbs\.db|ehthumbs\.db|desktop\.ini|Icon\r|__MACOSX|@eaDir|\$RECYCLE\.BIN"
@@ -41,12 +42,17 @@ def gather(names: Sequence[str], *, recursive: bool, stdin: bytes = b"") -> tupl
             jobs += found or [Job(name, Path(name), problem=_nothing_in(name, recursive))]
         elif name in strays and len(strays) < len(set(names)):
             left_out.append(name)
-        elif is_output(Path(name)):
-            problem = "watersort drew this picture; give it the game's own screenshot"
-            jobs.append(Job(name, Path(name), problem=problem))
         else:
-            jobs.append(Job(name, Path(name)))
+            jobs.append(Job(name, Path(name), problem=_mistaken_for_input(Path(name))))
     return jobs, left_out
+
+
+def _mistaken_for_input(path: Path) -> str | None:
+    if is_output(path):
+        return "watersort drew this picture; give it the game's own screenshot"
+    if path.suffix.lower() in VIDEO_SUFFIXES and (head := head_of(path)) and not picture_format(head):
+        return "this is a recording, not a picture: give it to `watersort review`"
+    return None
 
 
 def is_folder(name: str) -> bool:

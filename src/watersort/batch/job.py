@@ -23,6 +23,8 @@ class Job:
     image: Path | None = None
     piped: Format | None = None
     """Its image is not written, but comes back in its result, in this format."""
+    spare: tuple[Path, ...] = ()
+    """Files besides its input that the run reads. They are never removed."""
     force: bool = False
     """Do it even if its image is up to date."""
     thumbnail: bool = False

@@ -36,9 +36,12 @@ class Destination:
     def assign(self, jobs: Sequence[Job]) -> list[Job]:
         """The jobs, each with an image that is no input and no other job's."""
         # To draw a picture again replaces its further parts too, and the run may be reading one of those.
-        inputs = identities([*(job.source for job in jobs), *self.spare, *map(_first_part, self.spare)])
+        spare = (*self.spare, *map(first_part, self.spare))
+        inputs = identities([*(job.source for job in jobs), *spare])
         taken: dict[str, str | None] = {}
-        return [job if job.problem else self._assign(job, inputs, taken) for job in jobs]
+        return [
+            job if job.problem else self._assign(replace(job, spare=spare), inputs, taken) for job in jobs
+        ]
 
     def _assign(self, job: Job, inputs: set[tuple[int, int]], taken: dict[str, str | None]) -> Job:
         def outputs(image: Path) -> list[Path]:
@@ -111,5 +114,5 @@ def later_parts(image: Path) -> Iterator[Path]:
     return (image.with_suffix(f".{number}{image.suffix}") for number in count(2))
 
 
-def _first_part(path: Path) -> Path:
+def first_part(path: Path) -> Path:
     return Path(re.sub(r"\.\d+(?=\.\w+$)", "", os.path.realpath(path)))

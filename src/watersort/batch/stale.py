@@ -19,12 +19,12 @@ def parts_of(image: Path, source: Path | bytes) -> list[Path]:
 
     def is_part(path: Path) -> bool:
         origin = origin_in(path)
-        return origin is not None and origin.path in owners and not is_first_part(path)
+        return origin is not None and origin.path in owners and not is_own_sheet(path)
 
     return list(takewhile(is_part, later_parts(image)))
 
 
-def is_first_part(path: Path) -> bool:
+def is_own_sheet(path: Path) -> bool:
     """Whether this is a sheet in its own right, whatever its name suggests."""
     return "key" in read_stamp(path)
 

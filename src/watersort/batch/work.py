@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 from watersort import __version__
 from watersort.batch.job import Job
 from watersort.batch.marks import Origin, head_of, is_output, origin_in, source_from
-from watersort.batch.outputs import gif_beside, later_parts
-from watersort.batch.stale import is_first_part, outdated, parts_of
+from watersort.batch.outputs import first_part, gif_beside, identities, later_parts
+from watersort.batch.stale import is_own_sheet, outdated, parts_of
 from watersort.batch.writing import remove, write_all
 from watersort.formats.files import picture_format
 from watersort.formats.forms import Format
@@ -43,7 +43,10 @@ def do_job(job: Job, settings: Settings) -> Result:
     except Exception as error:
         result = Result(job.name, Status.ERROR, f"watersort failed on this file, which is a bug: {error!r}")
     if job.image and not result.skipped:
-        remove(outdated(job.source, job.image))
+        spare = identities(job.spare)
+        remove(
+            old for old in outdated(job.source, job.image) if not identities([old, first_part(old)]) & spare
+        )
     return result.without_picture()
 
 
@@ -122,7 +125,7 @@ def _files(
     contents = drawn(Format(image.suffix))
     first, files = next(contents), 1
     for path, data in zip(later_parts(image), contents, strict=False):
-        if os.path.lexists(path) and (not is_output(path) or is_first_part(path)):
+        if os.path.lexists(path) and (not is_output(path) or is_own_sheet(path)):
             raise InputError(f"the picture goes on in {path}, which exists; move it, or give -o another name")
         files += 1
         yield path, _with_stamp(data, result, origin, source=source)
@@ -132,8 +135,6 @@ def _files(
 
 def _with_stamp(data: bytes, result: Result, origin: Origin, **facts: object) -> bytes:
     """A PNG holds the plan that the player will follow, from its very start, for a later `--since`."""
-    if picture_format(data) != "PNG":
-        return data
     return stamped(data, result.rest_of or result.back_to or result.plan, made=str(origin), **facts)
 
 

@@ -116,6 +116,8 @@ def solve(
         "it cannot go with -o, --format or --gif",
     )
     refuse_if(board is not None and not single, "--board", "it corrects one screenshot, so give only one")
+    for option, name in ("--board", board), ("--since", since):
+        refuse_if(name == "", option, "give the name of a file")
     refuse_if([*names, board, since].count(STDIN) > 1, "-", "standard input cannot be read twice")
     refuse_if(watch and not all(map(is_folder, names)), "--watch", "give only folders that exist")
     refuse_if(report and report.suffix.lower() not in (".html", ".htm"), "--report", "give a .html name")

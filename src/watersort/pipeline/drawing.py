@@ -2,10 +2,45 @@
 
 from collections.abc import Iterator
 
-from watersort.formats.forms import Format, Preface
+from watersort.formats.forms import Format, Layout, Preface
 from watersort.pipeline.result import Result
+from watersort.pipeline.stamp import MARK, stamped
 from watersort.pipeline.steps import Settings
+from watersort.puzzle.plan import Plan
+from watersort.puzzle.reading import Reading
 from watersort.puzzle.wording import undo_heading
+
+
+def render(
+    plan: Plan,
+    reading: Reading | None = None,
+    *,
+    format: Format | str = Format.PNG,
+    layout: Layout | str = Layout.STRIP,
+    speed: float = 1,
+    hint: int | None = None,
+    spoil: bool = True,
+    preface: Preface | None = None,
+) -> Iterator[bytes]:
+    """The content of each of the plan's files. Only pages, and a long strip, of PNG or JPEG take several.
+
+    Each is marked, so that it is never taken for a screenshot, and a PNG holds the plan, for `recover`.
+    `hint` shows only that many pours. Without `spoil` nothing shows how many there are.
+    """
+    from watersort import overlay
+
+    files = overlay.render(
+        plan,
+        reading,
+        format=format,
+        layout=layout,
+        speed=speed,
+        hint=hint,
+        spoil=spoil,
+        preface=preface,
+        comment=MARK,
+    )
+    return (stamped(data, plan) for data in files)
 
 
 def has_picture(result: Result, settings: Settings) -> bool:

@@ -30,8 +30,8 @@ def recover(
 ) -> Recovery:
     """Whether `now` is on the plan of `start`, off it but solvable, or lost, and what to do about it.
 
-    Each is a board, a reading, or anything that `read` takes. `start` may also be a plan, or the PNG sheet
-    that the command wrote; those keep their own `rules`. Raises OtherLevelError if `now` is another level.
+    Each is a board, a reading, or anything that `read` takes. `start` may also be a plan, or its PNG sheet;
+    those keep their own `rules`. Raises OtherLevelError if `now` is another level.
     """
     from watersort import solver
 

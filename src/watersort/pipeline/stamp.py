@@ -11,7 +11,7 @@ from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 
-from watersort.formats.files import open_input
+from watersort.formats.files import open_input, picture_format
 from watersort.formats.serial import Json, plan_from_json, plan_to_json
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.plan import Plan
@@ -25,15 +25,17 @@ CHUNK_START = f"tEXt{MARK}\0".encode()
 MAX_STAMP_BYTES = 1_000_000
 
 
-def stamped(png: bytes, plan: Plan | None, **facts: object) -> bytes:
-    """The PNG with a text chunk straight after its header, where it is found without decoding."""
+def stamped(data: bytes, plan: Plan | None, **facts: object) -> bytes:
+    """A PNG gets a text chunk straight after its header, where it is found without decoding."""
+    if picture_format(data) != "PNG":
+        return data
     stored = None
     if plan:  # in the shape that was released: "pours" for "moves", and an array in "reveals"
         stored = plan_to_json(plan) | {"reveals": plan.reveals}
         stored["pours"] = stored.pop("moves")
     chunk = CHUNK_START + json.dumps(facts | {"plan": stored}, separators=(",", ":")).encode()
     framed = (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4)
-    return png[:PNG_HEADER_BYTES] + framed + png[PNG_HEADER_BYTES:]
+    return data[:PNG_HEADER_BYTES] + framed + data[PNG_HEADER_BYTES:]
 
 
 def read_stamp(image: Path | bytes) -> Json:
