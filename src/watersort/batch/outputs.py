@@ -36,7 +36,7 @@ class Destination:
     def assign(self, jobs: Sequence[Job]) -> list[Job]:
         """The jobs, each with an image that is no input and no other job's."""
         # To draw a picture again replaces its further parts too, and the run may be reading one of those.
-        spare = (*self.spare, *map(first_part, self.spare))
+        spare = (*self.spare, *(first_part(Path(os.path.realpath(path))) for path in self.spare))
         inputs = identities([*(job.source for job in jobs), *spare])
         taken: dict[str, str | None] = {}
         return [
@@ -109,10 +109,14 @@ def gif_beside(image: Path) -> Path:
     return image.with_suffix(".gif")
 
 
-def later_parts(image: Path) -> Iterator[Path]:
+def part_name(image: Path, number: int) -> Path:
     """Where a picture goes on that takes several files: a.solved.2.png, a.solved.3.png and so on."""
-    return (image.with_suffix(f".{number}{image.suffix}") for number in count(2))
+    return image.with_suffix(f".{number}{image.suffix}")
+
+
+def later_parts(image: Path) -> Iterator[Path]:
+    return (part_name(image, number) for number in count(2))
 
 
 def first_part(path: Path) -> Path:
-    return Path(re.sub(r"\.\d+(?=\.\w+$)", "", os.path.realpath(path)))
+    return Path(re.sub(r"\.\d+(?=\.\w+$)", "", str(path)))

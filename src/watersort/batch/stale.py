@@ -19,12 +19,18 @@ def parts_of(image: Path, source: Path | bytes) -> list[Path]:
 
     def is_part(path: Path) -> bool:
         origin = origin_in(path)
-        return origin is not None and origin.path in owners and not is_own_sheet(path)
+        return origin is not None and origin.path in owners and not _is_own_sheet(path)
 
     return list(takewhile(is_part, later_parts(image)))
 
 
-def is_own_sheet(path: Path) -> bool:
+def check_part_is_free(path: Path) -> None:
+    """Raises InputError unless a picture may go on in this file."""
+    if os.path.lexists(path) and (not is_output(path) or _is_own_sheet(path)):
+        raise InputError(f"the picture goes on in {path}, which exists; move it, or give -o another name")
+
+
+def _is_own_sheet(path: Path) -> bool:
     """Whether this is a sheet in its own right, whatever its name suggests."""
     return "key" in read_stamp(path)
 

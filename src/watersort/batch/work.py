@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -12,9 +11,9 @@ from typing import TYPE_CHECKING
 
 from watersort import __version__
 from watersort.batch.job import Job
-from watersort.batch.marks import Origin, head_of, is_output, origin_in, source_from
+from watersort.batch.marks import Origin, head_of, origin_in, source_from
 from watersort.batch.outputs import first_part, gif_beside, identities, later_parts
-from watersort.batch.stale import is_own_sheet, outdated, parts_of
+from watersort.batch.stale import check_part_is_free, outdated, parts_of
 from watersort.batch.writing import remove, write_all
 from watersort.formats.files import picture_format
 from watersort.formats.forms import Format
@@ -125,8 +124,7 @@ def _files(
     contents = drawn(Format(image.suffix))
     first, files = next(contents), 1
     for path, data in zip(later_parts(image), contents, strict=False):
-        if os.path.lexists(path) and (not is_output(path) or is_own_sheet(path)):
-            raise InputError(f"the picture goes on in {path}, which exists; move it, or give -o another name")
+        check_part_is_free(path)
         files += 1
         yield path, _with_stamp(data, result, origin, source=source)
     facts = {"source": source, "key": key, "files": files, "size": result.size}

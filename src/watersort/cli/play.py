@@ -7,7 +7,7 @@ import typer
 
 from watersort.batch.summary import Exit, printable
 from watersort.cli import options
-from watersort.cli.options import flag, refuse_if
+from watersort.cli.options import refuse_if
 from watersort.cli.terminal import ending_on_error, note, say
 
 
@@ -23,22 +23,21 @@ def play(
     ] = None,
     levels: Annotated[int, typer.Option(min=1, metavar="N", help="Go on when the next level appears.")] = 1,
     rules: options.RulesOption = None,
-    whole_pours: Annotated[
-        bool, flag("--whole-pours", help="Never pour a run that does not fit whole.")
-    ] = False,
-    time_limit: Annotated[float, typer.Option(min=0, metavar="SECONDS", help="For each search.")] = 10,
+    whole_pours: options.WholePours = False,
+    time_limit: options.TimeLimit = 10,
     wait: Annotated[
         float,
         typer.Option(
-            min=1, metavar="SECONDS", help="For an advert to end, a level to appear, or you to restart."
+            min=1,
+            callback=options.a_number,
+            metavar="SECONDS",
+            help="For an advert to end, a level to appear, or you to restart.",
         ),
     ] = 60,
 ) -> None:
     """Play the level on an Android phone, through the adb program on the PATH."""
     point = re.fullmatch(r"\s*([0-9]{1,5})\s*,\s*([0-9]{1,5})\s*", restart_at or "")
     refuse_if(restart_at is not None and not point, "--restart-at", "give two whole numbers, such as 540,180")
-    refuse_if(not time_limit >= 0, "--time-limit", "give a number of seconds")
-    refuse_if(not wait >= 1, "--wait", "give a number of seconds")
 
     from watersort.follow.autoplay import Autoplay, DeadEndError
     from watersort.follow.coach import Coach

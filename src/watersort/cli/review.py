@@ -2,25 +2,30 @@
 
 from __future__ import annotations
 
+import glob
 import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from watersort.batch.marks import MARK, is_foreign_picture
-from watersort.batch.outputs import identities
+from watersort.batch.job import STDIN, Job
+from watersort.batch.marks import source_from
+from watersort.batch.outputs import first_part, part_name
+from watersort.batch.stale import check_part_is_free
 from watersort.batch.summary import Exit, printable
-from watersort.batch.writing import write_whole
+from watersort.batch.writing import remove, write_whole
 from watersort.cli import options, show
+from watersort.cli.destination import destination_of
 from watersort.cli.options import flag, refuse_if
 from watersort.cli.terminal import note, say
+from watersort.formats.forms import Format
 from watersort.pipeline.result import Result
+from watersort.pipeline.stamp import MARK, read_stamp, stamped
 from watersort.puzzle.errors import InputError, Reason, WatersortError
 from watersort.puzzle.plan import Status
 
@@ -36,27 +41,28 @@ def review(
         bool, flag("--json", help="Print one JSON line for each level, and nothing else.")
     ] = False,
     rules: options.RulesOption = None,
-    time_limit: Annotated[float, typer.Option(min=0, metavar="SECONDS", help="For each search.")] = 10,
+    time_limit: options.TimeLimit = 10,
     output: Annotated[
-        Path | None,
+        str | None,
         typer.Option(
             "-o",
             "--output",
             metavar="PATH",
             help="The picture's file (.png) or folder. Default: beside the video.",
+            rich_help_panel=options.PICTURE,
         ),
     ] = None,
-    no_image: Annotated[bool, flag("--no-image", help="Write no picture.")] = False,
+    no_image: options.NoImage = False,
 ) -> None:
     """List the pours made in a screen recording, and draw the one that lost the level."""
-    refuse_if(not time_limit >= 0, "--time-limit", "give a number of seconds")
-    refuse_if(no_image and output, "--no-image", "it cannot go with -o")
-    refuse_if(output and identities([output]) & identities([Path(video)]), "-o", "that is the video")
+    refuse_if(no_image and output is not None, "--no-image", "it cannot go with -o")
+    first_image = None if no_image else _image_path(video, output)
 
     from watersort.follow.review import NoBoardError, review
 
     # Nothing is printed until the end, so that a damaged file gives an error and not half a review.
     lines: list[Callable[[], None]] = []
+    images: list[str] = []
     failed = False
     try:
         with _progress() as on_progress:
@@ -65,10 +71,11 @@ def review(
             ):
                 image = None
                 try:
-                    image = None if no_image else _draw(level, _image_path(Path(video), output, number))
+                    image = _draw(level, Path(video), first_image, number) if first_image else None
                 except InputError as error:
                     note(printable(f"{video}: {error}"))
                     failed = True
+                images += [image] if image else []
                 level = level.without_picture()
                 shown = partial(print, json.dumps(level.to_json(video, image)))
                 lines.append(shown if as_json else partial(_show, level, number, image))
@@ -80,30 +87,41 @@ def review(
         else:
             note(show.verdict(result))
         raise typer.Exit(Exit.FAILED) from None
+    if first_image:
+        remove(set(_drawn_for(Path(video), first_image)) - set(map(Path, images)))
     for line in lines:
         line()
     raise typer.Exit(Exit.FAILED if failed else Exit.FINE)
 
 
-def _image_path(video: Path, output: Path | None, number: int) -> Path:
-    """NAME.review.png, and NAME.review.2.png for the second level. A user's own picture is passed over."""
-    ending = ".png" if number == 1 else f".{number}.png"
-    if output and output.suffix.lower() == ".png" and not output.is_dir():
-        return output.with_suffix(ending)
-    paths = ((output or video.parent) / f"{name}.review{ending}" for name in _names(video))
-    return next(path for path in paths if not is_foreign_picture(path))
+def _image_path(video: str, output: str | None) -> Path:
+    """That of the first level. The next has NAME.review.2.png, and so on."""
+    refuse_if(output == STDIN, "-o -", "there may be several pictures, so give a file or a folder")
+    (job,) = destination_of(output, [video], "review", (Format.PNG,)).assign([Job(video, Path(video))])
+    refuse_if(job.problem, "-o", "that is the video")
+    assert job.image
+    return job.image
 
 
-def _names(video: Path) -> Iterator[str]:
-    yield from (video.stem, video.name)
-    yield from (f"{video.name}.{number}" for number in count(2))
+def _draw(level: Review, video: Path, first: Path, number: int) -> str | None:
+    path, source = first if number == 1 else part_name(first, number), source_from(first.parent, video)
+    if not (picture := level.picture(comment=MARK)):
+        return None
+    if path != first:
+        check_part_is_free(path)
+    write_whole(path, stamped(picture, level.instead, source=source))
+    return str(path)
 
 
-def _draw(level: Review, path: Path) -> str | None:
-    picture = level.picture(comment=MARK)
-    if picture:
-        write_whole(path, picture)
-    return str(path) if picture else None
+def _drawn_for(video: Path, first: Path) -> Iterator[Path]:
+    """The pictures of this run and of earlier ones, when the video may have had other levels."""
+    source = source_from(first.parent, video)
+    paths = first.parent.glob(f"{glob.escape(first.stem)}*{first.suffix}")
+    return (
+        path
+        for path in paths
+        if first in (path, first_part(path)) and read_stamp(path).get("source") == source
+    )
 
 
 def _show(level: Review, number: int, image: str | None) -> None:
