@@ -14,6 +14,7 @@ __version__ = "0.1.0"
 
 _MODULES = {
     "pipeline.reading": ("correct", "read"),
+    "follow.review": ("Review", "review"),
     "pipeline.drawing": ("render",),
     "pipeline.earlier": ("recover",),
     "puzzle.board": ("HIDDEN", "Board", "Box", "Cell", "IllegalPourError", "Pour", "Rules", "Tube"),
@@ -28,6 +29,8 @@ _MODULES = {
 }
 
 if TYPE_CHECKING:
+    from watersort.follow.review import Review as Review
+    from watersort.follow.review import review as review
     from watersort.formats.forms import Format as Format
     from watersort.formats.forms import Layout as Layout
     from watersort.formats.forms import Preface as Preface

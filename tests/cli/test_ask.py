@@ -152,6 +152,9 @@ def test_a_saved_level_goes_on_where_it_was_or_from_its_start():
         ("fix 1 red", "no answer 1"),
         ("undo", "nothing to undo"),
         ("gone.png", "no such file"),
+        ("back", "no pours were to be undone"),
+        ("poured 1 5", "such as: poured"),
+        ("poured 1>2", "tube 1"),
     ],
 )
 def test_a_slip_is_refused(asking, line, message):
@@ -162,6 +165,21 @@ def test_a_slip_is_refused(asking, line, message):
 def test_an_extra_tube_can_be_taken(asking):
     for line, capacity in ("tube", 4), ("tube 1", 1):
         assert [tube.capacity for tube in replied(asking, line).board.tubes] == [4] * 6 + [capacity]
+
+
+@pytest.mark.parametrize("line", ["poured 2>5", "poured 2 → 5,", "Poured 2 to 5"])
+def test_other_pours_than_those_advised_can_be_told(asking, line):
+    assert replied(asking, line).board.tubes[4].layers == ("green",)
+
+
+def test_a_typed_board_stands_for_a_screenshot_but_the_guides_own_sheet_does_not(asking):
+    Path("now.txt").write_text(
+        HIDDEN_LEVEL.replace("? green\n", "red 0\n").replace("0 0 0 0", "green 0 0 0", 1)
+    )
+    assert replied(asking, "now.txt").board.tubes[1].layers == ("?", "?", "red")
+    run("solve", "now.txt")
+    with pytest.raises(InputError, match="watersort drew this picture"):
+        replied(asking, "now.solved.png")
 
 
 def test_a_dropped_screenshot_is_matched_to_the_level():

@@ -27,6 +27,7 @@ def test_each_lost_level_gets_a_picture_which_goes_when_the_video_no_longer_lose
     record(*lost(LEVEL), *lost(OTHER))
     images = [line["image"] for line in lines("review", "game.gif")]
     assert images == ["game.review.png", "game.review.2.png"]
+    assert [level.attempt.lost_at for level in watersort.review("game.gif")] == [1, 1]
     assert "watersort drew this picture" in lines("solve", images[1])[0]["message"]
     record(LEVEL, LEVEL.after(watersort.solve(LEVEL).pours[:1]))
     assert [line["image"] for line in lines("review", "game.gif")] == [None]

@@ -95,6 +95,8 @@ def test_a_lost_level_gets_the_pours_to_undo_and_their_picture(plan):
         assert sheet.tobytes() == Image.open(io.BytesIO(expected)).tobytes()
     result = run("solve", "now.txt", "--since", "start.txt", "--no-image")
     assert (result.exit_code, "Undo 1 pour, and go on from here" in result.stdout) == (3, True)
+    assert "add --since" not in result.stdout
+    assert "add --since" in run("solve", "now.txt", "--no-image").stdout
 
 
 def test_another_level_is_said_to_be_one_and_is_planned_afresh(plan):

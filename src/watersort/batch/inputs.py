@@ -43,11 +43,12 @@ def gather(names: Sequence[str], *, recursive: bool, stdin: bytes = b"") -> tupl
         elif name in strays and len(strays) < len(set(names)):
             left_out.append(name)
         else:
-            jobs.append(Job(name, Path(name), problem=_mistaken_for_input(Path(name))))
+            jobs.append(Job(name, Path(name), problem=mistaken_for_input(Path(name))))
     return jobs, left_out
 
 
-def _mistaken_for_input(path: Path) -> str | None:
+def mistaken_for_input(path: Path) -> str | None:
+    """What to tell a user who names this file, if it only looks like an input."""
     if is_output(path):
         return "watersort drew this picture; give it the game's own screenshot"
     if path.suffix.lower() in VIDEO_SUFFIXES and (head := head_of(path)) and not picture_format(head):

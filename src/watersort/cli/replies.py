@@ -10,7 +10,8 @@ from pathlib import Path
 
 import watersort
 from watersort import HIDDEN, Guide, InputError, Question
-from watersort.batch.inputs import PICTURE_SUFFIXES
+from watersort.batch.inputs import PICTURE_SUFFIXES, mistaken_for_input
+from watersort.formats.files import has_text_suffix
 from watersort.formats.spelling import match_colour, spelt_out
 from watersort.formats.typed.words import cell_of, cell_word, is_empty
 from watersort.formats.vocabulary import SHADES, is_colour_name
@@ -21,29 +22,40 @@ HELP = """\
   new [NAME]    a colour that has not shown before; also: 2 new
   red ? blue    all that is in a tube that has opened, bottom first; or: empty
   carried N     the last pour took N hidden units along, as happens in some games
-  PICTURE       the path of a fresh screenshot, at any time
+  poured 1>4    you made these pours instead of those shown; also: poured 1>4 2>5
+  PICTURE       the path of a fresh screenshot or typed board, at any time
   undo          take back the last answer
   answers       list the answers so far
   fix N ANSWER  correct answer N, and keep the later ones
   restart       the level was restarted
+  back          you undid the pours that you were told to
   tube [UNITS]  you took an extra empty tube, before making the pours shown
   save [FILE]   write the level, with all that was learnt, as a text board
   quit"""
 
 _NUMBER = re.compile(r"[0-9]{1,3}")
+_POUR = re.compile(r"([0-9]{1,3}) *(?:-?>|→|-|to) *([0-9]{1,3})[, ]*")
 _COUNT_FIRST = re.compile(r"(?P<units>\d{1,3}) *[x*]? +(?:units? +)?(?:of +)?(?P<colour>.+)")
 _COUNT_LAST = re.compile(r"(?P<colour>.+?),? +[x*]? *(?P<units>\d{1,3})")
 
 
 def replied(guide: Guide, line: str) -> Guide:
     """The guide after this line. Raises WatersortError if it makes no sense or cannot be true."""
-    if picture := _picture(line):
-        return guide.see(watersort.read(picture, rules=guide.board.rules).board)
+    if path := _dropped_file(line):
+        if problem := mistaken_for_input(path):
+            raise InputError(problem)
+        return guide.see(watersort.read(path, rules=guide.board.rules).board)
     match line.casefold().split():
         case ["undo"]:
             return guide.undo()
         case ["restart"]:
             return guide.restart()
+        case ["back"] if "back" not in guide.board.colours:
+            raise InputError("no pours were to be undone; to take back an answer, type undo")
+        case ["poured", *words] if words and not _POUR.sub("", text := " ".join(words)):
+            return guide.poured((int(source), int(target)) for source, target in _POUR.findall(text))
+        case ["poured", *_]:
+            raise InputError("give each pour's two tubes, such as: poured 1>4 2>5")
         case ["tube"]:
             return guide.add_tube()
         case ["tube", units] if _NUMBER.fullmatch(units):
@@ -125,11 +137,11 @@ def _colour(guide: Guide, text: str) -> str | None:
     raise InputError(f"{text!r} is not on the board.{meant} For a new colour, type: new {text}")
 
 
-def _picture(line: str) -> Path | None:
+def _dropped_file(line: str) -> Path | None:
     """A terminal quotes or escapes the path of a file that is dropped on it."""
     spellings = [line, line.strip("\"'")]
     with suppress(ValueError):
         spellings.append(" ".join(shlex.split(line)))
     paths = [Path(os.path.expanduser(name)) for name in spellings if "\0" not in name]  # noqa: PTH111 (never raises)
-    pictures = [path for path in paths if path.suffix.lower() in PICTURE_SUFFIXES]
-    return next(filter(os.path.exists, pictures), pictures[0] if pictures else None)
+    files = [path for path in paths if path.suffix.lower() in PICTURE_SUFFIXES or has_text_suffix(path)]
+    return next(filter(os.path.exists, files), files[0] if files else None)

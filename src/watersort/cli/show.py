@@ -45,6 +45,8 @@ def in_full(result: Result, hint: int | None, titled: bool) -> None:
         pours(result.back_to, hint)
     (note if result.status in FAILURES else say)(verdict(result))
     written(result)
+    if result.status is Status.UNSOLVABLE and not (result.recovery or titled):
+        say("To learn how far to undo, add --since with the level's first screenshot, board or sheet")
     if result.plan and result.plan.extra_tube_helps:
         say(f"For the plan with one more tube, solve it {_one_more_tube(result)}")
     elif result.status is Status.PARTIAL and not titled:
