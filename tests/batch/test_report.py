@@ -35,3 +35,9 @@ def test_a_report_that_cannot_be_written_is_an_error(put):
     result = run("solve", "a.txt", "--no-image", "--report", "a.txt/report.html")
     assert result.exit_code == 1
     assert "cannot write a.txt/report.html" in result.stderr
+
+
+def test_an_earlier_report_is_not_told_as_left_out(put):
+    put("in/a.txt")
+    run("solve", "in", "--no-image", "--report", "in/report.html")
+    assert "report.html" not in run("solve", "in", "--no-image").stdout

@@ -89,7 +89,8 @@ def test_a_lost_level_gets_the_pours_to_undo_and_their_picture(plan):
     assert (line["status"], line["since"]) == ("unsolvable", {"on_plan": False, "done": done, "undo": 1})
     back_to = Plan.from_json(line["back_to"])
     assert (back_to.board, back_to.status) == (LEVEL.after(plan.pours[:done]), "solved")
-    preface = watersort.Preface("Undo 1 pour", line["message"])
+    (slip,) = (pour for pour in back_to.board.legal_pours() if back_to.board.after([pour]) == now)
+    preface = watersort.Preface("Undo 1 pour", line["message"], slip)
     expected = next(watersort.render(back_to, preface=preface))
     with Image.open(line["image"]) as sheet:
         assert sheet.tobytes() == Image.open(io.BytesIO(expected)).tobytes()

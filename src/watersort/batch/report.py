@@ -13,6 +13,7 @@ from watersort.batch.marks import source_from
 from watersort.batch.summary import Summary, printable, verdict_word
 from watersort.batch.writing import write_whole
 from watersort.pipeline.result import DEAD_ENDS, FAILURES, Result
+from watersort.pipeline.stamp import MARK
 from watersort.puzzle.plan import Status
 
 
@@ -27,6 +28,7 @@ def write_report(path: Path, summary: Summary) -> None:
     page = Template(files(__package__).joinpath("report.html").read_text("utf-8"))
     choice = '<label><input type="radio" name="show" value="{}">{} ({})</label>'
     text = page.substitute(
+        mark=MARK,
         headline=summary.headline,
         choices="\n".join(choice.format(title, title, len(results)) for title, results in groups.items()),
         cards="\n".join(_card(result, title, path.parent) for title in groups for result in groups[title]),

@@ -8,6 +8,7 @@ from watersort.pipeline.stamp import MARK, stamped
 from watersort.pipeline.steps import Settings
 from watersort.puzzle.plan import Plan
 from watersort.puzzle.reading import Reading
+from watersort.puzzle.recovery import Recovery
 from watersort.puzzle.wording import undo_heading
 
 
@@ -60,9 +61,6 @@ def picture_files(
         if format is Format.PNG:
             return iter([overlay.encode_png(picture)])
         return iter([overlay.encode(picture, "JPEG", quality=92, subsampling=0, comment=comment)])
-    preface = None
-    if result.recovery and result.back_to:
-        preface = Preface(undo_heading(result.recovery).capitalize(), result.message)
     return overlay.render(
         result.back_to or result.plan,
         result.reading,
@@ -71,7 +69,14 @@ def picture_files(
         speed=settings.speed,
         hint=settings.hint,
         done=result.done,
-        preface=preface,
+        preface=_undo_preface(result.recovery) if result.recovery and result.back_to else None,
         comment=comment,
         split=split,
     )
+
+
+def _undo_preface(recovery: Recovery) -> Preface:
+    """The pour that lost the level is shown too, if it is known."""
+    undo, strayed = recovery.undo or 0, recovery.strayed
+    mistake = strayed[-undo] if 0 < undo <= len(strayed) else None
+    return Preface(undo_heading(recovery).capitalize(), recovery.plan.message, mistake)
