@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 SERVE = (sys.executable, "-m", "watersort", "serve", "--no-browser")
 SCREENS = {
-    "phone": {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True},
+    "phone": {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True},
     "desktop": {"viewport": {"width": 1280, "height": 800}},
 }
 

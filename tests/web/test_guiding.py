@@ -1,45 +1,55 @@
 """The page in Chromium, leading a player through a level with hidden layers."""
 
-from dataclasses import replace
+import json
+import re
 from functools import cache
 from random import Random
 
+import pytest
 from playwright.sync_api import expect
 
 import watersort
-from tests.solver.hidden.game import CARRIES, Game, play
+from tests.solver.hidden.game import CARRIES, JOINS, Game, play
 from tests.web.serving import png
 from tests.web.visiting import (
     PLAIN,
+    advance,
     choose,
+    double_tap,
     download,
+    drop,
     file,
-    fixture,
     headline,
+    in_sight,
+    layers_of,
     layers_shown,
     on_desktop,
     on_phone,
+    open_text,
+    pattern,
     pour_shown,
+    tap,
+    tell,
 )
 from tools.generator import screenshot
+
+LEVEL = (
+    "red blue green yellow/blue green yellow red/green yellow red blue/yellow red pink green/"
+    "pink purple pink purple/purple pink blue purple/0 0 0 0/0 0 0 0"
+)
+# Under each top is one more unit of its colour.
+CARRYING = "green blue red red/red green blue blue/blue red green green/0 0 0 0/0 0 0 0"
 
 
 def start(page, game):
     choose(page, file("hidden.txt", watersort.format_board(game.view())))
-    expect(headline(page)).to_have_text("Uncover a hidden layer")
-
-
-def tell(page, act):
-    """Do something that the guide answers, and wait until the page shows that answer."""
-    with page.expect_response("**/api/guide"):
-        act()
-    expect(page.locator(".controls")).to_have_attribute("aria-busy", "false")
+    expect(headline(page)).to_have_text("Uncover a hidden layer first")
 
 
 def pour_all(page, game):
     while page.locator("#pour").count():
         game.pour(*pour_shown(page))
-        page.click("#next")
+        advance(page, 1)
 
 
 def answer(page, colour, units):
@@ -72,6 +82,7 @@ def level_that_needs_a_restart():
     raise AssertionError("the guide never had to restart")
 
 
+@on_phone
 def test_a_hidden_level_is_played_to_the_end_through_a_restart(page):
     game, restarts = Game(level_that_needs_a_restart()), 0
     start(page, game)
@@ -79,26 +90,27 @@ def test_a_hidden_level_is_played_to_the_end_through_a_restart(page):
         pour_all(page, game)
         if page.locator("#question").count():
             answer(page, *game.top(tube_asked(page)))
-        elif page.locator("#restarted").count():
+        elif page.locator("#restarted, #undone").count():
             learnt = layers_shown(page)
             page.reload()
-            expect(headline(page)).to_have_text("Restart the level")
+            expect(headline(page)).to_contain_text("A dead end")
             assert layers_shown(page) == learnt
             game.restart()
-            tell(page, lambda: page.click("#restarted"))
+            tap(page, "#restart")
             restarts += 1
             assert str(layers_shown(page)).count("?") < watersort.format_board(game.view()).count("?")
         else:
             break
     assert game.is_won and restarts
     expect(headline(page)).to_contain_text("the fewest possible")
-    assert download(page, "#save-text").path().read_text() == watersort.format_board(game.level)
+    saved = watersort.parse_board(download(page, "#save-text").path().read_text())
+    assert layers_of(saved) == layers_of(game.level)
 
 
 @on_phone
-def test_an_answer_survives_a_reload_and_is_undone_and_an_impossible_one_is_refused(page):
+def test_an_answer_survives_a_reload_and_is_corrected_and_an_impossible_one_is_refused(page):
     choose(page, file("hidden.txt", "? ? red\n? ? blue\n? ? green\nyellow yellow yellow\n0 0 0\n0 0 0"))
-    expect(headline(page)).to_have_text("Uncover a hidden layer")
+    expect(headline(page)).to_have_text("Uncover a hidden layer first")
     page.keyboard.press("End")
     tube, before = tube_asked(page), layers_shown(page)
     expect(page.locator("#question h2")).to_have_text(f"What appeared in tube {tube}?")
@@ -112,9 +124,10 @@ def test_an_answer_survives_a_reload_and_is_undone_and_an_impossible_one_is_refu
     page.reload()
     expect(page.locator("#counter")).to_contain_text("pour 1 of")
     assert layers_shown(page)[tube - 1] == ["?", "green"]
-    tell(page, lambda: page.click("#undo"))
+    page.click("#undo")
     expect(page.locator("#question h2")).to_have_text(f"What appeared in tube {tube}?")
-    assert layers_shown(page) == before
+    answer(page, "blue", 1)
+    assert layers_shown(page)[tube - 1] == ["?", "blue"]
 
 
 @on_desktop
@@ -129,42 +142,6 @@ def test_hidden_units_that_poured_along_are_reported(page):
     expect(page.locator("#question h2")).to_have_text(f"What appeared in tube {tube}?")
 
 
-def test_a_fresh_screenshot_answers_and_another_level_is_refused(page, monkeypatch):
-    game = Game(watersort.parse_board("0 0 0 0\nb c a a\nd a b c\nc d d b\nb a c d\n0 0 0 0"))
-
-    def deal(rng, traits, names):
-        names = dict(zip("abcd?", [*names, "?"], strict=True))
-        tubes = (replace(tube, layers=tuple(map(names.get, tube.layers))) for tube in game.view().tubes)
-        return watersort.Board(tuple(tubes))
-
-    def shot():
-        return file("game.png", png(screenshot(13, **PLAIN | {"tubes": 6, "hidden": True}).picture))
-
-    monkeypatch.setattr("tools.generator.levels.deal", deal)
-    choose(page, shot())
-    expect(headline(page)).to_have_text("Uncover a hidden layer")
-    pour_all(page, game)
-    tell(page, lambda: choose(page, shot(), button="#fresh"))
-    expect(page.locator("#counter")).to_contain_text("pour 1 of")
-    shown = [[name == "?" for name in layers] for layers in layers_shown(page)]
-    assert shown == [[name == "?" for name in tube.layers] for tube in game.view().tubes]
-
-    tell(page, lambda: choose(page, fixture("level.png"), button="#fresh"))
-    expect(page.locator("#trouble")).to_contain_text("does not fit the level")
-    page.get_by_role("button", name="Open it as a new level").click()
-    expect(headline(page)).to_contain_text("the fewest possible")
-
-
-@on_desktop
-def test_a_lost_attempt_can_go_on_with_an_extra_tube(page):
-    choose(page, file("hidden.txt", "? ? red\n? ? blue\n? ? green"))
-    expect(headline(page)).to_have_text("A dead end")
-    tell(page, lambda: page.click("#extra-tube"))
-    assert pour_shown(page)[1] == 4
-    tell(page, lambda: page.click("#undo"))
-    assert len(layers_shown(page)) == 3
-
-
 @on_phone
 def test_a_pour_that_some_games_need_repeated_says_so_at_its_turn(page):
     text = "blue ? red\n? blue blue\n0 0 0"
@@ -174,7 +151,7 @@ def test_a_pour_that_some_games_need_repeated_says_so_at_its_turn(page):
     for number in range(1, len(plan.pours) + 1):
         expect(page.locator("#counter")).to_contain_text(f"pour {number} of")
         assert ("repeat this pour" in page.inner_text("#counter")) == (number in plan.repeats)
-        page.click("#next")
+        advance(page, 1)
 
 
 @on_desktop
@@ -184,3 +161,144 @@ def test_a_plan_that_rests_on_a_guess_says_so(page):
     expect(page.locator(".verdict")).to_contain_text("only if each hidden unit has the colour")
     page.keyboard.press("End")
     expect(page.locator(".pour")).to_have_text("Finished, if the guess held")
+
+
+def hidden_game():
+    shot = screenshot(13, **PLAIN | {"tubes": 7, "hidden": True})
+    game = Game(shot.level)
+    return game, lambda: file("game.png", png(shot.game.draw(game.view()).picture))
+
+
+def typed_game(kind=JOINS):
+    return Game(watersort.parse_board(LEVEL.replace("/", "\n")), kind)
+
+
+def agrees(page, game):
+    """Whether the page shows the game's position, with nothing wrong in what it claims to know."""
+    tubes = list(zip(layers_shown(page), game.tubes, strict=True))
+    return all(len(a) == len(b) and all(x in ("?", y) for x, y in zip(a, b, strict=True)) for a, b in tubes)
+
+
+def answer_wrongly(page, game):
+    """With a colour that the counts allow, and that is on top of no tube."""
+    tops = {tube[-1] for tube in game.tubes if tube}
+    page.click("#appeared-new")
+    names = page.locator("#dialog .colour").all_inner_texts()
+    page.click("#close")
+    answer(page, next(name for name in names if name not in tops), 1)
+
+
+@on_phone
+def test_an_earlier_answer_is_corrected_in_place_and_the_later_ones_stay(page):
+    game = typed_game()
+    start(page, game)
+    pour_all(page, game)
+    right = game.top(tube_asked(page))
+    assert in_sight(page, "#question") and in_sight(page, "#restart")
+    answer_wrongly(page, game)
+    for _ in range(2):
+        pour_all(page, game)
+        answer(page, *game.top(tube_asked(page)))
+    assert not agrees(page, game)
+
+    for _ in range(3):
+        page.press("#undo", "Enter")
+    expect(page.locator("#given")).to_contain_text("Answer 1 of 3")
+    answer(page, *right)
+    assert agrees(page, game)
+    page.click("#answers")
+    expect(page.locator("#dialog li")).to_have_count(3)
+
+
+@on_desktop
+def test_a_true_screenshot_overrules_a_wrong_answer_and_says_what_changed(page):
+    game, shot = hidden_game()
+    choose(page, shot())
+    expect(page.locator("#arrow")).to_be_visible()
+    pour_all(page, game)
+    tube = tube_asked(page)
+    answer_wrongly(page, game)
+    tell(page, lambda: choose(page, shot(), button="#fresh"))
+    expect(page.locator("#news")).to_contain_text(re.compile(f"of tube {tube} is .*, not "))
+    assert pattern(layers_shown(page)) == pattern(layers_of(game.view()))
+
+
+@on_desktop
+@pytest.mark.parametrize("mend", ["screenshot", "answer"])
+def test_a_carry_that_was_not_reported_is_mended(page, mend):
+    game = Game(watersort.parse_board(CARRYING.replace("/", "\n")), CARRIES)
+    start(page, game)
+    pour_all(page, game)
+    top = game.top(tube_asked(page))
+    answer(page, *top)
+    assert not agrees(page, game)
+    if mend == "screenshot":
+        tell(page, lambda: drop(page, file("now.txt", watersort.format_board(game.view()))))
+    else:
+        page.click("#undo")
+        page.click("#question summary")
+        page.click("#carried-1")
+        answer(page, *top)
+    assert agrees(page, game)
+
+
+@on_phone
+def test_a_double_tap_on_a_colour_does_not_answer_the_units_too(page):
+    start(page, typed_game())
+    page.keyboard.press("End")
+    for index in (0, 2):
+        double_tap(page, page.locator(f"#appeared-{index}"))
+        expect(page.locator("#units-1")).to_be_visible()
+        expect(page.locator("#undo")).to_have_count(0)
+        page.click("#other-colour")
+
+
+@on_phone
+def test_a_saved_level_keeps_what_the_game_hides_and_says_where_it_reopens(page):
+    open_text(page, "blue ? red/? blue blue/0 0 0")
+    repeats = repeats_shown(page)
+    page.keyboard.press("Home")
+    text = download(page, "#save-text").path().read_text()
+    page.click("#home")
+    open_text(page, text)
+    expect(page.locator("#news")).to_contain_text("This is the level's first position")
+    assert repeats_shown(page) == repeats != []
+
+
+def repeats_shown(page):
+    found = []
+    while page.locator("#pour").count():
+        found += re.findall(r"\d+(?=.*repeat)", page.text_content("#counter"))[:1]
+        advance(page, 1)
+    return found
+
+
+@on_desktop
+def test_a_lost_attempt_can_go_on_with_an_extra_tube(page):
+    open_text(page, "? ? red 0/? ? ? blue/? ? ? green/yellow yellow yellow yellow/? white")
+    expect(headline(page)).to_have_text("A dead end")
+    tap(page, "#extra-tube")
+    assert pour_shown(page)[1] == 6
+    tap(page, "#undo")
+    assert len(layers_shown(page)) == 5
+
+
+@on_phone
+@pytest.mark.parametrize("given", ["contents", "screenshot"])
+def test_a_covered_tube_is_told_once_and_remembered_after_a_restart(page, given):
+    open_text(page, "red blue/red 0/? ? opens_with=red covered/0 0")
+    expect(headline(page)).to_have_text("Open a covered tube first")
+    page.keyboard.press("End")
+    expect(page.locator("#question h2")).to_have_text("What is in tube 3?")
+    if given == "contents":
+        page.locator("#question").get_by_role("button", name="blue", exact=True).click()
+        tap(page, "#contents-done")
+    else:
+        tubes = layers_shown(page)
+        tubes[2] = ["blue"]
+        tell(page, lambda: drop(page, file("now.json", json.dumps(tubes))))
+    expect(page.locator("#arrow")).to_be_visible()
+    tap(page, "#restart")
+    assert layers_shown(page) == [["red", "blue"], ["red"], ["blue"], []]
+    page.keyboard.press("End")
+    expect(page.locator(".pour")).to_have_text("Level finished")

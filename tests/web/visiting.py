@@ -1,16 +1,29 @@
 """What a player does on the page, and what they see there."""
 
+import base64
 import re
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+import watersort
 from tools.generator.__main__ import PLAIN as FIXTURE_TRAITS
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 PLAIN = FIXTURE_TRAITS | {"vessel": "box", "shading": "flat", "background": "flat"}
-DEAD_END = "red blue red blue\nblue red blue red\n"
+DEAD_END = "red blue red blue\nblue red blue red\n0\n"
+LEVEL_TEXT = (FIXTURES / "level.txt").read_text()
+LEVEL = watersort.parse_board(LEVEL_TEXT)
+PLAN = watersort.solve(LEVEL)
+POURS = len(PLAN.pours)
+FEWEST = f"{POURS} pours, the fewest possible"
+SEND_FILE = """([kind, name, type, content]) => {
+    const data = new DataTransfer();
+    data.items.add(new File([Uint8Array.from(atob(content), (byte) => byte.charCodeAt())], name, { type }));
+    const options = { clipboardData: data, dataTransfer: data, bubbles: true, cancelable: true };
+    document.body.dispatchEvent(new (kind === "paste" ? ClipboardEvent : DragEvent)(kind, options));
+}"""
 
 expect.set_options(timeout=30_000)
 on_phone = pytest.mark.parametrize("screen", ["phone"])
@@ -33,6 +46,44 @@ def choose(page, *files, button="#choose"):
     chooser.value.set_files(list(files))
 
 
+def drop(page, sent, how="drop"):
+    page.evaluate(SEND_FILE, [how, sent["name"], sent["mimeType"], base64.b64encode(sent["buffer"]).decode()])
+
+
+def open_text(page, text=LEVEL_TEXT):
+    """Open a typed board, with "/" or a new line between its tubes, and wait for the plan or the editor."""
+    choose(page, file("typed.txt", text.replace("/", "\n")))
+    expect(page.locator("#stage, .editor")).to_be_visible()
+
+
+def tell(page, act):
+    """Do something that the server answers with a plan, and wait until the page shows that answer."""
+    with page.expect_response("**/api/level"):
+        act()
+    expect(page.locator(".controls")).to_have_attribute("aria-busy", "false")
+
+
+def tap(page, selector):
+    tell(page, lambda: page.click(selector))
+
+
+def double_tap(page, locator):
+    locator.scroll_into_view_if_needed()
+    box = locator.bounding_box()
+    page.mouse.dblclick(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
+def advance(page, pours):
+    for _ in range(pours):
+        page.keyboard.press("ArrowRight")
+
+
+def fail_next_request(page):
+    page.evaluate(
+        "() => { const own = fetch; fetch = () => ((fetch = own), Promise.reject(new TypeError())) }"
+    )
+
+
 def download(page, button):
     with page.expect_download() as saving:
         page.click(button)
@@ -52,7 +103,18 @@ def pour_shown(page):
 def layers_shown(page):
     """Each tube's layers, as the board tells them to a screen reader."""
     tubes = re.findall(r"Tube \d+: (.*?)\.", page.get_attribute("#stage", "aria-label"))
-    return [[] if tube == "empty" else tube.split(", ") for tube in tubes]
+    tubes = (tube.partition(" (")[0] for tube in tubes)
+    return [[] if tube in ("empty", "covered") else tube.split(", ") for tube in tubes]
+
+
+def layers_of(board):
+    return [list(tube.layers) for tube in board.tubes]
+
+
+def pattern(layers):
+    """The layers with each colour as a number, so that boards can be compared whatever the colours' names."""
+    numbers = {"?": "?"}
+    return [[numbers.setdefault(name, len(numbers)) for name in tube] for tube in layers]
 
 
 def in_sight(page, selector):

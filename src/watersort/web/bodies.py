@@ -3,10 +3,12 @@
 import base64
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, NonNegativeInt
 
-from watersort import Box, InputError, Reading
+from watersort import Box, Cell, InputError, Next, Reading, Rules
+from watersort.formats.forms import Format, Layout
 from watersort.formats.picture import load_picture
+from watersort.formats.savedlevel import SavedLevel
 from watersort.formats.serial import Json, board_from_json
 
 DATA_URL = "data:image/jpeg;base64,"
@@ -26,18 +28,70 @@ class SolveRequest(BoardRequest):
 
 
 class Report(BaseModel):
-    """What the player tells a guide. Each kind is the `Guide` method of that name."""
+    """What the player tells a guide. docs/page.md says which fields each kind takes."""
 
-    kind: Literal["answer", "carried", "see", "restart", "add_tube", "undo"]
+    kind: Literal[
+        "answer", "opened", "carried", "amend", "see", "restart", "undone",
+        "add_tube", "remove_tube", "rules", "correct", "undo", "again",
+    ]  # fmt: skip
     colour: str | None = None
     units: int = 1
+    layers: list[str | None] | None = None
+    carried: int = 0
+    answer: int = 0
     board: Json | None = None
+    same: bool = False
+    capacity: int | None = None
+    rules: Rules | None = None
+    whole_pours: bool | None = None
 
 
 class GuideRequest(BaseModel):
     state: Json
     report: Report | None = None
     background: Background | None = None
+
+
+class HeldGuide(BaseModel):
+    state: Json
+    next: Next
+    known: NonNegativeInt = 0
+    back_to: Json | None = None
+    undo: int | None = None
+    left: Json | None = None
+
+
+class HeldPlan(BaseModel, extra="allow"):
+    """What `/api/level` gave, back from the page."""
+
+    guide: HeldGuide | None = None
+
+
+class HeldLevel(BaseModel):
+    plan: HeldPlan | None = None
+    step: NonNegativeInt = 0
+    whole_pours: bool = False
+
+
+class SavedNotes(BaseModel):
+    """What a saved text board says besides its tubes."""
+
+    added: tuple[int, ...] = ()
+    veiled: tuple[tuple[int, int], ...] = ()
+    made: tuple[tuple[int, int], ...] = ()
+    is_first: bool = False
+
+
+class LevelRequest(HeldLevel):
+    """Either a `board` to start from, or the `plan` in hand."""
+
+    board: Json | None = None
+    saved: SavedNotes = SavedNotes()
+    report: Report | None = None
+
+    def saved_level(self) -> SavedLevel:
+        notes, veiled = self.saved, frozenset(Cell(*cell) for cell in self.saved.veiled)
+        return SavedLevel(board_from_json(self.board), notes.added, veiled, notes.made, notes.is_first)
 
 
 class SentReading(BoardRequest):
@@ -62,7 +116,15 @@ class SentReading(BoardRequest):
         return Reading(board, picture, cells)
 
 
-class SheetRequest(BaseModel):
+class FramesRequest(BaseModel):
     plan: Json
     reading: SentReading | None = None
+    back_to: Json | None = None
+
+
+class SheetRequest(FramesRequest):
     hint: int | None = None
+    spoil: bool = True
+    format: Format = Format.PNG
+    layout: Layout = Layout.STRIP
+    speed: float = 1

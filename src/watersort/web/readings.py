@@ -7,7 +7,9 @@ from math import ceil, prod, sqrt
 
 from watersort import Box, Reading
 from watersort.formats.names import to_hex
+from watersort.formats.savedlevel import parse_level
 from watersort.formats.serial import Json, board_to_json
+from watersort.formats.textboard import decode_text
 from watersort.overlay import encode
 from watersort.overlay.paint.theme import background_of
 from watersort.pipeline.steps import Settings, look
@@ -20,14 +22,20 @@ JPEG_QUALITY = 90
 SHARP_PIXELS = 1_500_000
 
 
-def read(upload: bytes, is_text: bool) -> Json:
-    """A refused picture is answered with the reader's best guess."""
-    seen = look(io.BytesIO(upload) if is_text else upload, Settings())
+def read(upload: bytes, is_text: bool = False, top_first: bool = False) -> Json:
+    """A refused picture is answered with the reader's best guess, and a tilted one is straightened."""
+    seen = look(io.BytesIO(upload) if is_text else upload, Settings(top_first=top_first))
+    assert seen.reading
+    reading = _to_json(seen.reading.upright)
+    if not seen.size:
+        saved = parse_level(decode_text(upload), top_first=top_first)
+        notes = {name: value for name, value in vars(saved).items() if name != "board"}
+        reading["saved"] = notes | {"veiled": sorted(saved.veiled)}
     return {
         "status": seen.status,
         "message": seen.reason and seen.message,
         "reason": seen.reason,
-        "reading": seen.reading and _to_json(seen.reading),
+        "reading": reading,
     }
 
 

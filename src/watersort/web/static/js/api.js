@@ -1,9 +1,15 @@
 // The server's routes. A failure is an Error whose message is written for the player.
 
-async function request(route, options) {
+/** The server's limits, the colours that it can name, and the forms in which it can give a plan. */
+export const setup = {};
+
+/** The colour of text on each "#rrggbb" that the server has mentioned. */
+export const inks = {};
+
+export async function request(address, options) {
   let response;
   try {
-    response = await fetch(`api/${route}`, options);
+    response = await fetch(address, options);
   } catch (error) {
     if (error.name === "AbortError") throw error;
     throw new Error("The server does not answer. Check that “watersort serve” is still running.");
@@ -12,28 +18,35 @@ async function request(route, options) {
   return response;
 }
 
-function post(route, body, signal) {
-  const headers = { "content-type": "application/json" };
-  return request(route, { method: "POST", headers, body: JSON.stringify(body), signal });
+async function answerIn(response) {
+  const answer = await response.json();
+  Object.assign(inks, answer.inks);
+  return answer;
 }
 
-/** The server's limits, and the colours that it can name. */
-export const setup = {};
+function post(route, body, signal) {
+  const headers = { "content-type": "application/json" };
+  return request(`api/${route}`, { method: "POST", headers, body: JSON.stringify(body), signal });
+}
 
 export async function loadSetup() {
-  Object.assign(setup, await (await request("setup")).json());
+  Object.assign(setup, await answerIn(await request("api/setup")));
 }
 
 /** A route's answer. Bad input is an answer too, with the status "error". */
-export const ask = async (route, body, signal) => (await post(route, body, signal)).json();
+export const ask = async (route, body, signal) => answerIn(await post(route, body, signal));
 
-export async function read(file, signal) {
+/** The same, for a route that takes a file. */
+export const send = async (route, file, signal) =>
+  answerIn(await request(`api/${route}`, { method: "POST", body: file, signal }));
+
+export async function read(file, signal, { topFirst = false } = {}) {
   if (file.size > setup.max_upload_bytes) {
     const [size, limit] = [file.size, setup.max_upload_bytes].map((bytes) => Math.ceil(bytes / 1e6));
     return { status: "error", message: `the file is too large: ${size} MB; the limit is ${limit} MB` };
   }
   try {
-    return await (await request("read", { method: "POST", body: file, signal })).json();
+    return await send(`read?${new URLSearchParams({ name: file.name, top_first: topFirst })}`, file, signal);
   } catch (error) {
     // To `fetch`, a file that cannot be opened is just like a server that is down.
     if (await file.arrayBuffer().catch(() => null)) throw error;
@@ -41,11 +54,12 @@ export async function read(file, signal) {
   }
 }
 
-export async function download(route, body, fileName) {
+/** Save a route's answer as a file named `stem`, with the suffix that the server gives it. */
+export async function download(route, body, stem) {
   const response = await post(route, body);
-  if (response.headers.get("content-type") === "application/json")
-    throw new Error((await response.json()).message);
-  const link = Object.assign(document.createElement("a"), { download: fileName });
+  const suffix = response.headers.get("content-disposition")?.match(/(\..*)"/)[1];
+  if (!suffix) throw new Error((await response.json()).message);
+  const link = Object.assign(document.createElement("a"), { download: stem + suffix });
   link.href = URL.createObjectURL(await response.blob());
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);

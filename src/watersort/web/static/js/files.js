@@ -12,7 +12,9 @@ export function chooseFiles(onfiles, { multiple = false } = {}) {
   input.click();
 }
 
-/** Call `onfiles` with whatever is dropped or pasted on the page. Pasted lines of text are a text board. */
+export const textFile = (text, name = "Pasted board") => new File([text], name, { type: "text/plain" });
+
+/** Call `onfiles` with whatever is dropped or pasted on the page. Pasted text is a typed board. */
 export function receiveFiles(onfiles) {
   const highlight = (on) => document.body.classList.toggle("dragging", on);
   addEventListener("dragover", (event) => {
@@ -26,10 +28,12 @@ export function receiveFiles(onfiles) {
     if (event.dataTransfer.files.length) onfiles([...event.dataTransfer.files]);
     else notify("That is not a file. Save the picture first, or copy and paste it.");
   });
-  addEventListener("paste", ({ clipboardData }) => {
+  addEventListener("paste", ({ clipboardData, target }) => {
     const text = clipboardData.getData("text/plain").trim();
     if (clipboardData.files.length) onfiles([...clipboardData.files]);
-    else if (text.includes("\n")) onfiles([new File([text], "Pasted board", { type: "text/plain" })]);
+    else if (target.closest?.("textarea, input[type=number]")) return;
+    // A word or an address is no board, but what is left when a picture's link is copied.
+    else if (/[\s,;|]/.test(text)) onfiles([textFile(text)]);
     else notify("The clipboard holds no picture. Copy the screenshot itself, then paste again.");
   });
 }

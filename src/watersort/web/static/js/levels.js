@@ -1,173 +1,261 @@
-// A level's life: read, planned, corrected, guided. Views call these, and are redrawn through `watch`.
+// The model of a level. Views read a level's fields, and change them only through these functions.
 //
-// A level has a `name`, and gains a `reading` (or an `error`), a `board` and its `plan`. While it is being
-// edited it has a `draft`, and a `refusal` if the reader sent it there.
+//   name, dropped, touched   what the list shows
+//   reading, or error        the file as the server read it; `text` is a typed one that it could not read
+//   plan                     the server's last answer: the pours, their verdict, and the guide, which holds the
+//                            level's first position and all that is known of it
+//   step                     where the player is: how many of the plan's pours are made
+//   spoil                    what they may see, if they chose that for this level
+//   revising                 the index of the earlier answer that is open for correction
+//   draft, cursor, edits     the board in the editor, its chosen cell, and its undo and redo stacks
+//   refusal, reason          why the level went to the editor
+//
+// The page knows no rules. To change anything but its place, it sends the plan, the step and a report of what
+// happened, and is given the next plan and the step in it.
 
-import { ask, read } from "./api.js";
+import { ask, read, request, setup } from "./api.js";
 import { notify, sentence } from "./dom.js";
-import { draftOf } from "./draft.js";
-import { MAX_LEVELS, add, levels, remove, save, setStep, settings } from "./store.js";
+import { draftOf, upgradeDraft } from "./editor/draft.js";
+import { MAX_LEVELS, add, levels, remove, save, savePlace, settings } from "./store.js";
+import { busyWith, cancel, changed, clearTrouble, run, troubleWith } from "./tasks.js";
 
 // As many as the server reads at once.
 const READERS = 2;
+const MAX_KEPT_TEXT_BYTES = 20_000;
+const MAX_EDITS = 300;
 
-let changed = () => {};
-export const watch = (listener) => (changed = listener);
+export const openLevel = () => levels.get(Number(location.hash.slice(1)));
 
-const tasks = new WeakMap();
-const troubles = new WeakMap();
-
-/** What the server is being asked about a level ("Reading…"), if anything. */
-export const busyWith = (level) => tasks.get(level)?.label;
-
-/** Why the last request came to nothing: `{ message, retry }`, or `{ message, file }` for a stray screenshot. */
-export const troubleWith = (level) => troubles.get(level);
-
-function cancel(level) {
-  tasks.get(level)?.controller.abort();
-  tasks.delete(level);
-  troubles.delete(level);
-}
-
-/** Run `work(signal)` as the level's one task. If the server cannot be reached, it can be tried again. */
-async function run(level, label, work) {
-  cancel(level);
-  const controller = new AbortController();
-  tasks.set(level, { label, controller });
-  // The request goes first, so that the server works while the page is redrawn.
-  const working = work(controller.signal);
-  changed(level);
-  const trouble = await working.catch((error) => ({
-    message: error.message,
-    retry: () => run(level, label, work),
-  }));
-  if (controller.signal.aborted) return;
-  tasks.delete(level);
-  if (trouble) troubles.set(level, trouble);
-  changed(level);
+function change(level, fields) {
+  Object.assign(level, { touched: Date.now() }, fields);
   save(level);
+  changed(level);
 }
 
-const newLevel = (name, fields) =>
-  add({ name, dropped: Date.now(), wholePours: settings.wholePours, extraTubes: 0, ...fields });
+// Opening and removing
+
+const newLevel = (name, fields) => add({ name, dropped: Date.now(), ...fields });
 
 /** One file opens at once. Several are listed, and read in order. */
-export function openFiles(files) {
-  if (files.length > MAX_LEVELS)
-    notify(`The page holds ${MAX_LEVELS} levels, so only the first ${MAX_LEVELS} were taken.`);
+export function openFiles(files, options) {
   const dropped = Date.now();
   const queue = files.slice(0, MAX_LEVELS).map((file) => [newLevel(file.name, { dropped }), file]);
-  const [[first]] = queue;
+  if (files.length > MAX_LEVELS)
+    notify(`The page holds ${MAX_LEVELS} levels, so only the first ${MAX_LEVELS} were taken.`);
+  location.hash = files.length === 1 ? queue[0][0].id : "";
   const reader = async () => {
-    while (queue.length) await readLevel(...queue.shift());
+    while (queue.length) await readLevel(...queue.shift(), options);
   };
   for (let count = 0; count < READERS; count++) reader();
-  location.hash = files.length === 1 ? first.id : "";
   changed();
 }
 
-async function readLevel(level, file) {
+async function readLevel(level, file, options) {
   if (!levels.has(level.id)) return;
   await run(level, "Reading…", async (signal) => {
-    const { status, message, reading } = await read(file, signal);
-    if (status === "error") level.error = message;
-    else if (status === "read") await solve(Object.assign(level, { reading, board: reading.board }));
-    else Object.assign(level, { reading, refusal: message, draft: draftOf(reading.board) });
+    const { status, message, reason, reading } = await read(file, signal, options);
+    if (status === "error") change(level, { error: message, text: await typedText(file) });
+    else if (status === "read") {
+      change(level, { reading });
+      return start(level, signal);
+    } else change(level, { reading, refusal: message, reason, ...editorOn(reading.board) });
   });
+}
+
+/** What a typed board says, if it is short enough to be put right on the page. */
+async function typedText(file) {
+  const typed = file.type.startsWith("text/") || setup.typed_suffixes.some((end) => file.name.endsWith(end));
+  const text = typed && file.size <= MAX_KEPT_TEXT_BYTES && (await file.text().catch(() => ""));
+  return text && !text.includes("\0") ? text : null;
 }
 
 export async function openExample() {
   try {
-    openFiles([new File([await (await fetch("example.png")).blob()], "Example")]);
-  } catch {
-    notify("The example could not be fetched. Check that “watersort serve” is still running.");
+    openFiles([new File([await (await request("example.png")).blob()], "Example")]);
+  } catch ({ message }) {
+    notify(message, "Try again", openExample);
   }
 }
 
-export const openBlank = () => (location.hash = newLevel("My board", { draft: draftOf(null) }).id);
+export const openBlank = () => (location.hash = newLevel("My board", editorOn(null)).id);
 
-export function forget(level) {
-  cancel(level);
-  remove(level);
+export function forget(...forgotten) {
+  for (const level of forgotten) {
+    cancel(level);
+    remove(level);
+  }
   changed();
 }
 
-/** After a reload: finish what was under way. A file that had not been read is gone. */
-export function resume() {
-  for (const level of levels.values()) {
-    if (level.plan || level.draft || level.error) continue;
-    if (level.board) solve(level);
-    else level.error = "the page was closed before this file was read; choose it again";
+export function restore(...forgotten) {
+  for (const level of forgotten) resume(add(level));
+  changed();
+}
+
+/** Finish what was under way when the page was closed. A plan from release 0.1.0 gains its guide and words. */
+export function resume(level) {
+  if (level.draft) upgradeDraft(level.draft);
+  if (level.plan && !level.plan.words) {
+    return run(level, "Opening…", async (signal) => {
+      const plan = await advise(level, null, signal);
+      const corrected = { plan: null, refusal: plan.message, draft: level.draft ?? draftOf(level.board) };
+      change(level, {
+        touched: level.dropped,
+        ...(plan.status === "error" ? corrected : { plan, step: plan.step }),
+      });
+    });
   }
+  if (level.plan || level.draft || level.error) return;
+  if (level.reading) return run(level, "Solving…", (signal) => start(level, signal));
+  level.error = "the page was closed before this file was read; choose it again";
 }
 
-export function planFor({ board, wholePours, extraTubes, reading }, signal) {
-  const options = { whole_pours: wholePours, extra_tubes: extraTubes, background: reading?.background };
-  return ask("solve", { board, ...options }, signal);
+// Planning
+
+const refused = ({ message }) => ({ message: sentence(message) });
+
+/** The server's answer to `report`. A level with no plan yet starts from the report's board, or its reading. */
+export function advise(level, report, signal) {
+  const { plan, step, reading, wholePours } = level;
+  const fresh = report ? { board: report.board } : { board: reading?.board, saved: reading?.saved };
+  const held = plan ? { plan, step, report } : fresh;
+  return ask("level", { ...held, whole_pours: wholePours ?? settings.wholePours }, signal);
 }
 
-function follow(level, plan, step = 0) {
-  level.plan = plan;
-  setStep(level, step);
+/** A board that is no level goes to the editor. */
+async function start(level, signal) {
+  const plan = await advise(level, null, signal);
+  if (plan.status !== "error") return follow(level, plan, signal);
+  change(level, { refusal: plan.message, ...editorOn(level.reading.board) });
 }
 
-/** Plan afresh, with `changes` to the board or the options. A board that is no level goes to the editor. */
-export function solve(level, changes = {}) {
-  if (!level.plan) save(level);
-  return run(level, "Solving…", async (signal) => {
-    const plan = await planFor({ ...level, ...changes }, signal);
-    if (plan.status !== "error") follow(Object.assign(level, changes), plan);
-    else if (level.plan) return { message: sentence(plan.message) };
-    else Object.assign(level, { refusal: plan.message, draft: draftOf(level.board) });
+/** Go on with this plan. On an open level it is drawn first, so that words and picture change together. */
+async function follow(level, plan, signal) {
+  if (level === openLevel()) await fetchDrawings(level, plan, signal);
+  change(level, { plan, step: plan.step, revising: null });
+}
+
+/** Tell the guide what happened in the game or, with no report, ask it again. */
+export function tell(level, report = { kind: "again" }) {
+  // A second tap must not answer a question that the player has not seen yet.
+  if (busyWith(level)) return;
+  return run(level, "Planning…", async (signal) => {
+    const plan = await advise(level, report, signal);
+    return plan.status === "error" ? refused(plan) : follow(level, plan, signal);
   });
 }
 
-const heights = (plan) => String(plan.board.tubes.map((tube) => tube.layers.length));
-const sameStart = (plan, other) => heights(plan) === heights(other);
-
-async function advise(level, report, signal) {
-  const body = { state: level.plan.guide.state, report, background: level.reading?.background };
-  const plan = await ask("guide", body, signal);
-  if (plan.status === "error") return { message: sentence(plan.message) };
-  // An undo, or a pour that took more along, leaves a question open about pours that are already made.
-  const made = report?.kind === "undo" || (report?.kind === "carried" && sameStart(plan, level.plan));
-  follow(level, plan, made && plan.guide.question ? plan.moves.length : 0);
-}
-
-/** Tell the guide what happened in the game, or with no report ask it again. */
-export const tell = (level, report) => run(level, "Planning…", (signal) => advise(level, report, signal));
-
-/** Show the guide a fresh screenshot of its level. */
-export const showGuide = (level, file) =>
+/** Find the player's place from a fresh screenshot. One of another level, after the last pour, is the next. */
+export const locate = (level, file) =>
   run(level, "Reading…", async (signal) => {
-    const { status, message, reading } = await read(file, signal);
-    if (status !== "read") return { message: sentence(message) };
-    const trouble = await advise(level, { kind: "see", board: reading.board }, signal);
-    return trouble && { ...trouble, file };
+    const seen = await read(file, signal);
+    if (seen.status === "error") return refused(seen);
+    if (seen.status !== "read") return { ...refused(seen), file };
+    const plan = await advise(level, { kind: "see", board: seen.reading.board }, signal);
+    if (plan.status !== "error") return follow(level, plan, signal);
+    return isFinished(level) ? openFiles([file]) : { ...refused(plan), file };
   });
 
-/** The level's first position, with every layer that has been learnt but without the tubes added to it. */
-export function knownBoard({ plan, board }) {
-  if (!plan?.guide) return board;
-  const { learnt } = plan.guide;
-  return { ...learnt, tubes: learnt.tubes.slice(0, learnt.tubes.length - plan.extra_tubes) };
+export const isFinished = ({ plan, step }) => plan.guide.next === "done" && step === plan.moves.length;
+
+// Drawings are large, and the server can make them again, so they are not stored.
+
+const drawings = new WeakMap();
+
+/** The `frames` of the level's plan and, at a dead end, those of the position to go `back` to. */
+export const drawingsOf = (level) => drawings.get(level.plan);
+
+async function fetchDrawings({ reading }, plan, signal) {
+  const { guide, scene, words, ...pours } = plan;
+  const drawn = await ask("frames", { plan: pours, reading, back_to: guide.back_to }, signal);
+  if (drawn.status === "error") throw new Error(sentence(drawn.message));
+  drawings.set(plan, drawn);
 }
 
+/** Have the level's plan drawn, unless it is, or that has been tried. */
+export function draw(level) {
+  if (!level.plan?.words || drawingsOf(level) || busyWith(level) || troubleWith(level)) return;
+  run(level, "Drawing…", (signal) => fetchDrawings(level, level.plan, signal));
+}
+
+// The player's place
+
+function move(level, fields) {
+  Object.assign(level, fields, { touched: Date.now() });
+  savePlace(level);
+  changed(level);
+}
+
+export function goTo(level, step) {
+  if (busyWith(level)) return;
+  clearTrouble(level);
+  move(level, { step: Math.max(0, Math.min(step, level.plan.moves.length)), revising: null });
+}
+
+export const spoilOf = (level) => level.spoil ?? settings.spoil;
+
+export const setSpoil = (level, spoil) => move(level, { spoil });
+
+/** The verdict, giving away no more than the player wants: a `tone`, an `icon`, a `title` and `details`. */
+export const wordsFor = (level, plan = level.plan) => plan.words[spoilOf(level)];
+
+/** Open the answer at `index` for correction, or with null leave the answers as they are. */
+export function revise(level, index) {
+  clearTrouble(level);
+  move(level, { revising: index });
+}
+
+export const canUndo = ({ plan, revising }) => (revising == null ? plan.guide.can_undo : revising > 0);
+
+/** The game has moved on since an answer, so that is opened for correction. Other reports are taken back. */
+export function undo(level) {
+  const { answers, last_report: last } = level.plan.guide;
+  if (!canUndo(level)) return;
+  if (level.revising == null && !["answer", "opened"].includes(last)) tell(level, { kind: "undo" });
+  else revise(level, (level.revising ?? answers.length) - 1);
+}
+
+// The editor
+
+const editorOn = (board) => ({ draft: draftOf(board), cursor: null });
+
+/** Open the editor on the first position, with all that was learnt. */
 export function edit(level) {
   cancel(level);
-  level.draft = draftOf(knownBoard(level));
-  save(level);
-  changed(level);
+  change(level, editorOn(level.plan.guide.learnt));
 }
 
-export function stopEditing(level) {
-  level.draft = level.refusal = null;
-  save(level);
-  changed(level);
+export const moveCursor = (level, cursor) => move(level, { cursor });
+
+const editsOf = (level) => ({ undo: [], redo: [], ...level.edits });
+const snapshot = ({ draft, cursor }) => structuredClone({ draft, cursor });
+const withEdit = (level) => ({ undo: [...editsOf(level).undo, snapshot(level)].slice(-MAX_EDITS), redo: [] });
+
+/** `alter` changes the draft, and may return the cell to choose next. */
+export function editDraft(level, alter) {
+  const edits = withEdit(level);
+  change(level, { edits, cursor: alter(level.draft) ?? level.cursor });
 }
 
-/** Leave the editor with this board and its plan. */
-export function adopt(level, board, plan) {
-  follow(Object.assign(level, { board, extraTubes: 0 }), plan);
-  stopEditing(level);
+/** `way` is "undo" or "redo". */
+export function retrace(level, way) {
+  const edits = editsOf(level);
+  if (!edits[way].length) return;
+  edits[way === "undo" ? "redo" : "undo"].push(snapshot(level));
+  change(level, { edits, ...edits[way].pop() });
 }
+
+/** Leave the editor. What is discarded stays on its undo stack. */
+export function discardDraft(level) {
+  const altered = JSON.stringify(level.draft) !== JSON.stringify(draftOf(level.plan.guide.learnt));
+  change(level, { edits: altered ? withEdit(level) : level.edits, draft: null });
+  if (!altered) return;
+  notify("The changes were discarded.", "Undo", () => {
+    edit(level);
+    retrace(level, "undo");
+  });
+}
+
+/** Leave the editor with the plan for its board. */
+export const adopt = (level, plan) =>
+  change(level, { plan, step: plan.step, revising: null, draft: null, edits: null, refusal: null });

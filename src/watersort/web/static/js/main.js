@@ -1,76 +1,105 @@
 // Starts the page, and shows the view that the address and the level's state call for.
 
 import { loadSetup } from "./api.js";
-import { button, html, icon, notify, show, verdict } from "./dom.js";
-import { Editor } from "./editor.js";
+import { button, closeDialog, html, icon, notify, show, verdict } from "./dom.js";
+import { Editor } from "./editor/editor.js";
 import { chooseFiles, receiveFiles } from "./files.js";
 import { Home } from "./home.js";
-import { busyWith, openFiles, resume, showGuide, watch } from "./levels.js";
-import { Player } from "./player.js";
+import { draw, drawingsOf, locate, openLevel, resume } from "./levels.js";
+import { Player } from "./player/player.js";
+import { SCREENS, openAny, openerOf } from "./screens.js";
 import { levels, load } from "./store.js";
+import { absorbDoubleTaps } from "./taps.js";
+import { busyWith, cancel, watch } from "./tasks.js";
 import { Waiting } from "./waiting.js";
 
-// Most plans come sooner than this, and so no "Reading…" flickers by first.
+// Most answers come sooner than this, and so no "Reading…" flickers by first.
 const PATIENCE_MS = 400;
 
 const main = document.getElementById("view");
 let shown = {};
+let patience;
 
-const openLevel = () => levels.get(Number(location.hash.slice(1)));
-const viewOf = (level) => (!level ? Home : level.draft ? Editor : level.plan ? Player : Waiting);
+function viewOf(level) {
+  const name = location.hash.slice(1);
+  if (!level) return Object.hasOwn(SCREENS, name) ? SCREENS[name] : Home;
+  if (level.plan && !level.plan.words) return Waiting;
+  return level.draft ? Editor : drawingsOf(level) ? Player : Waiting;
+}
 
 /** `changed` is the level that changed, if only one did. */
-function render(changed) {
+function render(changed, { atOnce = false } = {}) {
   const level = openLevel();
   const View = viewOf(level);
+  if (View === Waiting) draw(level);
   if (View === shown.View && level === shown.level) {
-    if (!level || changed === level) shown.view.update();
-    return;
-  }
-  const patience = View === Waiting && busyWith(level) && level.dropped + PATIENCE_MS - Date.now();
-  if (patience > 0) return setTimeout(render, patience);
+    patience = clearTimeout(patience);
+    main.inert = false;
+    if (!level || !changed || changed === level) shown.view.update?.();
+  } else if (View === Waiting && busyWith(level) && !atOnce) {
+    main.inert = true;
+    patience ??= setTimeout(() => render(level, { atOnce: true }), PATIENCE_MS);
+  } else enter(View, level);
+}
+
+function enter(View, level) {
+  patience = clearTimeout(patience);
   shown.view?.leave?.();
-  document.getElementById("dialog").close();
-  document.title = level ? `${level.name} · watersort` : "watersort";
-  show(document.getElementById("top"), header(level));
+  closeDialog();
+  const title = level?.name ?? View.title;
+  document.title = title ? `${title} · watersort` : "watersort";
+  show(document.getElementById("top"), header(title));
+  main.inert = false;
   shown = { View, level, view: new View(main, level) };
   scrollTo(0, 0);
-  main.focus({ preventScroll: true });
+  if (!main.contains(document.activeElement)) main.focus({ preventScroll: true });
 }
 
-function header(level) {
-  if (!level)
+function header(title) {
+  if (title === undefined)
     return html("p", { class: "brand" }, html("img", { src: "icon.svg", alt: "", width: 32 }), "watersort");
   const home = html("a", { id: "home", class: "button", href: "#" }, icon("back"), "Levels");
-  const onclick = () => chooseFiles(openFiles, { multiple: true });
-  const another = button({ id: "new", "aria-label": "New screenshot", onclick }, icon("add"), "New");
-  return [home, html("h1", {}, level.name), another];
+  const onclick = () => chooseFiles(openAny, { multiple: true });
+  const another = button({ id: "new", "aria-label": "New level", onclick }, icon("add"), "New");
+  return [home, html("h1", {}, title), another];
 }
 
-/** One screenshot, given to a level that is being guided, is taken as a fresh look at that level. */
-function take(files) {
+/** One screenshot, dropped on a level that is being played, shows where the player is in it. */
+async function take(files) {
   notify();
-  const level = openLevel();
-  if (files.length === 1 && shown.View === Player && shown.view.wantsScreenshot) showGuide(level, files[0]);
-  else openFiles(files);
+  const [file] = files;
+  if (files.length === 1 && shown.View === Player && !(await openerOf(file))) locate(shown.level, file);
+  else openAny(files);
 }
 
-try {
-  await Promise.all([loadSetup(), load()]);
+function onforeign(level, replaced) {
+  if (replaced) cancel(level);
+  render(level);
+}
+
+async function begin() {
+  try {
+    await loadSetup();
+  } catch ({ message }) {
+    const again = button({ id: "retry", class: "primary", onclick: begin }, icon("restart"), "Try again");
+    const failure = verdict("bad", "warning", "The page could not start", message);
+    return show(main, html("div", { class: "card stack alone" }, failure, again));
+  }
+  await load(onforeign);
   // The token is in a cookie by now, and should not be in a shared link or a screenshot.
   history.replaceState(null, "", location.pathname + location.hash);
-  resume();
+  const first = openLevel();
+  if (first) resume(first);
   watch(render);
   receiveFiles(take);
   addEventListener("hashchange", () => render());
   render();
-} catch (error) {
-  show(
-    main,
-    html(
-      "div",
-      { class: "card alone" },
-      verdict("bad", "warning", "The page could not start", error.message),
-    ),
-  );
+  // One by one, as the server takes only so many requests at once.
+  for (const level of [...levels.values()].reverse()) {
+    if (!busyWith(level)) await resume(level);
+    render(level);
+  }
 }
+
+absorbDoubleTaps();
+begin();

@@ -1,12 +1,16 @@
-// A level that has no plan to show: it is being read or solved, or its file was no good.
+// A level that has no plan to show: it is being read, solved or drawn, or its file was no good.
 
 import { announce, button, html, icon, sentence, show, verdict } from "./dom.js";
 import { chooseFiles } from "./files.js";
-import { busyWith, forget, openFiles, troubleWith } from "./levels.js";
-import { summary } from "./outcome.js";
+import { forget } from "./levels.js";
+import { openAny } from "./screens.js";
 import { screenshot } from "./screenshot.js";
+import { busyWith, troubleWith } from "./tasks.js";
+import { typingForm } from "./typing.js";
 
 export class Waiting {
+  #failed = false;
+
   constructor(view, level) {
     Object.assign(this, { view, level });
     this.update();
@@ -14,35 +18,35 @@ export class Waiting {
 
   update() {
     const { level } = this;
-    announce(summary(level).title);
-    show(
-      this.view,
-      html("section", { class: "card stack alone" }, level.error ? failed(level) : waiting(level)),
-    );
+    // Redrawing a failure would lose what the player is typing into it.
+    if (this.#failed && level.error) return;
+    this.#failed = Boolean(level.error);
+    const content = level.error ? failed(level) : waiting(level);
+    show(this.view, html("section", { class: "card stack alone" }, content));
+    announce(content[0].textContent);
   }
 }
 
 function failed(level) {
   const replace = (files) => {
-    openFiles(files);
+    openAny(files);
     forget(level);
   };
   const onclick = () => chooseFiles(replace, { multiple: true });
+  const title = level.text ? "This board cannot be read" : "This file cannot be used";
   return [
-    verdict("bad", "warning", "This file cannot be used", sentence(level.error)),
-    button({ id: "another", class: "primary", onclick }, icon("picture"), "Choose another"),
+    verdict("bad", "warning", title, sentence(level.error)),
+    level.text && typingForm(level.text, level.name, () => forget(level)),
+    button({ id: "another", class: !level.text && "primary", onclick }, icon("picture"), "Choose another"),
   ];
 }
 
 function waiting(level) {
-  const trouble = troubleWith(level);
-  if (trouble) {
-    const again = button(
-      { id: "retry", class: "primary", onclick: trouble.retry },
-      icon("restart"),
-      "Try again",
-    );
-    return [verdict("bad", "warning", "No answer", trouble.message), again];
+  const { message, retry } = troubleWith(level) ?? {};
+  if (message) {
+    const again =
+      retry && button({ id: "retry", class: "primary", onclick: retry }, icon("restart"), "Try again");
+    return [verdict("bad", "warning", "No answer", message), again];
   }
   const picture = level.reading?.picture && screenshot(level.reading);
   return [verdict("plain", null, busyWith(level) ?? "Waiting…"), picture];

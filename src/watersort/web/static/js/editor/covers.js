@@ -1,0 +1,56 @@
+// A special tube's keys: what covers or locks it, and what it accepts.
+
+import { freeColours } from "../colours.js";
+import { button, closeDialog, html, icon, openDialog, plural, select, toggle, upTo } from "../dom.js";
+
+/** The keys, in words that fit above a tube. */
+export const keyNotes = ({ opens_with: colour, opens_after: count, only, fixed }) =>
+  [
+    colour && `opens with ${colour}`,
+    count && `opens after ${count}`,
+    only && `only ${only}`,
+    fixed && "no way out",
+  ].filter(Boolean);
+
+export function askForKeys(editor, index) {
+  const { tubes, colours } = editor.draft;
+  const { keys } = tubes[index];
+  // A curtain's colour may be one that is itself out of sight.
+  const palette = { ...colours, ...Object.fromEntries(freeColours(colours)) };
+  const set = (key) => (value) => {
+    editor.edit((draft) => {
+      if (value) draft.tubes[index].keys[key] = value;
+      else delete draft.tubes[index].keys[key];
+      if (typeof value === "string") draft.colours[value] ??= palette[value];
+      return { tube: index, level: 0 };
+    });
+    askForKeys(editor, index);
+  };
+  const field = (key, label, none, options) =>
+    select(`key-${key}`, label, [[undefined, none], ...options], keys[key], set(key));
+  const names = Object.keys(palette).map((name) => [name, name]);
+  const counts = upTo(tubes.length - 1).map((count) => [count, plural(count, "tube")]);
+  const remove = () => {
+    closeDialog();
+    editor.edit((draft) => void draft.tubes.splice(index, 1));
+  };
+  openDialog(
+    `What is special about tube ${index + 1}?`,
+    html(
+      "div",
+      { class: "stack" },
+      html(
+        "div",
+        {},
+        toggle("key-covered", "I cannot see inside until it opens", Boolean(keys.covered), set("covered")),
+        field("opens_with", "It opens when I complete this colour", "none", names),
+        field("opens_after", "It opens when I have completed", "none", counts),
+        field("only", "It accepts", "any colour", names),
+        toggle("key-fixed", "Nothing can be poured out of it", Boolean(keys.fixed), set("fixed")),
+      ),
+      tubes.length > 1 &&
+        button({ id: "never-opens", onclick: remove }, icon("trash"), "It stays locked: leave it out"),
+      button({ id: "keys-done", class: "primary", onclick: closeDialog }, "Done"),
+    ),
+  );
+}

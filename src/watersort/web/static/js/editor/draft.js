@@ -1,0 +1,104 @@
+// A board being edited. Unlike a board, it has every cell (null when empty), so it may have gaps.
+// Each tube has its `cells`, its `box` in the screenshot, its `row`, and the `keys` of a special tube.
+
+import { setup } from "../api.js";
+
+const BLANK_ROWS = [4, 3];
+const BLANK_CAPACITY = 4;
+const BLANK_COLOURS = 12;
+
+export const emptyTube = (capacity, row) => ({ cells: Array(capacity).fill(null), box: null, row, keys: {} });
+
+const rowOfEach = (rows) => rows.flatMap((count, row) => Array(count).fill(row));
+
+/** Each tube's row. A new one begins where a box lies left of the one before. */
+function rowsByPlace(tubes) {
+  let [row, lastX] = [0, -Infinity];
+  return tubes.map(({ box }) => {
+    if (box && box[0] < lastX) row++;
+    lastX = box?.[0] ?? lastX;
+    return row;
+  });
+}
+
+/** With no tubes to start from, the draft is a blank board with the commonest colours to hand. */
+export function draftOf(board) {
+  if (!board?.tubes.length) {
+    const colours = Object.fromEntries(Object.entries(setup.colours).slice(0, BLANK_COLOURS));
+    return {
+      rules: "water",
+      colours,
+      tubes: rowOfEach(BLANK_ROWS).map((row) => emptyTube(BLANK_CAPACITY, row)),
+    };
+  }
+  const rows = board.rows ? rowOfEach(board.rows) : rowsByPlace(board.tubes);
+  const tubes = board.tubes.map(({ capacity, layers, box, ...keys }, index) => ({
+    cells: Array.from({ length: capacity }, (_, level) => layers[level] ?? null),
+    box,
+    row: rows[index],
+    keys,
+  }));
+  return { rules: board.rules, colours: { ...board.colours }, tubes };
+}
+
+/** A draft of release 0.1.0 has no keys and no rows. */
+export function upgradeDraft({ tubes }) {
+  const rows = rowsByPlace(tubes);
+  tubes.forEach((tube, index) => tube.keys || Object.assign(tube, { row: rows[index], keys: {} }));
+}
+
+export function boardOf(draft) {
+  const tubes = draft.tubes.map(({ cells, box, keys }) => ({
+    capacity: cells.length,
+    layers: keys.covered ? [] : cells.filter(Boolean),
+    box,
+    ...keys,
+  }));
+  const used = new Set(tubes.flatMap((tube) => [...tube.layers, tube.opens_with, tube.only]));
+  const colours = Object.fromEntries(Object.entries(draft.colours).filter(([name]) => used.has(name)));
+  const rows = rowsOf(draft).map((row) => row.length);
+  // A board that was given no rows has one here, which may be too long to draw as one.
+  return { rules: draft.rules, colours, tubes, rows: rows.length > 1 ? rows : null };
+}
+
+/** The tubes' indexes, row by row. */
+export function rowsOf({ tubes }) {
+  const rows = [];
+  tubes.forEach(({ row }, index) => {
+    if (!index || row !== tubes[index - 1].row) rows.push([]);
+    rows.at(-1).push(index);
+  });
+  return rows;
+}
+
+const hasGap = ({ cells, keys }) =>
+  !keys.covered && cells.some((cell, level) => cell && cells[level - 1] === null);
+
+/** The number of the first tube with liquid above an empty cell, or 0. */
+export const tubeWithGap = (draft) => draft.tubes.findIndex(hasGap) + 1;
+
+/** The number of the first covered tube of which it is not known what opens it, or 0. */
+export const tubeWithUnknownCover = (draft) =>
+  draft.tubes.findIndex(({ keys }) => keys.covered && !keys.opens_with && !keys.opens_after) + 1;
+
+/** The cell after (`way` 1) or before (-1) this one, up each tube in turn. Covered tubes are passed over. */
+export function cellBeside({ tubes }, { tube, level }, way) {
+  if (!tubes[tube].keys.covered && level + way in tubes[tube].cells) return { tube, level: level + way };
+  do tube += way;
+  while (tubes[tube]?.keys.covered);
+  return tubes[tube] && { tube, level: way > 0 ? 0 : tubes[tube].cells.length - 1 };
+}
+
+/** Add the tube that stands at `box` in the screenshot, in reading order. Returns its index. */
+export function addTubeAt({ tubes }, box, capacity) {
+  const [x, y, , height] = box;
+  const beside = tubes.filter(
+    (tube) => tube.box && Math.abs(tube.box[1] + tube.box[3] / 2 - y - height / 2) < height / 2,
+  );
+  const follows = (tube) => tube.box && (beside.includes(tube) ? tube.box[0] > x : tube.box[1] > y);
+  const index = tubes.some(follows) ? tubes.findIndex(follows) : tubes.length;
+  // A row's name only has to differ from its neighbours'.
+  const row = beside[0]?.row ?? Math.max(-1, ...tubes.map((tube) => tube.row)) + 1;
+  tubes.splice(index, 0, { ...emptyTube(capacity, row), box });
+  return index;
+}

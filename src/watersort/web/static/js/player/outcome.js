@@ -1,0 +1,66 @@
+// The verdict on a level, what the last report showed, and the ways out of a dead end.
+
+import { button, html, icon, plural, verdict } from "../dom.js";
+import { openFiles, tell, wordsFor } from "../levels.js";
+import { busyWith, troubleWith } from "../tasks.js";
+import { restartButton, screenshotButton } from "./controls.js";
+
+export function outcome(level) {
+  const { tone, icon: mark, title, details } = wordsFor(level);
+  const { news, step } = level.plan;
+  // News is of the position in which it came.
+  const told = news && level.step === step && html("b", { id: "news" }, news);
+  const ways = waysOn(level).filter(Boolean);
+  return [
+    verdict(tone, busyWith(level) ? null : mark, title, told, details),
+    ways.length > 0 && html("div", { class: "pair" }, ways),
+  ];
+}
+
+function waysOn(level) {
+  const { status, guide, extra_tube_helps: helps, move_word: word } = level.plan;
+  const report = (id, primary, what) => ({
+    id,
+    class: primary && "primary",
+    onclick: () => tell(level, what),
+  });
+  if (guide.next === "look")
+    return [
+      screenshotButton(level, { id: "look", class: "primary" }, "Give a screenshot"),
+      button(report("same", false, { kind: "restart", same: true }), "It looks like this"),
+    ];
+  if (status === "undecided") return [button(report("again", true), icon("restart"), "Try again")];
+  if (status !== "unsolvable") return [];
+  const { back_to: backTo, next, extra_capacities: sizes } = guide;
+  const onlyWay = !backTo && next !== "restart" && helps !== false;
+  const extraTube = (units, index) =>
+    button(
+      report(index ? `extra-tube-${units}` : "extra-tube", onlyWay && !index, { kind: "add_tube", capacity: units }),
+      icon("add"),
+      sizes.length > 1 ? `Tube of ${plural(units, "unit")}` : "Try with an extra tube",
+    );
+  return [
+    backTo &&
+      button(
+        report("undone", true, { kind: "undone" }),
+        icon("undo"),
+        `I undid the ${word}${guide.undo === 1 ? "" : "s"}`,
+      ),
+    !backTo &&
+      next === "restart" &&
+      restartButton(level, { id: "restarted", class: "primary" }, "I have restarted it"),
+    ...sizes.map(extraTube),
+  ];
+}
+
+export function troubleNote(level) {
+  const { message, retry, file } = troubleWith(level) ?? {};
+  if (!message) return null;
+  return html(
+    "div",
+    { id: "trouble", class: "trouble", role: "alert" },
+    html("p", {}, message),
+    retry && button({ id: "retry", onclick: retry }, "Try again"),
+    file && button({ id: "as-new", onclick: () => openFiles([file]) }, "Open it as a new level"),
+  );
+}

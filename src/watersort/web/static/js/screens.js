@@ -1,0 +1,24 @@
+// The screens other than the home screen and a level's, and what leads to them.
+
+import { openFiles } from "./levels.js";
+
+/** By their address after the "#". Each is a class with a static `title`, made with the element to fill. */
+export const SCREENS = {};
+
+/** Links on the home screen: `{ id, icon, label, href }`. */
+export const ENTRIES = [];
+
+/** For files that are not levels: `{ accepts(file), open(file) }`. `accepts` may be asynchronous. */
+const OPENERS = [];
+
+export async function openerOf(file) {
+  for (const opener of OPENERS) if (await opener.accepts(file)) return opener;
+}
+
+/** Open each file as what it is. */
+export async function openAny(files) {
+  const openers = await Promise.all(files.map(openerOf));
+  const boards = files.filter((_, index) => !openers[index]);
+  if (boards.length) openFiles(boards);
+  files.forEach((file, index) => openers[index]?.open(file));
+}

@@ -1,0 +1,103 @@
+"""The page in Chromium keeps the player's place, whatever else they do."""
+
+from playwright.sync_api import expect
+
+from tests.web.visiting import (
+    DEAD_END,
+    advance,
+    double_tap,
+    download,
+    fail_next_request,
+    headline,
+    layers_shown,
+    on_desktop,
+    on_phone,
+    open_text,
+    tap,
+)
+
+
+def counter(page):
+    return page.locator("#counter")
+
+
+@on_phone
+def test_switching_whole_pours_and_correcting_keep_the_pour_and_the_extra_tube(page):
+    open_text(page, DEAD_END)
+    tap(page, "#extra-tube-4, #extra-tube:only-child")
+    advance(page, 3)
+    position = layers_shown(page)
+    tap(page, "#whole-pours")
+    expect(page.locator("#whole-pours")).to_be_checked()
+    expect(counter(page)).to_contain_text("pour 4 of")
+    assert layers_shown(page) == position
+
+    page.click("#edit")
+    page.click("#onward")
+    expect(counter(page)).to_contain_text("pour 4 of")
+    expect(headline(page)).to_contain_text("with an extra tube")
+    assert layers_shown(page) == position
+
+
+@on_desktop
+def test_a_corrected_board_goes_on_from_the_same_pours(page):
+    open_text(page)
+    advance(page, 4)
+    position = layers_shown(page)
+    page.click("#edit")
+    page.click("#cell-7-0")
+    page.click("#add-after")
+    page.click("#onward")
+    expect(counter(page)).to_contain_text("pour 5 of")
+    assert layers_shown(page) == [*position, []]
+
+
+@on_desktop
+def test_a_second_tab_shares_the_progress_of_the_first(page):
+    open_text(page)
+    with page.context.new_page() as second:
+        second.goto(page.url)
+        expect(counter(second)).to_contain_text("pour 1 of")
+        advance(page, 5)
+        expect(counter(second)).to_contain_text("pour 6 of")
+        tap(second, "#whole-pours")
+        advance(second, 1)
+        expect(counter(page)).to_contain_text("pour 7 of")
+        expect(page.locator("#whole-pours")).to_be_checked()
+    page.reload()
+    expect(counter(page)).to_contain_text("pour 7 of")
+
+
+@on_phone
+def test_a_report_that_fails_can_be_tried_again(page):
+    open_text(page)
+    advance(page, 2)
+    fail_next_request(page)
+    page.click("#restart")
+    expect(page.locator("#trouble")).to_contain_text("The server does not answer")
+    expect(counter(page)).to_contain_text("pour 3 of")
+    tap(page, "#retry")
+    expect(counter(page)).to_contain_text("pour 1 of")
+
+
+@on_phone
+def test_a_double_tap_on_next_makes_one_pour(page):
+    open_text(page)
+    double_tap(page, page.locator("#next"))
+    expect(counter(page)).to_contain_text("pour 2 of")
+
+
+@on_phone
+def test_a_saved_board_reopens_at_its_pour_with_its_rows_and_its_extra_tube(page):
+    open_text(page, "# rows: 1 2\n" + DEAD_END)
+    tap(page, "#extra-tube")
+    advance(page, 2)
+    position, text = layers_shown(page), download(page, "#save-text").path().read_text()
+    page.click("#home")
+    open_text(page, text)
+    expect(page.locator("#news")).to_have_text("Reopened where it was saved, after 2 pours.")
+    expect(counter(page)).to_contain_text("pour 3 of")
+    expect(page.locator(".verdict")).to_contain_text("Tube 4 (")
+    assert layers_shown(page) == position
+    assert "# rows: 1 3" in text
+    assert download(page, "#save-text").path().read_text() == text

@@ -1,0 +1,155 @@
+"""The page in Chromium finds the player's place from a screenshot that is dropped on an open level."""
+
+import json
+import re
+from functools import cache
+
+import pytest
+from playwright.sync_api import expect
+
+import watersort
+from tests.web.serving import png
+from tests.web.visiting import (
+    DEAD_END,
+    FEWEST,
+    PLAIN,
+    advance,
+    choose,
+    drop,
+    file,
+    fixture,
+    headline,
+    in_sight,
+    layers_of,
+    layers_shown,
+    on_desktop,
+    on_phone,
+    open_text,
+    pattern,
+    pour_shown,
+    tap,
+    tell,
+)
+from tools.generator import screenshot
+from watersort.solver import is_solvable
+
+
+@cache
+def tight_level():
+    """A generated level with one spare tube, in which one pour off the plan can be fatal."""
+    for seed in range(50):
+        shot = screenshot(seed, **PLAIN | {"tubes": 6, "spare": 1})
+        plan = watersort.solve(shot.board)
+        for done in range(3, len(plan.pours)):
+            position = shot.board.after(plan.pours[:done])
+            if any(is_solvable(position.after([pour])) is False for pour in position.legal_pours()):
+                return shot
+    raise AssertionError("no level could be lost")
+
+
+def picture_of(game, board):
+    return file("now.png", png(game.draw(board).picture))
+
+
+def show(page, game, board):
+    tell(page, lambda: drop(page, picture_of(game, board)))
+
+
+def follow(page, board, pours):
+    for _ in range(pours):
+        board = board.after([board.pour(*pour_shown(page))])
+        advance(page, 1)
+    return board
+
+
+def is_shown(page, board):
+    return pattern(layers_shown(page)) == pattern(layers_of(board))
+
+
+def test_a_slip_is_undone_and_the_same_plan_goes_on(page):
+    shot = tight_level()
+    choose(page, picture_of(shot.game, shot.board))
+    total = re.search(r"of \d+", page.inner_text("#counter"))[0]
+    board, done, lost = follow(page, shot.board, 3), 3, None
+    while not (lost := next(filter(is_lost, (board.after([pour]) for pour in board.legal_pours())), None)):
+        board, done = follow(page, board, 1), done + 1
+    planned = pour_shown(page)
+    page.keyboard.press("Home")
+
+    show(page, shot.game, board)
+    expect(page.locator("#news")).to_have_text(f"You are on the plan, after {done} pours.")
+    expect(page.locator("#counter")).to_have_text(f"pour {done + 1} {total}")
+
+    show(page, shot.game, lost)
+    expect(headline(page)).to_have_text("A dead end: undo 1 pour")
+    assert is_shown(page, board) and in_sight(page, "#undone") and in_sight(page, "#restart")
+    page.check("#position-now")
+    assert is_shown(page, lost)
+    page.reload()
+    tap(page, "#undone")
+    expect(page.locator("#counter")).to_have_text(f"pour {done + 1} {total}")
+    assert pour_shown(page) == planned
+
+
+def is_lost(board):
+    return is_solvable(board) is False
+
+
+@on_desktop
+def test_off_the_plan_but_solvable_gets_a_new_plan_and_another_level_is_told_apart(page):
+    shot = screenshot(3, **PLAIN | {"tubes": 6})
+    choose(page, picture_of(shot.game, shot.board))
+    board = follow(page, shot.board, 1)
+    own = next(pour for pour in board.legal_pours() if pour.source not in (pour_shown(page)[0], 5, 6))
+    board = board.after([own])
+    show(page, shot.game, board)
+    expect(page.locator("#news")).to_contain_text("You left the plan")
+    assert is_shown(page, board)
+
+    tell(page, lambda: drop(page, fixture("level.png")))
+    expect(page.locator("#trouble")).to_contain_text("does not fit the level")
+    assert follow(page, board, len(watersort.solve(board).pours)).is_solved
+    tell(page, lambda: drop(page, fixture("level.png")))
+    expect(headline(page)).to_have_text(FEWEST)
+
+
+@on_phone
+def test_after_a_first_screenshot_from_mid_game_a_restart_asks_for_the_start(page):
+    shot = screenshot(3, **PLAIN | {"tubes": 6})
+    middle = shot.board.after(watersort.solve(shot.board).pours[:3])
+    choose(page, picture_of(shot.game, middle))
+    tap(page, "#restart")
+    expect(headline(page)).to_have_text("Show the restarted level")
+    expect(page.locator("#arrow")).to_have_count(0)
+    tell(page, lambda: choose(page, picture_of(shot.game, shot.board), button="#look"))
+    assert is_shown(page, shot.board)
+    assert follow(page, shot.board, len(watersort.solve(shot.board).pours)).is_solved
+
+
+@on_phone
+def test_a_dead_end_offers_undo_and_restart_before_a_tube_of_the_size_that_saves_it(page):
+    open_text(page, DEAD_END)
+    expect(page.locator(".verdict")).to_contain_text(re.compile("undo.*restart.*empty tube.*single unit"))
+    page.get_by_role("button", name="Tube of 1 unit").click()
+    expect(page.locator(".verdict")).to_contain_text("Tube 4 (1 unit) is extra")
+
+
+@on_phone
+@pytest.mark.parametrize("run", ["sequence-a", "sequence-b"])
+def test_a_real_run_of_screenshots_keeps_the_page_in_step(page, shared, run):
+    labels = map(json.loads, (shared / "new-games/labels.jsonl").read_text("utf-8").splitlines())
+    first, *later = (label for label in labels if label["file"].startswith(run))
+    choose(page, shared / "new-games" / first["file"])
+    expect(page.locator("#arrow")).to_be_visible()
+    for label in later:
+        tell(page, lambda: choose(page, shared / "new-games" / label["file"], button="#fresh"))  # noqa: B023
+        expect(page.locator("#trouble")).to_have_count(0)
+        if page.locator("#position-now").count():
+            page.check("#position-now")
+        true = [tube["layers"] for tube in label["tubes"]]
+        # The page may know more than the game shows.
+        shown = [
+            [name if seen != "?" else seen for name, seen in zip(*tubes, strict=True)]
+            for tubes in zip(layers_shown(page), true, strict=True)
+        ]
+        assert pattern(shown) == pattern(true), label["file"]
