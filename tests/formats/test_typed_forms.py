@@ -40,16 +40,44 @@ def renamed(text, **names):
 
 
 EMPTY_WORDS = ["empty", "EMPTY", "null", "None", "nil", "-", ".", "_", "·", "\u2014", "-1"]
+EMPTY_WORDS += ["<empty>", "blank", "undefined", "vacío", "пусто"]
 FORMS = {
     **{f"{word} cells": WORDS + ZEROS.replace("0", word) for word in EMPTY_WORDS},
     **{
         f"{word} tube": f"{WORDS}{word}\n{word}"
-        for word in [*EMPTY_WORDS, "(empty)", "[]", "{}", "()", "[ ],"]
+        for word in [*EMPTY_WORDS, "(empty)", "empty tube", "[]", "{}", "()", "[ ],"]
     },
     **{f"header {h!r}": f"{h}\n{WORDS}{ZEROS}" for h in ["5", "4", "5 4", "4,5", "3 2", "3 2 4", "5\n4"]},
     **{f"header {h!r} on digits": f"{h}\n{DIGITS}{ZEROS}" for h in ["5", "4", "3", "5 4", "3 2", "3\n2\n4"]},
     **{f"packed with {mark}": PACKED + f"{mark * 4}\n" * 2 for mark in "0._-"},
     **{f"title {t!r}": f"{t}\n{WORDS}{ZEROS}" for t in ["Level 5 - hard", "[Level 5]", "5 tubes", "n=5 k=4"]},
+    **{f"size {h!r}": f"{h}\n{DIGITS}{ZEROS}" for h in ["5x4", "5 x 4", "n = 5"]},
+    **{f"joined by {mark}": (DIGITS + ZEROS).replace(" ", mark) for mark in "/-:>"},
+    **{f"packed between {mark!r}": mark.join([*PACKED.split(), "0000", "0000"]) for mark in " ,/|;"},
+    **{f"stated {s!r}": WORDS + s for s in ["2 empty", "empty x2", "Empty tubes: 2", "+2 empty bottles"]},
+    **{
+        f"label {label!r}": each_line(label + " {cells}")
+        for label in ["Tube #{n}:", "Jar {n}:", "t{n} =", "{n} -", "{n} ->", "tube:", "4"]
+    },
+    "stated and listed": f"empty: 2\n{WORDS}{ZEROS}",
+    "packed as the game's rows": "RRBG GBRB BGGR\n.... ....",
+    "packed in quotes": '"RRBG",\n"GBRB",\n"BGGR",\n"",\n"",',
+    "lengths first": "5\n" + each_line("4 {cells}", DIGITS) + "0\n0",
+    "a gap between the rows": f"# top to bottom row\n{WORDS}\n{ZEROS}",
+    "rgb()": renamed(WORDS + ZEROS, red="rgb(255, 0, 0)", blue="rgb(0,0,255)", green="RGB(0 170 0)"),
+    "csv with remarks": "c1,c2,c3,c4,Remarks\n" + each_line("{cells},looks right", separator=","),
+    "c#": "var level = new List<int[]> {\n" + each_list("  new int[] {{{}}}, /* ok */\n", NUMBERS) + "};",
+    "go": "level := [][]int{\n" + each_list("  {{{}}},\n", NUMBERS) + "}",
+    "indexed assignments": each_list("tubes[i] = [{}]\n"),
+    "json with a number of empty tubes": json.dumps({"tubes": LISTS[:3], "emptyTubes": 2}),
+    "json with its solution": json.dumps({"grid": NUMBERS, "solution": [[1, 4], [2, 5]]}),
+    "json by letter": json.dumps(dict(zip("ABCDE", LISTS, strict=True))),
+    "json of red, green and blue": json.dumps([[[255, 80 * n, 0] for n in tube] for tube in NUMBERS]),
+    "json with an object a cell": json.dumps([[{"color": name} for name in tube] for tube in LISTS]),
+    "json with floats": json.dumps({"tubes": [{"capacity": 4.0, "layers": tube} for tube in LISTS]}),
+    "our own json, top first": json.dumps(
+        {"order": "top-first", "tubes": [{"capacity": 4, "layers": tube[::-1]} for tube in LISTS]}
+    ),
     "title and header": f"Level 7\n5 4\n{DIGITS}{ZEROS}",
     "named sizes": f"tubes: 5\ncapacity: 4\n{WORDS}[]\n[]",
     "packed digits": (DIGITS + ZEROS).replace(" ", ""),
@@ -144,6 +172,43 @@ REFUSED = {
         "line 1: .*`# order: top-first`",
         "# order: top-first\ntop,2,3,bottom\n" + TOP_FIRST,
     ),
+    **{
+        comment: (
+            f"{comment}\n{TOP_FIRST}",
+            "line 1: .*`# order: top-first`",
+            f"{comment}\n{TOP_FIRST}// order: top-first",
+        )
+        for comment in ["# top first", "# listed from top to bottom", "// left is the top", "c4,c3,c2,c1"]
+    },
+    "shuffled columns": ("c2,c1,c3,c4\n" + CSV, "line 1: the columns .* out of order", "c1,c2,c3,c4\n" + CSV),
+    "named columns": (
+        "Tube 1,Tube 2,Tube 3,Tube 4,Tube 5\n" + COLUMNS,
+        "line 1: .* replace this line with `# tubes: columns`",
+        "# tubes: columns\n" + COLUMNS,
+    ),
+    "wrong size": (f"6x4\n{WORDS}{ZEROS}", "line 1: '6x4' does not agree", WORDS + ZEROS),
+    "wrong capacity": (f"capacity: 5\n{CSV}", "capacity is 5, but the tubes have 4 cells", CSV),
+    "too few empty tubes": (f"empty: 2\n{WORDS}[]", "2 empty tubes, but lists 1", f"empty: 2\n{WORDS}[]\n[]"),
+    "end mark": (f"{WORDS}{ZEROS}-1", "line 6: if '-1' is an empty tube.* if not, remove it", WORDS + ZEROS),
+    "own mark for empty": (
+        f"{WORDS}x\nx",
+        "line 4: if 'x' means an empty tube, write 0 0 0 0",
+        WORDS + ZEROS,
+    ),
+    "moves below": (f"{WORDS}{ZEROS}1: 4\n2: 5", "line 6: '4' is no part.* remove it$", WORDS + ZEROS),
+    "label or colour": (
+        each_line("tube {cells}", DIGITS + ZEROS),
+        "line 5: 'tube 0' comes twice.* put a colon",
+        each_line("tube: {cells}", DIGITS + ZEROS),
+    ),
+    "repeated list": (f"{LISTS[:3]} + [[]] * 2", r"line 1: '\* 2' repeats a list", str(LISTS)),
+    "two levels in text": (f"{CSV}\n{CSV}", "line 7: a second level", CSV),
+    "two titled levels": (f"Level 1\n{CSV}Level 2\n{CSV}", "line 8: a second level", f"Level 1\n{CSV}"),
+    "a guess": (
+        json.dumps({"status": "unreadable", "board": None, "guess": {"tubes": LISTS}}),
+        'only a guess.* save the "guess" by itself',
+        json.dumps({"tubes": LISTS}),
+    ),
     "two words": (
         (WORDS + ZEROS).replace("red", "azul claro"),
         "line 1: 'azul claro' would be two cells; write azul-claro",
@@ -213,6 +278,9 @@ def test_a_fault_is_named(text, message):
         ("a b a\nb a b\n0", [(3, "aba"), (3, "bab"), (1, "")]),
         ("a\na b 0\nb a b", [(1, "a"), (3, "ab"), (3, "bab")]),
         ("2 2\n1 3 1\n3 1 3\n0 0 0", [(2, "22"), (3, "131"), (3, "313"), (3, "")]),
+        ("level = ['aab', 'bba', 'ab', '']", [(4, "aab"), (4, "bba"), (4, "ab"), (4, "")]),
+        ("112.\n221.\n12..", [(4, "112"), (4, "221"), (4, "12")]),
+        ("a b c\n0 0 0", [(3, "abc"), (3, "")]),
         ("tube 1: c\na b\nb a\n0 0", [(1, "c"), (2, "ab"), (2, "ba"), (2, "")]),
     ],
 )
@@ -246,6 +314,10 @@ def test_watersorts_own_json_is_read_exactly(wrap):
     tubes = (Tube(2, ("Dark Red", "?"), (1, 2, 3, 4)), Tube(3, fixed=True))
     board = Board(tubes, Rules.DRAIN, {"Dark Red": "#123456"})
     assert parse_board(wrap(board_to_json(board))) == board
+
+
+def test_escapes_mean_the_same_in_json_with_a_trailing_comma():
+    assert parse_board('[["gr\\u00fcn", "grün"], [],]').tubes[0].layers == ("grün", "grün")
 
 
 def test_hex_colours_are_drawn_exactly_and_named_in_words():

@@ -4,7 +4,7 @@
 
 settings                  lines such as `# rules: balls` are taken out
 lines, brackets, lists    the syntax: one line a tube, or a list of tubes in JSON or source code
-packed                    a word such as RRBG becomes its cells
+packed                    a word such as RRBG or R/R/B/G becomes its cells
 framing                   titles, headers and labels are set aside, and a stray line is refused
 ambiguity                 the counts choose between two readings, or an error says how to settle it
 tubes                     the rows become a board

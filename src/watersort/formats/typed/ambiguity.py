@@ -1,5 +1,6 @@
 """Rows that can be read in two ways. The counts decide, or else the error says how to settle it."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
@@ -22,6 +23,7 @@ def settled(table: Table) -> Table:
     _refuse_split_names(table)
     _refuse_blank_cells(table)
     _refuse_lone_zeros(table)
+    _refuse_end_marks(table)
     _refuse_other_layouts(table)
     return table
 
@@ -41,7 +43,7 @@ def _with_letter_case(table: Table) -> Table:
     capitals = {letter for letter in letters if letter.isupper() and letter.lower() in letters}
     if not capitals or HIDDEN in table.counts:
         return table
-    apart = table.with_words(lambda words: (f"capital-{w}" if w in capitals else w for w in words))
+    apart = table.renamed(lambda word: f"capital-{word}" if word in capitals else word)
     return apart if apart.is_level else table
 
 
@@ -51,7 +53,7 @@ def _with_zero_settled(table: Table) -> Table:
     has_other_room = any(not row.cells or NOTHING in row.cells for row in table.rows)
     if not (zeros and has_other_room and all(row.units for row in zeros) and has_numbered_colours(table)):
         return table
-    as_colour = table.with_words(lambda words: (ZERO_AS_COLOUR if cell_of(w) == EMPTY else w for w in words))
+    as_colour = table.renamed(lambda word: ZERO_AS_COLOUR if cell_of(word) == EMPTY else word)
     if not as_colour.is_level:
         return table
     on_top = all(row.cells[: len(row.units)] == row.units for row in zeros)
@@ -65,7 +67,8 @@ def _with_zero_settled(table: Table) -> Table:
 
 
 def has_numbered_colours(table: Table) -> bool:
-    return all(name.isdigit() for name in table.colours)
+    """With one character a cell, the numbers go on from 9 in letters."""
+    return all(name.isdigit() or (len(name) == 1 and "9" in table.counts) for name in table.colours)
 
 
 def _refuse_split_names(table: Table) -> None:
@@ -118,11 +121,46 @@ def _refuse_lone_zeros(table: Table) -> None:
         raise roomy[0].error(f"a lone 0 is a tube of one cell; for an empty tube, write {tube}")
 
 
+def _refuse_end_marks(table: Table) -> None:
+    """Beside an empty tube that is written out, one line such as -1 or ... may only end the list."""
+    marks = [row for row in table.rows if not (row.cells or row.listed or row.labelled or row.keys)]
+    is_written_out = any(row.cells and not row.units for row in table.rows)
+    if is_written_out and len(marks) == 1 and re.fullmatch(r"-1|[-_.]{2,}", marks[0].text):
+        tube = " ".join(EMPTY * table.usual_size)
+        raise marks[0].error(f"if {marks[0].quoted} is an empty tube, write {tube}; if not, remove it")
+
+
+def refuse_several_levels(table: Table) -> None:
+    """Together they would pass for one level, whose colours fill several tubes."""
+    parts: list[list[Row]] = [[]]
+    for row in table.rows:
+        is_tube = len(row.cells) in (0, table.usual_size) or row.listed
+        if row.after_gap or not is_tube:
+            parts.append([])
+        parts[-1] += [row] * is_tube
+    levels = [table.with_rows(part) for part in parts if part]
+    if len(levels) > 1 and all(map(_is_whole_level, levels)):
+        raise (
+            levels[1]
+            .rows[0]
+            .error(
+                "a second level seems to start here; keep one level in a file, "
+                "or, if it is all one level, remove what stands between its tubes"
+            )
+        )
+
+
+def _is_whole_level(table: Table) -> bool:
+    is_mixed = any(len(set(row.units)) > 1 for row in table.rows)
+    has_empty_tube = not all(row.units for row in table.rows)
+    return is_mixed and has_empty_tube and HIDDEN not in table.counts and table.is_level
+
+
 def _refuse_other_layouts(table: Table) -> None:
     if table.is_level:
         return
     first = table.rows[0]
-    if len(table.rows) == 1 and len(first.cells) >= WHOLE_BOARD_CELLS:
+    if len(table.rows) == 1 and len(first.text.split()) >= WHOLE_BOARD_CELLS:
         raise first.error(f"the whole board seems to be on this line; {HOW_TO_WRITE}")
     is_grid = len({len(row.words) for row in table.rows}) == 1 and 2 < len(table.rows) < len(first.words)
     if is_grid and _is_dealt(transposed(table)):

@@ -15,6 +15,7 @@ _NESTING = re.compile(
       | (?:[\[{]|(?<![^\s=])\()[ \t]*$             # a list that goes on in the next line
       | \{\s*["']?\w{1,30}["']?\s*:                # an object
       | ,[^\n\[\](){}]{1,50}[\])}],[ ]*[\[({]      # several lists in one line
+      | \A[^\[\]]{0,80}\[[^\[\]]*,\ ?(?:""|'')\];?\s*\Z   # one list, with a string for each tube
     """,
     re.VERBOSE | re.MULTILINE,
 )
@@ -24,6 +25,10 @@ _TOKEN = re.compile(
       | (?P<word>(?:::|[^\s\[\](){},;=:])+)""",
     re.VERBOSE,
 )
+_DECLARATION = re.compile(
+    r"(?<=\w)(?:\[\w{0,20}\]){1,3}(?= ?[={])|(?:\[\d{0,3}\]){1,3}(?=[a-zA-Z]\w{0,20}\{)"
+)
+_REPEAT = re.compile(r"[\])] ?(\* ?\d{1,3}|for \w{1,20} in)\b")
 _JSON_SCALAR = re.compile(r"-?(?:0|[1-9]\d{0,8})|true|false|null")
 
 
@@ -65,10 +70,18 @@ class _Group:
         return values[0] if is_wrapper else values
 
 
+def without_declarations(code: str) -> str:
+    """Without the brackets of `int[][] {` and `tubes[0] =`. Raises InputError for `[0] * 4`."""
+    if repeat := _REPEAT.search(code):
+        line = code.count("\n", 0, repeat.start()) + 1
+        raise InputError(f"line {line}: {repeat[1]!r} repeats a list; write each tube out in full")
+    return _DECLARATION.sub("", code)
+
+
 def as_json(text: str) -> object:
     """The list or object that this text is in JSON, or None."""
     with suppress(ValueError, RecursionError):
-        if isinstance(value := json.loads(text), list | dict):
+        if isinstance(value := json.loads(text, parse_float=_number), list | dict):
             return value
     return None
 
@@ -89,7 +102,7 @@ def as_literal(code: str) -> object:
                 group.words.append(text)
             case "quoted":
                 group.end_item()
-                group.add(text[1:-1])
+                group.add(_unquoted(text))
             case "key":
                 group.start_value()
             case "end":
@@ -108,6 +121,17 @@ def as_literal(code: str) -> object:
     if len(groups) > 1:
         raise InputError(f"line {groups[-1].line}: this {groups[-1].opener!r} is never closed")
     return groups[0].value()
+
+
+def _number(digits: str) -> float:
+    """Some programs write 4 as 4.0."""
+    return int(value) if (value := float(digits)).is_integer() else value
+
+
+def _unquoted(string: str) -> object:
+    with suppress(ValueError):
+        return json.loads(f'"{string[1:-1]}"')
+    return string[1:-1]
 
 
 def _scalar(word: str) -> object:

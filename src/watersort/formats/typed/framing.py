@@ -2,24 +2,39 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
+from watersort.formats.spelling import colour_meant
 from watersort.formats.typed.table import HOW_TO_WRITE, Row, Table
 from watersort.formats.typed.words import EMPTY, is_empty
-from watersort.puzzle.board import HIDDEN
+from watersort.puzzle.board import HIDDEN, KEYS
 from watersort.puzzle.errors import InputError
 
 MAX_HEADER_LINES = 4
+MAX_EMPTY_TUBES = 10
 
-_NUMBERS = re.compile(r"[1-9]\d{0,5}(?: \d{1,6})*")
-_STATED_TUBES = re.compile(r"^(\d+) (?:tubes|bottles)\b|^(?:tubes|bottles)[ :=]+(\d+)\b", re.IGNORECASE)
+_NUMBERS = re.compile(r"[1-9]\d{0,5}(?:(?: \d{1,6})*| ?[x\xd7] ?\d{1,6})")
+_STATED_TUBES = re.compile(r"^(\d+) (?:tubes|bottles)\b|^(?:tubes|bottles|n)[ :=]+(\d+)\b", re.IGNORECASE)
+_STATED_EMPTY = re.compile(
+    r"\+? ?(\d\d?) ?x? empty(?: tubes?| bottles?)?|empty(?:[ _]tubes| bottles)?(?: ?[:=x\xd7] ?| )(\d\d?)",
+    re.IGNORECASE,
+)
 
 
-def without_framing(table: Table) -> tuple[Table, tuple[Row, ...]]:
-    """The tubes alone, and the titles that stood above them."""
+def without_framing(table: Table, empty_tubes: int) -> tuple[Table, tuple[Row, ...]]:
+    """The tubes alone, and the titles that stood above them. `empty_tubes` is what a JSON field states."""
+    for row in table.rows:
+        stated = _STATED_EMPTY.fullmatch(row.text)
+        is_tube = row.labelled or row.listed or len(row.words) == table.usual_size == 2
+        if stated and not is_tube and (count := int(stated[1] or stated[2])):
+            table, empty_tubes = table.with_rows(other for other in table.rows if other is not row), count
     titles = _titles(table)
     if len(titles) == len(table.rows):
-        raise titles[0].error(f"this is not a board; {HOW_TO_WRITE}")
-    table = _without_label_column(_without_header(table.with_rows(table.rows[len(titles) :])))
+        raise InputError(
+            "".join(f"{row.place}: " for row in titles[:1]) + f"this is not a board; {HOW_TO_WRITE}"
+        )
+    table = _with_empty_tubes(_without_lengths(table.with_rows(table.rows[len(titles) :])), empty_tubes)
+    table = _without_label_column(_without_header(table))
     for title in titles:
         stated = _STATED_TUBES.search(title.text)
         if stated and int(stated[1] or stated[2]) not in (len(table.rows), _filled_tubes(table)):
@@ -33,7 +48,10 @@ def _titles(table: Table) -> tuple[Row, ...]:
 
     def is_title(row: Row) -> bool:
         cells = row.cells
-        if not cells or (row.listed and len(cells) == table.usual_size):
+        is_marked = row.listed or row.labelled
+        if not cells or row.keys or (_is_numbers(row) and not _counts_up(cells)):
+            return False
+        if is_marked and len(cells) == table.usual_size:
             return False
         if _counts_up(cells) and len(cells) > 2:  # numbered columns
             return _has_word_colours(table.with_rows(r for r in table.rows if r is not row))
@@ -44,7 +62,42 @@ def _titles(table: Table) -> tuple[Row, ...]:
         return reads_as_words and all(map(table.is_stranger, words))
 
     count = next((at for at, row in enumerate(table.rows) if not is_title(row)), len(table.rows))
-    return table.rows[:count]
+    titles, rest = table.rows[:count], table.with_rows(table.rows[count:])
+    if not (titles and rest.rows) or len(titles[-1].cells) != rest.usual_size:
+        return titles
+    # With few colours in sight, a tube's words may be in no other tube either.
+    with_last = table.with_rows(table.rows[count - 1 :])
+    if not rest.counts or (with_last.is_level and not rest.is_level):
+        return titles[:-1]
+    if with_last.is_level and not any(map(str.isdigit, titles[-1].text)):
+        text = titles[-1].text
+        raise titles[-1].error(f"if {titles[-1].quoted} is a tube, write: tube 1: {text}; if not, remove it")
+    return titles
+
+
+def _without_lengths(table: Table) -> Table:
+    """Programs may start each line with its number of units, so that a lone 0 is an empty tube."""
+    counted = [row for row in table.rows if row.words[:1] == (str(len(row.words) - 1),)]
+    tubes = [replace(row, words=row.words[1:], listed=True) for row in counted]
+    is_last = counted == list(table.rows[-len(counted) :]) and len(table.rows) - len(counted) < 2
+    if len(tubes) > 2 and is_last and not all(row.words for row in tubes) and table.with_rows(tubes).is_level:
+        return table.with_rows([*table.rows[: -len(tubes)], *tubes])
+    return table
+
+
+def _with_empty_tubes(table: Table, stated: int) -> Table:
+    """A file may list only the full tubes, and say how many empty ones there are."""
+    listed = len(table.rows) - _filled_tubes(table)
+    # "empty": 9 may instead tell which number stands for an empty cell.
+    is_symbol = any(set(row.cells) == {str(stated)} and len(row.cells) > 1 for row in table.rows)
+    if not 0 < stated <= MAX_EMPTY_TUBES or listed == stated or is_symbol:
+        return table
+    if table.has_room:
+        raise InputError(
+            f"it says that there are {stated} empty tubes, but lists {listed}; "
+            "list each one as [], or remove that number"
+        )
+    return table.with_rows([*table.rows, *(Row("an empty tube", (), listed=True) for _ in range(stated))])
 
 
 def _counts_up(cells: tuple[str, ...]) -> bool:
@@ -67,12 +120,12 @@ def _is_numbers(row: Row) -> bool:
 def _agrees(header: tuple[Row, ...], table: Table) -> bool:
     tubes, filled = len(table.rows), _filled_tubes(table)
     facts = Counter([tubes, filled, tubes - filled, len(table.colours), max(table.capacities)])
-    return Counter(int(number) for row in header for number in row.text.split()) <= facts
+    return Counter(int(number) for row in header for number in re.findall(r"\d+", row.text)) <= facts
 
 
 def _may_be_tubes(header: tuple[Row, ...], table: Table, rest: Table) -> bool:
     """Where colours are numbers too, a header must be what keeps the rows from being an ordinary level."""
-    if _has_word_colours(rest):
+    if _has_word_colours(rest) or not all(row.text.replace(" ", "").isdigit() for row in header):
         return False
     sizes = {len(row.cells) for row in header}
     stands_out = sizes == {1} or (
@@ -88,8 +141,11 @@ def _without_label_column(table: Table) -> Table:
     if len(table.rows) < 3:
         return table
     firsts = [row.words[0] for row in table.rows if row.words]
-    are_labels = len(set(firsts)) == len(table.rows) or (len(set(firsts)) == 1 and not firsts[0].isalnum())
-    rest = table.with_words(lambda words: words[1:])
+    are_labels = len(set(firsts)) == len(table.rows) or (
+        len(set(firsts)) == 1 and not colour_meant(firsts[0])
+    )
+    has_dashes = all(row.words[1:2] in (("-",), ("=",), ("->",)) for row in table.rows)  # 1 - red blue
+    rest = table.with_words(lambda words: words[1 + has_dashes :])
     # On a board with hidden cells, the counts would pass with the labels too.
     fails_whole = not table.is_level or (_counts_up(tuple(firsts)) and _has_word_colours(rest))
     has_spare_words = all(first not in rest.counts for first in firsts) or _counts_up(tuple(firsts))
@@ -99,6 +155,9 @@ def _without_label_column(table: Table) -> Table:
 def _refuse_strays(table: Table) -> None:
     """As a tube of its own, a stray word would make a level that nobody meant."""
     filled = [row for row in table.rows if row.units]
+    for row in filled:
+        if key := next((cell for cell in row.units if "=" in cell[1:] and table.is_stranger(cell)), None):
+            raise row.error(f"{key!r} is neither a colour nor a key; after the cells come {', '.join(KEYS)}")
     single = next((row for row in filled if len(row.cells) == 1), None)
     if single and table.usual_size == 1 and not table.leaves_out_empty_cells:
         raise single.error(f"{single.quoted} would be a tube of one cell; {HOW_TO_WRITE}")
@@ -113,15 +172,19 @@ def _refuse_strays(table: Table) -> None:
         return
     if _is_numbers(stray) and stray is table.rows[0]:
         raise _disagreement(stray, rest)
+    if not rest.has_room and len(stray.cells) == 1 and stray is not table.rows[0]:
+        tube = " ".join(EMPTY * rest.usual_size)
+        raise stray.error(f"if {stray.quoted} means an empty tube, write {tube}; if not, remove it")
     as_tube = f"; if it is a tube, write: tube {table.rows.index(stray) + 1}: {stray.text}"
     raise stray.error(
         f"{stray.quoted} is no part of the level that the other tubes make, so remove it"
-        + as_tube * (table.is_level and not stray.listed)
+        + as_tube * (table.is_level and not stray.listed and not stray.text.isdigit())
     )
 
 
 def _may_be_stray(row: Row, table: Table) -> bool:
-    if row.labelled or row.keys or row.has_empty_cell or HIDDEN in row.cells:
+    is_move = len(row.cells) == 1 and row.cells[0].isdigit() and _has_word_colours(table)  # 1: 4
+    if (row.labelled and not is_move) or row.keys or row.has_empty_cell or HIDDEN in row.cells:
         return False
     strangers = sum(map(table.is_stranger, row.cells))
     if len(row.cells) == table.usual_size:

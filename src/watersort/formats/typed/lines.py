@@ -14,11 +14,17 @@ from watersort.puzzle.errors import InputError
 MAX_LINE_LENGTH = 5_000
 
 _QUOTED = r""""(?!# )[^"]*"|(?<!\w)'[^']*'(?=[,:\])}])"""
-_COMMENT = r"(?P<comment>(?:#|(?<!\S)//|^\s*```).*)"
+_VESSEL = r"(?:tube|bottle|flask|vial|glass|jar|beaker)"
+_NUMBERED_VESSEL = re.compile(rf"\b{_VESSEL}[ _]?\#?\d+\b", re.IGNORECASE)
+_COMMENT = r"(?P<comment>/\*.{0,200}?\*/|(?:#|(?<!\S)//|^\s*```).*)"
 _RULED_LINE = re.compile(r"\s*(?:[-=_~*]{3,}|[|+][-:|+ ]*---[-:|+ ]*|sep=.)\s*")
 _LABEL = re.compile(
-    r"\s*(?:(?:tube|bottle|flask|vial)[ _]?\d+\b\s*[:.)=]?|\d+(?:\s*:|[.)](?!\S)))", re.IGNORECASE
+    rf"""\s*(?: (?P<bare>{_NUMBERED_VESSEL.pattern})(?=\ +\d) | {_NUMBERED_VESSEL.pattern}\s*(?:[:.)=]|->)?
+              | {_VESSEL}\s*: | [tb]\d+\s*[:=] | \d+\s*:(?![^\s:]+:) | \d\d?[.)](?!\S) )""",
+    re.IGNORECASE | re.VERBOSE,
 )
+_REMARKS = re.compile(r'([,;\t]) *"?(?:remarks?|notes?|comments?)"?\s*$', re.IGNORECASE)
+_EMPTY_TUBE = re.compile(rf"""\s*(?:""|''|\(?empty {_VESSEL}\)?)\s*,?\s*""", re.IGNORECASE)
 # What stands before a list in source code: `- [`, `first = [`, `vec![`, `new Tube(`.
 _CODE = re.compile(r"\s*(?:-\s+|[^\[({]*[=:!]\s*|[\w .]*\w(?=\([^()]*,|\(\)))(?=[\[({])")
 _LIST = re.compile(r"\s*[\[({].*[\])}][\s,;]*")
@@ -36,7 +42,9 @@ def without_comments(lines: list[str]) -> list[str]:
     """`#` starts a comment, unless the text has several words such as #ff0000."""
 
     def stripped(*kept: str) -> list[str]:
-        pattern = re.compile("|".join((*kept, _COMMENT)), re.IGNORECASE)
+        pattern = re.compile(
+            "|".join((*kept, _NUMBERED_VESSEL.pattern + r"(?=\s*:)", _COMMENT)), re.IGNORECASE
+        )
         return [pattern.sub(lambda match: "" if match["comment"] else match[0], line) for line in lines]
 
     code = stripped(_QUOTED, HEX_COLOUR.pattern)
@@ -49,15 +57,17 @@ def rows_in_lines(lines: list[str]) -> tuple[Row, ...]:
     """The rows of lines that have no comments. A line of bare separators is a row with only `blanks`."""
     numbered = [(number, line) for number, line in enumerate(lines, 1) if line.strip(" ")]
     check_row_count(sum(bool(WORD.search(line)) for _, line in numbered))
+    _check_lines(numbered)
+    numbered = _without_remarks(numbered)
     drawn_tubes = _dashes_for_tubes([line.strip() for _, line in numbered])
     rows = [
-        _row(f"line {number}", line)
+        replace(_row(f"line {number}", line), after_gap=not lines[number - 2].strip(" \t,;-=*"))
         for number, line in numbered
         if line.strip() in drawn_tubes or not _RULED_LINE.fullmatch(line)
     ]
     # Between commas, "azul claro" may be one cell or two. It is one if that makes the tubes more alike.
     apart = [replace(row, words=tuple(_split_phrases(row.words))) for row in rows]
-    is_better_whole = _sizes(rows) < _sizes(apart)
+    is_better_whole = 0 < _sizes(rows) < _sizes(apart)
     return tuple(rows if is_better_whole else apart)
 
 
@@ -66,13 +76,41 @@ def words_in(text: str) -> list[str]:
     return [word for word in words if word]
 
 
+def _check_lines(numbered: list[tuple[int, str]]) -> None:
+    labels = set()
+    for number, line in numbered:
+        if len(line) > MAX_LINE_LENGTH:
+            raise InputError(f"line {number} is too long for a tube; {HOW_TO_WRITE}")
+        if len(_NUMBERED_VESSEL.findall(line)) > 2 and not words_in(_NUMBERED_VESSEL.sub("", line)):
+            raise InputError(
+                f"line {number}: the tubes seem to stand side by side; replace this line with "
+                "`# tubes: columns`, and add `# order: bottom-first` if they are upside down"
+            )
+        if (label := _LABEL.match(line)) and label["bare"]:
+            if label["bare"] in labels:
+                raise InputError(
+                    f"line {number}: {label['bare']!r} comes twice, so the number may be a colour; "
+                    "put a colon after each tube's label"
+                )
+            labels.add(label["bare"])
+
+
+def _without_remarks(numbered: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """Without a spreadsheet's last column, if its name is one such as "notes"."""
+    if not numbered or not (heading := _REMARKS.search(numbered[0][1])):
+        return numbered
+    separator = heading[1]
+    columns = numbered[0][1].count(separator)
+    return [(number, separator.join(line.split(separator)[:columns])) for number, line in numbered]
+
+
 def _row(place: str, line: str) -> Row:
-    if len(line) > MAX_LINE_LENGTH:
-        raise InputError(f"{place} is too long for a tube; {HOW_TO_WRITE}")
     label = _LABEL.match(line)
     line, keys = _without_keys(line[label.end() :] if label else line)
     if code := _CODE.match(line):
         line = line[code.end() :]
+    if _EMPTY_TUBE.fullmatch(line):
+        line = "[]"
     listed = _LIST.fullmatch(line) is not None
     line = _OTHER_QUOTES.sub(lambda match: f'"{match[1] or match[2] or ""}"', line)
     if listed:
@@ -91,9 +129,9 @@ def _without_keys(line: str) -> tuple[str, dict[str, object]]:
     rest = line
     keys: dict[str, object] = {}
     while (key := _LAST_KEY.search(rest.rstrip(" \t,;"))) and (keys or key[1] or key.start()):
-        name, value = (key[1] or key[3]).lower().replace("-", "_"), (key[2] or "yes").lower()
+        name, value = (key[1] or key[3]).lower().replace("-", "_"), key[2] or "yes"
         if name in ("fixed", "covered"):
-            keys[name] = {"yes": True, "true": True, "no": False, "false": False}.get(value, value)
+            keys[name] = {"yes": True, "true": True, "no": False, "false": False}.get(value.lower(), value)
         else:
             keys[name] = int(value) if name == "opens_after" and re.fullmatch(r"-?\d{1,6}", value) else value
         rest = rest[: key.start()]

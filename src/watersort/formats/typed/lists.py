@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from watersort.formats.names import to_hex
 from watersort.formats.serial import BOARD_KEYS, MAX_CAPACITY, Json
 from watersort.formats.typed.brackets import MAX_DEPTH
 from watersort.formats.typed.lines import words_in
-from watersort.formats.typed.table import Row, check_row_count
-from watersort.formats.typed.words import NOTHING, cell_of, is_empty
+from watersort.formats.typed.table import COLOUR_KEYS, Row, check_row_count
+from watersort.formats.typed.words import NOTHING, cell_of, is_empty, with_rgb_as_hex
 from watersort.puzzle.board import KEYS
 from watersort.puzzle.errors import InputError
 
@@ -17,6 +18,9 @@ TUBES_KEY = re.compile(r"tubes|bottles|flasks|vials|beakers|containers|glasses|j
 CAPACITY_KEY = re.compile(
     r"(?:tube|bottle|flask|max)?(?:capacity|capacities|height|volume)|(?:tube|bottle)size"
 )
+_PLAN_KEY = re.compile(r"moves|pours|steps|solution|history")
+# Three numbers are a tube, or with larger ones than this, red, green and blue.
+MAX_COLOUR_NUMBER = 99
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,8 @@ class Listing:
 
     @property
     def own_board(self) -> Json:
-        return {key: self.fields.get(_plain(key)) for key in BOARD_KEYS} | {"tubes": self.tubes}
+        tubes = [tube | _keys_in(tube) if isinstance(tube, dict) else tube for tube in self.tubes]
+        return {key: self.fields.get(_plain(key)) for key in BOARD_KEYS} | {"tubes": tubes}
 
     @property
     def capacity(self) -> int | None:
@@ -58,7 +63,8 @@ class Listing:
 
 def find_tubes(value: object) -> Listing:
     """The one list of tubes. Failing lists of lists, a list of strings will do: ["RRBG", "GBRB", ""]."""
-    found = list(_listings(value, "", {}, MAX_DEPTH))
+    listings = _listings(_with_plain_cells(value, MAX_DEPTH), "", {}, MAX_DEPTH)
+    found = [each for each in listings if not _PLAN_KEY.fullmatch(each.key)]
     found = [each for each in found if not _is_flat(each.tubes)] or found
     found = [each for each in found if TUBES_KEY.search(each.key)] or found
     if not found:
@@ -69,7 +75,35 @@ def find_tubes(value: object) -> Listing:
             f"it holds {len(found)} lists that could be the tubes{keys and f' ({keys})'}; "
             "keep one level in a file"
         )
+    if found[0].fields.get("status") == "unreadable" and not found[0].fields.get("board"):
+        raise InputError(
+            'this is only a guess at a picture that was refused; check it, and save the "guess" by itself'
+        )
     return found[0]
+
+
+def _with_plain_cells(value: object, depth: int) -> object:
+    """A cell may be [255, 0, 0] or {"color": "red"}."""
+    if not depth:
+        return value
+    if isinstance(value, dict):
+        fields = set(map(_plain, value))
+        if fields in ({"color"}, {"colour"}) and not isinstance(cell := next(iter(value.values())), list):
+            return cell
+        return {key: _with_plain_cells(item, depth - 1) for key, item in value.items()}
+    if not isinstance(value, list):
+        return value
+    inner = [item for tube in value if isinstance(tube, list) for item in tube if isinstance(item, list)]
+    if inner and all(map(_is_rgb, inner)) and max(map(max, inner)) > MAX_COLOUR_NUMBER:
+        return [
+            [to_hex(tuple(c)) if _is_rgb(c) else c for c in tube] if isinstance(tube, list) else tube
+            for tube in value
+        ]
+    return [_with_plain_cells(item, depth - 1) for item in value]
+
+
+def _is_rgb(value: object) -> bool:
+    return isinstance(value, list) and len(value) == 3 and all(type(v) is int and 0 <= v < 256 for v in value)
 
 
 def _listings(value: object, key: str, fields: Json, depth: int) -> Iterator[Listing]:
@@ -80,6 +114,7 @@ def _listings(value: object, key: str, fields: Json, depth: int) -> Iterator[Lis
         # {"tube1": [...], "tube2": [...]}
         numbered = [(int(n[0]), tube) for name, tube in own.items() if (n := re.search(r"\d{1,6}", name))]
         tubes = [tube for _, tube in sorted(numbered, key=lambda pair: pair[0])]
+        tubes = tubes or [tube for name, tube in sorted(own.items()) if len(name) == 1]  # {"A": [...]}
         if len(tubes) > 1 and all(map(_is_tube, tubes)):
             yield Listing(key, tubes, fields | own)
             return
@@ -115,7 +150,8 @@ def _row(place: str, tube: object, capacity: object) -> Row:
     keys: Json = {}
     if isinstance(tube, dict):
         fields, lists = _by_plain_key(tube), _lists_in(tube)
-        keys = {key: fields[plain] for key in KEYS if (plain := _plain(key)) in fields}
+        keys = _keys_in(tube)
+        keys |= {key: str(keys[key]) for key in COLOUR_KEYS if type(keys.get(key)) is int}
         capacity = _stated_capacity(fields) or fields.get("size") or capacity
         if len(lists) != 1 or not _is_flat(lists[0]):
             raise InputError(f"{place} must have one list, of its colours")
@@ -126,8 +162,13 @@ def _row(place: str, tube: object, capacity: object) -> Row:
     return Row(place, tuple(words), listed=True, labelled=bool(capacity), capacity=capacity, keys=keys)
 
 
+def _keys_in(tube: Json) -> Json:
+    fields = _by_plain_key(tube)
+    return {key: fields[plain] for key in KEYS if (plain := _plain(key)) in fields}
+
+
 def _word(item: object) -> str:
-    return str(item).strip() or NOTHING
+    return with_rgb_as_hex(str(item)).strip() or NOTHING
 
 
 def _stated_capacity(fields: Json) -> object:

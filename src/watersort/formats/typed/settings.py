@@ -13,8 +13,11 @@ T = TypeVar("T")
 
 # The # may be left out, and a spreadsheet adds separators or quotes.
 _SETTING = re.compile(
-    r'\s*"?(?:#\s*)?(?P<name>rules|order|capacity|tubes(?=\s*:\s*columns))\s*[:=](?P<value>[^#\[{]*)(?:#.*)?',
+    r'\s*"?(?:(?:#|//)\s*)?(?P<name>rules|order|capacity|tubes(?=\s*:\s*columns))\s*[:=](?P<value>[^#\[{]*)(?:#.*)?',
     re.IGNORECASE,
+)
+_EMPTY_TUBES_KEY = re.compile(
+    "(?:num|n|numberof)?(?:empty|extra|spare)(?:tubes?|bottles?|flasks?)?(?:count)?|empties"
 )
 _ORDERS = {
     "top-first": True, "top-down": True, "top-to-bottom": True,
@@ -30,6 +33,7 @@ class Settings:
     top_first: bool | None = None
     capacity: int | None = None
     in_columns: bool = False
+    empty_tubes: int = 0
 
 
 def take_settings(lines: list[str]) -> tuple[Settings, list[str]]:
@@ -62,6 +66,7 @@ def settings_from(fields: Mapping[str, object]) -> Settings:
         True if fields.get("topfirst") is True else top_first,
         int(capacity) if re.fullmatch("[1-9][0-9]?", capacity) and int(capacity) <= MAX_CAPACITY else None,
         fields.get("tubes") == "columns",
+        next((n for key, n in fields.items() if _EMPTY_TUBES_KEY.fullmatch(key) and type(n) is int), 0),
     )
 
 

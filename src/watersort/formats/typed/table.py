@@ -8,6 +8,7 @@ from statistics import mode
 from textwrap import shorten
 
 from watersort.formats.serial import MAX_CAPACITY, MAX_TUBES
+from watersort.formats.spelling import spelt_out
 from watersort.formats.typed.words import NOTHING, cell_of, is_empty
 from watersort.formats.vocabulary import is_colour_name
 from watersort.puzzle.board import HIDDEN
@@ -15,6 +16,7 @@ from watersort.puzzle.counts import can_fill
 from watersort.puzzle.errors import InputError
 
 HOW_TO_WRITE = "write one line a tube, such as: red blue red 0"
+COLOUR_KEYS = ("only", "opens_with")
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Row:
     """It says that it is a tube, as "Tube 3:" does."""
     blanks: int = 0
     """How many blank fields lie between its separators."""
+    after_gap: bool = False
+    """A blank line or a comment stands before it."""
     capacity: int | None = None
     keys: Mapping[str, object] = field(default_factory=dict)
     """`only`, `fixed` and the like, as their JSON values."""
@@ -75,6 +79,17 @@ class Table:
     def with_words(self, change: Callable[[tuple[str, ...]], Iterable[str]]) -> "Table":
         return self.with_rows(replace(row, words=tuple(change(row.words))) for row in self.rows)
 
+    def renamed(self, rename: Callable[[str], str]) -> "Table":
+        """With each colour's word changed, in the cells and in the keys."""
+        return self.with_rows(
+            replace(
+                row,
+                words=tuple(map(rename, row.words)),
+                keys={k: rename(v) if isinstance(v, str) else v for k, v in row.keys.items()},
+            )
+            for row in self.rows
+        )
+
     @cached_property
     def counts(self) -> Counter[str]:
         return Counter(unit for row in self.rows for unit in row.units)
@@ -91,6 +106,10 @@ class Table:
     @property
     def spells_out_empty_cells(self) -> bool:
         return any(row.has_empty_cell for row in self.rows)
+
+    @property
+    def has_room(self) -> bool:
+        return any(len(row.units) < size for row, size in zip(self.rows, self.capacities, strict=True))
 
     @property
     def leaves_out_empty_cells(self) -> bool:
@@ -122,14 +141,17 @@ class Table:
         return bool(self.counts) and self._fits(self.capacities)
 
     def _fits(self, capacities: list[int]) -> bool:
-        pairs = zip(self.rows, capacities, strict=True)
+        pairs = list(zip(self.rows, capacities, strict=True))
+        covered = sum(size for row, size in pairs if row.keys.get("covered"))
+        hidden = sum(row.units.count(HIDDEN) for row in self.rows if not row.keys.get("covered"))
         return all(len(row.cells) <= size <= MAX_CAPACITY for row, size in pairs) and can_fill(
-            [self.counts[name] for name in self.colours], capacities, self.counts[HIDDEN]
+            [self.counts[name] for name in self.colours], capacities, hidden, covered
         )
 
     def is_stranger(self, cell: str) -> bool:
         """Whether nothing suggests that this word is a colour: it is no colour word, and is not repeated."""
-        return self.counts[cell] == 1 and cell != HIDDEN and not is_colour_name(cell) and cell[0] != "#"
+        is_colour = is_colour_name(cell) or cell[0] == "#" or spelt_out(cell)
+        return self.counts[cell] == 1 and cell != HIDDEN and not is_colour
 
 
 def usual_length(lengths: Iterable[int]) -> int:

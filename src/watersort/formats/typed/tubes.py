@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from watersort.formats.names import colours_for, from_hex, name_colours
 from watersort.formats.serial import named_colours, tube_keys
 from watersort.formats.typed.ambiguity import has_numbered_colours
-from watersort.formats.typed.table import Row, Table
+from watersort.formats.typed.table import COLOUR_KEYS, Row, Table
 from watersort.formats.typed.words import EMPTY, cell_of, check_name, is_empty
 from watersort.puzzle.board import HIDDEN, Board, Rules, Tube
 from watersort.puzzle.errors import InputError
@@ -30,7 +30,7 @@ def _tube(row: Row, capacity: int, top_first: bool, given: Mapping[str, str]) ->
     if len(row.cells) > capacity:
         raise InputError(f"it has {len(row.cells)} cells, but a tube here holds {capacity}")
     keys = tube_keys(row.keys)
-    for key in ("only", "opens_with"):
+    for key in COLOUR_KEYS:
         if key in keys:
             keys[key] = given.get(name := cell_of(keys[key]), name)
     layers = [given.get(unit, unit) for unit in row.units]

@@ -14,7 +14,11 @@ MAX_NAME_LENGTH = 40
 
 HEX_COLOUR = re.compile(r"#(?:[0-9a-f]{8}|[0-9a-f]{6}|[0-9a-f]{3})(?![\w-])", re.IGNORECASE)
 WORD = re.compile(r"""[^\s,;|、#"“”\[\]\u200b\ufeff]+""")
-_NOTHING = re.compile(r"empty|null|none|nil|nan|-1|[-_.·\u2013\u2014]*")
+_NOTHING = re.compile(
+    r"<?(?:empty|null|none|nil|nan|undefined|blank)>?|-1|[-_.·\u2013\u2014]*"
+    r"|vac[ií]o|vazio|vide|vuoto|leer|пусто"
+)
+_RGB = re.compile(r"\brgb\( *(\d{1,3})[ ,]+(\d{1,3})[ ,]+(\d{1,3}) *\)", re.IGNORECASE)
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _ENUM_PREFIX = re.compile(r"^\w*colou?rs?(?:\.|::)(?=\w)")
 _WHOLE_FLOAT = re.compile(r"(-?\d+)\.0+")
@@ -23,6 +27,11 @@ _WHOLE_FLOAT = re.compile(r"(-?\d+)\.0+")
 def normalised(text: str) -> str:
     """NFKC turns full-width and no-break characters into the plain ones."""
     return unicodedata.normalize("NFKC", text)
+
+
+def with_rgb_as_hex(text: str) -> str:
+    """Each rgb(255, 0, 0) as the one word #ff0000."""
+    return _RGB.sub(lambda match: "#" + bytes(min(int(v), 255) for v in match.groups()).hex(), text)
 
 
 def cell_word(name: str) -> str:
