@@ -25,6 +25,7 @@ from tests.web.visiting import (
     on_desktop,
     on_phone,
     open_text,
+    rows_shown,
 )
 from tools.generator import screenshot
 
@@ -35,10 +36,6 @@ def cell(page, tube, level):
 
 def paint(page, name):
     page.locator(".dock .colour").filter(has=page.get_by_text(name, exact=True)).click()
-
-
-def rows_shown(page):
-    return [row.locator(".tube").count() for row in page.locator(".tubes .row").all()]
 
 
 def refusing(page, reason, alter):

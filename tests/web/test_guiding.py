@@ -1,7 +1,7 @@
 """The page in Chromium, leading a player through a level with hidden layers."""
 
-import json
 import re
+from dataclasses import replace
 from functools import cache
 from random import Random
 
@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import watersort
-from tests.solver.hidden.game import CARRIES, JOINS, Game, play
+from tests.solver.hidden.game import CARRIES, JOINS, SINGLY, Game, play
 from tests.web.serving import png
 from tests.web.visiting import (
     PLAIN,
@@ -32,6 +32,8 @@ from tests.web.visiting import (
     tell,
 )
 from tools.generator import screenshot
+from watersort.formats.names import colours_for
+from watersort.web.routes import COLOUR_NAMES
 
 LEVEL = (
     "red blue green yellow/blue green yellow red/green yellow red blue/yellow red pink green/"
@@ -180,22 +182,35 @@ def agrees(page, game):
 
 
 def answer_wrongly(page, game):
-    """With a colour that the counts allow, and that is on top of no tube."""
-    tops = {tube[-1] for tube in game.tubes if tube}
-    page.click("#appeared-new")
-    names = page.locator("#dialog .colour").all_inner_texts()
-    page.click("#close")
-    answer(page, next(name for name in names if name not in tops), 1)
+    """With the colour on top of the last tube that shows another."""
+    right, _ = game.top(tube_asked(page))
+    tubes = zip(layers_shown(page), game.tubes, strict=True)
+    answer(page, [shown[-1] for shown, true in tubes if true and true[-1] != right][-1], 1)
+
+
+def dealt_under(board):
+    """A game that looks like this first position. What the real one hides is not known."""
+    tops, full = [tube.layers[-1] for tube in board.tubes if tube.layers], board.tubes[0].capacity
+    names = list(dict.fromkeys([*tops, *COLOUR_NAMES]))[: len(tops)]
+    rest = [name for name in names for _ in range(full - tops.count(name))]
+    Random(1).shuffle(rest)
+    tubes = (
+        tube.with_layers([rest.pop() if name == "?" else name for name in tube.layers])
+        for tube in board.tubes
+    )
+    return Game(replace(board, tubes=tuple(tubes), colours=colours_for(names)))
 
 
 @on_phone
-def test_an_earlier_answer_is_corrected_in_place_and_the_later_ones_stay(page):
-    game = typed_game()
-    start(page, game)
+def test_an_earlier_answer_is_corrected_in_place_and_the_later_ones_stay(page, shared):
+    picture = shared / "screenshots/classic-dark/27.jpeg"
+    game = dealt_under(watersort.read(picture).board)
+    choose(page, picture)
+    expect(page.locator("#arrow")).to_be_visible()
     pour_all(page, game)
     right = game.top(tube_asked(page))
     assert in_sight(page, "#question") and in_sight(page, "#restart")
-    answer_wrongly(page, game)
+    answer(page, next(name for name in COLOUR_NAMES if name not in game.level.colours), 1)
     for _ in range(2):
         pour_all(page, game)
         answer(page, *game.top(tube_asked(page)))
@@ -255,14 +270,32 @@ def test_a_double_tap_on_a_colour_does_not_answer_the_units_too(page):
 
 @on_phone
 def test_a_saved_level_keeps_what_the_game_hides_and_says_where_it_reopens(page):
-    open_text(page, "blue ? red/? blue blue/0 0 0")
-    repeats = repeats_shown(page)
-    page.keyboard.press("Home")
-    text = download(page, "#save-text").path().read_text()
+    game = Game(watersort.parse_board("blue red red\nred blue blue\n0 0 0\n0 0 0"), SINGLY)
+    start(page, game)
+    while "?" in str(layers_shown(page)):
+        pour_all(page, game)
+        answer(page, *game.top(tube_asked(page)))
+    tap(page, "#restart")
+    text, repeats = download(page, "#save-text").path().read_text(), repeats_shown(page)
+    assert not watersort.parse_board(text).has_hidden
     page.click("#home")
     open_text(page, text)
     expect(page.locator("#news")).to_contain_text("This is the level's first position")
     assert repeats_shown(page) == repeats != []
+
+
+@on_phone
+def test_an_answer_that_an_earlier_one_rules_out_leads_to_that_one(page):
+    open_text(page, "? ? red/? ? blue/0 0 0/0 0 0")
+    page.keyboard.press("End")
+    answer(page, "blue", 1)
+    page.keyboard.press("End")
+    if page.locator("#other-colour").count():
+        page.click("#other-colour")
+    tap(page, "#appeared-new")
+    page.click("#doubt-answers")
+    page.click("#answer-1")
+    expect(page.locator("#given")).to_contain_text("Answer 1 of 1 was blue")
 
 
 def repeats_shown(page):
@@ -275,7 +308,7 @@ def repeats_shown(page):
 
 @on_desktop
 def test_a_lost_attempt_can_go_on_with_an_extra_tube(page):
-    open_text(page, "? ? red 0/? ? ? blue/? ? ? green/yellow yellow yellow yellow/? white")
+    open_text(page, "? ? red/? ? red/? blue 0/? green 0/? white 0")
     expect(headline(page)).to_have_text("A dead end")
     tap(page, "#extra-tube")
     assert pour_shown(page)[1] == 6
@@ -296,7 +329,8 @@ def test_a_covered_tube_is_told_once_and_remembered_after_a_restart(page, given)
     else:
         tubes = layers_shown(page)
         tubes[2] = ["blue"]
-        tell(page, lambda: drop(page, file("now.json", json.dumps(tubes))))
+        text = "\n".join(" ".join([*tube, "0", "0"][:2]) for tube in tubes)
+        tell(page, lambda: drop(page, file("now.txt", text)))
     expect(page.locator("#arrow")).to_be_visible()
     tap(page, "#restart")
     assert layers_shown(page) == [["red", "blue"], ["red"], ["blue"], []]

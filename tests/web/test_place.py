@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.web.visiting import (
     DEAD_END,
     advance,
+    choose,
     double_tap,
     download,
     fail_next_request,
@@ -13,6 +14,7 @@ from tests.web.visiting import (
     on_desktop,
     on_phone,
     open_text,
+    rows_shown,
     tap,
 )
 
@@ -101,3 +103,13 @@ def test_a_saved_board_reopens_at_its_pour_with_its_rows_and_its_extra_tube(page
     assert layers_shown(page) == position
     assert "# rows: 1 3" in text
     assert download(page, "#save-text").path().read_text() == text
+
+
+@on_phone
+def test_a_screenshots_rows_are_kept_in_its_text_board(page, shared):
+    choose(page, shared / "screenshots/plum-beakers/04.jpg")
+    text = download(page, "#save-text").path().read_text()
+    page.click("#home")
+    open_text(page, text)
+    page.click("#edit")
+    assert rows_shown(page) == [5, 6, 5]

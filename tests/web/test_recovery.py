@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -126,12 +127,28 @@ def test_after_a_first_screenshot_from_mid_game_a_restart_asks_for_the_start(pag
     assert follow(page, shot.board, len(watersort.solve(shot.board).pours)).is_solved
 
 
+@on_desktop
+def test_a_sheet_opens_its_own_plan_and_a_screenshot_finds_the_place_in_it(page):
+    shot = screenshot(3, **PLAIN | {"tubes": 6})
+    detour = shot.board.legal_pours()[-1]
+    rest = watersort.solve(shot.board.after([detour]))
+    plan = replace(rest, board=shot.board, pours=(detour, *rest.pours), shortest=False)
+    assert plan.pours != watersort.solve(shot.board).pours
+    choose(page, file("level.solved.png", next(watersort.render(plan))))
+    assert pour_shown(page) == (detour.source, detour.target)
+    show(page, shot.game, shot.board.after(plan.pours[:3]))
+    expect(page.locator("#counter")).to_have_text(f"pour 4 of {len(plan.pours)}")
+
+
 @on_phone
 def test_a_dead_end_offers_undo_and_restart_before_a_tube_of_the_size_that_saves_it(page):
     open_text(page, DEAD_END)
-    expect(page.locator(".verdict")).to_contain_text(re.compile("undo.*restart.*empty tube.*single unit"))
-    page.get_by_role("button", name="Tube of 1 unit").click()
-    expect(page.locator(".verdict")).to_contain_text("Tube 4 (1 unit) is extra")
+    board = watersort.parse_board(DEAD_END)
+    saves = [watersort.solve(board, extra_tubes=1, extra_capacity=units).pours != () for units in (1, 2)]
+    assert saves == [False, True]
+    expect(page.locator(".verdict")).to_contain_text(re.compile("undo.*restart.*empty tube.*only 2 units"))
+    page.get_by_role("button", name="Tube of 2 units").click()
+    expect(page.locator(".verdict")).to_contain_text("Tube 4 (2 units) is extra")
 
 
 @on_phone

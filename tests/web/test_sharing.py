@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import replace
+from io import BytesIO
 
 from PIL import Image
 from playwright.sync_api import expect
@@ -122,7 +123,7 @@ def test_the_next_pours_picture_is_the_same_whatever_the_total(page):
         picture = download(page, "#save-sheet").path().read_bytes()
     body = asked.value.post_data_json
     longer = page.request.post(asked.value.url, data=body | {"plan": longer_by_a_detour(body["plan"])})
-    assert picture == longer.body()
+    assert Image.open(BytesIO(picture)).tobytes() == Image.open(BytesIO(longer.body())).tobytes()
 
 
 def longer_by_a_detour(plan):

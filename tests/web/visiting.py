@@ -107,6 +107,11 @@ def layers_shown(page):
     return [[] if tube in ("empty", "covered") else tube.split(", ") for tube in tubes]
 
 
+def rows_shown(page):
+    """How many tubes each row of the editor has."""
+    return [row.locator(".tube").count() for row in page.locator(".tubes .row").all()]
+
+
 def layers_of(board):
     return [list(tube.layers) for tube in board.tubes]
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from zipfile import ZipFile
 
-from watersort import Board, Plan, Reading, Status, Tube
+from watersort import Board, Plan, Reading, Status, Tube, render
 from watersort.formats.forms import Format, Layout, Preface
 from watersort.formats.serial import Json, plan_from_json
-from watersort.overlay import ink_on_hex, pieces, render
+from watersort.overlay import ink_on_hex, pieces
 from watersort.puzzle.replay import positions_along
 from watersort.puzzle.wording import key_words
 from watersort.web.bodies import FramesRequest, SheetRequest

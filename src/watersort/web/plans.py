@@ -50,12 +50,13 @@ def advise(request: GuideRequest, *, time_limit: float) -> Json:
 
 
 def _level_from_json(held: HeldLevel) -> Level:
-    """Release 0.1.0 stored a guide only with a level that had hidden layers."""
+    """A sheet's plan has no guide, and release 0.1.0 stored one only for a level with hidden layers."""
     plan, notes = plan_from_json(held.plan and held.plan.model_dump()), held.plan and held.plan.guide
     if max(held.step, notes.known if notes else 0) > len(plan.pours):
         raise InputError("the step is past the end of the plan")
     if not notes:
-        guide = Guide.start(plan.board, whole_pours=held.whole_pours, added=plan.extra_tubes)
+        whole_pours = held.whole_pours and not any(pour.split for pour in plan.pours)
+        guide = Guide.start(plan.board, whole_pours=whole_pours, added=plan.extra_tubes)
         return Level(guide, plan, Next.DONE if plan.status is Status.SOLVED else Next.STOP, step=held.step)
     return Level(
         Guide.from_json(notes.state),

@@ -5,13 +5,16 @@ import io
 from dataclasses import replace
 from math import ceil, prod, sqrt
 
-from watersort import Box, Reading
+from watersort import Box, Plan, Reading, Status
+from watersort.formats.files import HEAD_BYTES
 from watersort.formats.names import to_hex
 from watersort.formats.savedlevel import parse_level
-from watersort.formats.serial import Json, board_to_json
+from watersort.formats.serial import Json, board_to_json, plan_to_json
 from watersort.formats.textboard import decode_text
 from watersort.overlay import encode
 from watersort.overlay.paint.theme import background_of
+from watersort.pipeline.earlier import earlier_plan
+from watersort.pipeline.stamp import MARK
 from watersort.pipeline.steps import Settings, look
 from watersort.web.bodies import DATA_URL
 
@@ -24,6 +27,9 @@ SHARP_PIXELS = 1_500_000
 
 def read(upload: bytes, is_text: bool = False, top_first: bool = False) -> Json:
     """A refused picture is answered with the reader's best guess, and a tilted one is straightened."""
+    if not is_text and MARK.encode() in upload[:HEAD_BYTES]:
+        reading = _sheet_to_json(earlier_plan(upload, Settings()))
+        return {"status": Status.READ, "message": None, "reason": None, "reading": reading}
     seen = look(io.BytesIO(upload) if is_text else upload, Settings(top_first=top_first))
     assert seen.reading
     reading = _to_json(seen.reading.upright)
@@ -36,6 +42,15 @@ def read(upload: bytes, is_text: bool = False, top_first: bool = False) -> Json:
         "message": seen.reason and seen.message,
         "reason": seen.reason,
         "reading": reading,
+    }
+
+
+def _sheet_to_json(plan: Plan) -> Json:
+    """One of watersort's own sheets opens its level. Only a plan that finishes it is worth keeping."""
+    tubes = len(plan.board.tubes)
+    return _to_json(Reading(plan.board)) | {
+        "saved": {"added": list(range(tubes - plan.extra_tubes + 1, tubes + 1))},
+        "sheet": {"plan": plan_to_json(plan) if plan.status is Status.SOLVED else None},
     }
 
 

@@ -117,7 +117,8 @@ const refused = ({ message }) => ({ message: sentence(message) });
 /** The server's answer to `report`. A level with no plan yet starts from the report's board, or its reading. */
 export function advise(level, report, signal) {
   const { plan, step, reading, wholePours } = level;
-  const fresh = report ? { board: report.board } : { board: reading?.board, saved: reading?.saved };
+  const asRead = { board: reading?.board, saved: reading?.saved, plan: reading?.sheet?.plan };
+  const fresh = report ? { board: report.board } : asRead;
   const held = plan ? { plan, step, report } : fresh;
   return ask("level", { ...held, whole_pours: wholePours ?? settings.wholePours }, signal);
 }
@@ -151,6 +152,7 @@ export const locate = (level, file) =>
     const seen = await read(file, signal);
     if (seen.status === "error") return refused(seen);
     if (seen.status !== "read") return { ...refused(seen), file };
+    if (seen.reading.sheet) return openFiles([file]); // it shows a plan, not where the player is
     const plan = await advise(level, { kind: "see", board: seen.reading.board }, signal);
     if (plan.status !== "error") return follow(level, plan, signal);
     return isFinished(level) ? openFiles([file]) : { ...refused(plan), file };

@@ -1,15 +1,15 @@
 // Below the plan: how it is shown, the game's rules, the earlier answers, the downloads and the way to the editor.
 
-import { button, closeDialog, html, icon, openDialog, toggle } from "../dom.js";
-import { edit, revise, setSpoil, spoilOf, tell } from "../levels.js";
+import { button, html, icon, toggle } from "../dom.js";
+import { edit, setSpoil, spoilOf, tell } from "../levels.js";
 import { spoilChoice } from "../spoil.js";
 import { changeSettings, settings } from "../store.js";
 import { changed } from "../tasks.js";
 import { downloads } from "./downloads.js";
-import { answerText } from "./questions.js";
+import { answersButton } from "./questions.js";
 
 export function options(level) {
-  const { guide, extra_tubes: added } = level.plan;
+  const { extra_tubes: added } = level.plan;
   const setNames = (names) => {
     changeSettings({ names });
     changed(level);
@@ -23,8 +23,7 @@ export function options(level) {
       "div",
       { class: "pair" },
       button({ id: "edit", onclick: () => edit(level) }, icon("edit"), "Correct the board"),
-      guide.answers.length > 0 &&
-        button({ id: "answers", onclick: () => listAnswers(level) }, icon("question"), "Correct an answer"),
+      answersButton(level, "answers"),
       added > 0 && button(withoutTube, icon("subtract"), "Without the extra tube"),
     ),
   ];
@@ -42,22 +41,4 @@ function rules(level) {
     toggle("whole-pours", "Only pours that fit whole", guide.whole_pours, setWhole),
     toggle("drain", "Tubes drain from the bottom", board.rules === "drain", setDrain),
   ];
-}
-
-function listAnswers(level) {
-  const { guide, board } = level.plan;
-  const item = (answer, index) => {
-    const onclick = () => {
-      closeDialog();
-      revise(level, index);
-      scrollTo(0, 0);
-    };
-    const label = html("span", {}, `${index + 1}. Tube ${answer.question.tube}`);
-    return html(
-      "li",
-      {},
-      button({ id: `answer-${index + 1}`, onclick }, label, answerText(answer, board.colours)),
-    );
-  };
-  openDialog("Which answer was wrong?", html("ol", { class: "menu" }, guide.answers.map(item)));
 }

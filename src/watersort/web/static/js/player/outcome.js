@@ -4,6 +4,7 @@ import { button, html, icon, plural, verdict } from "../dom.js";
 import { openFiles, tell, wordsFor } from "../levels.js";
 import { busyWith, troubleWith } from "../tasks.js";
 import { restartButton, screenshotButton } from "./controls.js";
+import { answersButton, openQuestion } from "./questions.js";
 
 export function outcome(level) {
   const { tone, icon: mark, title, details } = wordsFor(level);
@@ -35,7 +36,10 @@ function waysOn(level) {
   const onlyWay = !backTo && next !== "restart" && helps !== false;
   const extraTube = (units, index) =>
     button(
-      report(index ? `extra-tube-${units}` : "extra-tube", onlyWay && !index, { kind: "add_tube", capacity: units }),
+      report(index ? `extra-tube-${units}` : "extra-tube", onlyWay && !index, {
+        kind: "add_tube",
+        capacity: units,
+      }),
       icon("add"),
       sizes.length > 1 ? `Tube of ${plural(units, "unit")}` : "Try with an extra tube",
     );
@@ -49,6 +53,7 @@ function waysOn(level) {
     !backTo &&
       next === "restart" &&
       restartButton(level, { id: "restarted", class: "primary" }, "I have restarted it"),
+    !backTo && next !== "restart" && answersButton(level, "check-answers"),
     ...sizes.map(extraTube),
   ];
 }
@@ -61,6 +66,7 @@ export function troubleNote(level) {
     { id: "trouble", class: "trouble", role: "alert" },
     html("p", {}, message),
     retry && button({ id: "retry", onclick: retry }, "Try again"),
+    !retry && !file && openQuestion(level) && answersButton(level, "doubt-answers"),
     file && button({ id: "as-new", onclick: () => openFiles([file]) }, "Open it as a new level"),
   );
 }

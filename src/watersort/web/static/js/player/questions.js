@@ -2,8 +2,8 @@
 // in the same form.
 
 import { HIDDEN, chooseNewColour, colourButton, colourOf, swatch } from "../colours.js";
-import { button, html, icon, iconButton, plural, show, upTo } from "../dom.js";
-import { spoilOf, tell } from "../levels.js";
+import { button, closeDialog, html, icon, iconButton, openDialog, plural, show, upTo } from "../dom.js";
+import { revise, spoilOf, tell } from "../levels.js";
 
 /** The question to show now, if any. One that was answered before has that answer as `given`. */
 export function openQuestion(level) {
@@ -39,7 +39,29 @@ export function questionForm(level, question) {
   return element;
 }
 
-export const answerText = ({ layers, question }, colours) =>
+/** Leads to any earlier answer, if there is one. */
+export const answersButton = (level, id) =>
+  level.plan.guide.answers.length > 0 && button({ id, onclick: () => listAnswers(level) }, "Correct an answer");
+
+function listAnswers(level) {
+  const { guide, board } = level.plan;
+  const item = (answer, index) => {
+    const onclick = () => {
+      closeDialog();
+      revise(level, index);
+      scrollTo(0, 0);
+    };
+    const label = html("span", {}, `${index + 1}. Tube ${answer.question.tube}`);
+    return html(
+      "li",
+      {},
+      button({ id: `answer-${index + 1}`, onclick }, label, answerText(answer, board.colours)),
+    );
+  };
+  openDialog("Which answer was wrong?", html("ol", { class: "menu" }, guide.answers.map(item)));
+}
+
+const answerText = ({ layers, question }, colours) =>
   question.kind === "contents"
     ? layers.map((name) => swatch(name, colours))
     : [swatch(layers[0], colours), layers.length > 1 && ` ×${layers.length}`];
