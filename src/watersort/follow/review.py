@@ -26,8 +26,6 @@ from watersort.solver import solve
 MIN_SECONDS = 1.0
 # A board that the reader was unsure of is taken for a level once the rules have explained this many pours.
 MIN_POURS_IN_DOUBT = 3
-# Of the better way, the picture shows this many pours.
-POURS_SHOWN = 4
 
 
 class NoBoardError(WatersortError):
@@ -148,9 +146,7 @@ class Review:
             mistake,
         )
         plan = replace(self.instead, extra_tubes=self.extra_tubes)
-        pictures = render(
-            plan, self.reading, hint=POURS_SHOWN, done=lost.lost_at - 1, preface=preface, split=False
-        )
+        pictures = render(plan, self.reading, done=lost.lost_at - 1, preface=preface, split=False)
         return next(pictures)
 
 
