@@ -25,7 +25,7 @@ from watersort.cli.options import flag, refuse_if
 from watersort.cli.terminal import note, say
 from watersort.formats.forms import Format
 from watersort.pipeline.result import Result
-from watersort.pipeline.stamp import MARK, read_stamp, stamped
+from watersort.pipeline.stamp import read_stamp, stamped
 from watersort.puzzle.errors import InputError, Reason, WatersortError
 from watersort.puzzle.plan import Status
 
@@ -105,7 +105,7 @@ def _image_path(video: str, output: str | None) -> Path:
 
 def _draw(level: Review, video: Path, first: Path, number: int) -> str | None:
     path, source = first if number == 1 else part_name(first, number), source_from(first.parent, video)
-    if not (picture := level.picture(comment=MARK)):
+    if not (picture := level.picture()):
         return None
     if path != first:
         check_part_is_free(path)

@@ -203,6 +203,8 @@ class Follower:
             return jumped
         restarted = not level.doubt and _is_true_start(ours.board, level)
         new = Level(ours if restarted else reading, frame.time, self.refusal)
+        if level.reading.board.rules is reading.board.rules and level.position.rules is not Rules.DRAIN:
+            new.become(new.variant(level.position.rules))  # the game has shown how its units move
         if restarted:
             new.inherit(level)
         if level.steps or not self._interrupted:  # an advert may show several boards

@@ -132,7 +132,7 @@ class Review:
     def without_picture(self) -> "Review":
         return replace(self, reading=Reading(self.reading.board))
 
-    def picture(self, comment: str = "") -> bytes | None:
+    def picture(self) -> bytes | None:
         """The losing pour, and what to do instead."""
         from watersort.overlay import render
 
@@ -146,8 +146,7 @@ class Review:
             mistake,
         )
         plan = replace(self.instead, extra_tubes=self.extra_tubes)
-        pictures = render(plan, self.reading, done=lost.lost_at - 1, preface=preface, split=False)
-        return next(pictures)
+        return next(render(plan, self.reading, done=lost.lost_at - 1, preface=preface, split=False))
 
 
 def review(

@@ -15,6 +15,7 @@ from starlette.requests import ClientDisconnect
 
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.plan import Status
+from watersort.web.following.routes import following_router
 from watersort.web.guards import MAX_BODY_BYTES, Guards, PendingLimit
 from watersort.web.routes import router, warm_up
 from watersort.web.workers import Workers
@@ -33,6 +34,7 @@ def create_app(hosts: Collection[str] = (), token: str | None = None) -> FastAPI
     for error in (InputError, RequestValidationError, HTTPException, ClientDisconnect):
         app.add_exception_handler(error, _refuse)
     app.include_router(router, prefix="/api")
+    app.include_router(following_router(), prefix="/api")
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     return app
 

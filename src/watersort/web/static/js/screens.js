@@ -1,15 +1,21 @@
 // The screens other than the home screen and a level's, and what leads to them.
 
+import { Coach } from "./following/coach.js";
+import { isRecording, openRecording } from "./following/recordings.js";
+import { Review } from "./following/review.js";
 import { openFiles } from "./levels.js";
 
 /** By their address after the "#". Each is a class with a static `title`, made with the element to fill. */
-export const SCREENS = {};
+export const SCREENS = { coach: Coach, review: Review };
 
 /** Links on the home screen: `{ id, icon, label, href }`. */
-export const ENTRIES = [];
+export const ENTRIES = [
+  { id: "coach", icon: "screen", label: "Live coach", href: "#coach" },
+  { id: "review", icon: "film", label: "Review a video", href: "#review" },
+];
 
 /** For files that are not levels: `{ accepts(file), open(file) }`. `accepts` may be asynchronous. */
-const OPENERS = [];
+const OPENERS = [{ accepts: isRecording, open: openRecording }];
 
 export async function openerOf(file) {
   for (const opener of OPENERS) if (await opener.accepts(file)) return opener;

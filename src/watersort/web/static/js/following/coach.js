@@ -1,0 +1,222 @@
+// The live coach: the player shares the game's window, and the page keeps showing the next pour.
+
+import { inks, request, send } from "../api.js";
+import { announce, button, html, icon, select, sentence, show, toggle, verdict } from "../dom.js";
+import { spoilChoice } from "../spoil.js";
+import { Stage } from "../stage.js";
+import { changeSettings, settings } from "../store.js";
+import { pourLine, randomName, shortly } from "./pours.js";
+import { Share, askToShare, canShare } from "./sharing.js";
+
+const RULES = [
+  ["", "As seen"],
+  ["water", "Water"],
+  ["balls", "Balls"],
+  ["drain", "Drain"],
+];
+// A pour that the follower cannot explain at once is not worth a warning.
+const LOST_MS = 1200;
+const RETRY_MS = 1000;
+const HANDOVER = "coach";
+
+export class Coach {
+  static title = "Live coach";
+
+  #share;
+  #asking = false;
+  #trouble;
+  #answer = {};
+  #advice;
+  #stage;
+  #lastSeen = 0;
+  #revealed;
+  #drawn;
+  #listening = new AbortController();
+  #outcome = html("section", { class: "card stack outcome" });
+  #board = html("section", { class: "board" });
+  #controls = html("section", { class: "card stack controls" });
+  #settings = html("div", { class: "stack" });
+  #preview = html("div", { class: "preview" });
+
+  constructor(view) {
+    this.view = view;
+    // A reload ends the sharing, but the server still knows what the level hides.
+    this.session = JSON.parse(sessionStorage.getItem(HANDOVER)) ?? { name: randomName(), rules: "" };
+    sessionStorage.removeItem(HANDOVER);
+    const handOver = () => sessionStorage.setItem(HANDOVER, JSON.stringify(this.session));
+    addEventListener("pagehide", handOver, { signal: this.#listening.signal });
+    this.update();
+  }
+
+  leave() {
+    this.#listening.abort();
+    if (this.#share) this.#stop();
+  }
+
+  update() {
+    if (!this.#share) return show(this.view, this.#invitation());
+    this.#drawn = null;
+    this.#draw();
+    show(this.#settings, this.#options());
+  }
+
+  async #start() {
+    if (this.#asking) return;
+    this.#asking = true;
+    const stream = await askToShare().catch(() => null);
+    this.#asking = false;
+    this.#trouble = stream ? null : "Nothing was shared. If you were not asked, allow screen recording for this browser.";
+    if (stream) {
+      const onend = () => this.#end("The sharing has ended.");
+      this.#share = new Share(stream, (frame) => this.#see(frame), onend);
+      if (this.#listening.signal.aborted) return this.#stop();
+      const screen = html("div", { class: "screenful" }, this.#outcome, this.#board, this.#controls);
+      const options = html("section", { class: "card stack options" }, this.#settings, this.#preview);
+      show(this.view, html("div", { class: "player coach" }, screen, options));
+    }
+    this.update();
+  }
+
+  #stop() {
+    this.#share.stop();
+    this.#share = null;
+    this.#forget();
+  }
+
+  #end(reason) {
+    this.#stop();
+    this.#trouble = reason;
+    document.title = `${Coach.title} · watersort`;
+    this.update();
+  }
+
+  /** Begin anew, here and on the server. */
+  #forget(changes) {
+    request(`api/coach/${this.session.name}`, { method: "DELETE" }).catch(() => {});
+    this.session = { ...this.session, name: randomName(), ...changes };
+    [this.#answer, this.#advice, this.#stage] = [{}, null, null];
+  }
+
+  async #see(frame) {
+    const { name, rules } = this.session;
+    const query = { has: this.#advice?.id ?? "", whole_pours: settings.wholePours, ...(rules && { rules }) };
+    const answer = await send(`coach/${name}?${new URLSearchParams(query)}`, frame).catch(({ message }) => ({
+      message,
+    }));
+    if (name !== this.session.name) return;
+    this.#answer = answer;
+    if (answer.state && answer.state !== "lost") this.#lastSeen = performance.now();
+    if (answer.advice) {
+      Object.assign(inks, answer.advice.inks);
+      [this.#advice, this.#stage] = [answer.advice, new Stage(answer.advice.frames)];
+    }
+    this.#draw();
+    if (answer.message) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    return answer.thinking;
+  }
+
+  /** What stands in the way of advice, if anything. */
+  #obstacle() {
+    const { message, state, thinking, refusal } = this.#answer;
+    if (message) return { tone: "bad", icon: "warning", title: "No answer", details: sentence(message) };
+    if (thinking) return { tone: "plain", title: "Thinking…" };
+    if (!this.#advice) {
+      // The reader's advice, after the colon, is for a screenshot.
+      const details = [refusal && sentence(refusal.split(":")[0]), "Bring a whole level into view."];
+      return { tone: "plain", title: "Looking for a board…", details };
+    }
+    if (state === "lost" && this.#advice.action !== "won" && performance.now() - this.#lastSeen > LOST_MS)
+      return { tone: "warn", title: "Lost sight of the board", details: "The coach goes on when it is back." };
+  }
+
+  #draw() {
+    const advice = this.#advice;
+    const obstacle = this.#obstacle();
+    const spoil = settings.spoil === "verdict" && advice && this.#revealed === advice.id ? "next" : settings.spoil;
+    const drawn = JSON.stringify([obstacle, advice?.id, spoil]);
+    if (drawn === this.#drawn) return;
+    this.#drawn = drawn;
+    const { tone, icon: mark, title, details } = obstacle ?? advice.words[spoil];
+    const move = !obstacle && spoil !== "verdict" && advice.moves[0];
+    show(this.#outcome, verdict(tone, mark, title, details));
+    const { video } = this.#share;
+    show(this.#board, this.#stage?.element ?? video);
+    show(this.#preview, this.#stage && [video, html("p", { class: "soft" }, "What the coach sees")]);
+    this.#board.classList.toggle("stale", Boolean(obstacle));
+    this.#stage?.draw(0, { arrow: Boolean(move), names: settings.names });
+    show(this.#controls, !obstacle && this.#instruction(advice, spoil), this.#tools());
+    // The tab's title stays in sight when the game covers the page.
+    document.title = `${move ? shortly(move) : title} · watersort`;
+    announce(move ? `${move.colour}, from tube ${move.from} to tube ${move.to}.` : title);
+  }
+
+  #instruction({ id, action, moves, made, finishes, colours, move_word: word }, spoil) {
+    if (action === "undo") return html("p", { class: "soft" }, "The board shows the position to go back to.");
+    const [move, ...later] = moves;
+    if (!move) return null;
+    if (spoil === "verdict") {
+      const onclick = () => {
+        this.#revealed = id;
+        this.#draw();
+      };
+      return button({ id: "give-away", class: "primary", onclick }, icon("eye"), `Show the next ${word}`);
+    }
+    const whole = spoil === "all";
+    const counter = `${word} ${made + 1}${whole && finishes ? ` of ${made + moves.length}` : ""}`;
+    return [
+      pourLine(counter, move, colours, move.split && "Only part of it fits."),
+      whole && html("p", { id: "later", class: "soft" }, later.length > 0 && `Then ${later.map(shortly).join(", ")}`),
+    ];
+  }
+
+  #tools() {
+    const afresh = button({ id: "afresh", onclick: () => this.#restart() }, icon("restart"), "Read afresh");
+    const stop = button({ id: "stop", onclick: () => this.#end() }, icon("close"), "Stop sharing");
+    return html("div", { class: "tools" }, afresh, stop);
+  }
+
+  #restart(changes) {
+    this.#forget(changes);
+    this.update();
+  }
+
+  #options() {
+    const change = (changes) => {
+      changeSettings(changes);
+      this.update();
+    };
+    const setWholePours = (wholePours) => {
+      changeSettings({ wholePours });
+      this.#restart();
+    };
+    return [
+      spoilChoice(settings.spoil, (spoil) => change({ spoil })),
+      html(
+        "div",
+        {},
+        toggle("names", "Name the colours", settings.names, (names) => change({ names })),
+        toggle("whole-pours", "Only pours that fit whole", settings.wholePours, setWholePours),
+        select("rules", "Rules", RULES, this.session.rules, (rules) => this.#restart({ rules })),
+      ),
+    ];
+  }
+
+  #invitation() {
+    const about =
+      "Share the window or tab of a web game, an emulator or a mirrored phone, and keep this page beside it. " +
+      "The next pour shows here as you play.";
+    const unable =
+      "This browser cannot share a window. Open the page on the computer that runs “watersort serve”.";
+    const onclick = () => this.#start();
+    return html(
+      "section",
+      { class: "card stack alone" },
+      verdict("plain", "screen", "Play, and be shown each pour", about),
+      canShare()
+        ? button({ id: "share", class: "primary large", onclick }, icon("screen"), "Share the game")
+        : html("p", { id: "trouble", class: "trouble" }, unable),
+      this.#trouble && html("p", { id: "trouble", class: "trouble", role: "alert" }, this.#trouble),
+      html("p", { class: "soft" }, "Frames go only to watersort on this computer, and are not kept."),
+    );
+  }
+}

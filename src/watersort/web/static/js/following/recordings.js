@@ -1,0 +1,97 @@
+// The recordings given to the page: those that wait for their review, and the last reviews, kept in this browser.
+
+import { request, send } from "../api.js";
+import { notify } from "../dom.js";
+import { randomName } from "./pours.js";
+
+const MAX_KEPT = 10;
+const PROGRESS_MS = 400;
+const GIF_HEAD_BYTES = 16_000_000;
+// The graphic control extension that comes before each frame of an animation.
+const GIF_FRAME = /\x21\xf9\x04[^]{4}\x00[\x2c\x21]/g;
+const STORE = "reviews";
+
+/** Newest first. Each has an `id` and a `name`, and then `levels`, a `message` or, for now, a `progress`. */
+export const recordings = [];
+
+let listener = () => {};
+export const watchRecordings = (onchange) => (listener = onchange);
+
+export async function isRecording(file) {
+  if (file.type.startsWith("video/") || /\.(mp4|m4v|mov|webm|mkv)$/i.test(file.name)) return true;
+  if (file.type !== "image/gif") return false;
+  const head = await file.slice(0, GIF_HEAD_BYTES).arrayBuffer().catch(() => new ArrayBuffer());
+  return new TextDecoder("latin1").decode(head).match(GIF_FRAME)?.length > 1;
+}
+
+let queue = Promise.resolve();
+
+export function openRecording(file) {
+  const recording = { id: randomName(), name: file.name, opened: Date.now(), stop: new AbortController() };
+  recordings.unshift(recording);
+  location.hash = "review";
+  retry(Object.assign(recording, { file }));
+}
+
+export function retry(recording) {
+  Object.assign(recording, { message: null, progress: { sent: 0, watched: 0 } });
+  listener(recording);
+  queue = queue.then(() => review(recording));
+}
+
+export function forget(recording) {
+  recording.stop?.abort();
+  recordings.splice(recordings.indexOf(recording), 1);
+  stored((store) => store.delete(recording.id));
+  listener();
+}
+
+async function review(recording) {
+  const { id, name, opened } = recording;
+  const timer = setInterval(async () => {
+    const progress = await fetchJson(`api/review/${id}`).catch(() => null);
+    if (!progress?.sent || !recording.progress) return;
+    recording.progress = progress;
+    listener();
+  }, PROGRESS_MS);
+  const { levels, message, canRetry } = await answerFor(recording).catch(({ message }) => ({
+    message,
+    canRetry: true,
+  }));
+  clearInterval(timer);
+  if (!recordings.includes(recording)) return;
+  Object.assign(recording, { levels, message, canRetry, progress: null });
+  if (levels) await stored((store) => store.put({ id, name, opened, levels }));
+  recordings.slice(MAX_KEPT).filter((old) => !old.progress).forEach(forget);
+  listener();
+}
+
+const fetchJson = async (address) => (await request(address)).json();
+
+async function answerFor({ id, file, stop }) {
+  const limit = (await fetchJson("api/review")).max_bytes;
+  if (file.size > limit) return { message: `the recording is too large: the limit is ${limit / 1e9} GB. Trim it` };
+  return send(`review/${id}`, file, stop.signal);
+}
+
+/** The result of one request to the store. Reviews have a database of their own, apart from the levels. */
+function stored(ask) {
+  return new Promise((resolve, reject) => {
+    const opening = indexedDB.open("watersort-reviews");
+    opening.onupgradeneeded = () => opening.result.createObjectStore(STORE, { keyPath: "id" });
+    opening.onerror = reject;
+    opening.onsuccess = () => {
+      const transaction = opening.result.transaction(STORE, "readwrite");
+      const asked = ask(transaction.objectStore(STORE));
+      Object.assign(transaction, { oncomplete: () => resolve(asked.result), onabort: reject });
+      opening.result.close();
+    };
+  }).catch(() => notify("This browser is not keeping the reviews, so a reload will lose them."));
+}
+
+/** Add the reviews of earlier visits and other tabs. */
+export async function loadRecordings() {
+  const kept = (await stored((store) => store.getAll())) ?? [];
+  recordings.push(...kept.filter(({ id }) => !recordings.some((held) => held.id === id)));
+  recordings.sort((a, b) => b.opened - a.opened);
+}

@@ -1,0 +1,148 @@
+"""The live coach on a tab that is really shared, and a recording given to the page."""
+
+import base64
+import os
+
+import httpx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.commands import wait_for
+from tests.conftest import absent
+from tests.follow.games import game, level, solution, tight_level
+from tests.samples import saved
+from tests.web.serving import SCREENS, find_chromium, running_server
+from tools.standin.films import film, save
+from tools.standin.screen import picture
+from tools.standin.server import SHARING_FLAGS, GameServer
+from watersort.web.bodies import DATA_URL
+from watersort.web.following.coaching import MAX_SESSIONS
+from watersort.web.guards import MAX_BODY_BYTES
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def scratch(tmp_path_factory):
+    return tmp_path_factory.mktemp("scratch")
+
+
+@pytest.fixture(scope="module")
+def server(scratch):
+    with running_server(env=os.environ | {"TMPDIR": str(scratch)}) as server:
+        yield server
+
+
+@pytest.fixture
+def client(server):
+    with httpx.Client(base_url=f"{server.url}api/", timeout=120, trust_env=False) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := find_chromium()):
+        absent("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=SHARING_FLAGS)
+
+
+@pytest.fixture
+def page(browser, server, scratch):
+    """It must raise no error and talk to nothing but the server, which must keep no file."""
+    with browser.new_context(viewport=SCREENS["phone"]["viewport"]) as context:
+        page, own, faults = context.new_page(), (server.url, "data:", "blob:"), []
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
+        page.goto(server.url)
+        yield page
+        assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    assert (faults, list(scratch.iterdir())) == ([], [])
+
+
+def pour(standin, pair):
+    for number in pair:
+        standin.tap(*standin.game.middle_of(number - 1))
+
+
+def shared(page, standin):
+    page.context.new_page().goto(standin.url)
+    page.click("#coach")
+    page.click("#share")
+
+
+def test_following_the_arrows_wins_a_hidden_level(page):
+    with GameServer(game(level(tubes=4, capacity=3, hidden=True), pour_seconds=0.2)) as standin:
+        shared(page, standin)
+        expect(page.locator(".outcome")).to_contain_text("No dead end so far")
+        while not standin.game.wins:
+            expect(page.locator("#counter")).to_contain_text(f"pour {standin.game.pours + 1}")
+            expect(page.locator("#arrow")).to_be_attached()
+            pour(standin, map(int, page.text_content("#pour b").split(" to ")))
+        expect(page.locator(".outcome")).to_contain_text("Level finished")
+
+
+def test_a_slip_is_told_and_the_setting_holds(page):
+    look, losing = tight_level()
+    page.check("#spoil-verdict")
+    with GameServer(game(look, pouring="instant")) as standin:
+        shared(page, standin)
+        outcome = page.locator(".outcome")
+        expect(outcome).to_contain_text("Still solvable")
+        assert page.locator("#arrow, #pour, #later").count() == 0
+        page.check("#spoil-next")
+        for number, pair in enumerate(losing, 1):
+            expect(page.locator("#counter")).to_have_text(f"pour {number}")
+            pour(standin, pair)
+        expect(outcome).to_contain_text("Undo 1 pour")
+        standin.game.undo()
+        expect(page.locator("#counter")).to_have_text(f"pour {len(losing)}")
+        standin.game.pop_up("panel", 0, float("inf"))
+        expect(outcome).to_contain_text("Lost sight of the board")
+        assert page.locator("#arrow").count() == 0
+        page.click("#stop")
+        expect(page.locator("#share")).to_be_visible()
+
+
+def test_a_recording_is_reviewed_and_kept(page, tmp_path):
+    look, losing = tight_level()
+    video = save(film(game(look, pouring="instant"), losing, pause=0.2), tmp_path / "<b>slip.mp4")
+    with video.open("ab") as file:
+        file.truncate(MAX_BODY_BYTES + 1)  # recordings have a limit of their own
+    with page.expect_file_chooser() as choosing:
+        page.click("#choose")
+    choosing.value.set_files(video)
+    for _ in range(2):
+        expect(page.locator(".outcome")).to_contain_text(f"Pour {len(losing)} ")
+        expect(page.locator("#counter")).to_contain_text("This lost the level")
+        expect(page.locator("#instead img")).to_have_js_property("naturalWidth", 720)
+        assert page.locator("#pours li").all_text_contents() == [f"{a} → {b}" for a, b in losing]
+        page.reload()
+    page.click("#solve-on")
+    expect(page.locator("#slider")).to_be_visible()
+
+
+def test_a_damaged_recording_says_so(page):
+    page.click("#review")
+    with page.expect_file_chooser() as choosing:
+        page.click("#choose-recording")
+    choosing.value.set_files(
+        {"name": "a.mov", "mimeType": "video/quicktime", "buffer": b"\0\0\0\x14ftypqt  "}
+    )
+    expect(page.locator("#view")).to_contain_text("truncated or damaged")
+
+
+def test_sessions_are_apart_and_limited(client):
+    def advice(number):
+        played = game(level(number))
+        frame = DATA_URL.encode() + base64.b64encode(saved(picture(played, 0), "JPEG", quality=92))
+        return wait_for(lambda: client.post(f"coach/session-{number}", content=frame).json()["advice"])
+
+    for number in (1, 2):
+        assert len(advice(number)["moves"]) == len(solution(level(number)))
+    names = [f"coach/session-{number}" for number in range(1, MAX_SESSIONS + 2)]
+    *answers, refused = (client.post(name, content=b"no frame") for name in names)
+    assert {answer.json()["status"] for answer in answers} == {"error"}
+    assert refused.status_code == 503
+    for name in names:
+        client.delete(name)
