@@ -80,8 +80,8 @@ def speed(_):
         wall, cpu = time.monotonic() - start, usage.ru_utime + usage.ru_stime
         won = sum(line["status"] == "solved" for line in lines)
         print(
-            f"{times[-1]:.0f} s, {won} of {count} levels followed to their end: {times[-1] / wall:.1f} times real "
-            f"time ({times[-1] / cpu:.1f} by CPU time), {usage.ru_maxrss / 1024:.0f} MB"
+            f"{times[-1]:.0f} s, {won} of {count} levels followed to their end: "
+            f"{times[-1] / wall:.1f} times real time ({times[-1] / cpu:.1f} by CPU time), {usage.ru_maxrss / 1024:.0f} MB"
         )
         enough &= won == count and times[-1] / wall >= MIN_SPEED
     return enough
@@ -110,9 +110,7 @@ def coach(_):
             page.wait_for_selector(f"#counter:has-text('pour {number} ')")
             still = tab.evaluate("Math.max(...Object.values(changes))")
             delays.append(page.evaluate(f"arrows[{number}]") - still)
-    print(
-        f"the next arrow comes after {median(delays):.0f} ms (median of {len(delays)}), at worst {max(delays)}"
-    )
+    print(f"the next arrow: after {median(delays):.0f} ms (median of {len(delays)}), at worst {max(delays)}")
     return median(delays) <= MAX_DELAY_MS
 
 

@@ -130,7 +130,7 @@ class Follower:
     def _read(self, frame: Frame, look: Look | None) -> Look | None:
         """A reading is believed if the rules lead to it. Otherwise the tracker's own account goes first."""
         tracker, reading = self._tracker, self._reading(frame)
-        self._last_checked = tracker and tracker.level.position
+        self._last_checked = tracker.level.position if tracker else None
         if tracker and look and not look.unexplained:
             found = self._corrected(tracker, look, reading, frame) if reading else None
             if not found:

@@ -57,10 +57,9 @@ class Session:
             level = view.level
             if level and view.state is State.STILL:
                 self._advise(level, workers)
-            advice = self._advice.result() if self._advice and self._advice.done() else None
-        if self._advice and not advice:
+        if self._advice:
             await asyncio.wait([self._advice], timeout=PROMPT)
-            advice = self._advice.result() if self._advice.done() else None
+        advice = self._ready()
         refusal = self._follower.refusal if view.state in (State.SEARCHING, State.LOST) else None
         return {
             "state": view.state,
@@ -72,6 +71,16 @@ class Session:
     def end(self) -> None:
         if self._advice:
             self._advice.cancel()
+        self._advised = self._advice = None
+
+    def _ready(self) -> Json | None:
+        """The advice, if it is there. A failure is raised once, and the next frame tries again."""
+        if not (self._advice and self._advice.done()):
+            return None
+        if error := self._advice.exception():
+            self.end()
+            raise error
+        return self._advice.result()
 
     def _look(self, frame: bytes, time: float) -> View:
         try:

@@ -88,7 +88,7 @@ class Reviews:
 
 
 def _reviewed(job: _Job, *, time_limit: float) -> Json:
-    levels = []
+    levels: list[Json] = []
     with job.watched.open("wb", buffering=0) as watched:
 
         def tell(share: float) -> None:
