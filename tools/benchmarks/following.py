@@ -81,7 +81,8 @@ def speed(_):
         won = sum(line["status"] == "solved" for line in lines)
         print(
             f"{times[-1]:.0f} s, {won} of {count} levels followed to their end: "
-            f"{times[-1] / wall:.1f} times real time ({times[-1] / cpu:.1f} by CPU time), {usage.ru_maxrss / 1024:.0f} MB"
+            f"{times[-1] / wall:.1f} times real time ({times[-1] / cpu:.1f} by CPU time), "
+            f"{usage.ru_maxrss / 1024:.0f} MB"
         )
         enough &= won == count and times[-1] / wall >= MIN_SPEED
     return enough

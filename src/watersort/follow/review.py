@@ -87,7 +87,8 @@ class Review:
     @property
     def message(self) -> str:
         attempt, word = self.attempt, move_word(self.first)
-        parts = [("finished in " if self.won else "") + counted(len(attempt.pours), word)]
+        made = counted(len(attempt.pours), word)
+        parts = [f"finished in {made}" if self.won else f"{made} made"]
         if self.won and self.spare is not None:
             parts[0] += f", {self.spare} more than the fewest" if self.spare else ", the fewest possible"
         elif attempt.lost_at == 0:

@@ -84,8 +84,8 @@ export class Review {
     const { levels, name } = this.#recording;
     const { status, lost_at: lostAt, title, details } = level;
     const [tone, mark] = status === "solved" ? ["good", "check"] : lostAt ? ["bad", "close"] : ["warn", "question"];
-    const names = levels.map((each, index) => [each, `${index + 1}, at ${clock(each.start)}`]);
-    const which = names.length > 1 && select("level", `Level, of ${names.length}`, names, level, (to) => this.#open(to));
+    const names = levels.map((each, index) => [each, `${index + 1} of ${levels.length}`]);
+    const which = names.length > 1 && select("level", `Level, from ${clock(level.start)}`, names, level, (to) => this.#open(to));
     Object.assign(inks, level.inks);
     [this.#level, this.#stage] = [level, new Stage(level.frames)];
     const screen = html(
@@ -95,7 +95,7 @@ export class Review {
       html("section", { class: "board" }, this.#stage.element),
       this.#controls,
     );
-    const options = html("section", { class: "card stack options" }, instead(level, name), this.#ways(level));
+    const options = html("section", { class: "card stack options" }, this.#ways(level), instead(level, name));
     show(this.view, html("div", { class: "player review" }, screen, options));
     this.#go(lostAt ? lostAt - 1 : 0);
     announce(`${title}. ${details}`);
@@ -162,13 +162,13 @@ export class Review {
   }
 }
 
-/** It gives pours away, so it starts closed for a player who asked for verdicts only. */
+/** It gives the whole plan away, so it starts closed for a player who asked for less. */
 function instead({ picture }, name) {
   if (!picture) return null;
   const alt = "The pour that lost the level, crossed out, and the pours to make instead";
   return html(
     "details",
-    { id: "instead", open: settings.spoil !== "verdict" },
+    { id: "instead", open: settings.spoil === "all" },
     html("summary", {}, "What to do instead"),
     html("img", { src: picture, alt }),
     html("a", { class: "button", href: picture, download: `${name}.review.png` }, icon("download"), "Picture"),
