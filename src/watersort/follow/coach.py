@@ -75,6 +75,13 @@ class Coach:
         ]
         return self._route[0]
 
+    def after_advising(self, level: Level, *, time_limit: float) -> tuple["Coach", Tip]:
+        """For a search in another process, from which the coach has to bring its plan back."""
+        coach = Coach(min(time_limit, self.time_limit))
+        tip = coach.advise(level)
+        coach.time_limit = self.time_limit
+        return coach, tip
+
     def _plan(self, board: Board) -> Plan | None:
         """None at a dead end, which is told sooner than the advice on extra tubes that a plan would hold."""
         if is_solvable(board, time_limit=self.time_limit) is False:

@@ -100,7 +100,7 @@ class Session:
 
     async def _think(self, level: Level, workers: Workers) -> Json:
         if not (tip := self._coach.recall(level)):
-            self._coach, tip = await workers.search(partial(_searched, self._coach, level))
+            self._coach, tip = await workers.search(partial(self._coach.after_advising, level))
         return await workers.draw(_advice, level, tip)
 
 
@@ -131,11 +131,6 @@ class Sessions:
         if held := self._held.pop(name, None):
             held.expiry.cancel()
             held.session.end()
-
-
-def _searched(coach: Coach, level: Level, *, time_limit: float) -> tuple[Coach, Tip]:
-    coach.time_limit = min(time_limit, SEARCH)
-    return coach, coach.advise(level)
 
 
 def _advice(level: Level, tip: Tip) -> Json:

@@ -65,7 +65,9 @@ export class Coach {
     this.#asking = true;
     const stream = await askToShare().catch(() => null);
     this.#asking = false;
-    this.#trouble = stream ? null : "Nothing was shared. If you were not asked, allow screen recording for this browser.";
+    this.#trouble = stream
+      ? null
+      : "Nothing was shared. If you were not asked, allow screen recording for this browser.";
     if (stream) {
       const onend = () => this.#end("The sharing has ended.");
       this.#share = new Share(stream, (frame) => this.#see(frame), onend);
@@ -126,13 +128,18 @@ export class Coach {
       return { tone: "plain", title: "Looking for a board…", details };
     }
     if (state === "lost" && this.#advice.action !== "won" && performance.now() - this.#lastSeen > LOST_MS)
-      return { tone: "warn", title: "Lost sight of the board", details: "The coach goes on when it is back." };
+      return {
+        tone: "warn",
+        title: "Lost sight of the board",
+        details: "The coach goes on when it is back.",
+      };
   }
 
   #draw() {
     const advice = this.#advice;
     const obstacle = this.#obstacle();
-    const spoil = settings.spoil === "verdict" && advice && this.#revealed === advice.id ? "next" : settings.spoil;
+    const spoil =
+      settings.spoil === "verdict" && advice && this.#revealed === advice.id ? "next" : settings.spoil;
     const drawn = JSON.stringify([obstacle, advice?.id, spoil]);
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
@@ -165,7 +172,12 @@ export class Coach {
     const counter = `${word} ${made + 1}${whole && finishes ? ` of ${made + moves.length}` : ""}`;
     return [
       pourLine(counter, move, colours, move.split && "Only part of it fits."),
-      whole && html("p", { id: "later", class: "soft" }, later.length > 0 && `Then ${later.map(shortly).join(", ")}`),
+      whole &&
+        html(
+          "p",
+          { id: "later", class: "soft" },
+          later.length > 0 && `Then ${later.map(shortly).join(", ")}`,
+        ),
     ];
   }
 

@@ -17,4 +17,6 @@ export const shortly = (move) => `${move.from} → ${move.to}`;
 
 /** The page names its own sessions and reviews. `crypto.randomUUID` is missing on a phone's plain HTTP. */
 export const randomName = () =>
-  Array.from(crypto.getRandomValues(new Uint8Array(12)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+  Array.from(crypto.getRandomValues(new Uint8Array(12)), (byte) => byte.toString(16).padStart(2, "0")).join(
+    "",
+  );

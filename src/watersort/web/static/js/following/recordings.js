@@ -20,7 +20,10 @@ export const watchRecordings = (onchange) => (listener = onchange);
 export async function isRecording(file) {
   if (file.type.startsWith("video/") || /\.(mp4|m4v|mov|webm|mkv)$/i.test(file.name)) return true;
   if (file.type !== "image/gif") return false;
-  const head = await file.slice(0, GIF_HEAD_BYTES).arrayBuffer().catch(() => new ArrayBuffer());
+  const head = await file
+    .slice(0, GIF_HEAD_BYTES)
+    .arrayBuffer()
+    .catch(() => new ArrayBuffer());
   return new TextDecoder("latin1").decode(head).match(GIF_FRAME)?.length > 1;
 }
 
@@ -62,7 +65,10 @@ async function review(recording) {
   if (!recordings.includes(recording)) return;
   Object.assign(recording, { levels, message, canRetry, progress: null });
   if (levels) await stored((store) => store.put({ id, name, opened, levels }));
-  recordings.slice(MAX_KEPT).filter((old) => !old.progress).forEach(forget);
+  recordings
+    .slice(MAX_KEPT)
+    .filter((old) => !old.progress)
+    .forEach(forget);
   listener();
 }
 
@@ -70,7 +76,8 @@ const fetchJson = async (address) => (await request(address)).json();
 
 async function answerFor({ id, file, stop }) {
   const limit = (await fetchJson("api/review")).max_bytes;
-  if (file.size > limit) return { message: `the recording is too large: the limit is ${limit / 1e9} GB. Trim it` };
+  if (file.size > limit)
+    return { message: `the recording is too large: the limit is ${limit / 1e9} GB. Trim it` };
   return send(`review/${id}`, file, stop.signal);
 }
 

@@ -66,7 +66,12 @@ export class Review {
     const again = button({ id: "retry", class: "primary", onclick: () => retry(recording) }, "Try again");
     return [
       verdict("bad", "warning", "No review", name, sentence(message)),
-      html("div", { class: "pair" }, canRetry ? again : chooseButton({ class: "primary" }, "Choose another"), remove),
+      html(
+        "div",
+        { class: "pair" },
+        canRetry ? again : chooseButton({ class: "primary" }, "Choose another"),
+        remove,
+      ),
       this.#others(),
     ];
   }
@@ -83,9 +88,12 @@ export class Review {
   #open(level) {
     const { levels, name } = this.#recording;
     const { status, lost_at: lostAt, title, details } = level;
-    const [tone, mark] = status === "solved" ? ["good", "check"] : lostAt ? ["bad", "close"] : ["warn", "question"];
+    const [tone, mark] =
+      status === "solved" ? ["good", "check"] : lostAt ? ["bad", "close"] : ["warn", "question"];
     const names = levels.map((each, index) => [each, `${index + 1} of ${levels.length}`]);
-    const which = names.length > 1 && select("level", `Level, from ${clock(level.start)}`, names, level, (to) => this.#open(to));
+    const which =
+      names.length > 1 &&
+      select("level", `Level, from ${clock(level.start)}`, names, level, (to) => this.#open(to));
     Object.assign(inks, level.inks);
     [this.#level, this.#stage] = [level, new Stage(level.frames)];
     const screen = html(
@@ -132,7 +140,11 @@ export class Review {
       const attributes = { id: `pour-${index + 1}`, class: kind, "aria-current": index === step };
       return html("li", {}, button({ ...attributes, onclick: () => this.#go(index) }, shortly(move)));
     };
-    const to = (id, target) => ({ id, "aria-disabled": target < 0 || target > last, onclick: () => this.#go(target) });
+    const to = (id, target) => ({
+      id,
+      "aria-disabled": target < 0 || target > last,
+      onclick: () => this.#go(target),
+    });
     const counter = `${word} ${step + 1} of ${moves.length}, at ${clock(times[step])}`;
     const list = html("ol", { id: "pours", "aria-label": `${capital(word)}s made` }, moves.map(chip));
     show(
@@ -171,7 +183,12 @@ function instead({ picture }, name) {
     { id: "instead", open: settings.spoil === "all" },
     html("summary", {}, "What to do instead"),
     html("img", { src: picture, alt }),
-    html("a", { class: "button", href: picture, download: `${name}.review.png` }, icon("download"), "Picture"),
+    html(
+      "a",
+      { class: "button", href: picture, download: `${name}.review.png` },
+      icon("download"),
+      "Picture",
+    ),
   );
 }
 
@@ -184,5 +201,9 @@ const invitation = () => [
       "were spare, and the one that lost the level.",
   ),
   chooseButton({ class: "primary large" }, "Choose a recording"),
-  html("p", { class: "soft" }, "The recording is deleted after its review. The last reviews stay in this browser."),
+  html(
+    "p",
+    { class: "soft" },
+    "The recording is deleted after its review. The last reviews stay in this browser.",
+  ),
 ];

@@ -52,7 +52,8 @@ export class Share {
 
   #isDue() {
     const now = performance.now();
-    if (this.video.readyState < HTMLMediaElement.HAVE_CURRENT_DATA || now - this.#sent < FRAME_MS) return false;
+    if (this.video.readyState < HTMLMediaElement.HAVE_CURRENT_DATA || now - this.#sent < FRAME_MS)
+      return false;
     const isIdle = now - this.#sent >= IDLE_FRAME_MS;
     const hasChanged = this.#hasChanged();
     if (hasChanged) this.#changed = now;
@@ -75,7 +76,9 @@ export class Share {
     const { videoWidth, videoHeight } = this.video;
     const scale = Math.min(1, Math.sqrt(MAX_PIXELS / (videoWidth * videoHeight)));
     const [width, height] = [videoWidth, videoHeight].map((side) => Math.round(side * scale));
-    const context = Object.assign(this.#canvas, { width, height }).getContext("2d", { willReadFrequently: true });
+    const context = Object.assign(this.#canvas, { width, height }).getContext("2d", {
+      willReadFrequently: true,
+    });
     context.drawImage(this.video, 0, 0, width, height);
     // Unlike `toBlob`, this does not wait for the page to be idle or in front.
     return this.#canvas.toDataURL("image/jpeg", JPEG_QUALITY);
