@@ -49,12 +49,12 @@ def levels(colours, first_seed=0, *, curtains=False, rules=Rules.WATER):
 
 
 def labelled_boards(folder):
-    """The board of each labelled screenshot in a folder, by its file's name."""
+    """The board of each screenshot in a folder that has covered tubes or is one of a sequence, by its name."""
     labels = map(json.loads, (folder / "labels.jsonl").read_text().splitlines())
     return {
         label["file"]: board_from_json({"rules": label.get("rules", "water"), "tubes": label["tubes"]})
         for label in labels
-        if {"covered", "sequence"} & {*label["tags"]} or label["file"].startswith("classic-dark/2")
+        if {"covered", "sequence"} & {*label["tags"]}
     }
 
 

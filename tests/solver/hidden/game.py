@@ -52,6 +52,10 @@ class Game:
     def pour(self, source, target):
         """Tip one tube into another, and say how many units moved."""
         self.before.append([tube[:] for tube in self.tubes])
+        if self.level.rules is Rules.DRAIN:  # such games hide no layers
+            pour = self.board.pour(source, target)
+            self.tubes = [list(tube.layers) for tube in self.board.after([pour]).tubes]
+            return pour.units
         giver, taker = self.tubes[source - 1], self.tubes[target - 1]
         room = self.level.tubes[target - 1].capacity - len(taker)
         assert giver and room and taker[-1:] in ([], giver[-1:]), "the game refuses this pour"

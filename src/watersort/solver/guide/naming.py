@@ -124,15 +124,17 @@ class _Match:
         covered = {number for number, tube in enumerate(self.shot.tubes, 1) if tube.covered}
         showing = {cell for cell in contents(memory.first) if cell not in hidden and cell.tube not in covered}
         bound = {self.trusted[cell] for cell in showing - memory.told if hidden <= memory.first_veiled}
+        uncovered = {colour for cell, colour in contents(memory.first).items() if cell in showing}
+        unseen = self.typed - uncovered - set(self.names.values())
         for their, our in self._unpaired():
-            if our not in self.typed and (our in bound or not may_be_new):
+            if our not in self.typed and (our in bound or not (may_be_new or unseen)):
                 self.pair(their, our)
-        left = [pair for pair in self._unpaired() if pair[1] in self.typed]
+        ruled_out = memory.pictured if self.looks_agree else frozenset()
+        left = [pair for pair in self._unpaired() if pair[1] not in ruled_out]
         if len(left) == 1 and not may_be_new:
             self.pair(*left.pop())
-        uncovered = {colour for cell, colour in contents(memory.first).items() if cell in showing}
         for their, our in left:
-            if our not in uncovered:
+            if our in unseen:
                 raise InputError(
                     f"the screenshot's {their} may or may not be your {our}; give the colour yourself"
                 )
