@@ -3,12 +3,11 @@ import pytest
 from PIL import Image
 
 from tests.vision.stages import Stages, plain_shot
-from watersort.vision.canvas import WIDTH, edge_field
-from watersort.vision.families import find_families, find_shapes
-from watersort.vision.places import Fit, Place
-from watersort.vision.rows import in_rows
-from watersort.vision.slots import is_slot
-from watersort.vision.view import OVERVIEW_PIXELS, overview
+from watersort.vision.tubes.canvas import WIDTH, edge_field
+from watersort.vision.tubes.families import find_families, find_shapes
+from watersort.vision.tubes.places import Fit, Place
+from watersort.vision.tubes.rows import in_rows
+from watersort.vision.tubes.view import OVERVIEW_PIXELS, overview
 
 VESSELS = ["tube", "lipped", "bottle", "flask", "goblet", "box", "bar"]
 
@@ -78,8 +77,3 @@ def test_a_button_as_wide_as_a_tube_is_in_no_row():
     first, second, short, button = fit(0, 0, 100), fit(40, 0, 100), fit(80, 60, 40), fit(40, 200, 30)
     (row,) = in_rows([button, short, second, first], 100)
     assert [each.place for each in row] == [first.place, second.place, short.place]
-
-
-def test_a_padlocked_glass_is_a_slot_and_no_tube_is():
-    stages = Stages(plain_shot(slot="padlocked", hidden=True))
-    assert [is_slot(stages.canvas, stages.outline, fit) for fit in stages.fits] == [False] * 8 + [True]

@@ -2,7 +2,7 @@
 
 from PIL import Image, ImageChops, ImageDraw
 
-from tools.generator.drawing import padlock, write
+from tools.generator.drawing import padlock, rounded, write
 from tools.generator.palette import LIQUIDS, any_colour, bright
 
 BRIGHT = list(LIQUIDS.values())[:15]
@@ -67,7 +67,14 @@ def write_caption(rng, picture, boxes):
     outer, inner = Image.new("L", picture.size), Image.new("L", picture.size)
     if size > 1.2 * width:
         write(ImageDraw.Draw(inner), middle, text, size, 255, 0)
-    write(ImageDraw.Draw(outer), middle, text, size, 255, max(1.01 / size, 0.02) * (size > 1.2 * width))
+    write(
+        ImageDraw.Draw(outer),
+        middle,
+        text,
+        size,
+        255,
+        max(1.01 / size, rng.uniform(0.015, 0.04)) * (size > 1.2 * width),
+    )
     picture.paste(
         rng.choice(("white", "white", "white", "black", "yellow")), ImageChops.subtract(outer, inner)
     )
@@ -78,7 +85,7 @@ def paint_dialog(rng, picture):
     side, top = min(picture.size) / 10, height * rng.uniform(0.2, 0.45)
     if rng.random() < 0.6:
         corners = (width / 2 - 3.5 * side, top, width / 2 + 3.5 * side, top + side * rng.uniform(2, 7))
-        pen.rounded_rectangle(corners, side / 2, any_colour(rng), "white", 2)
+        rounded(pen, corners, side / 2, any_colour(rng), "white", 2)
     write(pen, (width / 2, top + side), rng.choice(("WELL DONE", "Paused", "No moves")), side, "white")
     for row in range(1, rng.randint(2, 3)):
         y = top + 2 * row * side
@@ -109,7 +116,7 @@ def paint_menu(rng, picture, area):
             corners = (x - width / 2, y - aspect * width / 2, x + width / 2, y + aspect * width / 2)
             boxes.append((*corners[:2], width, aspect * width))
             fill = colour or bright(rng)
-            pen.rounded_rectangle(corners, radius, None if hollow else fill, fill, 2)
+            rounded(pen, corners, radius, None if hollow else fill, fill, 2)
             if rng.random() < 0.1 * row:
                 padlock(pen, (x, y), width / 7, "#cccccc", "#cccccc")
             else:
@@ -122,12 +129,12 @@ def paint_banner(rng, pen, corners):
     side = min(bottom - top, (right - left) / 6)
     y = (top + bottom) / 2
     pen.rectangle(corners, rng.choice(("#ffffff", "#f1f3f6", "#fff3d6")))
-    pen.rounded_rectangle(
-        (left + 0.3 * side, y - 0.35 * side, left + side, y + 0.35 * side), side / 7, rng.choice(BRIGHT)
+    rounded(
+        pen, (left + 0.3 * side, y - 0.35 * side, left + side, y + 0.35 * side), side / 7, rng.choice(BRIGHT)
     )
     write(pen, (left + 2.4 * side, y), "Play for free", 0.3 * side, "#30343c")
-    pen.rounded_rectangle(
-        (right - 1.9 * side, y - 0.27 * side, right - 0.3 * side, y + 0.27 * side), side / 7, "#2a6df4"
+    rounded(
+        pen, (right - 1.9 * side, y - 0.27 * side, right - 0.3 * side, y + 0.27 * side), side / 7, "#2a6df4"
     )
     write(pen, (right - 1.1 * side, y), "INSTALL", 0.26 * side, "white")
 
@@ -162,7 +169,7 @@ def _button(rng, pen, corners, radius, colour):
     left, top, right, bottom = corners
     x, y, reach = (left + right) / 2, (top + bottom) / 2, (bottom - top) / 4
     thick = max(2, round(reach / 3))
-    pen.rounded_rectangle(corners, radius, colour)
+    rounded(pen, corners, radius, colour)
     sign = rng.choice(("menu", "again", "play", "count"))
     if sign == "menu":
         for row in (-0.75, 0, 0.75):

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 
-from tools.generator.drawing import lay, padlock, write
+from tools.generator.drawing import lay, padlock, rounded, write
 from tools.generator.palette import BLACK, WHITE, any_colour, bright, ink_on, mix
 from watersort.puzzle.board import Box
 
@@ -18,7 +18,7 @@ def hang_curtain(seed, sprite, vessel, rgb):
     """Cover the tube, and return the box of the sign's colour. With no colour, there is no sign."""
     rng, box = Random(seed), vessel.glass
     width, between = box.width, rng.uniform
-    cloth = rng.choice((any_colour(rng, (0, 0.3), (0.75, 1)), any_colour(rng, (0.3, 1), (0.25, 0.9))))
+    cloth = rng.choice((any_colour(rng, (0.03, 0.35), (0.8, 1)), any_colour(rng, (0.3, 1), (0.25, 0.9))))
     trim = rng.choice((GOLD, GOLD, WHITE, mix(cloth, BLACK, 0.5), any_colour(rng)))
     top = box.y - between(-0.02, 0.2) * width
     bottom = box.y + box.height - rng.choice((between(0.05, 0.5), between(0.05, 0.3), -0.05)) * width
@@ -26,8 +26,10 @@ def hang_curtain(seed, sprite, vessel, rgb):
     down = (np.arange(vessel.size[1], dtype=np.float32)[:, None] - top) / (bottom - top)
 
     full = between(0.53, 0.7)
-    draped = vessel.shape.neck and rng.random() < 0.6
-    halves = (vessel.shape.mouth / 2 + 0.1 if draped else full, between(0.52, full), between(0.5, full), full)
+    draped = rng.random() < (0.8 if vessel.shape.neck else 0.25)
+    shoulder = between(0.48, full)
+    waist = between(shoulder, full) if draped else between(0.5, full)
+    halves = (min(0.4, vessel.shape.mouth / 2 + between(0, 0.1)) if draped else full, shoulder, waist, full)
     half = np.interp(down, (0, between(0.15, 0.25), 0.6, 1), halves)
     folds = np.cos(x / half * between(4, 12) + rng.choice((0, between(0, 6))))
     hem = rng.choice((0, between(0.1, 0.5))) * (x / full) ** 2 + between(0, 0.05) * folds
@@ -36,17 +38,18 @@ def hang_curtain(seed, sprite, vessel, rgb):
     )
     opacity = np.clip(depth * width + 0.5, 0, 1)
     lay(sprite, cloth, opacity)
+    lay(sprite, WHITE, opacity * rng.choice((0, between(0, 0.3))) * (1 - folds))
     lay(
         sprite,
         mix(cloth, BLACK, 0.7),
-        opacity * (between(0, 0.2) * (1 + folds) + between(0, 0.4) * (x / full) ** 2),
+        opacity * (rng.triangular(0, 0.2, 0) * (1 + folds) + between(0, 0.4) * (x / full) ** 2),
     )
     if rng.random() < 0.5:
         lay(sprite, rng.choice((trim, mix(cloth, BLACK, 0.4))), opacity * (depth < between(0.03, 0.08)))
     pen, middle = ImageDraw.Draw(sprite), vessel.size[0] / 2
     if not draped and rng.random() < 0.8:
         reach, thick = (full + between(0, 0.06)) * width, between(0.05, 0.22) * width
-        pen.rounded_rectangle((middle - reach, top, middle + reach, top + thick), thick / 3, trim)
+        rounded(pen, (middle - reach, top, middle + reach, top + thick), thick / 3, trim)
     centre = box.y + box.height * between(0.3, 0.55)
     if rng.random() < 0.4:
         pen.line((middle, top, middle, centre), trim, max(1, width // 25))
@@ -56,9 +59,9 @@ def hang_curtain(seed, sprite, vessel, rgb):
 def _sign(rng, sprite, middle, box, rgb, trim):
     """A small tube, bottle or disc of the colour that opens the curtain."""
     between, kind = rng.uniform, rng.choice(("tube", "tube", "bottle", "bottle", "disc"))
-    across = box.width * (between(0.4, 0.7) if kind == "disc" else between(0.22, 0.45))
+    across = box.width * (between(0.4, 0.7) if kind == "disc" else between(0.22, 0.5))
     down = min(across * (1 if kind == "disc" else between(1.5, 2.8)), 0.4 * box.height)
-    pad = between(0.03, 0.1) * box.width
+    pad = rng.triangular(0.015, 0.1, 0.02) * box.width
     size = [round(side) for side in (across + 4 * pad + 2, down + 4 * pad + across + 2)]
     sign = Image.new("RGBA", [OVERSAMPLE * side for side in size], (*trim, 0))
     pen, (x, y) = ImageDraw.Draw(sign), (side / 2 for side in sign.size)
@@ -71,7 +74,7 @@ def _sign(rng, sprite, middle, box, rgb, trim):
         if kind == "disc":
             pen.ellipse(bounds, fill)
         else:
-            pen.rounded_rectangle(bounds, min(radius + grow, min(w, h) + grow - 2), fill, corners=corners)
+            rounded(pen, bounds, min(radius + grow, min(w, h) + grow - 2), fill, corners=corners)
     if kind != "disc":
         reach = w * (0.5 if kind == "bottle" else 1.3)
         pen.rectangle(
@@ -88,7 +91,7 @@ def _sign(rng, sprite, middle, box, rgb, trim):
 def encase(seed, sprite, vessel):
     """An obstacle that the reader must not guess at: ice, clay, a crate, chains or a cloth with no colour."""
     rng, box = Random(seed), vessel.glass
-    kind = rng.choice(("ice", "clay", "foot", "foot", "crate", "chains", "cloth", "cloth"))
+    kind = rng.choice(("ice", "clay", "clay", "foot", "foot", "crate", "chains", "cloth", "cloth"))
     between, width = rng.uniform, box.width
     middle = (vessel.size[0] / 2, box.y + box.height * between(0.35, 0.6))
     if kind == "cloth":
@@ -122,14 +125,18 @@ def encase(seed, sprite, vessel):
 def _casing(rng, sprite, vessel, kind, colour):
     box, noise = vessel.glass, np.random.default_rng(rng.getrandbits(32))
     lumps = cv2.resize(noise.random((rng.randint(8, 30), rng.randint(5, 12)), np.float32), vessel.size)
-    grow = 1 + 2 * round(rng.uniform(0.06, 0.16) * box.width)
+    grow = 1 + 2 * round(rng.uniform(0.01, 0.16) * box.width)
     mask = cv2.dilate(vessel.body, np.ones((grow, grow), np.uint8))
     if kind == "crate":
         mask[:] = mask.max(axis=0) * mask.max(axis=1, keepdims=True)
     if kind == "foot" or rng.random() < 0.25:
-        tall = rng.uniform(0.35, 0.8) * box.width if kind == "foot" else rng.uniform(0.4, 0.8) * box.height
-        mask = mask * (np.arange(len(mask))[:, None] > vessel.base[1] - tall - 0.25 * box.width * lumps)
+        tall = rng.uniform(0.25, 0.7) * box.width if kind == "foot" else rng.uniform(0.4, 0.8) * box.height
+        rows = np.arange(len(mask))[:, None]
+        if rng.random() < 0.5:  # it spreads on the ground
+            mask = np.maximum(mask, mask.max(axis=0) * (rows < vessel.base[1]))
+        mask = mask * (rows > vessel.base[1] - tall - rng.uniform(0.1, 0.45) * box.width * lumps)
     lay(sprite, colour, mask * (rng.uniform(0.5, 0.85) if kind == "ice" else 1))
+    lay(sprite, BLACK, mask * rng.uniform(0, 0.4) * np.linspace(-1, 2, vessel.size[0]).clip(0, 1))
     cracks = np.abs(lumps - 0.5) < rng.uniform(0.01, 0.05)
     lay(sprite, WHITE if kind == "ice" else BLACK, mask * (rng.uniform(0.05, 0.35) * lumps + 0.3 * cracks))
 
@@ -164,7 +171,7 @@ def paint_slot(seed, vessel, outline, kind):
         for line in ((x - reach, y, x + reach, y), (x, y - reach, x, y + reach)):
             pen.line(line, ink, max(2, round(box.width * 0.09)))
     elif mark == "video":
-        pen.rounded_rectangle((x - 1.2 * reach, y - reach, x + 1.2 * reach, y + reach), reach / 4, ink)
+        rounded(pen, (x - 1.2 * reach, y - reach, x + 1.2 * reach, y + reach), reach / 4, ink)
         pen.regular_polygon((x, y, 0.7 * reach), 3, 270, ink_on(ink))
     else:
         write(pen, (x, y), mark, 2 * reach, ink)

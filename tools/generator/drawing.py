@@ -17,6 +17,13 @@ def lay(sprite, rgb, alpha):
     sprite.alpha_composite(layer)
 
 
+def rounded(pen, bounds, radius, *style, **options):
+    """Pillow's rounded rectangle, which raises for some fractional bounds with a large radius."""
+    left, top, right, bottom = (round(each) for each in bounds)
+    radius = max(0, min(int(radius), min(right - left, bottom - top) // 2 - 1))
+    pen.rounded_rectangle((left, top, right, bottom), radius, *style, **options)
+
+
 @lru_cache(maxsize=256)
 def _font(size):
     return ImageFont.load_default(size)
@@ -42,6 +49,6 @@ def padlock(pen, middle, reach, body, shackle):
     x, y = middle
     thick = max(1, round(reach / 3))
     corners = (x - 0.7 * reach, y - 1.4 * reach, x + 0.7 * reach, y + reach / 2)
-    pen.rounded_rectangle(corners, 0.6 * reach, None, shackle, thick)
-    pen.rounded_rectangle((x - reach, y - 0.3 * reach, x + reach, y + 1.2 * reach), reach / 4, body)
+    rounded(pen, corners, 0.6 * reach, None, shackle, thick)
+    rounded(pen, (x - reach, y - 0.3 * reach, x + reach, y + 1.2 * reach), reach / 4, body)
     pen.circle((x, y + 0.4 * reach), reach / 4, (60, 50, 40))

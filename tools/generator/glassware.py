@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 
-from tools.generator.drawing import lay, star
+from tools.generator.drawing import lay, rounded, star
 from tools.generator.palette import BLACK, WHITE, any_colour, bright, ink_on, mix
 
 
@@ -25,7 +25,7 @@ class Glass:
         self.outline = mix(
             plain, rng.choice(((140,) * 3, any_colour(rng, (0.3, 1), (0.5, 1)))), rng.uniform(0, 0.7)
         )
-        self.strength = rng.uniform(0.2, 0.45) if faint else rng.choice((1, 1, rng.uniform(0.5, 1)))
+        self.strength = rng.uniform(0.1, 0.45) if faint else rng.choice((1, 1, rng.uniform(0.5, 1)))
         self.tint = rng.choice((WHITE, WHITE, BLACK, self.outline, any_colour(rng, (0, 0.6))))
         opacities = {"tinted": rng.uniform(0.06, 0.4), "faint": rng.uniform(0, 0.12), "opaque": 1}
         self.opacity = opacities.get(traits.glass, 0)
@@ -102,7 +102,7 @@ class Glass:
             pen.polygon(star((x, box.y - 0.15 * box.width), 0.3 * box.width, 1), (255, 214, 80))
         else:
             edge, thick = mix(self.cork, BLACK, 0.3), max(1, box.width // 30)
-            pen.rounded_rectangle((x - reach, top, x + reach, bottom), box.width / 16, self.cork, edge, thick)
+            rounded(pen, (x - reach, top, x + reach, bottom), box.width / 16, self.cork, edge, thick)
 
     def put_glow(self, sprite, vessel):
         rng, width = Random(self.seed + 3), vessel.glass.width
@@ -116,7 +116,7 @@ class Glass:
         pen, filled = ImageDraw.Draw(marks), rng.random() < 0.5
         for x, y, width, height in vessel.cells:
             radius = min(width, height) * (0.45 if vessel.shape.ball else 0.1)
-            pen.rounded_rectangle((x + 1, y + 1, x + width - 2, y + height - 2), radius, 255 * filled, 255)
+            rounded(pen, (x + 1, y + 1, x + width - 2, y + height - 2), radius, 255 * filled, 255)
         lay(
             sprite,
             self.outline,

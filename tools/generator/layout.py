@@ -33,10 +33,12 @@ def arrange(rng, traits, capacities, area, height_of):
     sizes = [count // rows + (row < count % rows) for row in range(rows)]
     centred = rng.random() < 0.75 and not shift
     first_top = top + (bottom - top - rows * row_height * width) * rng.uniform(0.35, 0.6)
+    hung = rng.choice((0, 0, 0.5, 1)) * traits.stepped  # shorter tubes line up at the foot, middle or mouth
     bases = []
     for row, size in enumerate(sizes):
         for column in range(size):
             x = (column - ((size if centred else longest) - 1) / 2) * pitch + shift * (row % 2 - 0.5)
             y = (row + 1) * row_height - zigzag * (column % 2)
+            y -= hung * (height_of(max(capacities)) - height_of(capacities[len(bases)]))
             bases.append((round((left + right) / 2 + x * width), round(first_top + y * width)))
     return width, bases

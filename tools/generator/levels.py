@@ -39,7 +39,7 @@ def deal_with_truth(rng, traits, names):
 def _position(rng, traits, names):
     filled = traits.tubes - traits.spare - bool(traits.short_tube)
     colours = [*names, *rng.choices(names, k=filled - len(names))]
-    steps = {name: rng.randint(-1, 2) if traits.stepped else 0 for name in names}
+    steps = {name: rng.choice((-3, -2, -2, -1, -1, 0, 0, 1, 1, 2)) if traits.stepped else 0 for name in names}
     if traits.stepped:
         steps |= {names[0]: 0, names[-1]: 1}
     tubes = [Tube(size := traits.capacity + steps[name], (name,) * size) for name in colours]

@@ -72,7 +72,13 @@ def choose_liquids(rng, traits, count, empty_rgbs):
     rng.shuffle(names)
     if rng.random() < 0.6:  # most games keep black and white for last
         names.sort(key=("white", "charcoal").__contains__)
+    if rng.random() < 0.45:  # grey is the liquid most like tinted glass, and most large levels have it
+        names.sort(key="grey".__ne__)
+    if rng.random() < 0.25:  # and white is most like an opaque tube's inside
+        names.sort(key="white".__ne__)
     rgbs = [_jittered(rng, ImageColor.getrgb(LIQUIDS[name]), 16) for name in names]
+    if "grey" in names:
+        rgbs[names.index("grey")] = _jittered(rng, (rng.randint(80, 175),) * 3, 5)
     rgbs = list(map(_choose_tone(rng), rgbs)) if count <= 12 else rgbs
     labs = to_lab(rgbs)
     clearance = np.linalg.norm(labs[:, None] - to_lab(empty_rgbs), axis=2).min(axis=1)

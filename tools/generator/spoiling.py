@@ -6,6 +6,7 @@ from math import cos, radians, sin
 from PIL import Image, ImageDraw, ImageEnhance
 
 from tools.generator import clutter, covers
+from tools.generator.drawing import rounded
 from tools.generator.game import Thing
 from tools.generator.palette import any_colour, bright
 from watersort.puzzle.board import Box
@@ -57,7 +58,7 @@ def _covered(rng, shot):
         clutter.paint_banner(rng, pen, _corners(cover))
     elif kind == "card":
         fill = rng.choice(("#f5f5f5", "#f5f5f5", "#3a3d46", any_colour(rng)))
-        pen.rounded_rectangle(_corners(cover), width / 6, fill, rng.choice((None, "#888888")), 2)
+        rounded(pen, _corners(cover), width / 6, fill, rng.choice((None, "#888888")), 2)
     else:
         pen.ellipse(_corners(cover), bright(rng), "white", 2)
     return _marked(shot, "covered", lambda box: _share_under(box, cover) > HIDES)

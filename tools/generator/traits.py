@@ -109,7 +109,7 @@ def choose_traits(seed, overrides):
     spare = among("spare", {1: 1} if tubes < 5 else {1: 1, 2: 9})
     hidden = chance("hidden", 0.15, tubes >= 4 and not finished)
     stepped = chance("stepped", 0.07, tubes >= 5 and 4 <= capacity <= 6 and not finished)
-    short = rarely("short_tube", 0.08, range(2, capacity) if tubes >= 6 and not stepped else (), 0)
+    short = rarely("short_tube", 0.08, range(1, capacity) if tubes >= 6 and not stepped else (), 0)
     filled = tubes - spare - bool(short)
     repeats = choose("repeats", lambda rng: filled > MAX_COLOURS or (filled >= 4 and rng.random() < 0.05))
     twins = chance("twins", 0.07, filled >= 4 and not (hidden or repeats or balls))
@@ -119,7 +119,7 @@ def choose_traits(seed, overrides):
     chance("odd_vessel", 0.05, tubes >= 5 and not (balls or short or stepped))
     among("glass", GLASSES)
     chance("depth", 0.3)
-    ball_shadings = {"flat": 3, "glossy": 5, "icons": 1}
+    ball_shadings = {"flat": 6, "glossy": 10, "icons": 3, "patterns": 1, "grainy": 1}
     among("shading", {"icons": 2, "patterns": 1} if twins else ball_shadings if balls else SHADINGS)
     among("background", BACKGROUNDS)
     chance("dark", 0.6)

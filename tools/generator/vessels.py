@@ -92,9 +92,18 @@ def choose_shape(rng, traits):
         "flask": rng.choice(((between(0.45, 0.8), 1), (0.65, 0.65, 0.7, 1), (0.6, 0.6, 0.95, 1))),
         "cup": rng.choice(((1, between(0.65, 0.9)), (1, between(0.8, 0.9), between(0.9, 1)))),
         "oval": (between(0.55, 0.85), 1, between(0.9, 1), between(0.6, 0.85)),
-        "vase": rng.sample((1, between(0.55, 0.8), between(0.7, 1), between(0.6, 0.9)), 4),
+        "vase": rng.choice(
+            (
+                rng.sample((1, between(0.55, 0.8), between(0.7, 1), between(0.6, 0.9)), 4),
+                (between(0.5, 0.8), between(0.45, 0.6), between(0.7, 1), 1, between(0.6, 0.9)),
+            )
+        ),
     }
     necks = {"jar": between(0.15, 0.35), "capsule": between(0.2, 0.45)}
+    neck = necks.get(kind, between(0.3, 0.95) if kind in NECKED else 0)
+    headroom = rng.choice((0, 0, spare * unit)) if kind == "bar" else wall + unit * spare
+    if kind in NECKED and not ball and rng.random() < 0.25:  # full to the shoulder
+        headroom = -between(0, 0.3) * min(neck, unit)
     mouths = {"jar": between(0.6, 0.88), "capsule": 0}
     lipped = kind in ("lipped", "goblet") or (kind in NECKED and rng.random() < 0.85)
     return Shape(
@@ -103,10 +112,10 @@ def choose_shape(rng, traits):
         wall=wall,
         gap=gap,
         sump=0 if traits.balls else unit * rng.choice((0, 0, between(-0.15, 0.3))),
-        headroom=rng.choice((0, 0, spare * unit)) if kind == "bar" else wall + unit * spare,
+        headroom=headroom,
         corner=corners.get(kind, rng.choice((0.5, 0.5, 0.5, between(0.2, 0.45)))),
         mouth=mouths.get(kind, between(0.3, 0.65) if kind in NECKED else 1),
-        neck=necks.get(kind, between(0.3, 0.95) if kind in NECKED else 0),
+        neck=neck,
         stem=between(0.3, 0.75) if kind == "goblet" else 0,
         lip=between(0.03, 0.16) if lipped else 0,
         open_top=kind in ("tube", "box", "lipped") and rng.random() < 0.35,

@@ -1,8 +1,6 @@
-"""Reads the board in a screenshot of any game.
+"""Reads the board in a screenshot or a photo of any game. docs/reading.md describes the stages.
 
-Where the tubes are:  view -> families -> canvas -> outline -> tubes -> rows, slots
-What they hold:       profiles -> grid -> cells -> hypotheses (air, glyphs, colours, checks) -> contents
-Whether to trust it:  suspects -> verdict
+straighten -> tubes/ -> cells/ -> colours/ -> hypotheses -> boards -> verdict
 """
 
 from watersort.vision.reader import read_picture

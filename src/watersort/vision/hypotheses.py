@@ -1,121 +1,109 @@
-"""Read what the tubes hold: propose a grid, a capacity and the air, and keep what passes the checks."""
+"""Score whole boards on one scale, and find the best legal one and its nearest rival.
 
-from collections.abc import Iterator
-from dataclasses import replace
+A board's cost, in nats, is its filling's cost under the network, plus its grouping's cost in colour.
+"""
+
+import heapq
+from dataclasses import dataclass
+from math import gcd, log
 
 import numpy as np
 
-from watersort.vision.air import possible_air
-from watersort.vision.arrays import Flags, Floats, Ints, length
-from watersort.vision.canvas import Canvas
-from watersort.vision.cells import UNEVEN, Cells, sample_cells
-from watersort.vision.checks import judge
-from watersort.vision.colours import nearest_groups, perceived, settled
-from watersort.vision.contents import Contents, Fault
-from watersort.vision.glyphs import find_hidden
-from watersort.vision.grid import Grid, fit_grid
-from watersort.vision.outline import Outline
-from watersort.vision.places import Place
-from watersort.vision.profiles import sample_profiles
-from watersort.vision.units import goes_lower, is_off_grid
+from watersort.puzzle.counts import can_fill
+from watersort.vision.arrays import Ints
+from watersort.vision.cells.crops import Kind
+from watersort.vision.cells.fillings import Filling, list_fillings
+from watersort.vision.cells.grid import fit_grids
+from watersort.vision.cells.survey import Survey
+from watersort.vision.colours.blanks import checked_costs
+from watersort.vision.colours.clusters import Grouping, group
+from watersort.vision.colours.likelihood import Room
+from watersort.vision.colours.samples import Samples, sample_cells
 
-MOST_SPARE = 2  # levels that a neck or headroom may take above the last cell
-PLAIN = 9.0  # the Lab distance within which two samples are of one colour
-
-
-def read_contents(canvas: Canvas, outline: Outline, places: list[Place]) -> Contents | None:
-    """The hypothesis with no fault, or else the likeliest, with a guess at its colours."""
-    profiles = sample_profiles(canvas, outline, places)
-    grid = fit_grid(profiles)
-    if grid and _hidden_below(canvas, outline, places, grid):
-        grid = fit_grid(profiles, by_marks=True)
-    if not grid or not grid.levels_in(outline.height) or _hidden_below(canvas, outline, places, grid):
-        return None
-    cells = sample_cells(canvas, outline, places, grid)
-    if _overflows(canvas, places, profiles.lab):
-        return None
-    found = list(_hypotheses(grid, cells, profiles.lab, places))
-    if not found:
-        nowhere = np.zeros(len(cells.tube), bool)
-        found = [Contents(grid, cells, nowhere, find_hidden(cells), None, Fault.NO_ROOM)]
-    sound = [each for each in found if not each.fault]
-    sound = [each for each in sound if (~each.air).sum() == (~sound[0].air).sum()]
-    if sound:
-        # Where the counts allow several capacities, it is the one that the fullest tubes reach.
-        best = sound[-1]
-        unsure = len(sound) > 1 and best.full_tubes < 2
-        if unsure or goes_lower(best, profiles) or is_off_grid(best, profiles):
-            return replace(best, fault=Fault.CAPACITY)
-        return replace(best, groups=best.groups and settled(best.groups))
-    guess = max(found, key=lambda each: (bool(each.groups), each.full_tubes > 0))
-    if not guess.known.any():
-        return None
-    return replace(guess, groups=guess.groups or nearest_groups(perceived(guess.cells.lab[guess.known])))
+NO_LEGAL_BOARD = 12.0  # the cost of the hypothesis that the picture shows no legal position at all
+PLAIN_MARGIN = 5.0  # rivals that are farther behind than this are not looked for
+TINY_TUBES = 2.5  # the cost of a level whose tubes hold only two units, which hardly any game has
+MAX_FILLINGS = 200
+MAX_CLUSTERINGS = 6
+AIR, UNSEEN = -1, -2
 
 
-def _overflows(canvas: Canvas, places: list[Place], profiles: Floats) -> bool:
-    """Whether the liquids go on above or below the outline, which is then not all of the glass."""
-    xs = np.array([[place.axis] for place in places])
-    ys = np.array([(place.top - 4, place.bottom + 3) for place in places])
-    beyond = canvas.lab(xs, ys)
-    within = np.array(
-        [profile[[place.height - 4, 3]] for place, profile in zip(places, profiles, strict=True)]
-    )
-    unusual = length(beyond - np.median(beyond, axis=0)) > UNEVEN
-    return bool(((length(beyond - within) < PLAIN) & unusual).mean(axis=0).max() > 0.3)
+@dataclass(frozen=True)
+class Hypothesis:
+    filling: Filling
+    samples: Samples
+    grouping: Grouping
+
+    @property
+    def cells(self) -> Ints:
+        """By tube and level: a colour's number, AIR or UNSEEN."""
+        cells = np.where(self.filling.hidden, UNSEEN, AIR)
+        cells[self.filling.shown] = self.grouping.labels
+        return cells
+
+    @property
+    def cost(self) -> float:
+        return self.filling.cost + self.grouping.cost + self._prior()
+
+    def differences(self, other: "Hypothesis") -> list[tuple[int, int]]:
+        """The tube and level of each cell that the other reads differently, whatever the colours' numbers."""
+        levels = min(self.cells.shape[1], other.cells.shape[1])
+        mine, theirs = self.cells[:, :levels], other.cells[:, :levels]
+        votes = np.zeros((mine.max() + 3, theirs.max() + 3), int)  # AIR and UNSEEN index from the end
+        np.add.at(votes, (mine, theirs), 1)
+        matched = (votes.argmax(axis=1)[mine] == theirs) & (votes.argmax(axis=0)[theirs] == mine)
+        same = np.where((mine < 0) | (theirs < 0), mine == theirs, matched)
+        same[self.filling.capacities != other.filling.capacities, -1] = False
+        return [(tube, level) for tube, level in np.argwhere(~same).tolist()]
+
+    def _prior(self) -> float:
+        """A grid twice as fine fits any board, but then every run happens to be of even length."""
+        capacities = self.filling.capacities
+        tubes, levels = np.nonzero(np.diff(self.cells, axis=1, append=AIR))
+        coincidences = float((levels + 1 < capacities[tubes]).sum())
+        cost = log(gcd(*(levels + 1).tolist(), *capacities.tolist())) * coincidences / 2
+        return cost + (TINY_TUBES if capacities.max() <= 2 else 0)
 
 
-def _hidden_below(canvas: Canvas, outline: Outline, places: list[Place], grid: Grid) -> bool:
-    """Hidden cells may have the colour of air, and the grid then starts above them."""
-    if grid.floor < 0.7 * grid.unit:
-        return False
-    floor = grid.floor - grid.unit
-    cells = sample_cells(canvas, outline, places, Grid(floor, grid.unit, max(2, floor)))
-    return bool(find_hidden(cells.only(cells.level == 0)).any())
+@dataclass(frozen=True)
+class Ranking:
+    guess: Hypothesis
+    """The best legal board, or the likeliest one if none is legal."""
+    rival: Hypothesis | None
+    margin: float
+    """How much more the next explanation costs: another legal board, or that there is none."""
 
 
-def _hypotheses(grid: Grid, fitting: Cells, profiles: Floats, places: list[Place]) -> Iterator[Contents]:
-    """For each capacity that the glass allows, largest first, the readings up to the first that counts."""
-    levels = np.bincount(fitting.tube)
-    for spare in range(min(MOST_SPARE + 1, levels.min(), levels.max() - 1)):
-        inside = fitting.level < levels[fitting.tube] - spare
-        cells, above = fitting.only(inside), fitting.only(~inside)
-        top = cells.top
-        in_use = False
-        for air in possible_air(cells, _headroom(grid, levels - spare, profiles, places)):
-            if (~cells.roomy & top).any() and air.cells[top].all():
-                break
-            if _spills(cells, air.cells, above):
-                continue
-            contents = judge(grid, cells, air)
-            yield contents
-            if contents.groups:
-                in_use = not air.cells[top].all()
-                break
-        if in_use:
-            return
-
-
-def _headroom(grid: Grid, levels: Ints, profiles: Floats, places: list[Place]) -> Floats:
-    """The colour above each tube's last cell, where there is room and the tubes agree on it."""
-    colours = np.full((len(places), 3), np.nan, np.float32)
-    for index, place in enumerate(places):
-        start = round(grid.floor + levels[index] * grid.unit) + 1
-        rows = profiles[index, start : min(place.height - 3, start + round(grid.unit / 2))]
-        if len(rows) >= 2:
-            colours[index] = np.sort(rows, axis=0)[len(rows) // 2]
-    seen = ~np.isnan(colours[:, 0])
-    if seen.any():
-        strays = length(colours - np.median(colours[seen], axis=0))
-        colours[(strays > UNEVEN) | (np.median(strays[seen]) > PLAIN)] = np.nan
-    return colours
-
-
-def _spills(cells: Cells, air: Flags, above: Cells) -> bool:
-    """Whether the glass above the last cell holds liquid, or shows that what was taken for air is not."""
-    above = above.only(above.roomy)
-    distances, tint = length(above.lab[:, None] - cells.lab), length(above.lab - above.behind)
-    liquid = (distances[:, ~air].min(axis=1) < PLAIN) & (tint > UNEVEN)
-    truer_air = (distances[:, air].min(axis=1) > UNEVEN) & (tint < PLAIN)
-    foreign = above.lab[(distances[:, air].min(axis=1) > UNEVEN) & (tint > UNEVEN)]  # corks are all alike
-    return bool((liquid | truer_air).any() or (length(foreign - foreign[:1]) > 2 * UNEVEN).any())
+def rank(survey: Survey) -> Ranking | None:
+    """None if the tubes show no liquid."""
+    tubes = survey.tubes
+    grids = [grid for grid in fit_grids(tubes) if grid.cost < NO_LEGAL_BOARD]
+    lists = (list_fillings(tubes, grid, checked_costs(survey, grid)) for grid in grids)
+    fillings = heapq.merge(*lists, key=lambda filling: filling.cost)
+    curtains = sum(each.kind is Kind.CURTAIN for each in survey.vessels)
+    likeliest, legal = None, list[Hypothesis]()
+    horizon, clusterings = NO_LEGAL_BOARD, 0
+    for number, filling in enumerate(fillings):
+        if likeliest and filling.cost > horizon:
+            break
+        if number == MAX_FILLINGS or clusterings == MAX_CLUSTERINGS:
+            horizon = filling.cost  # any of the rest may be legal
+            break
+        usual = int(np.bincount(filling.capacities).argmax())
+        capacities = (*filling.capacities.tolist(), *[usual] * curtains)
+        room = Room(capacities, int(filling.hidden.sum()), usual * curtains)
+        units = int(filling.filled.sum())
+        playable = units < filling.capacities.sum() and can_fill((), capacities, units, room.covered)
+        if not filling.shown.any() or (likeliest and not playable):
+            continue
+        clusterings += 1
+        samples = sample_cells(survey, filling.grid, filling.shown)
+        free, *groupings = group(samples, room, horizon - filling.cost)
+        likeliest = likeliest or Hypothesis(filling, samples, free)
+        legal += [Hypothesis(filling, samples, each) for each in groupings if playable]
+        legal.sort(key=lambda each: each.cost)
+        horizon = min(horizon, legal[0].cost + PLAIN_MARGIN) if legal else horizon
+    if not legal or legal[0].cost > NO_LEGAL_BOARD:
+        return Ranking(likeliest, legal[0] if legal else None, -PLAIN_MARGIN) if likeliest else None
+    rival = next((each for each in legal[1:] if legal[0].differences(each)), None)
+    return Ranking(legal[0], rival, min(horizon, rival.cost if rival else horizon) - legal[0].cost)

@@ -1,129 +1,118 @@
-"""Turn what was found into a board, and say in a player's words why it cannot be trusted."""
+"""One score for a reading: the smallest of its margins, in nats. The smallest also says why it is refused."""
 
-from collections import Counter
+from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 from PIL.Image import Image
 
-from watersort.formats.names import name_colours
-from watersort.puzzle.board import HIDDEN, Board, Box, Cell, Rules, Tube
+from watersort.puzzle.board import Box, Cell, Rules
+from watersort.puzzle.errors import Reason
 from watersort.puzzle.reading import Reading
-from watersort.vision.arrays import length
-from watersort.vision.canvas import Canvas
-from watersort.vision.cells import are_balls
-from watersort.vision.colours import can_fill
-from watersort.vision.contents import Contents, Fault
-from watersort.vision.places import Place
-from watersort.vision.suspects import Sign, Suspect
+from watersort.vision import wording
+from watersort.vision.boards import glass_box, to_reading
+from watersort.vision.cells.crops import Fact, Kind
+from watersort.vision.cells.network import Candidate
+from watersort.vision.cells.survey import Survey
+from watersort.vision.colours.likelihood import centres_of
+from watersort.vision.colours.signs import read_signs
+from watersort.vision.hypotheses import PLAIN_MARGIN, Ranking, rank
 
-NO_BOARD = (
-    "no tubes found: if this is a menu, a win screen or a dialog, "
-    "take the screenshot while the whole level is in view"
-)
-SIGNS = {
-    Sign.POURING: "a pour is in progress at {near}: take the screenshot when the tubes are still",
-    Sign.CUT: "a tube near {near} is cut off by the picture's edge: take the screenshot with all in view",
-    Sign.COVERED: (
-        "something covers a tube near {near}: close any dialog or ad and take the screenshot again "
-        "(curtained tubes cannot be read)"
-    ),
-    Sign.GAP: (
-        "there is a gap near {near} where a tube may be missing: "
-        "take the screenshot when the tubes are still and nothing covers them"
-    ),
-    Sign.FADED: "{near} is fainter than the others, so it may be locked: check whether it can be used",
-}
-FAULTS = {
-    Fault.UNEVEN: "{cell} is not of one colour: take the screenshot when the tubes are still and uncovered",
-    Fault.AIR: "{cell} is too like an empty cell to be sure of: check it",
-    Fault.DIMMED: "the tubes are dimmed, as under a dialog: close it and take the screenshot again",
-    Fault.NO_ROOM: "every tube that was found is full: take the screenshot with the empty ones in view too",
-    Fault.BURIED: '{cell} and the cells like it may be hidden layers: if so, correct them to "?"',
-    Fault.CAPACITY: "nothing in the picture shows for sure how many units a tube holds: check the capacity",
-}
-ORDINALS = ("top", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-MOST_DOUBTS = 4
+CUT_OFF = 1.5  # the least score that is trusted; docs/reading.md has the curve that it is taken from
+MAX_DOUBTS = 4
+ABSENT = (Kind.NOTHING, Kind.SLOT)  # neither has a number in the game, so to confuse them does no harm
+FAULTS = {Kind.COVERED: Reason.COVERED, Kind.CUT_OFF: Reason.CUT_OFF, Kind.MOVING: Reason.MOVING}
 
 
-def to_reading(
-    picture: Image, canvas: Canvas, places: list[Place], body: int, contents: Contents, rules: Rules | None
-) -> Reading:
-    """`body` is the width of the glass without its lip."""
-    cells, grid, groups = contents.cells, contents.grid, contents.groups
-    assert groups is not None
-    rgbs = np.rint(255 * cv2.cvtColor(contents.liquids[None], cv2.COLOR_Lab2RGB)[0]).astype(int)
-    names = name_colours(rgbs.tolist())
-    words = np.full(len(cells.tube), HIDDEN, object)
-    words[contents.known] = [names[label] for label in groups.labels]
+@dataclass(frozen=True)
+class Doubt:
+    margin: float
+    reason: Reason
+    message: str
+    place: Box | None = None
 
-    tubes, boxes = [], []
-    for index, (place, capacity) in enumerate(zip(places, contents.capacities.tolist(), strict=True)):
-        left, right = place.axis + 0.5 - body / 2, place.axis + 0.5 + body / 2
-        layers = tuple(words[(cells.tube == index) & ~contents.air])
-        tubes.append(Tube(capacity, layers, canvas.view.box(left, place.top, right, place.bottom)))
-        lines = place.bottom - grid.line(np.arange(capacity + 1))
-        inset = 0.07 * body
-        boxes.append(
-            tuple(
-                canvas.view.box(left + inset, lines[n + 1], right - inset, lines[n]) for n in range(capacity)
-            )
-        )
+
+@dataclass(frozen=True)
+class Verdict:
+    reading: Reading
+    score: float
+    doubt: Doubt
+    """What a refusal would say."""
+    sure: int
+    """How many of the vessels are plainly there, readable or not."""
+
+    @property
+    def vessels(self) -> int:
+        return len(self.reading.board.tubes)
+
+
+def judge(picture: Image, survey: Survey, rules: Rules | None) -> Verdict | None:
+    """None if the survey is not of a board."""
+    plain = [each for each in survey.vessels if _kind_doubt(each)[0] > CUT_OFF]
+    ranking = rank(survey) if len(plain) >= max(2, len(survey.vessels) / 4) and survey.tubes else None
+    if ranking is None:
+        return None
+    best = ranking.guess
+    signs = read_signs(survey, centres_of(best.samples, best.samples.lab, best.grouping.labels))
+    holding = [tube for tube, cells in zip(survey.tubes, best.filling.filled, strict=True) if cells.any()]
+    balls = float(np.mean([tube.fact(Fact.BALLS) for tube in holding]))
+    reading = to_reading(picture, survey, best, signs, rules or (Rules.BALLS if balls > 0 else Rules.WATER))
+    cells = _doubtful_cells(survey, ranking)
+
+    def at(candidate: Candidate, margin: float, reason: Reason, text: str) -> Doubt:
+        box = glass_box(survey, candidate, survey.tubes[0])
+        return Doubt(margin, reason, text.format(tube=wording.nearest_tube(reading.board, box)), box)
+
+    doubts = [
+        at(each, *_kind_doubt(each)) for each in (*(e for row in survey.rows for e in row), *survey.probes)
+    ]
+    doubts += [at(curtain, margin, Reason.UNSURE, wording.SIGN) for curtain, margin in signs.margins.items()]
+    for axis, foot in survey.gaps:
+        gap = replace(survey.tubes[0], axis=axis, foot=foot)
+        doubts.append(at(gap, -0.1, Reason.MOVING, wording.GAP))
     if rules is None:
-        balls = are_balls(cells.only(contents.known), cells.only(contents.air))
-        rules = Rules.BALLS if balls else Rules.WATER
-    codes = {name: "#{:02x}{:02x}{:02x}".format(*rgb) for name, rgb in zip(names, rgbs, strict=True)}
-    colours = {name: codes[name] for name in words[contents.known]}
-    return Reading(Board(tuple(tubes), rules, colours), picture, tuple(boxes), _doubts(contents))
+        doubts.append(Doubt(abs(balls), Reason.UNSURE, wording.RULES))
+    if best.grouping.legal:
+        doubts.append(Doubt(ranking.margin, Reason.UNSURE, wording.unsure(reading.board, cells)))
+    else:
+        doubts.append(Doubt(ranking.margin, Reason.COUNTS, wording.bad_counts(reading.board, cells)))
+
+    score = min(PLAIN_MARGIN, *(doubt.margin for doubt in doubts))
+    # A tube that is plainly covered, cut off or moving is the cause of whatever else is wrong.
+    doubt = min(doubts, key=lambda each: (not (each.place and each.margin < 0), each.margin))
+    if score < CUT_OFF:
+        suspects = tuple(each.place for each in doubts if each.place and each.margin < CUT_OFF)
+        reading = replace(reading, doubts=cells if ranking.margin < CUT_OFF else (), suspects=suspects)
+    sure = sum(
+        each.facts[each.kind] - each.facts[list(ABSENT)].max() > 2 * CUT_OFF for each in survey.vessels
+    )
+    return Verdict(reading, score, doubt, int(sure))
 
 
-def box_of(canvas: Canvas, place: Place) -> Box:
-    return canvas.view.box(place.left, place.top, place.right, place.bottom)
+def _kind_doubt(candidate: Candidate) -> tuple[float, Reason, str]:
+    """The log-odds that a place shows what the board takes it for, against the likeliest other thing."""
+    odds = dict(zip(Kind, candidate.facts.tolist(), strict=False))
+    taken = (
+        ABSENT
+        if candidate.kind in ABSENT
+        else (Kind.CURTAIN if candidate.kind is Kind.CURTAIN else Kind.TUBE,)
+    )
+    rival = max((kind for kind in Kind if kind not in taken), key=odds.__getitem__)
+    margin = max(odds[kind] for kind in taken) - odds[rival]
+    return margin, FAULTS.get(rival, Reason.UNSURE), wording.KINDS[rival]
 
 
-def describe_suspect(suspect: Suspect, places: list[Place]) -> str:
-    centres = np.array([(place.axis, place.bottom) for place in places])
-    nearest = length(centres - (suspect.place.axis, suspect.place.bottom)).argmin()
-    return SIGNS[suspect.sign].format(near=f"tube {nearest + 1}")
-
-
-def describe_fault(fault: Fault, reading: Reading) -> str:
-    board = reading.board
-    cell = _describe_cell(board, reading.doubts[0]) if reading.doubts else "a cell"
-    if fault is not Fault.COUNTS:
-        return FAULTS[fault].format(cell=cell)
-    counts = Counter(colour for tube in board.tubes for colour in tube.layers)
-    hidden, capacities = counts.pop(HIDDEN, 0), [tube.capacity for tube in board.tubes]
-    if can_fill(list(counts.values()), capacities, hidden):
-        return f"some colours are too alike to tell apart for sure: check {cell}"
-    odd = [f"{count} {name}" for name, count in counts.most_common() if _is_odd(count, capacities, hidden)]
-    if not odd or len(odd) > MOST_DOUBTS:
-        return (
-            "the colours do not add up to whole tubes: take the screenshot with every tube still and in view"
-        )
-    listed = " and ".join([", ".join(odd[:-1]), odd[-1]] if len(odd) > 1 else odd)
-    return f"{listed} cannot be a level: check {cell}"
-
-
-def _is_odd(count: int, capacities: list[int], hidden: int) -> bool:
-    return count > max(capacities) if hidden else all(count % capacity for capacity in set(capacities))
-
-
-def _doubts(contents: Contents) -> tuple[Cell, ...]:
-    """The faulty cells, or those least like their own colour, from colours with a unit too many first."""
-    indices, groups = list(contents.doubts), contents.groups
-    if contents.fault is Fault.COUNTS and groups:
-        capacities, hidden = contents.capacities.tolist(), int(contents.hidden.sum())
-        odd = np.array([_is_odd(count, capacities, hidden) for count in groups.counts])
-        surplus = odd & (groups.counts % max(capacities) == 1)
-        doubt = groups.doubts + odd[groups.labels] + surplus[groups.labels]
-        indices = np.flatnonzero(contents.known)[np.argsort(-doubt, kind="stable")].tolist()
-    cells = contents.cells
-    return tuple(Cell(int(cells.tube[i]) + 1, int(cells.level[i])) for i in indices[:MOST_DOUBTS])
-
-
-def _describe_cell(board: Board, cell: Cell) -> str:
-    depth = len(board.tubes[cell.tube - 1].layers) - 1 - cell.level
-    if not 0 <= depth < len(ORDINALS):
-        return f"tube {cell.tube}"
-    return f"tube {cell.tube}, " + (f"{ORDINALS[depth]} from the top" if depth else "top layer")
+def _doubtful_cells(survey: Survey, ranking: Ranking) -> tuple[Cell, ...]:
+    """Where the rival differs; with no rival, the cells that are least like their colour or their state."""
+    best = ranking.guess
+    places = best.differences(ranking.rival) if ranking.rival else []
+    if not places:
+        costs, labels, points = best.filling.costs.copy(), best.grouping.labels, best.samples.points
+        counts = np.bincount(labels)
+        stray = np.linalg.norm(points - centres_of(best.samples, points, labels)[labels], axis=1)
+        odd = counts % best.filling.capacities.max()
+        costs[best.filling.shown] += stray / 10 + (odd > 0)[labels] + (odd == 1)[labels]
+        order = np.argsort(-costs, axis=None, kind="stable")
+        places = np.transpose(np.unravel_index(order, costs.shape)).tolist()
+    capacities = best.filling.capacities.tolist()
+    cells = (Cell(survey.vessels.index(survey.tubes[t]) + 1, min(n, capacities[t] - 1)) for t, n in places)
+    return tuple(dict.fromkeys(cells))[:MAX_DOUBTS]

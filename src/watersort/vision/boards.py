@@ -1,0 +1,58 @@
+"""Turn a hypothesis into a reading: named colours, and boxes in the picture's pixels."""
+
+import cv2
+import numpy as np
+from PIL.Image import Image
+
+from watersort.formats.names import name_colours
+from watersort.puzzle.board import HIDDEN, Board, Box, Rules, Tube
+from watersort.puzzle.reading import Reading
+from watersort.vision.arrays import Floats
+from watersort.vision.cells.crops import Fact, Kind, Row
+from watersort.vision.cells.network import Candidate
+from watersort.vision.cells.survey import Survey
+from watersort.vision.colours.likelihood import centres_of
+from watersort.vision.colours.signs import Signs
+from watersort.vision.hypotheses import AIR, UNSEEN, Hypothesis
+
+
+def to_reading(picture: Image, survey: Survey, best: Hypothesis, signs: Signs, rules: Rules) -> Reading:
+    """A vessel whose contents do not show is given the usual tube's size, and no layers."""
+    liquids = np.concatenate(
+        [centres_of(best.samples, best.samples.lab, best.grouping.labels), signs.new_colours]
+    )
+    rgbs = np.rint(255 * cv2.cvtColor(liquids[None].astype(np.float32), cv2.COLOR_Lab2RGB)[0]).astype(int)
+    names = name_colours(rgbs.tolist())
+    contents = dict(
+        zip(
+            survey.tubes, zip(best.filling.capacities.tolist(), best.cells.tolist(), strict=True), strict=True
+        )
+    )
+    usual = int(np.bincount(best.filling.capacities).argmax())
+    model = survey.tubes[best.filling.capacities.tolist().index(usual)]
+    width = survey.width * float(np.median([each.fact(Fact.CELL_WIDTH) for each in survey.tubes]))
+    tubes, cells = [], []
+    for vessel in survey.vessels:
+        capacity, labels = contents.get(vessel, (usual, []))
+        layers = tuple(HIDDEN if label == UNSEEN else names[label] for label in labels if label != AIR)
+        box = glass_box(survey, vessel, vessel if vessel in contents else model)
+        curtained = vessel.kind is Kind.CURTAIN
+        key = names[signs.labels[vessel]] if curtained else None
+        tubes.append(Tube(capacity, layers, box, opens_with=key, covered=curtained))
+        lines = vessel.foot - best.filling.grid.lines
+        cells.append(tuple(_box(survey, vessel.axis, width, lines[n + 1], lines[n]) for n in range(capacity)))
+    colours = {name: "#{:02x}{:02x}{:02x}".format(*rgb) for name, rgb in zip(names, rgbs, strict=True)}
+    rows = tuple(filter(None, (sum(each in survey.vessels for each in row) for row in survey.rows)))
+    return Reading(Board(tuple(tubes), rules, colours, rows=rows), picture, tuple(cells))
+
+
+def glass_box(survey: Survey, vessel: Candidate, like: Candidate) -> Box:
+    """The box of a glass that stands where `vessel` does, and is of the size of `like`."""
+    top, bottom = np.array(like.extent(Row.GLASS)) + vessel.foot - like.foot
+    return _box(survey, vessel.axis, survey.width * like.fact(Fact.GLASS_WIDTH), top, bottom)
+
+
+def _box(survey: Survey, axis: float, width: float, top: float, bottom: float) -> Box:
+    edges: Floats = np.array([axis - width / 2, top, axis + width / 2, bottom]) * survey.factor
+    left, top, right, bottom = (round(edge) for edge in edges.tolist())
+    return Box(left, top, max(1, right - left), max(1, bottom - top))

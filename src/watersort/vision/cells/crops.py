@@ -1,0 +1,90 @@
+"""The network's input and the meaning of its outputs. Training uses this module too."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from watersort.vision.arrays import Bytes, Floats
+
+SIZE = (32, 96)  # px across and down of a crop
+ROWS = 48  # the outputs along a crop, from the top
+SPAN = 1.6  # a crop's width, in tube widths
+ABOVE, BELOW = 0.17, 0.12  # its margins, in heights of the tallest tube
+
+
+class Kind(IntEnum):
+    """What a crop shows."""
+
+    NOTHING = 0
+    TUBE = 1
+    SLOT = 2  # an offer of one more tube
+    CURTAIN = 3
+    COVERED = 4  # by anything but a curtain with a sign; also faded or dimmed
+    CUT_OFF = 5
+    MOVING = 6
+
+
+class Row(IntEnum):
+    """What is predicted for each row of a crop, as log-odds."""
+
+    FILLED = 0
+    HIDDEN = 1
+    LINE = 2  # a cell's lower or upper edge
+    CELL = 3  # within the tube's capacity
+    GLASS = 4
+    SIGN = 5
+
+
+class Fact(IntEnum):
+    """What is predicted for a whole crop, after the log-odds of each Kind."""
+
+    BALLS = len(Kind)  # log-odds
+    RIGHT = BALLS + 1  # how far the tube is from where the crop expects it, in tube widths
+    DOWN = BALLS + 2  # the same, in quarters of the height
+    GLASS_WIDTH = BALLS + 3  # in tube widths
+    CELL_WIDTH = BALLS + 4
+
+
+class Window(NamedTuple):
+    """The part of a picture that one crop shows."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+
+def window(axis: float, foot: float, width: float, height: float) -> Window:
+    """All of a board's windows have one size and start at the foot, so that their rows line up."""
+    across, down = round(SPAN * width), round((ABOVE + 1 + BELOW) * height)
+    left, bottom = round(axis - across / 2), round(foot + BELOW * height)
+    return Window(left, bottom - down, left + across, bottom)
+
+
+def cut(picture: Image.Image, windows: Sequence[Window]) -> Bytes:
+    """Crop, row, column, channel. What lies outside the picture is black."""
+    return np.stack(
+        [np.asarray(picture.crop(each).resize(SIZE, Image.Resampling.BILINEAR)) for each in windows]
+    )
+
+
+def features(crops: Bytes) -> Floats:
+    """Crop, row, column, feature: the colour, its difference from the background, and two edge strengths.
+
+    Differences saturate, so that a faint glass looks much like a bold one.
+    """
+    rgb = crops.astype(np.float32)
+    against = rgb - (rgb[:, :, 3:4] + rgb[:, :, -4:-3]) / 2
+    against /= np.abs(against) + 24
+    stacked = crops.reshape(-1, *crops.shape[2:])
+    edges = []
+    for order in ((1, 0), (0, 1)):
+        red, green, blue = cv2.split(cv2.convertScaleAbs(cv2.Sobel(stacked, cv2.CV_16S, *order, ksize=1)))
+        step = np.maximum(np.maximum(red, green), blue).reshape(*crops.shape[:3], 1).astype(np.float32)
+        step[:, [0, -1]] = 0  # these rows border on other crops
+        edges.append(2.5 * step / (step + 14) - 0.7)
+    return np.concatenate([rgb / 96 - 1.2, 1.5 * against, *edges], axis=3)

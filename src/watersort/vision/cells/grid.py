@@ -1,0 +1,74 @@
+"""Fit one grid of cells to all the tubes at once, from the lines that the network draws."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from watersort.vision.arrays import Floats
+from watersort.vision.cells.crops import ROWS, Row
+from watersort.vision.cells.network import Candidate
+
+UNITS = np.geomspace(2.6, 26, 120)  # in rows of a crop: from 14 cells to a tube, to 1.5
+LEVELS = np.arange(15)
+LINE_AREA = (
+    np.pi**0.5
+)  # the sum over its rows of a line that is certain, as the network is trained to draw it
+LINE_WEIGHT = 0.8  # a grid's lines are not independent evidence
+DOUBT = 0.015  # no line is surer than this to be there, or not to be
+MAX_GRIDS = 4
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Level n spans `lines[n]` to `lines[n + 1]`, in pixels above a tube's foot."""
+
+    lines: Floats
+    cost: float
+    """In nats, against the best grid."""
+
+
+def fit_grids(tubes: list[Candidate]) -> list[Grid]:
+    """The best grids of clearly different units, the best first.
+
+    A grid goes on above the last cell; how many cells a tube has is decided later.
+    """
+    step = float(tubes[0].ys[1] - tubes[0].ys[0])
+    lowest = float(np.mean([tube.foot - tube.ys[-1] for tube in tubes]))
+    rows = np.arange(ROWS)
+    cell = np.array([tube.chances(Row.CELL)[::-1] for tube in tubes])
+    # A tube votes on the lines up to its own last one.
+    votes = np.clip(cell + np.roll(cell, 2, axis=1) + np.roll(cell, -2, axis=1), 0, 1) ** 2
+    line = (votes * [tube.chances(Row.LINE)[::-1] for tube in tubes]).sum(axis=0) / (votes.sum(axis=0) + 0.02)
+    below = np.r_[0, line.cumsum()] / LINE_AREA
+
+    def lines_between(low: Floats, high: Floats) -> Floats:
+        edges = np.arange(ROWS + 1) - 0.5
+        return np.asarray(np.interp(high, edges, below) - np.interp(low, edges, below))
+
+    floor = float(np.median((1 - np.maximum.accumulate(cell, axis=1)).sum(axis=1))) - 0.5
+    lines = floor + np.linspace(-1, 1, 5)[:, None] + UNITS[:, None, None] * LEVELS
+    reach = np.minimum(0.3 * UNITS, 1.1 + 0.04 * UNITS)[:, None, None]
+    expected = np.interp(
+        lines + 0.5 - reach, rows, np.maximum.accumulate(cell.max(axis=0)[::-1])[::-1], right=0
+    )
+    missing = -np.log(lines_between(lines - reach, lines + reach).clip(DOUBT, 1)) * expected
+    others = lines_between(lines[..., :-1] + reach, lines[..., 1:] - reach)
+    stray = -np.log((1 - others).clip(DOUBT)) * others.clip(1)
+    costs = LINE_WEIGHT * (missing.sum(axis=2) + stray.sum(axis=2))
+
+    grids, left = [], costs.min(axis=1)
+    for _ in range(MAX_GRIDS):
+        size = left.argmin()
+        fitted = _refined(lines[size, costs[size].argmin()], line, 1.4 * float(reach[size, 0, 0]))
+        grids.append(Grid(lowest + step * fitted[fitted < ROWS], float(left[size] - costs.min())))
+        left[np.abs(np.log(UNITS / UNITS[size])) < 0.12] = np.inf
+    return [grid for grid in grids if len(grid.lines) > 2]
+
+
+def _refined(lines: Floats, drawn: Floats, reach: float) -> Floats:
+    """Evenly spaced lines through the centroids of those that are drawn near these, by least squares."""
+    near = drawn * (np.abs(np.arange(ROWS) - lines[:, None]) < reach)
+    weights = near.sum(axis=1) + 0.002
+    centroids = (near @ np.arange(ROWS) + 0.002 * lines) / weights
+    unit, floor = np.polyfit(LEVELS, centroids, 1, w=weights**0.5)
+    return np.asarray(floor + unit * LEVELS)

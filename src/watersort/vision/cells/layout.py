@@ -1,0 +1,71 @@
+"""Where tubes stand, and where more could. Feet are rows of x and y; `size` is a tube's width and height."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from watersort.vision.arrays import Flags, Floats
+
+ROW_DEPTH = 0.55  # in heights: the feet of one row, raised or staggered, are nearer than this
+LEVEL = 0.04  # the same, for feet that stand on one line
+
+Spot = tuple[float, float]
+
+
+def rows_of(feet: Floats, size: Floats) -> list[list[int]]:
+    """Indexes by row from the top, and each row from the left."""
+    order = np.argsort(feet[:, 1], kind="stable")
+    breaks = np.flatnonzero(np.diff(feet[order, 1]) > ROW_DEPTH * size[1]) + 1
+    return [sorted(row.tolist(), key=lambda index: feet[index, 0]) for row in np.split(order, breaks)]
+
+
+def levelled(feet: Floats, size: Floats) -> Floats:
+    """With no foot below a level row. A tube may be raised, but a lower foot is a false match."""
+    feet = feet.copy()
+    for row in rows_of(feet, size):
+        line = np.median(feet[row, 1])
+        if np.mean(np.abs(feet[row, 1] - line) < LEVEL * size[1]) > 0.7:
+            feet[row, 1] = np.minimum(feet[row, 1], line + LEVEL * size[1] / 4)
+    return feet
+
+
+def neighbours(feet: Floats, size: Floats) -> Iterator[Spot]:
+    """Where more vessels could stand: in the rows' gaps, past their ends, and in a row above or below."""
+    rows = [feet[row] for row in rows_of(feet, size)]
+    pitch = _pitch(rows, size)
+    levels = [float(np.median(row[:, 1])) for row in rows]
+    for row, level in zip(rows, levels, strict=True):
+        yield from _between(row, pitch)
+        yield from ((row[0, 0] - pitch, level), (row[-1, 0] + pitch, level))
+    steps = [min(np.diff(levels))] if len(rows) > 1 else [1.25 * size[1], 1.65 * size[1]]
+    skipped = [(upper + lower) / 2 for upper, lower in pairwise(levels) if lower - upper > 2.1 * size[1]]
+    left, middle = feet[:, 0].min(), (feet[:, 0].min() + feet[:, 0].max()) / 2
+    for level in [*skipped, *(levels[0] - step for step in steps), *(levels[-1] + step for step in steps)]:
+        yield from ((x, level) for x in (middle, middle - pitch / 2, left))
+
+
+def gaps(feet: Floats, size: Floats) -> Iterator[Spot]:
+    """Where a row lacks a tube, as when one is lifted away to pour. A symmetric gap is part of the layout."""
+    rows = [feet[row] for row in rows_of(feet, size)]
+    for row in rows:
+        steps = np.diff(row[:, 0])
+        if np.abs(steps - steps[::-1]).max(initial=0) > size[0] / 2:
+            yield from _between(row, _pitch(rows, size))
+
+
+def apart(spots: Floats, others: Floats, reach: Floats) -> Flags:
+    """For each spot, whether none of the others is within `reach` both across and down."""
+    return np.asarray(np.any(np.abs(spots[:, None] - others) > reach, axis=2)).all(axis=1)
+
+
+def _between(row: Floats, pitch: float) -> Iterator[Spot]:
+    for (left, _), (right, _) in pairwise(row):
+        for x in np.linspace(left, right, round((right - left) / pitch) + 1)[1:-1]:
+            yield x, float(np.median(row[:, 1]))
+
+
+def _pitch(rows: Sequence[Floats], size: Floats) -> float:
+    """The usual distance between neighbours."""
+    steps = np.concatenate([np.diff(row[:, 0]) for row in rows])
+    return float(max(size[0], np.quantile(steps, 0.4, method="lower")) if len(steps) else 1.6 * size[0])

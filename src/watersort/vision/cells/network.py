@@ -1,0 +1,70 @@
+"""Runs the network on a board's crops. `tools/training` makes its weights."""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from threading import Lock
+
+import cv2
+import numpy as np
+from PIL.Image import Image
+
+from watersort.vision.arrays import Flags, Floats
+from watersort.vision.cells.crops import ROWS, Fact, Kind, Row, cut, features, window
+
+_running = Lock()  # a cv2.dnn network holds its input between calls
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """A place where a tube may stand, and what the network sees there. Lengths are in pixels."""
+
+    axis: float
+    foot: float
+    found: bool
+    """Whether the finder matched the glass here."""
+    ys: Floats
+    """The middle of each row of the crop, from the top."""
+    rows: Floats
+    """Log-odds, by `Row` and row."""
+    facts: Floats
+    """By `Kind`, then by `Fact`."""
+
+    @property
+    def kind(self) -> Kind:
+        return Kind(int(self.facts[: len(Kind)].argmax()))
+
+    def fact(self, fact: Fact) -> float:
+        return float(self.facts[fact])
+
+    def chances(self, row: Row) -> Floats:
+        result: Floats = 1 / (1 + np.exp(-self.rows[row].clip(-20, 20)))
+        return result
+
+    def extent(self, row: Row) -> tuple[float, float]:
+        """The top and the bottom of the stretch in which this holds."""
+        chances, step = self.chances(row), float(self.ys[1] - self.ys[0])
+        above, below = ((1 - np.maximum.accumulate(each)).sum() for each in (chances, chances[::-1]))
+        return float(self.ys[0] + (above - 0.5) * step), float(self.ys[-1] - (below - 0.5) * step)
+
+
+def look_at(picture: Image, feet: Floats, found: Flags, width: float, height: float) -> list[Candidate]:
+    """The network compares each crop with the found ones, so there must be some."""
+    windows = [window(axis, foot, width, height) for axis, foot in feet]
+    crops = np.ascontiguousarray(features(cut(picture, windows)).transpose(0, 3, 1, 2))
+    with _running:
+        network = _network()
+        network.setInput(crops, "crops")
+        network.setInput(found.astype(np.float32).reshape(-1, 1, 1, 1), "found")
+        rows, facts = (np.array(output, np.float32) for output in network.forward(["rows", "facts"]))
+    steps = (np.arange(ROWS) + 0.5) / ROWS
+    return [
+        Candidate(axis, foot, found[n], top + (bottom - top) * steps, rows[n, ..., 0], facts[n, :, 0, 0])
+        for n, ((axis, foot), (_, top, _, bottom)) in enumerate(zip(feet.tolist(), windows, strict=True))
+    ]
+
+
+@cache
+def _network() -> cv2.dnn.Net:
+    weights = files(__package__).joinpath("network.onnx").read_bytes()
+    return cv2.dnn.readNetFromONNX(np.frombuffer(weights, np.uint8))

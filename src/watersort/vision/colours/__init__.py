@@ -1,0 +1,1 @@
+"""Says which cells hold the same liquid: samples -> clusters."""

@@ -1,0 +1,54 @@
+"""Check the network against the pixels: a board's empty cells look alike, and so do its hidden ones.
+
+On its own the network can take grey or white liquid for a tinted glass, or a faint "?" for a colour.
+"""
+
+import numpy as np
+
+from watersort.vision.arrays import Flags, Floats, length, median
+from watersort.vision.cells.crops import Row
+from watersort.vision.cells.fillings import CellCosts, cell_costs
+from watersort.vision.cells.grid import Grid
+from watersort.vision.cells.survey import Survey
+from watersort.vision.colours.likelihood import COLOUR_COST
+from watersort.vision.colours.samples import sample_patches
+
+FREEDOM = 10  # of the Student's t distribution of such cells
+MIN_SPREAD = 2.0  # in Lab
+ACROSS = np.array([0, -0.66, 0.66])  # in tube widths from the axis: a cell, and the background beside it
+REACHES = np.array([(0.2, 0.2), (0.05, 0.2), (0.05, 0.2)])
+AIR_RANGE = (0, 10)  # nats. Liquid can be of the air's colour, and scenery can show through one tube
+HIDDEN_RANGE = (-2.5, 4)  # glare can fall on a hidden cell
+TOLERANCE = 0.4  # a cell that costs less than this is plain, so that a large board costs no more than a small
+
+
+def checked_costs(survey: Survey, grid: Grid) -> CellCosts:
+    within, filled, hidden = (
+        cell_costs(survey.tubes, grid, row) for row in (Row.CELL, Row.FILLED, Row.HIDDEN)
+    )
+    feet = np.array([(each.axis, each.foot) for each in survey.tubes])
+    middles, width = (grid.lines[:-1] + grid.lines[1:]) / 2, survey.width
+    places = feet[:, None, None] + np.stack(np.broadcast_arrays(width * ACROSS, -middles[:, None]), axis=2)
+    reaches = np.broadcast_to(width * REACHES, places.shape)
+    patches = sample_patches(survey, places.reshape(-1, 2), reaches.reshape(-1, 2), 4)
+    inside, *sides = np.moveaxis(median(patches.reshape(*places.shape[:3], -1, 3), axis=3), 2, 0)
+    # Such cells are of one colour, as in an opaque glass, or are the background with one tint.
+    looks = [inside, *(inside - side for side in sides)]
+    is_cell, is_filled, is_hidden = (costs[1] < costs[0] for costs in (within, filled, hidden))
+    unlike_air = _unlikeness(looks, is_cell & ~is_filled).clip(*AIR_RANGE) * is_cell
+    unlike_hidden = _unlikeness(looks, is_filled & is_hidden).clip(*HIDDEN_RANGE)
+    filled[0] += unlike_air
+    hidden += np.stack([-unlike_hidden, unlike_hidden]).clip(0)
+    for costs, added in ((within, 0), (filled, unlike_air), (hidden, np.abs(unlike_hidden))):
+        costs -= np.minimum(costs.min(axis=0), TOLERANCE + added / 2)  # a disagreement is paid for by half
+    return CellCosts(within, filled, hidden)
+
+
+def _unlikeness(looks: list[Floats], members: Flags) -> Floats:
+    """By tube and level, in nats: how much better any colour explains a cell than the members' does."""
+    if members.sum() < 3:
+        return np.zeros(members.shape)
+    distances = np.min([length(look - median(look[members])) for look in looks], axis=0)
+    spread = MIN_SPREAD + float(np.quantile(distances[members], 0.6))
+    costs = (FREEDOM + 3) / 2 * np.log1p((distances / spread) ** 2 / FREEDOM) + 3 * np.log(spread)
+    return np.asarray(costs - COLOUR_COST)

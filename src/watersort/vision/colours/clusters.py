@@ -1,0 +1,102 @@
+"""Group the cells by k-means, under the constraint that each colour's units fill whole tubes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+from sklearn import config_context
+from sklearn.cluster import KMeans
+
+from watersort.vision.arrays import Floats, Ints, length
+from watersort.vision.colours.likelihood import MIN_SPREAD, Fit, Room
+from watersort.vision.colours.samples import Samples
+from watersort.vision.ranking import cheapest_first
+
+SEEDS = 2
+SPARE_CENTRES = 2  # so that a spoilt cell can have a centre of its own, and cost no true colour one
+HOPELESS = 25.0  # merging stops at a grouping that costs this much more than the best
+MAX_TRIES = 60  # assignments to one set of centres
+
+
+@dataclass(frozen=True)
+class Grouping:
+    labels: Ints
+    """Numbered in order of first appearance."""
+    cost: float
+    """Against the best grouping that ignores the counts."""
+    legal: bool
+
+
+def group(samples: Samples, room: Room, limit: float) -> list[Grouping]:
+    """The best grouping whatever its counts, then the legal ones that cost under `limit`, the best first."""
+    points, fits = samples.points, dict[bytes, Fit]()
+
+    def fit(labels: Ints) -> Fit:
+        key = labels.tobytes()
+        return fits.get(key) or fits.setdefault(key, Fit(samples, labels, room))
+
+    def best() -> Fit:
+        return min(fits.values(), key=lambda each: each.cost)
+
+    for seed in np.linspace(0, len(points) - 1, SEEDS).astype(int):
+        labels = _k_means(points, seed, room.most_colours(len(points)) + SPARE_CENTRES)
+        while labels.tobytes() not in fits and fit(labels).cost < best().cost + HOPELESS and labels.max():
+            labels = _merged(points, labels)
+    for labels in _splits(points, best().labels, min(room.capacities)):
+        fit(labels)
+    free = best()
+    legal = {fit(labels) for each in list(fits.values()) for labels in _legal(each, free.cost + limit)}
+    base = best().cost
+    ranked = sorted(legal, key=lambda each: (each.cost, each.labels.tolist()))
+    return [Grouping(free.labels, 0, False), *(Grouping(f.labels, f.cost - base, True) for f in ranked)]
+
+
+def _k_means(points: Floats, first: int, most: int) -> Ints:
+    """Seeded by farthest-first traversal, which gives a colour of one cell a centre too."""
+    chosen, nearest = [first], length(points - points[first])
+    while len(chosen) < most and nearest.max() > MIN_SPREAD:
+        chosen.append(int(nearest.argmax()))
+        nearest = np.minimum(nearest, length(points - points[chosen[-1]]))
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        return _renumbered(KMeans(len(chosen), init=points[chosen], n_init=1).fit(points).labels_)
+
+
+def _merged(points: Floats, labels: Ints) -> Ints:
+    """With one colour fewer, by Ward's criterion."""
+    counts = np.bincount(labels)
+    centres = (labels == np.arange(len(counts))[:, None]) @ points / counts[:, None]
+    growth = length(centres[:, None] - centres) ** 2 / (1 / counts[:, None] + 1 / counts)
+    np.fill_diagonal(growth, np.inf)
+    kept, merged = np.unravel_index(growth.argmin(), growth.shape)
+    return _renumbered(np.where(labels == merged, kept, labels))
+
+
+def _splits(points: Floats, labels: Ints, capacity: int) -> Iterator[Ints]:
+    """Two near colours pass the counts as one that fills two tubes, so each such colour is tried as two."""
+    for label in np.flatnonzero(np.bincount(labels) > max(3, capacity)):
+        split = labels.copy()
+        members = points[labels == label]
+        offsets = members - members.mean(axis=0)
+        side = offsets @ np.linalg.svd(offsets, full_matrices=False)[2][0] > 0
+        split[np.flatnonzero(labels == label)[side]] = labels.max() + 1
+        yield _renumbered(split)
+
+
+def _legal(fit: Fit, limit: float) -> Iterator[Ints]:
+    """The two cheapest ways to give the fit's centres cells whose counts add up, within the cost limit."""
+    if fit.cost > limit:
+        return
+    slack = limit - fit.cost + float(fit.costs.min(axis=1).sum())
+    found = 0
+    for cost, labels in islice(cheapest_first(list(fit.costs)), MAX_TRIES):
+        if cost > slack or found == 2:
+            return
+        if fit.room.fits(np.bincount(labels).tolist()):
+            found += 1
+            yield _renumbered(labels)
+
+
+def _renumbered(labels: Ints) -> Ints:
+    numbers: dict[int, int] = {}
+    return np.array([numbers.setdefault(label, len(numbers)) for label in labels.tolist()], np.intp)

@@ -1,0 +1,91 @@
+"""What a grouping of cells into colours costs: its negative log-probability, in nats.
+
+It pays for how far each cell is from its colour, measured in the picture's own spread, and for each colour.
+No fixed distance would do: two liquids of one game can be nearer than one liquid's shades in another.
+"""
+
+from dataclasses import dataclass
+from math import lgamma, log
+
+import numpy as np
+
+from watersort.puzzle.counts import can_fill
+from watersort.vision.arrays import Floats, Ints, length
+from watersort.vision.colours.samples import Samples
+
+FREEDOM = 4  # of the Student's t distribution of a colour's cells, whose long tail allows for glare
+MIN_SPREAD = 0.7  # in Lab; drawn colours are often exact, and their shades need not be
+PRIOR_CELLS = 1.5  # the weight, in cells, of the belief that the spread is small
+COLOUR_COST = 10.0  # the log of the Lab volume in which games choose a colour, less the t distribution's
+MOTIF_COST = 2.0  # what its icon adds to that
+DISTINCT = 13.0  # games without icons seldom have two liquids nearer than this
+REPEAT_COST = 2.5  # for each further tube that one colour fills
+SURPLUS_COST = 5.0  # for each colour that the tubes have no room for: it is more often another's shade
+
+
+@dataclass(frozen=True)
+class Room:
+    """What the counts must agree with."""
+
+    capacities: tuple[int, ...]
+    hidden: int
+    covered: int
+
+    def fits(self, counts: list[int]) -> bool:
+        return can_fill(counts, self.capacities, self.hidden, self.covered)
+
+    def most_colours(self, shown: int) -> int:
+        units = shown + self.hidden + self.covered
+        return max(1, int((np.cumsum(sorted(self.capacities)) <= units).sum()))
+
+
+class Fit:
+    def __init__(self, samples: Samples, labels: Ints, room: Room) -> None:
+        self.labels, self.room = labels, room
+        points, counts, cells = samples.points, np.bincount(labels), np.arange(len(labels))
+        centres = centres_of(samples, points, labels)
+        squares = length(points[:, None] - centres) ** 2
+        own = squares[cells, labels]
+        # Cells that are alone in their colour say nothing about the spread.
+        spare, variance = len(points) - len(counts), own.mean() + MIN_SPREAD**2
+        for _ in range(4):
+            scatter = (own * (FREEDOM + 3) / (FREEDOM + (own + samples.noise**2) / variance)).sum()
+            variance = MIN_SPREAD**2 + (scatter + 3) / (3 * (spare + PRIOR_CELLS))
+        variances = variance + samples.noise**2
+        self.costs: Floats = (FREEDOM + 3) / 2 * np.log1p(squares / (FREEDOM * variances[:, None]))
+        """Of each cell in each colour."""
+        precisions = np.bincount(labels, 1 / variances)
+        self.cost = float(
+            self.costs[cells, labels].sum()
+            + 1.5 * (np.log(variances).sum() + np.log(precisions).sum() + PRIOR_CELLS * log(variance))
+            + _palette_cost(centres)
+            + _deal_cost(counts.tolist(), room)
+        )
+
+
+def centres_of(samples: Samples, values: Floats, labels: Ints) -> Floats:
+    """Each colour's mean of the cells' values, with less weight on cells that are noisy or far from it."""
+    members = labels == np.arange(labels.max() + 1)[:, None]
+    weights = trust = 1 / (1 + samples.noise)
+    for _ in range(3):
+        centres: Floats = (members * weights) @ values / (members @ weights)[:, None]
+        weights = trust / (2 + length(values - centres[labels]))
+    return centres
+
+
+def _palette_cost(centres: Floats) -> float:
+    if centres.shape[1] > 3:
+        return (COLOUR_COST + MOTIF_COST) * len(centres)
+    distances = length(centres[:, None] - centres)[np.triu_indices(len(centres), 1)]
+    return COLOUR_COST * len(centres) + float(6 * (1 - distances / DISTINCT).clip(0).sum())
+
+
+def _deal_cost(counts: list[int], room: Room) -> float:
+    """The cost of dealing these counts from a shuffled level, less the part that all groupings share."""
+    size, colours = max(room.capacities), room.most_colours(sum(counts))
+    cost = SURPLUS_COST * max(0, len(counts) - colours)
+    for seen, count in enumerate(counts):
+        tubes = -(-count // size)
+        cost += REPEAT_COST * (tubes - 1) - lgamma(tubes * size + 1) + lgamma(tubes * size - count + 1)
+        cost -= log(max(1, colours - seen))
+    return cost

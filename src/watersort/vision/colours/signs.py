@@ -1,0 +1,46 @@
+"""Which colour opens each curtain: one that shows in the tubes, or one that is still out of sight."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from watersort.vision.arrays import Floats, length, median
+from watersort.vision.cells.crops import Kind, Row
+from watersort.vision.cells.network import Candidate
+from watersort.vision.cells.survey import Survey
+from watersort.vision.colours.samples import RADIUS, perceived, sample_patches
+
+SPREAD = 3.0  # in Lab: a sign is small, and shaded differently from its liquid
+REACH = 0.24  # in tube widths: how far from where the network puts it a sign is looked for
+UNSEEN_COST = 9.0  # in nats, for a colour that no cell shows
+
+
+@dataclass(frozen=True)
+class Signs:
+    labels: dict[Candidate, int]
+    """Each curtain's colour: an index into the liquids, followed by the new colours."""
+    new_colours: Floats
+    margins: dict[Candidate, float]
+
+
+def read_signs(survey: Survey, liquids: Floats) -> Signs:
+    colours, labels, margins = liquids, {}, {}
+    for curtain in (each for each in survey.vessels if each.kind is Kind.CURTAIN):
+        sign = _sign_colour(survey, curtain)[None]
+        costs = np.r_[(length(perceived(colours) - perceived(sign)) / SPREAD) ** 2 / 2, UNSEEN_COST]
+        labels[curtain], margins[curtain] = int(costs.argmin()), float(np.diff(np.sort(costs))[0])
+        if labels[curtain] == len(colours):
+            colours = np.concatenate([colours, sign])
+    return Signs(labels, colours[len(liquids) :], margins)
+
+
+def _sign_colour(survey: Survey, curtain: Candidate) -> Floats:
+    """The commonest colour around the sign's middle, with little weight on the cloth's."""
+    chances, width = curtain.chances(Row.SIGN) ** 3, survey.width
+    y = float(chances @ curtain.ys / chances.sum())
+    middles = np.array([[curtain.axis, y], [curtain.axis, (y + curtain.foot) / 2 + 0.2 * width]])
+    sign, cloth = sample_patches(survey, middles, np.full((2, 2), REACH * width)).reshape(2, -1, 3)
+    weights = np.exp(-1.5 * RADIUS.ravel() ** 2) * (length(sign - median(cloth)) / 25).clip(0.25, 1)
+    near = np.exp(-((length(sign[:, None] - sign) / SPREAD) ** 2) / 4) * weights
+    mode = near[near.sum(axis=1).argmax()]
+    return np.asarray(mode @ sign / mode.sum())

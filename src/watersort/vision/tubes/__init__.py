@@ -1,0 +1,1 @@
+"""Finds the tubes with OpenCV: view -> families -> canvas -> outline -> matching -> proposals."""

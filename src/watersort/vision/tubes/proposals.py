@@ -1,0 +1,71 @@
+"""Propose where the tubes stand, in the picture's pixels. The network then judges each proposal."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+from PIL.Image import Image
+
+from watersort.vision.arrays import Floats
+from watersort.vision.tubes.canvas import make_canvas
+from watersort.vision.tubes.families import Family, find_families, find_shapes
+from watersort.vision.tubes.matching import find_tubes
+from watersort.vision.tubes.outline import NARROW, WIDE, Reach, learn_outline
+from watersort.vision.tubes.places import Fit
+from watersort.vision.tubes.rows import in_rows
+from watersort.vision.tubes.view import OVERVIEW_PIXELS, View, overview
+
+MAX_FAMILIES = 3
+MIN_PIECE_SHARE = 0.3  # of the glass's edges, for a partial match to be worth a look
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """Positions are rows of x and y: the middle of a tube's foot."""
+
+    feet: Floats
+    width: float
+    height: float
+    """Of the tallest tube."""
+    profile: Floats
+    """The usual glass's width, as a share of `width`, at even steps from its foot to its mouth."""
+    hints: Floats
+    """Where a part of the glass shows, or another shape of about its size, the likeliest first."""
+
+
+def propose(picture: Image) -> Iterator[Proposal]:
+    """The likeliest first. A second, finer search is for a board that is a small part of a large picture."""
+    for pixels in (OVERVIEW_PIXELS, 5 * OVERVIEW_PIXELS):
+        view = overview(picture, pixels)
+        shapes = find_shapes(view.rgb)
+        families = find_families(view.rgb, shapes, MAX_FAMILIES)
+        for family, reach in [*product(families, [WIDE]), *product(families[:2], [NARROW])]:
+            if proposal := _proposal(picture, view, shapes, family, reach):
+                yield proposal
+        if view.scale >= 1:
+            return
+
+
+def _proposal(picture: Image, view: View, shapes: Floats, family: Family, reach: Reach) -> Proposal | None:
+    canvas = make_canvas(picture, view, family.boxes)
+    outline = learn_outline(canvas.field, canvas.view.locate(family.boxes, view), reach)
+    if outline is None:
+        return None
+    search = find_tubes(canvas.field, outline)
+    tubes = [fit for row in in_rows(search.tubes, outline.height) for fit in row]
+    if len(tubes) < 2:
+        return None
+
+    def feet(fits: list[Fit]) -> Floats:
+        return canvas.view.points(np.array([(fit.place.axis + 0.5, fit.place.bottom) for fit in fits]))
+
+    pieces = sorted((fit for fit in search.pieces if fit.whole > MIN_PIECE_SHARE), key=lambda fit: -fit.whole)
+    similar = shapes[(np.abs(np.log(shapes[:, 2:] / family.size)) < 0.3).all(axis=1)]
+    return Proposal(
+        feet(tubes),
+        outline.body / canvas.view.scale,
+        max(fit.place.height for fit in tubes) / canvas.view.scale,
+        outline.silhouette.sum(axis=1)[::-1] / outline.body,
+        np.concatenate([feet(pieces), view.points(similar[:, :2] + similar[:, 2:] * (0.5, 1))]),
+    )

@@ -1,0 +1,67 @@
+"""Why a picture is refused, and what to try, in a player's words."""
+
+from collections.abc import Sequence
+from math import dist
+
+from watersort.puzzle.board import HIDDEN, Board, Box, Cell
+from watersort.puzzle.counts import count_units
+from watersort.puzzle.wording import join_words
+from watersort.vision.cells.crops import Kind
+
+NO_BOARD = (
+    "no tubes found: if this is a menu, a win screen or a board dimmed under a dialog, "
+    "take the screenshot while the whole level is in view"
+)
+GAP = (
+    "there is a gap near {tube} where a tube may be missing: "
+    "take the screenshot when the tubes are still and nothing covers them"
+)
+SIGN = "the colour of the sign on {tube} is not clear: check which colour opens it"
+RULES = "it is not clear whether these are balls or liquid: choose the rules"
+KINDS = {
+    Kind.NOTHING: "{tube} may not be a tube: check it",
+    Kind.TUBE: "there may be another tube at or near {tube}: check the number of tubes",
+    Kind.SLOT: "{tube} may be locked: check whether it can be used",
+    Kind.CURTAIN: "a curtain may hide a tube at or near {tube}: check it",
+    Kind.COVERED: (
+        "something covers a tube at or near {tube}, or it is dimmed and may be locked: close any dialog or "
+        "ad and take the screenshot again; if it is part of the level, such as ice, add it to the board"
+    ),
+    Kind.CUT_OFF: "a tube near {tube} is cut off by the picture's edge: take the screenshot with all in view",
+    Kind.MOVING: "a pour is in progress near {tube}: take the screenshot when the tubes are still",
+}
+ORDINALS = ("top", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+MAX_LISTED = 4
+
+
+def nearest_tube(board: Board, box: Box) -> str:
+    distances = [dist(tube.box[:2], box[:2]) for tube in board.tubes if tube.box]
+    return f"tube {distances.index(min(distances)) + 1}"
+
+
+def unsure(board: Board, doubts: Sequence[Cell]) -> str:
+    return f"the picture can be read in more than one way: check {_cell(board, doubts[0])}"
+
+
+def bad_counts(board: Board, doubts: Sequence[Cell]) -> str:
+    if not any(tube.room and not tube.covered for tube in board.tubes):
+        return "every tube that was found is full: take the screenshot with the empty ones in view too"
+    counts, capacities = count_units(board), {tube.capacity for tube in board.tubes}
+    counts.pop(HIDDEN, 0)
+    odd = [
+        f"{count} {name}"
+        for name, count in counts.most_common()
+        if (count > max(capacities) if board.has_unknown else all(count % size for size in capacities))
+    ]
+    if not 0 < len(odd) <= MAX_LISTED:
+        return (
+            "the colours do not add up to whole tubes: take the screenshot with every tube still and in view"
+        )
+    return f"{join_words(odd)} cannot be a level: check {_cell(board, doubts[0])}"
+
+
+def _cell(board: Board, cell: Cell) -> str:
+    depth = len(board.tubes[cell.tube - 1].layers) - 1 - cell.level
+    if not 0 <= depth < len(ORDINALS):
+        return f"tube {cell.tube}"
+    return f"tube {cell.tube}, " + (f"{ORDINALS[depth]} from the top" if depth else "top layer")

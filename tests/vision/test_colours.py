@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+from sklearn.cluster import KMeans
+
+from tests.vision.stages import plain_shot
+from tools.benchmarks.reading import judge
+from watersort.vision.colours.clusters import group
+from watersort.vision.colours.likelihood import Room
+from watersort.vision.colours.samples import SIDE, describe
+from watersort.vision.verdict import CUT_OFF
+
+RED, GREEN, BLUE = (50, 60, 40), (60, -50, 45), (35, 20, -60)
+
+
+def patches(colours):
+    return np.tile(np.array(colours, np.float32)[:, None, None], (1, SIDE, SIDE, 1))
+
+
+def legal_groupings(cells, tubes, hidden=0):
+    return group(describe(cells), Room((4,) * tubes, hidden, 0), 12)[1:]
+
+
+def trusted(cells, tubes, hidden=0):
+    """The best legal grouping's labels, if no other comes near it."""
+    best, *rivals = legal_groupings(cells, tubes, hidden)
+    assert all(rival.cost - best.cost > CUT_OFF for rival in rivals)
+    return best.labels.tolist()
+
+
+def test_the_board_depends_on_k_means(monkeypatch):
+    shot = plain_shot()
+    assert judge(shot) == ("exact", "")
+    fit = KMeans.fit
+
+    def skipped(model, points):
+        fit(model, points).labels_[:] = 0
+        return model
+
+    monkeypatch.setattr(KMeans, "fit", skipped)
+    assert judge(shot)[0] != "exact"
+
+
+def test_the_counts_part_two_near_colours():
+    assert trusted(patches([RED] * 4 + [(56, 60, 40)] * 4 + [BLUE] * 4), 4) == [0] * 4 + [1] * 4 + [2] * 4
+
+
+def test_one_colour_may_fill_two_tubes():
+    assert trusted(patches([RED] * 8 + [BLUE] * 4), 4) == [0] * 8 + [1] * 4
+
+
+def test_a_darker_bottom_level_makes_no_further_colour():
+    assert trusted(patches([(47, 60, 40), RED, RED, RED] * 3 + [BLUE] * 4), 6) == [0] * 12 + [1] * 4
+
+
+def test_the_counts_give_a_cell_under_glare_to_the_colour_that_lacks_one():
+    cells = patches([RED] * 4 + [(61, 60, 40)] + [(74, 60, 40)] * 3 + [BLUE] * 4)
+    assert trusted(cells, 4) == [0] * 4 + [1] * 4 + [2] * 4
+
+
+def test_unlike_colours_are_not_merged_to_make_the_counts_agree():
+    assert legal_groupings(patches([RED] * 5 + [GREEN] * 3 + [BLUE] * 4), 4) == []
+
+
+def test_near_colours_that_no_count_can_bear_out_are_left_undecided():
+    best, rival, *_ = legal_groupings(patches([RED, BLUE, GREEN, BLUE, (57, 60, 40)]), 5, hidden=11)
+    assert rival.cost - best.cost < CUT_OFF
+
+
+def test_icons_part_two_liquids_of_one_colour_wherever_they_sit():
+    cells = patches([RED] * 8 + [BLUE] * 4)
+    for index, cell in enumerate(cells):
+        x = 6 + index % 2
+        cell[np.s_[4:12, x : x + 3] if index < 4 else np.s_[x : x + 3, 4:12]] = (95, 0, 0)
+    assert trusted(cells, 4) == [0] * 4 + [1] * 4 + [2] * 4
+
+
+@pytest.mark.parametrize("marked", [0, 3])
+def test_a_caption_on_a_few_plain_cells_is_no_icon(marked):
+    cells = patches([RED] * 8 + [BLUE] * 4)
+    cells[:marked, 7:9] = (100, 0, 0)
+    assert describe(cells).points.shape == (12, 3)

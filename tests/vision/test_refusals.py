@@ -1,0 +1,117 @@
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageEnhance
+
+from tests.vision.stages import plain_shot, refusal
+from tools.benchmarks.reading import judge
+from tools.generator import menu, spoiled
+from watersort import Cell
+from watersort.puzzle.errors import Reason
+
+SAMPLE = 50_000
+
+
+def empty_box(shot):
+    return [tube.box for tube in shot.board.tubes if not tube.layers][-1]
+
+
+def test_spoiled_boards_are_never_misread():
+    assert [seed for seed in range(SAMPLE, SAMPLE + 60) if judge(spoiled(seed))[0] == "wrong"] == []
+
+
+@pytest.mark.parametrize(
+    ("spoil", "reason"),
+    [
+        ("covered", Reason.COVERED),
+        ("cased", Reason.COVERED),
+        ("faded", Reason.COVERED),
+        ("cut", Reason.CUT_OFF),
+        ("pouring", Reason.MOVING),
+    ],
+)
+def test_a_board_is_read_until_it_is_spoiled_and_then_refused_with_the_reason(spoil, reason):
+    assert judge(plain_shot()) == ("exact", "")
+    assert refusal(plain_shot(spoil=spoil).picture).reason is reason
+
+
+def test_a_wrong_count_names_the_colours_and_the_cell_to_check():
+    shot = plain_shot()
+    index = next(index for index, tube in enumerate(shot.board.tubes) if tube.layers)
+    other = next(name for name in shot.board.colours if name != shot.board.tubes[index].layers[2])
+    red, green, blue = Image.new("RGB", (1, 1), shot.board.colours[other]).getpixel((0, 0))
+    x, y, width, height = shot.cells[index][2]
+    shot.picture.paste((red, green, abs(blue - 9)), (x, y, x + width, y + height))
+    error = refusal(shot.picture)
+    assert str(error).startswith("5 ")
+    assert " and 3 " in str(error)
+    assert str(error).endswith(f"check tube {index + 1}, second from the top")
+    assert error.reason is Reason.COUNTS
+    assert error.guess.doubts[0] == Cell(index + 1, 2)
+    assert len(error.guess.board.tubes) == 8
+
+
+@pytest.mark.parametrize("part", [(0, 0.5), (0.3, 0.7), (0.5, 1.1)], ids=["head", "middle", "foot"])
+@pytest.mark.parametrize("vessel", ["tube", "bottle", "bar"])
+def test_a_covered_empty_tube_is_never_dropped(part, vessel):
+    shot = plain_shot(vessel=vessel)
+    x, y, width, height = empty_box(shot)
+    top, bottom = (y - 4 + round(share * height) for share in part)
+    shot.picture.paste("#e8452c", (x - 8, top, x + width + 8, bottom))
+    error = refusal(shot.picture)
+    assert "covers a tube" in str(error)
+    assert any(abs(box.x - x) < width / 2 for box in error.guess.suspects)
+
+
+def test_a_cut_empty_tube_is_never_dropped():
+    shot = plain_shot(tubes=5)
+    x, _, width, _ = empty_box(shot)
+    assert "cut off" in str(refusal(shot.picture.crop((0, 0, x + width // 2, shot.picture.height))))
+
+
+def test_a_faded_empty_tube_may_be_locked():
+    shot = plain_shot()
+    x, y, width, height = empty_box(shot)
+    corners = (x - 3, y - 3, x + width + 3, y + height + 3)
+    glass = shot.picture.crop(corners)
+    shot.picture.paste(
+        Image.blend(glass, Image.new("RGB", glass.size, glass.getpixel((0, 0))), 0.65), corners
+    )
+    assert "may be locked" in str(refusal(shot.picture))
+
+
+def test_a_pour_in_progress_is_refused():
+    shot = plain_shot()
+    x, y, width, height = empty_box(shot)
+    ImageDraw.Draw(shot.picture).line((x + width / 2, y - width, x + width / 2, y + height - 9), "red", 6)
+    assert "when the tubes are still" in str(refusal(shot.picture))
+
+
+def test_a_board_dimmed_under_a_dialog_is_refused():
+    assert "dimmed" in str(refusal(ImageEnhance.Brightness(plain_shot().picture).enhance(0.2)))
+
+
+def test_a_menu_has_no_board():
+    tiles = Image.new("RGB", (540, 1170), "#20243a")
+    pen = ImageDraw.Draw(tiles)
+    for number in range(12):
+        x, y = 70 + number % 3 * 150, 250 + number // 3 * 170
+        pen.rounded_rectangle((x, y, x + 100, y + 120), 16, ["#e6b422", "#3c9a5f", "#555b70"][number // 4])
+        pen.text((x + 50, y + 60), str(number + 1), "white", anchor="mm", font_size=50)
+    error = refusal(tiles)
+    assert "no tubes found" in str(error)
+    assert error.reason is Reason.NO_BOARD
+    assert error.guess.board.tubes == ()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_generated_menu_has_no_board(seed):
+    assert refusal(menu(seed)[0]).reason is Reason.NO_BOARD
+
+
+@pytest.mark.parametrize("size", [(1, 1), (2, 900), (900, 2), (40, 40), (700, 700)])
+@pytest.mark.parametrize("grain", [1, 9, 30])
+def test_noise_of_any_size_is_refused(size, grain):
+    blocks = np.random.default_rng(grain).integers(
+        0, 255, (size[1] // grain // 3 + 1, size[0] // grain + 1, 3)
+    )
+    assert str(refusal(Image.fromarray(blocks.astype(np.uint8)).resize(size, Image.Resampling.NEAREST)))

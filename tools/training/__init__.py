@@ -1,0 +1,4 @@
+"""Trains the reader's network on generated pictures: `python -m tools.training`.
+
+scenes -> examples -> model, fitting
+"""

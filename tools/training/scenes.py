@@ -1,0 +1,87 @@
+"""Small generated pictures, with more of the rare traits than real games have."""
+
+from random import Random
+from typing import NamedTuple
+
+from PIL import Image, ImageFilter
+
+from tools.generator import menu, screenshot
+from tools.generator.game import shifted
+from tools.generator.spoiling import SPOILS
+from tools.generator.traits import choose_traits
+from tools.generator.vessels import Shape
+from tools.generator.widgets import strew
+from watersort.puzzle.board import Board
+
+RARE = ("curtains", "hidden", "stepped", "short_tube", "slot", "odd_vessel", "caption", "balls")
+
+
+class Scene(NamedTuple):
+    """What training needs of a Shot, without the memory that its game takes. A menu has only `decoys`."""
+
+    picture: Image.Image
+    decoys: list
+    things: tuple = ()
+    board: Board | None = None
+    cells: tuple = ()
+    shape: Shape | None = None
+    girth: float = 0
+    """The usual width of a tube's body, as a share of its box."""
+    surround: Image.Image | None = None
+    """The same background with no tube on it, but with buttons and the like at `widgets`."""
+    widgets: tuple = ()
+
+
+def make_scene(seed):
+    rng = Random(seed)
+    forced = {"screen": (rng.randint(220, 330), rng.randint(340, 440)), "window": False}
+    if rng.random() < 0.03:
+        picture, boxes = menu(seed, **forced)
+        if boxes:
+            return Scene(picture, boxes)
+    photo = rng.random() < 0.12
+    forced |= {
+        "tubes": rng.choice((3, 4, 5, 6, 7, 7, 8, 8, 9, 9, 10, 11)),
+        "buttons": rng.random() < 0.4,
+        "scale": rng.choice((1, 1, 1, 1, 0.8, 0.65)),
+        # What straightening leaves of a photo's angle.
+        "photo": photo,
+        "tilt": rng.uniform(-0.8, 0.8) * photo,
+        "perspective": rng.uniform(0, 0.04) * photo,
+        "spoil": rng.choice([*SPOILS, "cased", "cased", "covered"]) if rng.random() < 0.22 else None,
+    }
+    if rng.random() < 0.08:
+        forced |= {"curtains": rng.randint(1, 4), "tubes": rng.randint(8, 11), "moment": "start"}
+        forced |= dict.fromkeys(("stepped", "twins", "short_tube", "balls", "repeats"), False)
+    if rng.random() < 0.08:
+        forced["caption"] = True
+    while True:
+        seed = f"training {rng.getrandbits(64)}"
+        traits = choose_traits(seed, forced)
+        if rng.random() < 0.25 + 0.4 * sum(bool(getattr(traits, name)) for name in RARE):
+            try:
+                shot = screenshot(seed, **forced)
+                break
+            except ValueError:  # no position has these traits
+                continue
+    if rng.random() < 0.15 and not traits.spoil:
+        shot = _cropped(rng, shot)
+    vessel = shot.game.vessel(shot.board, 0)
+    girth = vessel.girth / vessel.glass.width
+    surround = shot.game.backdrop.resize([round(side * traits.scale) for side in shot.game.backdrop.size])
+    middles = strew(rng, surround, *shot.things[0].box[2:])
+    surround = surround.filter(ImageFilter.GaussianBlur(rng.uniform(0.3, 0.9)))
+    return Scene(
+        shot.picture, [], shot.things, shot.board, shot.cells, shot.game.shape, girth, surround, middles
+    )
+
+
+def _cropped(rng, shot):
+    boxes = [thing.box for thing in shot.things]
+    margin = round(boxes[0].width * rng.uniform(0.1, 0.8))
+    left, top = (max(0, min(box[axis] for box in boxes) - margin) for axis in (0, 1))
+    right, bottom = (
+        min(shot.picture.size[axis], max(box[axis] + box[axis + 2] for box in boxes) + margin)
+        for axis in (0, 1)
+    )
+    return shot.moved(shot.picture.crop((left, top, right, bottom)), lambda box: shifted(box, -left, -top))
