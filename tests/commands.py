@@ -21,7 +21,9 @@ PATIENCE = 120
 
 
 def run(*arguments, stdin=None):
-    return CliRunner().invoke(app, list(map(str, arguments)), input=stdin, catch_exceptions=False)
+    runner = CliRunner()
+    runner.mix_stderr = False  # or the oldest typer puts it into stdout
+    return runner.invoke(app, list(map(str, arguments)), input=stdin, catch_exceptions=False)
 
 
 def parsed(output):

@@ -14,6 +14,8 @@ from watersort.formats.files import MAX_FILE_BYTES
 from watersort.formats.picture import MAX_METADATA_BYTES, load_picture
 
 COLOURS = [(200, 40, 35), (85, 163, 229), (40, 170, 60), (240, 220, 50)]
+NEEDS_AVIF = pytest.mark.skipif(".avif" not in Image.registered_extensions(), reason="needs Pillow 11.3")
+FORMS = [pytest.param(form, marks=[NEEDS_AVIF] * form.endswith(".avif")) for form in PICTURE_FORMS]
 
 
 @pytest.fixture(scope="module")
@@ -22,14 +24,14 @@ def swatches():
     return Image.fromarray(np.array([COLOURS], np.uint8)).resize((256, 64), Image.Resampling.NEAREST)
 
 
-@pytest.mark.parametrize("form", PICTURE_FORMS)
+@pytest.mark.parametrize("form", FORMS)
 def test_every_format_gives_upright_true_colours(form, swatches):
     picture = load_picture(PICTURE_FORMS[form](swatches))
     assert (picture.mode, picture.size, picture.info) == ("RGB", swatches.size, {})
     assert np.abs(np.asarray(picture)[32, 32::64].astype(int) - COLOURS).max() <= 3
 
 
-@pytest.mark.parametrize("form", PICTURE_FORMS)
+@pytest.mark.parametrize("form", FORMS)
 def test_half_a_file_is_never_taken_for_a_picture(form):
     data = PICTURE_FORMS[form](shot().reduce(4))
     with pytest.raises(InputError, match="truncated or damaged"):

@@ -68,7 +68,8 @@ class Game:
     def __init__(self, seed, traits):
         self.seed, self.traits = seed, traits
         self.backdrop = paint_background(self.stream("background"), traits)
-        behind = self.backdrop.resize((4, 6), Image.Resampling.NEAREST).get_flattened_data()
+        small = self.backdrop.resize((4, 6), Image.Resampling.NEAREST)
+        behind = [small.getpixel((x, y)) for y in range(small.height) for x in range(small.width)]
         average = tuple(sum(channel) // len(behind) for channel in zip(*behind, strict=True))
         self.glass = Glass(self.stream("glass"), traits, average)
         self.shape = vessels.choose_shape(self.stream("shape"), traits)

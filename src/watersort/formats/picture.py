@@ -1,6 +1,7 @@
 """Decode a picture into the one form that the rest of the package sees: upright, opaque sRGB."""
 
 import io
+import re
 import struct
 import warnings
 from collections.abc import Iterator
@@ -35,6 +36,8 @@ DECODING_ERRORS = (
 # For a PNG's colour profile, and for each of its texts. Calibrated monitors have profiles of a few MB.
 MAX_METADATA_BYTES = 32_000_000
 PngImagePlugin.MAX_TEXT_CHUNK = max(PngImagePlugin.MAX_TEXT_CHUNK, MAX_METADATA_BYTES)
+# Pillow has no exception of its own for this.
+_TOO_MUCH_METADATA = re.compile("MAX_TEXT|Decompressed Data Too Large")
 
 # What sets a picture upright, by its EXIF orientation.
 _TO_UPRIGHT = {
@@ -88,7 +91,7 @@ def _decoding(kind: str) -> Iterator[None]:
     except Image.DecompressionBombError:
         raise InputError(f"the picture is too large: {TOO_MANY_PIXELS}") from None
     except DECODING_ERRORS as error:
-        if "MAX_TEXT" in str(error):  # Pillow has no exception of its own for this
+        if _TOO_MUCH_METADATA.search(str(error)):
             raise InputError(
                 f"the PNG picture has over {MAX_METADATA_BYTES // 1_000_000} MB of colour profile or text. "
                 "Save it again without its metadata"
