@@ -49,7 +49,7 @@ def levels(colours, first_seed=0, *, curtains=False, rules=Rules.WATER):
 
 
 def labelled_boards(folder):
-    """The board of each screenshot in a folder that has covered tubes or is one of a sequence, by its name."""
+    """By name, the board of each screenshot in a folder that has covers or is in a sequence."""
     labels = map(json.loads, (folder / "labels.jsonl").read_text().splitlines())
     return {
         label["file"]: board_from_json({"rules": label.get("rules", "water"), "tubes": label["tubes"]})
