@@ -9,6 +9,7 @@ from watersort import Board, Plan, Reading, Status, Tube, render
 from watersort.formats.forms import Format, Layout, Preface
 from watersort.formats.serial import Json, plan_from_json
 from watersort.overlay import ink_on_hex, pieces
+from watersort.overlay.paint.views import states_of
 from watersort.puzzle.replay import positions_along
 from watersort.puzzle.wording import key_words
 from watersort.web.bodies import FramesRequest, SheetRequest
@@ -36,7 +37,7 @@ def inks(colours: Iterable[str]) -> dict[str, str]:
 def frames(plan: Plan, reading: Reading | None) -> Json:
     """The drawing of each position, with what its tubes hold, by name and in words for a screen reader."""
     contents = [
-        {"layers": [tube.layers for tube in board.tubes], "description": _description(board)}
+        {"named": _named(board), "description": _description(board)}
         for board in positions_along(plan.board, plan.pours)
     ]
     return pieces(plan, reading) | {"positions": contents}
@@ -80,6 +81,11 @@ def _decoded(body: FramesRequest) -> tuple[Plan, Reading | None, Plan | None]:
         back = plan_from_json({"board": body.back_to, "status": Status.READ, "message": ""})
         back = replace(back, extra_tubes=min(plan.extra_tubes, len(back.board.tubes) - 1))
     return plan, body.reading.reading() if body.reading else None, back
+
+
+def _named(board: Board) -> list[tuple[str, ...]]:
+    """The layers to write names on. A finished tube bears a tick in their place."""
+    return [() if state.dimmed else state.tube.layers for state in states_of(board)]
 
 
 def _description(board: Board) -> str:

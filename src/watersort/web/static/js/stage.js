@@ -47,15 +47,15 @@ export class Stage {
    */
   draw(step, { arrow, names, ring }) {
     const { tubes, arrows, steps, positions } = this.frames;
-    const { layers, description } = positions[step];
+    const { named, description } = positions[step];
     this.#sprites.forEach((sprite, index) => sprite.classList.toggle("shown", steps[step].includes(index)));
     const next = arrow && arrows[step];
     const active = next ? [next.from, next.to] : ring ? [ring[0]] : [];
-    const named = ({ cells, label }, index) =>
-      layers[index].map((name, level) => name !== HIDDEN && this.#name(name, above(cells[level], label)));
+    const namesIn = ({ cells, label }, index) =>
+      named[index].map((name, level) => name !== HIDDEN && this.#name(name, above(cells[level], label)));
     show(
       this.#marks,
-      names && tubes.map(named),
+      names && tubes.map(namesIn),
       ring && this.#ring(ring),
       next && this.#arrow(next),
       tubes.map((tube) => this.#number(tube, active)),

@@ -35,7 +35,7 @@ export function askForKeys(editor, index) {
     editor.edit((draft) => void draft.tubes.splice(index, 1));
   };
   openDialog(
-    `What is special about tube ${index + 1}?`,
+    `About tube ${index + 1}`,
     html(
       "div",
       { class: "stack" },

@@ -4,7 +4,8 @@ import { download, setup } from "../api.js";
 import { button, choice, closeDialog, html, icon, notify, openDialog, sentence } from "../dom.js";
 import { spoilOf } from "../levels.js";
 
-const SPEEDS = { 0.5: "Slow", 1: "Normal", 2: "Fast" };
+const SPEEDS = { slow: 0.5, normal: 1, fast: 2 };
+const SPEED_NAMES = { slow: "Slow", normal: "Normal", fast: "Fast" };
 
 export function downloads(level) {
   const hasPicture = spoilOf(level) !== "verdict" || !level.plan.moves.length;
@@ -34,7 +35,7 @@ function listForms(level) {
       "div",
       { class: "stack" },
       html("ul", { class: "menu" }, setup.forms.map(item)),
-      choice("speed", "Speed of an animation", SPEEDS, speed, (chosen) => (speed = Number(chosen))),
+      choice("speed", "Speed of an animation", SPEED_NAMES, "normal", (chosen) => (speed = SPEEDS[chosen])),
     ),
   );
 }

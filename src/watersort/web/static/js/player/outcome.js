@@ -19,7 +19,7 @@ export function outcome(level) {
 }
 
 function waysOn(level) {
-  const { status, guide, extra_tube_helps: helps, move_word: word } = level.plan;
+  const { status, guide, move_word: word } = level.plan;
   const report = (id, primary, what) => ({
     id,
     class: primary && "primary",
@@ -33,13 +33,9 @@ function waysOn(level) {
   if (status === "undecided") return [button(report("again", true), icon("restart"), "Try again")];
   if (status !== "unsolvable") return [];
   const { back_to: backTo, next, extra_capacities: sizes } = guide;
-  const onlyWay = !backTo && next !== "restart" && helps !== false;
   const extraTube = (units, index) =>
     button(
-      report(index ? `extra-tube-${units}` : "extra-tube", onlyWay && !index, {
-        kind: "add_tube",
-        capacity: units,
-      }),
+      report(index ? `extra-tube-${units}` : "extra-tube", false, { kind: "add_tube", capacity: units }),
       icon("add"),
       sizes.length > 1 ? `Tube of ${plural(units, "unit")}` : "Try with an extra tube",
     );
