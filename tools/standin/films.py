@@ -24,16 +24,14 @@ def film(game, script, rate=12, pause=0.35):
     def wait(seconds):
         return until(lambda now, end=frame / rate + seconds: now >= end)
 
-    def is_free(tubes):
-        busy = {index for pouring in game.pourings for index in (pouring.source, pouring.target)}
-        return not game.cover_at(frame / rate) and not (busy & tubes if game.habits.overlaps else busy)
+    def is_free(index):
+        return not game.cover_at(frame / rate) and not game.is_busy(index)
 
     yield from wait(2 * pause)
     for item in script:
         if isinstance(item, tuple):
-            source, target = item[0] - 1, item[1] - 1
-            for index, needs in ((source, {source}), (target, set())):
-                yield from until(lambda _, needs=needs: is_free(needs))
+            for index in (number - 1 for number in item):
+                yield from until(lambda _, index=index: is_free(index))
                 yield from wait(pause)
                 game.touch(index, frame / rate)
         elif callable(item):

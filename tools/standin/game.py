@@ -88,10 +88,14 @@ class PlayableGame:
             seconds = self.rng.uniform(*self.habits.pop_up_seconds)
             self.pop_up(self.rng.choice(POP_UPS), now + self.rng.uniform(0, 2), seconds)
 
+    def is_busy(self, index):
+        """Whether a pour keeps this tube from taking a tap. One that is being filled may take more."""
+        busy = {p.source for p in self.pourings} | {p.target for p in self.pourings if self.selected is None}
+        return bool(self.pourings) and (index in busy or not self.habits.overlaps)
+
     def touch(self, index, now):
         self.advance(now)
-        busy = {p.source for p in self.pourings} | {p.target for p in self.pourings if self.selected is None}
-        if self.pourings and (index in busy or not self.habits.overlaps):
+        if self.is_busy(index):
             self.hasty_taps += 1
         elif self.selected is None:
             self._select(index, now)
