@@ -44,7 +44,8 @@ def git_url(source):
 
 
 @pytest.mark.parametrize("package_from", [wheel, git_url])
-def test_installed_it_holds_every_file_and_solves_a_screenshot(package_from, tmp_path):
+def test_installed_it_holds_every_file_and_solves_a_screenshot(package_from, tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)  # it may lead to the checkout
     source, environment = tmp_path / "source", tmp_path / "environment"
     shutil.copytree(PACKAGE, source / "src/watersort", ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", ".gitignore"):
@@ -68,9 +69,10 @@ def test_installed_it_holds_every_file_and_solves_a_screenshot(package_from, tmp
         sheet.verify()
 
 
-def test_every_library_that_is_imported_is_declared():
+def test_every_library_that_is_imported_is_declared_and_no_other():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    requirements = project["dependencies"] + project["optional-dependencies"]["heic"]
+    extras = project["optional-dependencies"]
+    requirements = project["dependencies"] + extras["heic"] + extras["video"]
     declared = {re.match(r"[\w-]+", requirement)[0] for requirement in requirements}
     modules = set()
     for path in PACKAGE.rglob("*.py"):
@@ -81,4 +83,4 @@ def test_every_library_that_is_imported_is_declared():
                 modules.add(node.module)
     libraries = {module.partition(".")[0] for module in modules} - sys.stdlib_module_names - {"watersort"}
     owners = packages_distributions()
-    assert {owners[library][0].lower().replace("_", "-") for library in libraries} <= declared
+    assert {owners[library][0].lower().replace("_", "-") for library in libraries} == declared
