@@ -12,6 +12,7 @@ from watersort.overlay.paint.canvas import Pixels
 
 ROWS = 64
 """Packed at a time: few enough to stay in the processor's cache."""
+UP_FILTER = 2
 JPEG_QUALITY = 92
 PDF_DPI = 200
 
@@ -31,18 +32,21 @@ def encode_png(image: Image.Image, text: Mapping[str, str] | None = None) -> byt
 def strips_to_png(strips: Iterable[Pixels], text: Mapping[str, str] | None = None) -> bytes:
     """One PNG of the strips, each of which is packed as it comes.
 
-    Pillow tries every filter on every row, which takes longer than drawing the sheet. A sheet is mostly flat
-    colour and packs as well with none.
+    Pillow tries every filter on every row, which takes longer than drawing the sheet. Tubes are upright, so
+    the difference from the row above does nearly as well.
     """
-    packer, packed = zlib_ng.compressobj(2), []
+    packer, packed = zlib_ng.compressobj(1), []
     width = height = 0
+    above: Pixels | int = 0
     for strip in strips:
         width, height = strip.shape[1], height + len(strip)
-        rows = np.zeros((ROWS, 1 + 3 * width), np.uint8)  # a row starts with its filter: 0, none
+        rows = np.full((ROWS, 1 + 3 * width), UP_FILTER, np.uint8)  # a row starts with its filter
         for top in range(0, len(strip), ROWS):
             part = strip[top : top + ROWS].reshape(-1, 3 * width)
-            rows[: len(part), 1:] = part
+            np.subtract(part[0], above, rows[0, 1:])
+            np.subtract(part[1:], part[:-1], rows[1 : len(part), 1:])
             packed.append(packer.compress(rows[: len(part)].data))
+            above = part[-1]
     chunks = [
         b"IHDR" + struct.pack(">II5B", width, height, 8, 2, 0, 0, 0),  # 8 bits a channel, RGB
         *(f"tEXt{key}\0{value}".encode("latin-1") for key, value in (text or {}).items()),

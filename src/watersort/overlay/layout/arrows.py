@@ -80,7 +80,8 @@ def badge_radius(number: int) -> int:
 
 def lone_arrow(stage: Stage, step: Step) -> Arrow:
     """A large arrow, for a picture that shows one step."""
-    (arrow,), _ = lay_out(stage, [step], nested(stage, [step.pour]), ALONE * RISE, ALONE)
+    (route,), _ = find_routes(stage, [step.pour], nested(stage, [step.pour]), ALONE * RISE)
+    arrow = along(stage, route, step, ALONE)
     middle = complex(arrow.curve[len(arrow.curve) // 2]) if step.times > 1 else None
     return from_bottom(stage, (with_badges(stage, [arrow]) or [replace(arrow, tag=middle)])[0])
 
@@ -108,11 +109,10 @@ def nested(stage: Stage, pours: Sequence[Pour]) -> Mouths:
     return {tube: [i for *_, i in sorted(uses)] for tube, uses in users.items()}
 
 
-def lay_out(
-    stage: Stage, steps: Sequence[Step], mouths: Mouths, rise: float, weight: float = 1
-) -> tuple[list[Arrow], Traffic]:
-    """Arrows for these steps. They may not be clear of each other."""
-    pours = [step.pour for step in steps]
+def find_routes(
+    stage: Stage, pours: Sequence[Pour], mouths: Mouths, rise: float
+) -> tuple[list[Route], Traffic]:
+    """A route for each pour. They may not be clear of each other."""
     ports = _ports(stage, pours, mouths)
     routes: dict[int, Route] = {}
 
@@ -129,11 +129,11 @@ def lay_out(
     traffic = route_all()
     if traffic.crossings() > 1:  # an early route may find a better way, now that it knows the later ones
         traffic = route_all()
-    return [_along(stage, routes[i][1], step, weight) for i, step in enumerate(steps)], traffic
+    return [routes[i] for i in range(len(pours))], traffic
 
 
-def _along(stage: Stage, corners: Sequence[complex], step: Step, weight: float) -> Arrow:
-    source, *turns, target = corners
+def along(stage: Stage, route: Route, step: Step, weight: float = 1) -> Arrow:
+    source, *turns, target = route[1]
     # Under a low lane the ends reach further into the mouths, to keep room for the turn.
     tail = complex(source.real, max(source.imag - 8, turns[0].imag + 30 * weight))
     head = complex(target.real, max(target.imag + 9 - HEAD_LENGTH * weight, turns[-1].imag + 20))

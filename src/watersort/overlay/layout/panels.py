@@ -12,8 +12,9 @@ from watersort.overlay.layout.arrows import (
     HEAD_WIDTH,
     Arrow,
     Mouths,
+    along,
+    find_routes,
     from_bottom,
-    lay_out,
     lone_arrow,
     nested,
     with_badges,
@@ -28,6 +29,7 @@ SHORT_PLAN = 6
 """A plan of up to this many pours gets a single panel, if that is clear."""
 MOST_CLUTTER = 7
 """Arrows and their crossings, counted together."""
+FEW_CROSSINGS = 1
 LONGEST_SHIFT = 36
 """A badge may rise this far to clear a head beside it. Any further, and it is not seen as the tail."""
 LONGEST_TOUCH = 7
@@ -67,17 +69,24 @@ def _mouths_have_room(pours: Sequence[Pour]) -> bool:
 
 
 def _tidiest(stage: Stage, steps: Sequence[Step], rise: float) -> list[Arrow] | None:
-    """The cheapest clear arrows found by turning round the order at each shared mouth, one after another."""
-    best, least = None, inf
-    mouths = nested(stage, [step.pour for step in steps])
+    """The cheapest clear arrows found by turning round the order at each shared mouth, one after another.
+
+    The first with few crossings are good enough.
+    """
+    best, least, pours = None, inf, [step.pour for step in steps]
+    mouths = nested(stage, pours)
     for tube in (None, *(tube for tube, order in mouths.items() if len(order) > 1)):
         tried: Mouths = mouths | {tube: mouths[tube][::-1]} if tube else mouths
-        arrows, traffic = lay_out(stage, steps, tried, rise)
-        clutter = len(arrows) + traffic.crossings()
-        if traffic.cost < least and clutter <= MOST_CLUTTER and _lines_are_clear(arrows):
-            badged = with_badges(stage, arrows)
-            if badged and all(arrow.badge_shift <= LONGEST_SHIFT for arrow in badged):
-                best, least, mouths = badged, traffic.cost, tried
+        routes, traffic = find_routes(stage, pours, tried, rise)
+        crossings = traffic.crossings()
+        if traffic.cost >= least or len(steps) + crossings > MOST_CLUTTER:
+            continue
+        arrows = [along(stage, route, step) for route, step in zip(routes, steps, strict=True)]
+        badged = with_badges(stage, arrows) if _lines_are_clear(arrows) else None
+        if badged and all(arrow.badge_shift <= LONGEST_SHIFT for arrow in badged):
+            best, least, mouths = badged, traffic.cost, tried
+            if crossings <= FEW_CROSSINGS:
+                break
     return best
 
 

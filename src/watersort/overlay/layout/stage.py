@@ -82,6 +82,14 @@ class Stage:
         slots = sorted(self.slots, key=lambda slot: slot.glass.x)
         return [[s for s in slots if s.row == row] for row in range(len({s.row for s in slots}))]
 
+    @cached_property
+    def outlines(self) -> list[list[Rect]]:
+        """Each row's tubes with their numbers: what arrows keep clear of."""
+        return [
+            [slot.glass._replace(bottom=max(slot.glass.bottom, slot.label.bottom)) for slot in row]
+            for row in self.rows
+        ]
+
 
 def set_stage(
     board: Board,

@@ -13,6 +13,7 @@ from watersort.overlay.paint.lettering import BOLD, SMALL, lettering
 
 Pixels = NDArray[np.uint8]
 
+SIX_BITS = np.rint(np.rint(np.arange(256) * 63 / 255) * 255 / 63).astype(np.uint8)
 SHIFT = 4
 """OpenCV takes positions between pixels as integers with this many binary places."""
 
@@ -50,6 +51,11 @@ def _overlap(pixels: Pixels, patch: Pixels, left: float, top: float) -> tuple[Pi
     area = pixels[max(y, 0) : max(y + patch.shape[0], 0), max(x, 0) : max(x + patch.shape[1], 0)]
     x, y = max(-x, 0), max(-y, 0)
     return area, np.s_[y : y + area.shape[0], x : x + area.shape[1]]
+
+
+def posterized(pixels: Pixels) -> Pixels:
+    """With six bits a channel. That drops noise which nobody sees, and which is a third of a PNG's size."""
+    return np.asarray(cv2.LUT(pixels, SIX_BITS), np.uint8)
 
 
 def scaled(pixels: Pixels, by: float) -> Pixels:

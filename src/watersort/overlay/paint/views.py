@@ -157,5 +157,5 @@ def cut_out(picture: Image.Image, crop: Rect, height: int, theme: Theme) -> Pixe
         part = shown.scaled(1 / scale).moved(crop.left, crop.top).clipped(whole)
         method = Image.Resampling.HAMMING if scale < 1 else Image.Resampling.BICUBIC
         scaled = picture.resize((round(shown.width), round(shown.height)), method, part, 2)
-        canvas.paste(pixels, np.asarray(scaled), shown.left, shown.top)
+        canvas.paste(pixels, canvas.posterized(np.asarray(scaled)), shown.left, shown.top)
     return pixels

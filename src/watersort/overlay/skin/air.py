@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from watersort.overlay.paint.canvas import Pixels
+from watersort.overlay.paint.canvas import Pixels, posterized
 from watersort.overlay.skin.samples import Floats, Samples
 
 CLEAR_GLASS, OPAQUE_GLASS = 30, 130
@@ -28,14 +28,20 @@ class Air:
         air = self._empty[samples.rows(samples.levels - 1).start : self.lowest]
         self._empty[self.lowest :] = np.median(air, axis=0)
         tint = np.median(air[:, samples.columns], axis=(0, 1)) - self._beside(self._model).mean(axis=(0, 1))
+        self._tubes: dict[int, Pixels] = {}
         self._transparency = np.interp(np.linalg.norm(tint), (CLEAR_GLASS, OPAQUE_GLASS), (1, 0))
 
     def in_tube(self, index: int) -> Pixels:
+        if index not in self._tubes:
+            self._tubes[index] = self._tinted(index)
+        return self._tubes[index]
+
+    def _tinted(self, index: int) -> Pixels:
         # The lesser of the changes on the two sides: a neighbour's glass may be in the way on one.
         left, right = (self._beside(index) - self._beside(self._model)).transpose(1, 0, 2)
-        change = np.median([left, right, 0 * left], axis=0) * self._transparency
+        change = np.clip(0, np.minimum(left, right), np.maximum(left, right)) * self._transparency
         tint = cv2.resize(change[:, None].astype(np.float32), self._samples.shape[::-1])
-        return np.asarray(cv2.add(self._empty, tint, dtype=cv2.CV_8U), np.uint8)
+        return posterized(np.asarray(cv2.add(self._empty, tint, dtype=cv2.CV_8U), np.uint8))
 
     def _beside(self, index: int) -> Floats:
         """Band, side, RGB."""

@@ -16,7 +16,7 @@ Floats = NDArray[np.float32]
 
 MARGIN = 4
 """Pixels of background round the glass in a patch."""
-MAX_SHIFT = 4
+MAX_SHIFT = 7
 """How far a tube's box may be from its glass, in pixels."""
 STRONG_EDGE = 40
 """Edges count no more than this in aligning, so that every tube's walls weigh alike, whatever it holds."""
@@ -67,6 +67,11 @@ class Samples:
         bottom, top = self.edges[level : level + 2] + self.sag.mean() * np.array([level > 0, 1])
         return slice(max(0, round(top)), round(bottom))
 
+    def band(self, boundary: int) -> slice:
+        """The rows that a boundary crosses."""
+        edge = self.edges[boundary]
+        return slice(max(0, int(edge + self.sag.min()) - 1), max(1, int(edge + self.sag.max()) + 2))
+
     def below(self, boundary: int, lift: float | Floats = 0) -> Floats:
         """How much of each pixel lies below this boundary, once it is raised by `lift` pixels."""
         if boundary == 0:
@@ -88,6 +93,11 @@ class Samples:
     def cells_of(self, name: str) -> list[tuple[int, int]]:
         """The tube and level of each unit with this name."""
         return [(i, k) for i, t in enumerate(self.tubes) for k, layer in enumerate(t.layers) if layer == name]
+
+
+def alike(one: Pixels, other: Pixels, tolerance: int) -> NDArray[np.bool_]:
+    """Where no channel differs by more than the tolerance."""
+    return np.asarray(cv2.inRange(cv2.absdiff(one, other), np.zeros(3), np.full(3, tolerance, float))) > 0
 
 
 def take_samples(pixels: Pixels, tubes: Sequence[SeenTube], *, balls: bool) -> Samples:

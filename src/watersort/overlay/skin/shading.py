@@ -23,8 +23,8 @@ PRIOR_SPREAD = 20
 """Ridge regression: where the colours differ less than this, the gain tends to 1 inside and 0 outside."""
 OUTLIER = 40
 """Pixels further than this from the first fit, such as confetti or a caption, lose their weight."""
-SEAM = 9
-"""A line between two units is thinner than this."""
+SEAM = 5
+"""Pixels this near a boundary may show either unit, or a line between them."""
 MIN_PATCH = 0.12
 """A patch of liquid smaller than this share of a cell is noise."""
 
@@ -61,7 +61,7 @@ def fit_shading(samples: Samples, *, balls: bool) -> Shading:
 
     errors = _distance(seen, first.predict(flat, inside))
     fit = _Regression(flat, seen, coloured / (1 + np.square(np.square(errors / OUTLIER))))
-    gain = fit.gain(inside) if balls else _without_false_seams(fit.gain(inside), fit.mean_seen)
+    gain = fit.gain(inside)
     offset = fit.offset(gain)
     unseen = first.count < 0.5
     if unseen[inside > 0].any():
@@ -72,6 +72,8 @@ def fit_shading(samples: Samples, *, balls: bool) -> Shading:
         gain = np.where(unseen, soft * np.median(gain[rows], axis=0), gain)
         usual = np.median(offset[:, rows], axis=1, keepdims=True)
         offset = np.where(unseen, soft * usual + (1 - soft) * seen.mean(axis=0), offset)
+    if not balls and not _has_seams(samples):
+        _bridge_boundaries(samples, inside, [gain, *offset])
     return Shading(gain, offset, inside, errors * coloured)
 
 
@@ -103,16 +105,28 @@ class _Regression:
         return predicted
 
 
-def _without_false_seams(gain: Floats, mean_seen: Floats) -> Floats:
-    """The gain dips where units meet, as no two tubes have that line on quite the same row.
+def _has_seams(samples: Samples) -> bool:
+    """Whether the game draws a line between two units: a row that is darker, or lighter, than both."""
+    middle, lines = (samples.columns.start + samples.columns.stop) // 2, []
+    for level in range(1, samples.levels):
+        rows = round(samples.edges[level] + samples.sag[middle]) + np.arange(-SEAM, SEAM + 1)
+        filled = [index for index, tube in enumerate(samples.tubes) if len(tube.layers) > level]
+        light = samples.patches[filled][:, rows.clip(0, samples.shape[0] - 1), middle].mean(axis=2)
+        ends = light[:, [0, -1]]
+        lines += [*np.maximum(ends.min(axis=1) - light.min(axis=1), light.max(axis=1) - ends.max(axis=1))]
+    return bool(lines and np.median(lines) > SAME_COLOUR)
 
-    It would draw a grey line through every run. A seam that the game draws shows in the mean tube too.
-    """
-    column = np.ones((SEAM, 1), np.uint8)
-    brightness = mean_seen.mean(axis=0)
-    lines = (cv2.morphologyEx(brightness, kind, column) for kind in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT))
-    real = cv2.dilate(cv2.max(*lines), np.ones((3, 1))) > SAME_COLOUR
-    return np.where(real, gain, cv2.morphologyEx(gain, cv2.MORPH_CLOSE, column))
+
+def _bridge_boundaries(samples: Samples, inside: Pixels, planes: list[Floats]) -> None:
+    """Interpolate across each boundary. No two tubes have it on quite the same row, so the fit is poor there."""
+    columns, steps = np.arange(samples.shape[1]), np.arange(-SEAM, SEAM + 1)[:, None]
+    weights = ((steps + SEAM) / (2 * SEAM)).astype(np.float32)
+    for edge in samples.edges[1:-1]:
+        rows = (np.rint(edge + samples.sag).astype(int) + steps).clip(0, samples.shape[0] - 1)
+        wet = (inside[rows[0], columns] | inside[rows[-1], columns]) > 0
+        rows, across = rows[:, wet], columns[wet]
+        for plane in planes:
+            plane[rows, across] = (1 - weights) * plane[rows[0], across] + weights * plane[rows[-1], across]
 
 
 def _distance(one: Floats, other: Floats) -> Floats:

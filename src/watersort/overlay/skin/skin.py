@@ -1,7 +1,6 @@
 """Draws the screenshot's tubes with other contents."""
 
 from collections.abc import Mapping, Sequence
-from itertools import groupby
 
 import cv2
 import numpy as np
@@ -12,7 +11,7 @@ from watersort.overlay.paint.canvas import Pixels
 from watersort.overlay.paint.theme import WHITE
 from watersort.overlay.skin.air import Air
 from watersort.overlay.skin.icons import Icons
-from watersort.overlay.skin.samples import Floats, Samples
+from watersort.overlay.skin.samples import Floats, Samples, alike
 from watersort.overlay.skin.shading import fit_shading
 from watersort.puzzle.board import HIDDEN
 
@@ -20,6 +19,12 @@ FRINGE = 3
 """Pixels round the liquid that are redrawn with it, because its colour bleeds into them."""
 SURFACE_LIGHT = 0.3
 """How much lighter than its side the top of a liquid is drawn, in a game that is seen from above."""
+VISIBLE = 40
+"""A pixel that is this far off in some channel looks wrong."""
+MAX_WRONG_SHARE = 0.15
+"""Of a tube's liquid. Bubbles, confetti and captions are not copied, and take up to this much."""
+MAX_STAIN = 0.03
+"""Of a cell's area."""
 
 
 class Skin:
@@ -42,6 +47,7 @@ class Skin:
         redrawn[self._air.lowest :] = cv2.dilate(inside, np.ones((3, 3), np.uint8))[self._air.lowest :]
         self.redrawn: Floats = np.asarray(cv2.blur(redrawn.astype(np.float32), (3, 3)), np.float32)
         """How much of each pixel of a patch is replaced."""
+        self._liquid = np.minimum(self._liquid, self.redrawn)
         self._full: dict[str, Pixels] = {}
         self._emptied: dict[int, Pixels] = {}
 
@@ -65,32 +71,54 @@ class Skin:
         return drawn
 
     def is_clean(self) -> bool:
-        """Whether the screenshot's own tubes come out as they are, when they are emptied and filled again."""
-        samples, solid = self._samples, self.redrawn > 0.99
-        for index, tube in enumerate(samples.tubes):
-            if tube.layers:
-                pair = samples.patches[index], self._rebuilt(index, tube.layers)
-                errors = cv2.absdiff(*(cv2.blur(patch, (3, 3)) for patch in pair)).max(axis=2)
-                if (errors[solid & (samples.below(len(tube.layers)) > 0.5)] > 40).mean() > 0.15:
-                    return False
-        return True
+        """Whether the screenshot's own tubes lose all their liquid when emptied, and come back when filled."""
+        filled = [index for index, tube in enumerate(self._samples.tubes) if tube.layers]
+        return all(self._comes_back(index) and not self._is_stained(index) for index in filled)
+
+    def _comes_back(self, index: int) -> bool:
+        layers = self._samples.tubes[index].layers
+        pair = self._samples.patches[index], self._rebuilt(index, layers)
+        solid = self._share(len(layers)) > 0.99
+        wrong = solid & ~alike(*(np.asarray(cv2.blur(patch, (3, 3)), np.uint8) for patch in pair), VISIBLE)
+        return bool(np.count_nonzero(wrong) <= MAX_WRONG_SHARE * np.count_nonzero(solid))
+
+    def _is_stained(self, index: int) -> bool:
+        """Whether the emptied tube still shows the colour of its top or its bottom unit, and no empty one does."""
+        samples = self._samples
+        layers, columns = samples.tubes[index].layers, samples.columns
+        emptied, air = self._empty(index)[:, columns], self._air.in_tube(index)[:, columns]
+        odd = ~alike(emptied, air, VISIBLE)
+        stains = (
+            np.abs(emptied[odd] - samples.colours[index, level]).max(axis=1) < VISIBLE
+            for level in {0, len(layers) - 1}
+            if layers[level] != HIDDEN
+        )
+        return bool(sum(map(np.count_nonzero, stains)) > MAX_STAIN * samples.unit * emptied.shape[1])
 
     def _rebuilt(self, index: int, layers: Sequence[str]) -> Pixels:
         samples = self._samples
         drawn, top = self._empty(index).copy(), len(layers)
-        if top and top < samples.levels and samples.sag.max() > FRINGE:
+        if not top:
+            return drawn
+        if top < samples.levels and samples.sag.max() > FRINGE:
             self._surface(drawn, layers[-1], top)
-        for name, run in groupby(reversed(layers)):
-            _blend(
-                drawn, self._full_of(name), samples.filled_below[top] * np.minimum(self._liquid, self.redrawn)
-            )
-            top -= len(list(run))
+        liquid = self._full_of(layers[-1]).copy()
+        for level in reversed(range(1, top)):
+            if layers[level - 1] != layers[level]:
+                lower, band = self._full_of(layers[level - 1]), samples.band(level)
+                _blend(liquid[band], lower[band], samples.filled_below[level][band])
+                liquid[band.stop :] = lower[band.stop :]
+        _blend(drawn, liquid, self._share(top))
         return drawn
+
+    def _share(self, fill: int) -> Floats:
+        """How much of each pixel is liquid in a tube with this many units."""
+        return self._samples.filled_below[fill] * self._liquid
 
     def _empty(self, index: int) -> Pixels:
         if index not in self._emptied:
             samples, fill = self._samples, len(self._samples.tubes[index].layers)
-            lift = samples.unit / 2 if fill == samples.levels else FRINGE + 2 * samples.sag.max()
+            lift = samples.unit / 3 + 2 * samples.sag.max()
             self._emptied[index] = patch = samples.patches[index].copy()
             _blend(patch, self._air.in_tube(index), samples.below(fill, lift) * self.redrawn)
         return self._emptied[index]
@@ -108,7 +136,7 @@ class Skin:
 
     def _full_of(self, name: str) -> Pixels:
         if name not in self._full:
-            self._full[name] = tube = self._shading.full_of(self._rgb(name))
+            self._full[name] = tube = canvas.posterized(self._shading.full_of(self._rgb(name)))
             if self._samples.cells_of(name):
                 self._icons.paste(tube, name)
             else:
