@@ -128,6 +128,10 @@ class GameView(View):
         colours = {name: liquid.rgb for name, liquid in self._liquids.items()}
         return learn_skin(self.backdrop, self.stage, self._reading.board, self._board, colours)
 
+    @cached_property
+    def _in_skin(self) -> set[int]:
+        return set(filter(self.skin.can_paint, range(len(self._reading.board.tubes)))) if self.skin else set()
+
     def cells(self, number: int) -> tuple[Rect, ...]:
         return self.stage.slots[number - 1].seen or super().cells(number)
 
@@ -138,7 +142,7 @@ class GameView(View):
     def _paint(self, pixels: Pixels, left: int, top: int, slot: Slot, tube: Tube) -> None:
         if self._shows(slot, tube):
             return
-        if slot.pictured is not None and self.skin:
+        if self.skin and slot.pictured is not None and slot.pictured in self._in_skin:
             self.skin.paint(pixels, left, top, slot.pictured, tube.layers)
         else:
             super()._paint(pixels, left, top, slot, tube)

@@ -12,7 +12,7 @@ from watersort.puzzle.board import HIDDEN, Board, Rules
 
 SAME_LIQUID = 40
 """Two readings of one liquid are no further apart than this, in RGB."""
-MAX_SIZE_RATIO = 1.3
+MAX_SIZE_RATIO = 1.5
 """Tubes whose widths or units differ more are not copies of one drawing."""
 MIN_CELL = 12
 """A cell that is fewer pixels high or wide has too little to copy."""

@@ -16,7 +16,7 @@ Floats = NDArray[np.float32]
 
 MARGIN = 4
 """Pixels of background round the glass in a patch."""
-MAX_SHIFT = 7
+MAX_SHIFT = 5
 """How far a tube's box may be from its glass, in pixels."""
 STRONG_EDGE = 40
 """Edges count no more than this in aligning, so that every tube's walls weigh alike, whatever it holds."""
@@ -102,8 +102,10 @@ def alike(one: Pixels, other: Pixels, tolerance: int) -> NDArray[np.bool_]:
 
 def take_samples(pixels: Pixels, tubes: Sequence[SeenTube], *, balls: bool) -> Samples:
     width = round(float(np.median([tube.glass.width for tube in tubes]))) + 2 * MARGIN
-    height = round(max(tube.glass.height for tube in tubes)) + 2 * MARGIN
-    rough = [(round(t.glass.x - width / 2), round(t.glass.bottom) + MARGIN - height) for t in tubes]
+    # The cells' floor is found more exactly than the glass, whose box a shadow or a caption may stretch.
+    foot = float(np.median([tube.glass.bottom - tube.cells[0].bottom for tube in tubes]))
+    height = round(max(tube.cells[0].bottom - tube.glass.top for tube in tubes) + foot) + 2 * MARGIN
+    rough = [(round(t.glass.x - width / 2), round(t.cells[0].bottom + foot) + MARGIN - height) for t in tubes]
     origins = _aligned(pixels, rough, width, height)
     patches = np.stack([_cut(pixels, x, y, width, height) for x, y in origins])
 
@@ -114,7 +116,8 @@ def take_samples(pixels: Pixels, tubes: Sequence[SeenTube], *, balls: bool) -> S
     edges = np.array([floor, *tops], np.float32).clip(0, height)
     columns = slice(max(0, round(left)), min(width, round(right)))
     if balls:
-        edges, sag = _gaps_between_balls(patches, edges, columns), np.zeros(width, np.float32)
+        filled = patches[[index for index, tube in enumerate(tubes) if tube.layers]]
+        edges, sag = _gaps_between_balls(filled, edges, columns), np.zeros(width, np.float32)
     else:
         edges, sag = _boundaries(patches, tubes, _cell_colours(patches, edges, columns), edges, columns)
     return Samples(tubes, patches, origins, columns, edges, sag, _cell_colours(patches, edges, columns))
@@ -164,7 +167,7 @@ def _gaps_between_balls(patches: Pixels, edges: Floats, columns: slice) -> Float
     """The tubes differ most across the balls' middles and least between them: fit a cosine to that."""
     levels = len(edges) - 1
     unit = (edges[0] - edges[-1]) / levels
-    spread = np.ptp(patches[:, :, columns], axis=0).mean(axis=(1, 2))
+    spread = patches[:, :, columns].std(axis=0, dtype=np.float32).mean(axis=(1, 2))
     shifts, stretches = np.meshgrid(np.linspace(-SEARCH, SEARCH, 25), np.linspace(0.88, 1.12, 25))
     units = (unit * stretches).reshape(-1, 1)
     floors = (edges[0] + edges[-1]) / 2 + unit * shifts.reshape(-1, 1) + units * levels / 2

@@ -23,6 +23,7 @@ VISIBLE = 40
 """A pixel that is this far off in some channel looks wrong."""
 MAX_WRONG_SHARE = 0.15
 """Of a tube's liquid. Bubbles, confetti and captions are not copied, and take up to this much."""
+MAX_MISSING_WALL = 0.5
 MAX_STAIN = 0.03
 """Of a cell's area."""
 
@@ -50,6 +51,19 @@ class Skin:
         self._liquid = np.minimum(self._liquid, self.redrawn)
         self._full: dict[str, Pixels] = {}
         self._emptied: dict[int, Pixels] = {}
+
+    def can_paint(self, pictured: int) -> bool:
+        """Not a covered tube, nor an empty vessel that lacks the walls of the others."""
+        if pictured not in self._pictured:
+            return False
+        index = self._pictured.index(pictured)
+        if self._samples.tubes[index].layers:
+            return True
+        samples, air = self._samples, self._air.in_tube(index)
+        ground = np.broadcast_to(np.median(air[:, [0, -1]], axis=(0, 1)).astype(np.uint8), air.shape)
+        walls = ~alike(air, ground, VISIBLE) & (samples.below(len(samples.tubes[index].cells)) > 0)
+        missing = walls & alike(samples.patches[index], ground, VISIBLE // 2)
+        return bool(np.count_nonzero(missing) <= MAX_MISSING_WALL * np.count_nonzero(walls))
 
     def paint(self, pixels: Pixels, left: int, top: int, pictured: int, layers: Sequence[str]) -> None:
         """Give a tube these layers, on the part of the screenshot that starts at `left` and `top`."""
@@ -91,7 +105,6 @@ class Skin:
         stains = (
             np.abs(emptied[odd] - samples.colours[index, level]).max(axis=1) < VISIBLE
             for level in {0, len(layers) - 1}
-            if layers[level] != HIDDEN
         )
         return bool(sum(map(np.count_nonzero, stains)) > MAX_STAIN * samples.unit * emptied.shape[1])
 
