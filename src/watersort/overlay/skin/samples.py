@@ -22,6 +22,8 @@ STRONG_EDGE = 40
 """Edges count no more than this in aligning, so that every tube's walls weigh alike, whatever it holds."""
 MAX_SAG = 0.25
 """How far the boundary between two units may curve, in tube widths."""
+BALL_RADII = 0.38, 0.48
+"""In units: balls that float apart, and balls that touch."""
 SEARCH = 0.25
 """How far that boundary may be from the edge of the cells' boxes, in units."""
 
@@ -164,7 +166,7 @@ def _cell_colours(patches: Pixels, edges: Floats, columns: slice) -> Floats:
 
 
 def _gaps_between_balls(patches: Pixels, edges: Floats, columns: slice) -> Floats:
-    """The tubes differ most across the balls' middles and least between them: fit a cosine to that."""
+    """The tubes differ most across the balls' middles and least between them: fit discs to that."""
     levels = len(edges) - 1
     unit = (edges[0] - edges[-1]) / levels
     spread = patches[:, :, columns].std(axis=0, dtype=np.float32).mean(axis=(1, 2))
@@ -172,8 +174,9 @@ def _gaps_between_balls(patches: Pixels, edges: Floats, columns: slice) -> Float
     units = (unit * stretches).reshape(-1, 1)
     floors = (edges[0] + edges[-1]) / 2 + unit * shifts.reshape(-1, 1) + units * levels / 2
     heights = (floors - np.arange(len(spread)) - 0.5) / units
-    waves = -np.cos(2 * np.pi * heights) * ((heights > 0) & (heights < levels))
-    best = int((waves @ spread / units[:, 0]).argmax())
+    depths = (heights % 1 - 0.5) ** 2 + ((heights < 0) | (heights > levels))
+    chords = np.sqrt((np.reshape(BALL_RADII, (-1, 1, 1)) ** 2 - depths).clip(0))
+    best = int((chords @ spread / (np.linalg.norm(chords, axis=2) + 1e-6)).max(axis=0).argmax())
     return np.asarray(floors[best] - units[best] * np.arange(levels + 1), np.float32).clip(0, len(spread))
 
 

@@ -1,0 +1,49 @@
+"""The forms that a browser opens, from a file and with no server."""
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.conftest import absent
+from tests.web.serving import find_chromium
+from watersort import parse_board, solve
+from watersort.overlay import render
+from watersort.overlay.export import video
+
+PLAN = solve(parse_board("<i>red blue\nblue <i>red\n0 0"))
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    if not (path := find_chromium()):
+        absent("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_the_html_file_steps_through_the_plan(chromium, tmp_path, scripts):
+    path = tmp_path / "plan.html"
+    path.write_bytes(*render(PLAN, format="html"))
+    page = chromium.new_page(viewport={"width": 360, "height": 640}, java_script_enabled=scripts)
+    page.goto(path.as_uri())
+    for pour in PLAN.pours:
+        expect(page.locator("section h2:visible")).to_have_text(
+            f"{pour.source} → {pour.target} {pour.colour}"
+        )
+        expect(page.get_by_role("link", name="Next")).to_be_in_viewport()
+        page.get_by_role("link", name="Next").click()
+    page.reload()
+    expect(page.locator("section h2:visible")).to_have_text("That finishes the level")
+    page.get_by_role("link", name="Back").click()
+    expect(page.locator("section p:visible")).to_have_text("Pour 3 of 3")
+
+
+@pytest.mark.parametrize("h264", [True, False])
+def test_the_video_plays_to_its_end(chromium, tmp_path, monkeypatch, h264):
+    monkeypatch.setattr(video, "has_h264", lambda: h264)
+    (tmp_path / "plan.mp4").write_bytes(*render(PLAN, format="mp4", speed=4))
+    (tmp_path / "player.html").write_text("<video src=plan.mp4 muted autoplay></video>")
+    page = chromium.new_page()
+    page.goto((tmp_path / "player.html").as_uri())
+    expect(page.locator("video")).to_have_js_property("ended", True, timeout=20_000)
+    expect(page.locator("video")).to_have_js_property("videoWidth", 720)

@@ -1,0 +1,105 @@
+"""How well real games are redrawn: python -m tools.benchmarks.looks [PICTURES_OF_EACH_GAME]"""
+
+import json
+import sys
+from collections import Counter, defaultdict
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from statistics import median
+
+import cv2
+import numpy as np
+
+from watersort import UnreadableError, read, solve
+from watersort.overlay import draw_position
+from watersort.overlay.paint.painter import Painter
+from watersort.overlay.paint.views import cut_out
+from watersort.overlay.skin.samples import alike
+from watersort.overlay.skin.skin import VISIBLE
+from watersort.puzzle.board import HIDDEN
+
+SHARED = Path(__file__).parents[3] / "shared"
+
+
+def wrong_share(earlier, later):
+    """The share of the changed tubes' pixels that look wrong, when `later` is drawn from `earlier`."""
+    painter = Painter(later.board, earlier)
+    view, stage = painter.close, painter.close.stage
+    pair = (
+        view.position(later.board, dim=False),
+        cut_out(later.picture, stage.crop, stage.height, painter.theme),
+    )
+    wrong = ~alike(*(cv2.blur(pixels, (3, 3)) for pixels in pair), VISIBLE)
+    tubes = zip(stage.slots, earlier.board.tubes, later.board.tubes, strict=True)
+    boxes = [slot.glass.rounded() for slot, then, now in tubes if then.layers != now.layers]
+    return np.mean([wrong[top:bottom, left:right].mean() for left, top, right, bottom in boxes])
+
+
+def later_pairs(readings):
+    """Each reading of a run with the next, whose tubes are put where the first has them."""
+    for earlier, later in pairwise(readings):
+        tubes = zip(later.board.tubes, earlier.board.tubes, strict=True)
+        board = replace(later.board, tubes=tuple(replace(now, box=then.box) for now, then in tubes))
+        yield earlier, replace(later, board=board)
+
+
+def reads_back(board, reading):
+    """Whether the reader finds this position in its drawing. None if it refuses."""
+    try:
+        return _pattern(read(draw_position(board, reading)).board) == _pattern(board)
+    except UnreadableError:
+        return None
+
+
+def _pattern(board):
+    """The tubes, whatever their colours are called."""
+    numbers = {HIDDEN: 0}
+    return [(t.capacity, [numbers.setdefault(name, len(numbers)) for name in t.layers]) for t in board.tubes]
+
+
+def readings(most):
+    """The readable pictures of each game."""
+    games = defaultdict(list)
+    for corpus in (SHARED / "screenshots", SHARED / "new-games"):
+        for label in map(json.loads, (corpus / "labels.jsonl").read_text("utf-8").splitlines()):
+            game = games[label["file"].split("/")[0]]
+            if label["expect"] == "exact" and len(game) < most:
+                game.append(corpus / label["file"])
+    for name, paths in games.items():
+        found = []
+        for path in paths:
+            try:
+                found.append(read(path))
+            except UnreadableError:
+                continue
+        if found:
+            yield name, found
+
+
+def main(most=2):
+    outcomes, plain, count = Counter(), Counter(), 0
+    for name, found in readings(most):
+        for reading in found:
+            count += 1
+            if not Painter(reading.board, reading).has_skin:
+                plain[name] += 1
+                continue
+            pours = solve(reading.board).pours
+            # The last pour of a partial plan leaves a hidden unit on top, which no game shows.
+            for done in {len(pours) // 3, 2 * len(pours) // 3} - {0}:
+                outcome = reads_back(reading.board.after(pours[:done]), reading)
+                outcomes[outcome] += 1
+                if not outcome:
+                    print(name, "after", done, "is refused" if outcome is None else "is misread")
+    print(f"{count - plain.total()} of {count} pictures give their look. Plain tubes: {dict(plain)}")
+    print(f"Read back: {outcomes[True]} exact, {outcomes[None]} refused, {outcomes[False]} wrong")
+    for run in ("sequence-a", "sequence-b"):
+        pairs = list(later_pairs(map(read, sorted((SHARED / "new-games" / run).glob("*.png")))))
+        shares = [wrong_share(*pair) for pair in pairs]
+        base = median(wrong_share(replace(earlier, cells=()), later) for earlier, later in pairs)
+        print(f"{run}: median {median(shares):.1%} wrong, worst {max(shares):.1%}, plain tubes {base:.1%}")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
