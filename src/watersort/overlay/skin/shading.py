@@ -118,7 +118,7 @@ def _has_seams(samples: Samples) -> bool:
 
 
 def _bridge_boundaries(samples: Samples, inside: Pixels, planes: list[Floats]) -> None:
-    """Interpolate across each boundary. No two tubes have it on quite the same row, so the fit is poor there."""
+    """Interpolate across each boundary, where the fit is poor: no two tubes have it on quite one row."""
     columns, steps = np.arange(samples.shape[1]), np.arange(-SEAM, SEAM + 1)[:, None]
     weights = ((steps + SEAM) / (2 * SEAM)).astype(np.float32)
     for edge in samples.edges[1:-1]:

@@ -85,7 +85,7 @@ class Skin:
         return drawn
 
     def is_clean(self) -> bool:
-        """Whether the screenshot's own tubes lose all their liquid when emptied, and come back when filled."""
+        """Whether the screenshot's tubes lose all their liquid when emptied, and come back when filled."""
         filled = [index for index, tube in enumerate(self._samples.tubes) if tube.layers]
         return all(self._comes_back(index) and not self._is_stained(index) for index in filled)
 
@@ -97,7 +97,7 @@ class Skin:
         return bool(np.count_nonzero(wrong) <= MAX_WRONG_SHARE * np.count_nonzero(solid))
 
     def _is_stained(self, index: int) -> bool:
-        """Whether the emptied tube still shows the colour of its top or its bottom unit, and no empty one does."""
+        """Whether the emptied tube still shows its top or its bottom unit's colour, unlike an empty one."""
         samples = self._samples
         layers, columns = samples.tubes[index].layers, samples.columns
         emptied, air = self._empty(index)[:, columns], self._air.in_tube(index)[:, columns]
