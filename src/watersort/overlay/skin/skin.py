@@ -91,9 +91,9 @@ class Skin:
 
     def _comes_back(self, index: int) -> bool:
         layers = self._samples.tubes[index].layers
-        pair = self._samples.patches[index], self._rebuilt(index, layers)
+        real, drawn = map(_smoothed, (self._samples.patches[index], self._rebuilt(index, layers)))
         solid = self._share(len(layers)) > 0.99
-        wrong = solid & ~alike(*(np.asarray(cv2.blur(patch, (3, 3)), np.uint8) for patch in pair), VISIBLE)
+        wrong = solid & ~alike(real, drawn, VISIBLE)
         return bool(np.count_nonzero(wrong) <= MAX_WRONG_SHARE * np.count_nonzero(solid))
 
     def _is_stained(self, index: int) -> bool:
@@ -155,6 +155,10 @@ class Skin:
             else:
                 self._icons.erase(tube, self._colours[name])
         return self._full[name]
+
+
+def _smoothed(pixels: Pixels) -> Pixels:
+    return np.asarray(cv2.blur(pixels, (3, 3)), np.uint8)
 
 
 def _blend(pixels: Pixels, paint: Pixels, share: Floats) -> None:
