@@ -1,11 +1,13 @@
 import io
+from dataclasses import replace
 
 import pytest
-from PIL import Image, ImageSequence
+from PIL import Image, ImageColor, ImageSequence
 
 from tests.overlay.boards import solved, without_skin
 from tests.overlay.pixels import check_tubes, count, part, rgb_of
 from watersort import animate, parse_board, solve
+from watersort.formats.names import to_hex
 from watersort.overlay import render
 from watersort.overlay.export import film
 from watersort.overlay.layout.arrows import lone_arrow
@@ -20,6 +22,10 @@ PALETTE_ERROR = 12
 
 def test_the_gif_has_a_frame_for_each_pour_and_ends_on_the_finished_board():
     plan, reading = solved(1)
+    # The soft edges of numbers and glass are grey, and would be taken for a grey liquid.
+    hues = {name: f"hsv({50 * index},90%,95%)" for index, name in enumerate(plan.board.colours)}
+    colours = {name: to_hex(ImageColor.getrgb(hue)) for name, hue in hues.items()}
+    plan = replace(plan, board=replace(plan.board, colours=colours))
     gif = Image.open(io.BytesIO(*render(plan, without_skin(reading), format="gif", comment="a comment")))
     assert (gif.n_frames, gif.info["loop"], gif.info["comment"]) == (len(plan.pours) + 1, 0, b"a comment")
     stage = set_stage(plan.board, reading)

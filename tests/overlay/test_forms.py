@@ -111,4 +111,5 @@ def test_without_spoiling_no_form_gives_the_length(layout, written):
 def test_repeated_moves_of_a_ball_are_one_arrow(written):
     board = parse_board("blue red red red\nred 0 0 0\nblue blue blue 0", Rules.BALLS)
     list(render(pouring(board, (1, 2), (1, 2), (1, 2), (1, 3))))
-    assert " 1 1 2 \N{MULTIPLICATION SIGN}3 red 4 1 3 blue" in written.text
+    assert " 1 1 2 \N{MULTIPLICATION SIGN}3 red" in written.text and " 4 1 3 blue" in written.text
+    assert written.text.count("\N{MULTIPLICATION SIGN}3") == 2, "in the caption, and on the arrow"

@@ -121,7 +121,7 @@ def test_a_hint_shows_its_pours_on_the_whole_screenshot_and_no_others(written):
         for y in (0, picture.height - 30):
             picture.paste(corner, (x, y, x + 30, y + 30))
     image = annotate(plan, replace(reading, picture=picture), hint=2)
-    assert len(sections(image, reading)) == 3
+    assert count(sections(image, reading)[1], corner, 2) == count(image, corner, 2)
     assert count(image, corner, 2) == pytest.approx(4 * (30 * WIDTH / picture.width) ** 2, rel=0.15)
     captions = [f" {n} {pour.source} {pour.target} {pour.colour}" for n, pour in enumerate(plan.pours, 1)]
     assert [caption in written.text for caption in captions[:3]] == [True, True, False]

@@ -120,7 +120,9 @@ class GameView(View):
     @cached_property
     def backdrop(self) -> Pixels:
         assert self._reading.picture and self.stage.crop
-        return cut_out(self._reading.picture, self.stage.crop, self.stage.height, self._theme)
+        return canvas.posterized(
+            cut_out(self._reading.picture, self.stage.crop, self.stage.height, self._theme)
+        )
 
     @cached_property
     def skin(self) -> Skin | None:
@@ -161,5 +163,5 @@ def cut_out(picture: Image.Image, crop: Rect, height: int, theme: Theme) -> Pixe
         part = shown.scaled(1 / scale).moved(crop.left, crop.top).clipped(whole)
         method = Image.Resampling.HAMMING if scale < 1 else Image.Resampling.BICUBIC
         scaled = picture.resize((round(shown.width), round(shown.height)), method, part, 2)
-        canvas.paste(pixels, canvas.posterized(np.asarray(scaled)), shown.left, shown.top)
+        canvas.paste(pixels, np.asarray(scaled), shown.left, shown.top)
     return pixels
