@@ -189,7 +189,9 @@ def _may_be_stray(row: Row, table: Table) -> bool:
     strangers = sum(map(table.is_stranger, row.cells))
     if len(row.cells) == table.usual_size:
         return strangers == len(row.cells) and not table.is_level
-    if len(row.cells) == 1 or strangers:
+    # Where cells are hidden, a real colour may well show only once.
+    is_strange = 2 * strangers > len(row.cells) if HIDDEN in table.counts else strangers
+    if len(row.cells) == 1 or is_strange:
         return True
     others = table.with_rows(other for other in table.rows if other is not row)
     is_surplus = _is_even(others) and HIDDEN not in others.counts and row.cells[0] in others.counts

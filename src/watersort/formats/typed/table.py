@@ -16,6 +16,8 @@ from watersort.puzzle.counts import can_fill
 from watersort.puzzle.errors import InputError
 
 HOW_TO_WRITE = "write one line a tube, such as: red blue red 0"
+# Well above the largest board. It only keeps a long text from taking long to refuse.
+MAX_CELLS = 5_000
 COLOUR_KEYS = ("only", "opens_with")
 
 
@@ -72,6 +74,8 @@ class Table:
 
     def __post_init__(self) -> None:
         check_row_count(len(self.rows))
+        if (cells := sum(len(row.words) for row in self.rows)) > MAX_CELLS:
+            raise InputError(f"there are {cells} words, which is too many for a board")
 
     def with_rows(self, rows: Iterable[Row]) -> "Table":
         return replace(self, rows=tuple(rows))
