@@ -1,11 +1,12 @@
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.samples import BOARD, TEXT_FORMS
-from watersort import Board, InputError, Rules, Tube, format_board, parse_board
+from watersort import Board, InputError, Reading, Rules, Tube, format_board, parse_board
 from watersort.formats.textboard import MAX_TEXT_BYTES, decode_text
 from watersort.puzzle.counts import counts_add_up
 
@@ -91,3 +92,13 @@ def test_a_printed_board_is_read_back(tubes, rules):
         assert re.search("the columns do|the whole board seems", str(error)) and not counts_add_up(printed)
     else:
         assert (board.tubes, board.rules) == (printed.tubes, rules)
+
+
+def test_a_reading_is_written_as_its_board():
+    assert parse_board(format_board(Reading(Board(TUBES)))).tubes == TUBES
+
+
+@pytest.mark.parametrize("value", [Path("level.txt"), BOARD.encode(), [["red"], []]])
+def test_what_is_not_text_is_sent_to_read(value):
+    with pytest.raises(TypeError, match=r"takes text, not \w+; read\(\) takes a file"):
+        parse_board(value)

@@ -19,6 +19,7 @@ from watersort.formats.typed.words import cell_name as cell_name
 from watersort.formats.typed.words import cell_word as cell_word
 from watersort.puzzle.board import HIDDEN, Board, Rules, Tube
 from watersort.puzzle.errors import InputError
+from watersort.puzzle.reading import Reading, as_board
 
 # The largest board takes under 10 kB; the rest is room for comments.
 MAX_TEXT_BYTES = 1_000_000
@@ -44,6 +45,8 @@ def parse_board(text: str, rules: Rules = Rules.WATER, *, top_first: bool = Fals
     `rules` and `top_first` apply unless the text states its own, as `# rules: balls` does.
     Raises InputError naming the line. Whether the counts make a level is for `solve` to say.
     """
+    if not isinstance(text, str):
+        raise TypeError(f"parse_board() takes text, not {type(text).__name__}; read() takes a file")
     board = parse(text, Rules(rules), top_first)
     rows = fitting_rows(noted_numbers(text, "rows"), len(board.tubes))
     whole_pours = board.whole_pours or note(text, "pours") == "whole"
@@ -61,8 +64,9 @@ def noted_numbers(text: str, name: str) -> list[int]:
     return list(map(int, words)) if all(re.fullmatch("[0-9]{1,3}", word) for word in words) else []
 
 
-def format_board(board: Board) -> str:
+def format_board(board: Board | Reading) -> str:
     """The text that `parse_board` turns back into this board, in aligned columns."""
+    board = as_board(board)
     rows = [_cell_words(tube) for tube in board.tubes]
     width = max((len(word) for row in rows for word in row), default=0)
     lines = [
