@@ -21,6 +21,27 @@ def test_the_pictures_go_when_their_input_changes_and_gets_none(options, now, pu
     assert files_in(here) == ["a.txt"]
 
 
+@pytest.mark.parametrize(("options", "out"), [("", "in"), ("-o out", "out")])
+def test_the_sheet_goes_when_a_folders_file_is_no_longer_a_board(options, out, put):
+    put("in/a.txt", "in/a.csv", "in/b.txt")
+    run("solve", "in", *options.split())
+    put("in/a.txt", "in/b.md", data=b"I gave up on this level.")
+    result = run("solve", "in", *options.split())
+    assert "boards: in/a.txt, in/b.md" in result.stdout
+    assert sorted(path.name for path in Path(out).glob("*.png")) == ["a.solved.png", "b.solved.png"]
+
+
+def test_a_sheet_under_a_longer_name_is_replaced_when_the_shorter_one_comes_free(put, here):
+    put("a.csv", "a.txt")
+    run("solve", "a.csv", "a.txt")
+    Path("a.csv").unlink()
+    Path("a.solved.png").unlink()
+    put("a.txt", data=BOARD.replace("red", "tan").encode())
+    run("solve", "a.txt")
+    assert files_in(here) == ["a.txt", "a.txt.solved.png"]
+    assert b'"tan"' in Path("a.txt.solved.png").read_bytes()
+
+
 def test_an_old_animation_goes_when_only_the_sheet_is_drawn_again(put, here):
     put("a.txt")
     run("solve", "a.txt", "--gif")

@@ -23,7 +23,7 @@ LITTER = re.compile(
 OUTPUT_SUFFIXES = (".solved.png", ".solved.gif", ".debug.png")
 
 
-def gather(names: Sequence[str], *, recursive: bool, stdin: bytes = b"") -> tuple[list[Job], list[str]]:
+def gather(names: Sequence[str], *, recursive: bool, stdin: bytes = b"") -> tuple[list[Job], list[Job]]:
     """A job for each input, in order, and the files that the user may have meant but that are no inputs."""
     jobs, left_out = [], []
     folders = {name for name in names if is_folder(name)}
@@ -38,10 +38,10 @@ def gather(names: Sequence[str], *, recursive: bool, stdin: bytes = b"") -> tupl
                 if job.problem or is_input(Path(job.name)):
                     found.append(job)
                 elif not is_output(Path(job.name)):
-                    left_out.append(job.name)
+                    left_out.append(job)
             jobs += found or [Job(name, Path(name), problem=_nothing_in(name, recursive))]
         elif name in strays and len(strays) < len(set(names)):
-            left_out.append(name)
+            left_out.append(Job(name, Path(name)))
         else:
             jobs.append(Job(name, Path(name), problem=mistaken_for_input(Path(name))))
     return jobs, left_out

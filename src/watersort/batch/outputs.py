@@ -65,7 +65,7 @@ class Destination:
         # a.png and a.jpg both want a.solved.png. Each keeps the name that it had in an earlier run.
         free = (
             folder / name
-            for name in self._names(path)
+            for name in self._names(path, folder)
             if not clashes(folder / name)
             and not any(map(is_foreign_picture, outputs(folder / name)))
             and not _shows_another(folder / name, job.source)
@@ -73,9 +73,10 @@ class Destination:
         )
         return replace(job, image=next(free))
 
-    def _names(self, path: Path) -> Iterator[str]:
-        yield path.stem + self.ending
-        yield path.name + self.ending
+    def _names(self, path: Path, folder: Path) -> Iterator[str]:
+        short, long = path.stem + self.ending, path.name + self.ending
+        earlier = origin_in(folder / long)
+        yield from (long, short) if earlier and earlier.path == path_hash(path, folder) else (short, long)
         for number in count(2):
             yield f"{path.name}.{number}{self.ending}"
 

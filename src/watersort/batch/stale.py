@@ -5,8 +5,10 @@ from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 
+from watersort.batch.job import Job
 from watersort.batch.marks import Origin, is_output, origin_in, path_hash, source_from
-from watersort.batch.outputs import gif_beside, later_parts
+from watersort.batch.outputs import first_part, gif_beside, identities, later_parts
+from watersort.batch.writing import remove
 from watersort.formats.forms import Format
 from watersort.pipeline.stamp import read_stamp
 from watersort.puzzle.errors import InputError
@@ -35,16 +37,25 @@ def _is_own_sheet(path: Path) -> bool:
     return "key" in read_stamp(path)
 
 
-def outdated(source: Path | bytes, image: Path) -> list[Path]:
-    """Those that were drawn for this input when it had other content. None, if the input is gone."""
+def remove_outdated(job: Job) -> None:
+    """Remove the pictures of this input's earlier content, unless the run reads them."""
+    if job.image:
+        spare = identities(job.spare)
+        outdated = _outdated(job.source, job.image)
+        remove(old for old in outdated if not identities([old, first_part(old)]) & spare)
+
+
+def _outdated(source: Path | bytes, image: Path) -> list[Path]:
+    """None, if the input is gone."""
     if isinstance(source, Path) and not os.access(source, os.R_OK):
         return []
-    now = Origin(path_hash(source, image.parent), "")
-    with suppress(InputError):  # it is now empty, or too large
-        now = Origin.of(source, image.parent)
     gif, forms = gif_beside(image), {image, *(image.with_suffix(f".{format}") for format in Format)}
     origins = {path: origin_in(path) for form in forms for path in (form, *parts_of(form, source))}
-    found = [path for path, then in origins.items() if then and then.path == now.path and then != now]
+    now = Origin(path_hash(source, image.parent), "")
+    if own := {path: then for path, then in origins.items() if then and then.path == now.path}:
+        with suppress(InputError):  # it is now empty, or too large
+            now = Origin.of(source, image.parent)
+    found = [path for path, then in own.items() if then != now]
     if not origins[image] and _is_older_than_its_input(image, source):
         found += [image, *[gif] * (is_output(gif) and not origins[gif])]
     return found

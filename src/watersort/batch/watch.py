@@ -44,6 +44,8 @@ class Arrivals:
     def __init__(self, folders: Sequence[str], recursive: bool) -> None:
         self.folders, self.recursive = folders, recursive
         self.files: dict[str, _File] = {}
+        self.left_out: list[Job] = []
+        """The files that the last call of `due` found to be no inputs."""
 
     def scan(self, now: float) -> None:
         before, self.files = self.files, {}
@@ -59,7 +61,7 @@ class Arrivals:
                 file.since = now - max(0.0, clock - file.state.changed_ns / 1e9)
 
     def due(self, now: float) -> list[Job]:
-        jobs = []
+        jobs, self.left_out = [], []
         for file in self.files.values():
             if file.wait is None or now - file.since < file.wait or self._has_changed(file, now):
                 continue
@@ -67,6 +69,7 @@ class Arrivals:
                 jobs.append(file.job)
             else:
                 file.wait = None
+                self.left_out.append(file.job)
         return jobs
 
     def is_final(self, result: Result, now: float) -> bool:
@@ -94,7 +97,11 @@ def _state(job: Job) -> _State | None:
 
 
 def watch(
-    folders: Sequence[str], *, recursive: bool, run: Callable[[list[Job]], Generator[Result, None, None]]
+    folders: Sequence[str],
+    *,
+    recursive: bool,
+    run: Callable[[list[Job]], Generator[Result, None, None]],
+    leave_out: Callable[[list[Job]], None],
 ) -> Generator[Result | None, None, None]:
     """The results for what is in the folders and what arrives, for ever, with None after each round."""
     arrivals = Arrivals(folders, recursive)
@@ -103,7 +110,9 @@ def watch(
             arrivals.scan(monotonic())
         if not tick:
             arrivals.backdate(monotonic(), time())
-        if jobs := arrivals.due(monotonic()):
+        jobs = arrivals.due(monotonic())
+        leave_out(arrivals.left_out)
+        if jobs:
             with closing(run(jobs)) as results:
                 yield from (result for result in results if arrivals.is_final(result, monotonic()))
             yield None

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 from watersort import __version__
 from watersort.batch.job import Job
 from watersort.batch.marks import Origin, head_of, origin_in, source_from
-from watersort.batch.outputs import first_part, gif_beside, identities, later_parts
-from watersort.batch.stale import check_part_is_free, outdated, parts_of
+from watersort.batch.outputs import gif_beside, later_parts
+from watersort.batch.stale import check_part_is_free, parts_of, remove_outdated
 from watersort.batch.writing import remove, write_all
 from watersort.formats.files import picture_format
 from watersort.formats.forms import Format
@@ -41,11 +41,8 @@ def do_job(job: Job, settings: Settings) -> Result:
         result = Result(job.name, Status.ERROR, "there is not enough memory for this file")
     except Exception as error:
         result = Result(job.name, Status.ERROR, f"watersort failed on this file, which is a bug: {error!r}")
-    if job.image and not result.skipped:
-        spare = identities(job.spare)
-        remove(
-            old for old in outdated(job.source, job.image) if not identities([old, first_part(old)]) & spare
-        )
+    if not result.skipped:
+        remove_outdated(job)
     return result.without_picture()
 
 

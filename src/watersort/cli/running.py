@@ -13,6 +13,7 @@ from watersort.batch import pool
 from watersort.batch.inputs import gather
 from watersort.batch.job import STDIN, Job
 from watersort.batch.outputs import Destination, identities
+from watersort.batch.stale import remove_outdated
 from watersort.batch.summary import Exit, Summary, has_no_board, printable
 from watersort.cli import interrupts
 from watersort.cli.options import is_single, refuse_if
@@ -39,7 +40,7 @@ class Run:
     board_file: Path | None = None
     """Where `read` writes its board."""
     summary: Summary = field(default_factory=Summary)
-    left_out: list[str] = field(default_factory=list)
+    left_out: list[Job] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.single = is_single(self.names)
@@ -66,6 +67,7 @@ class Run:
 
     def once(self) -> None:
         jobs = self.gather()
+        self._leave_out(self.left_out)
         results = with_progress(pool.run(jobs, self.settings, self.workers), len(jobs))
         with self._concluding(), closing(results):
             for result in results:
@@ -78,7 +80,7 @@ class Run:
             return pool.run(self._prepared(jobs), self.settings, self.workers)
 
         note(printable(f"Watching {', '.join(self.names)}. Press Ctrl-C to stop."))
-        results = watch(self.names, recursive=self.recursive, run=run)
+        results = watch(self.names, recursive=self.recursive, run=run, leave_out=self._leave_out)
         with self._concluding(), closing(results), ending_on_error():
             for result in results:
                 if result:
@@ -87,6 +89,11 @@ class Run:
                     self.summary.forget_vanished_failures()
                     self._report()
                 interrupts.check()
+
+    def _leave_out(self, jobs: list[Job]) -> None:
+        """A file that is no input may have been one, and have a sheet from then."""
+        for job in self._prepared(jobs):
+            remove_outdated(job)
 
     def _prepared(self, jobs: list[Job]) -> list[Job]:
         jobs = [replace(job, force=self.force, thumbnail=bool(self.report_path)) for job in jobs]
@@ -130,7 +137,7 @@ class Run:
 
             # Standard output is kept to JSON lines, or to text boards, where it holds those.
             tell = say if self.settings.solve and not self.as_json else note
-            tell(show.summary(self.summary, self.left_out))
+            tell(show.summary(self.summary, [job.name for job in self.left_out]))
         if self.report_path:
             self._report()
             note(printable(f"Report: {self.report_path}"))
