@@ -361,3 +361,22 @@ def test_no_damage_gives_anything_but_a_board_or_an_input_error():
         except InputError:
             refused += 1
     assert 0 < refused < 2_000
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "sky rose pink lime lilac",
+        "red blue purple orange yellow",
+        "rot blau gelb grau lila",
+        "aaa bbb ccc d e",
+    ],
+)
+def test_one_wrong_cell_is_a_fault_of_the_counts_however_long_the_names_are(names):
+    names, dealer = names.split(), random.Random(0)
+    for _ in range(30):
+        units = dealer.sample(names * 4, 20)
+        units[0] = dealer.choice([name for name in names if name != units[0]])
+        tubes = [tuple(units[at : at + 4]) for at in range(0, 20, 4)]
+        board = parse_board("".join(" ".join(tube) + "\n" for tube in tubes) + ZEROS)
+        assert [tube.layers for tube in board.tubes] == [*tubes, (), ()]

@@ -35,7 +35,11 @@ def _one_tube_a_row(table: Table) -> Table:
     """In RRBG GBRB BGGR 0000 0000, each word is a tube, since only so do they make a level."""
     words = [word for row in table.rows for word in row.words if not is_empty(cell_of(word))]
     size = usual_length(len(_CHARACTER.findall(word)) for word in words)
-    if size < 3 or len(words) > MAX_TUBES or table.is_level:
+    # The names of colours come again and again, and tubes seldom do.
+    are_names = 2 * len(set(words)) <= len(words) or 2 * sum(map(is_colour_name, map(cell_of, words))) > len(
+        words
+    )
+    if size < 3 or len(words) > MAX_TUBES or are_names or table.is_level:
         return table
 
     def is_tubes(row: Row) -> bool:
@@ -46,7 +50,10 @@ def _one_tube_a_row(table: Table) -> Table:
         return [Row(row.place, (word,)) for word in row.words] if is_tubes(row) else [row]
 
     tubes = table.with_rows(tube for row in table.rows if is_tubes(row) for tube in tubes_in(row))
-    is_level = len(tubes.rows) > 2 and HIDDEN not in table.counts and _by_character(tubes).is_level
+    cells = _by_character(tubes)
+    is_level = (
+        len(tubes.rows) > 2 and HIDDEN not in table.counts and cells.usual_size == size and cells.is_level
+    )
     has_several = any(is_tubes(row) and len(row.words) > 1 and row.units for row in table.rows)
     return (
         table.with_rows(t for row in table.rows for t in tubes_in(row)) if is_level and has_several else table
