@@ -193,6 +193,14 @@ def test_a_picture_can_be_piped_in():
     assert lines("solve", "-", "--no-image", stdin=SHOT.read_bytes())[0]["board"]["tubes"][0]["box"]
 
 
+@pytest.mark.parametrize("format", ["png", "jpg"])
+def test_a_sheet_that_is_piped_in_is_not_taken_for_a_screenshot(format):
+    sheet = run("solve", SHOT.with_suffix(".txt"), "--hint", 1, "--format", format, "-o", "-").stdout_bytes
+    (line,) = lines("solve", "-", stdin=sheet)
+    assert (line["status"], line["moves"]) == ("error", None)
+    assert "watersort drew this" in line["message"]
+
+
 def test_a_corrected_board_is_planned_for_on_the_screenshot():
     first, second, *rest = run("read", "shot.png").stdout.splitlines()
     Path("fixed.txt").write_text("\n".join([second, first, *rest]))

@@ -1,7 +1,7 @@
 """Times `watersort solve` on folders of generated phone captures, images included.
 
-Exits 1 unless two workers are 1.7 times as fast as one, and ten times the captures take at most 20% more
-memory. Run it on a machine with two idle cores.
+Exits 1 unless two workers do 450 captures a minute, 1.7 times as many as one, and ten times the captures
+take at most 20% more memory. Run it on a machine with two idle cores.
 """
 
 import argparse
@@ -12,16 +12,19 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from time import monotonic
+from time import monotonic, process_time
 
+import cv2
 import psutil
 from joblib import Parallel, delayed
 
+import watersort
 from tools.generator import screenshot
 
+WANTED_A_MINUTE = 450
 WANTED_SPEED_UP = 1.7
 ALLOWED_GROWTH = 1.2
 SCREEN = (1080, 2340)
@@ -68,10 +71,40 @@ def measure(label, folder, *options):
     count = statuses.total()
     print(
         f"{count:>5} captures, {label:<11} {seconds:6.1f} s, {60 * count / seconds:6.0f} a minute, "
-        f"{cpu:6.1f} s of CPU, peak {peak / 1e6:4.0f} MB  {dict(statuses)}",
+        f"{1000 * cpu / count:4.0f} ms of CPU each, peak {peak / 1e6:4.0f} MB  {dict(statuses)}",
         flush=True,
     )
     return Measure(seconds, peak, statuses)
+
+
+def measure_steps(folder):
+    """Where a worker's CPU time goes, once the libraries are loaded."""
+    spent = Counter()
+
+    @contextmanager
+    def timed(step):
+        start = process_time()
+        try:
+            yield
+        finally:
+            spent[step] += process_time() - start
+
+    def do(path):
+        with suppress(watersort.UnreadableError):
+            with timed("read"):
+                reading = watersort.read(path)
+            with timed("solve"):
+                plan = watersort.solve(reading)
+            with timed("sheet"):
+                list(watersort.render(plan, reading))
+
+    cv2.setNumThreads(1)
+    paths = sorted(folder.glob("*.png"))
+    do(paths[0])
+    spent.clear()
+    for path in paths:
+        do(path)
+    print("mean ms of CPU:", ", ".join(f"{step} {1000 * spent[step] / len(paths):.0f}" for step in spent))
 
 
 def main():
@@ -85,6 +118,7 @@ def main():
         Parallel(2)(delayed(capture)(seed, few) for seed in range(distinct))
         for copy in range(10):
             shutil.copytree(few, many / str(copy))
+        measure_steps(few)
         small = measure("2 workers", few, "--jobs", "2")
         both = measure("2 workers", many, "--recursive", "--jobs", "2")
         alone = measure("--jobs 1", many, "--recursive", "--jobs", "1", "--force")
@@ -93,7 +127,8 @@ def main():
     speed_up, growth = alone.seconds / both.seconds, both.peak_bytes / small.peak_bytes
     print(f"speed-up {speed_up:.2f}; peak memory {growth:.2f} times that for a tenth of the captures")
     sound = both.statuses == alone.statuses and both.statuses["solved"] >= 0.9 * 10 * distinct
-    return int(not (sound and speed_up >= WANTED_SPEED_UP and growth <= ALLOWED_GROWTH))
+    fast = 60 * both.statuses.total() / both.seconds >= WANTED_A_MINUTE and speed_up >= WANTED_SPEED_UP
+    return int(not (sound and fast and growth <= ALLOWED_GROWTH))
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from watersort.batch.job import STDIN, Job
 from watersort.batch.marks import head_of, is_output
 from watersort.formats.files import has_text_suffix, picture_format, system_reason
 from watersort.formats.textboard import may_be_board
+from watersort.pipeline.stamp import is_marked
 
 PICTURE_SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".avif", ".heic", ".heif", ".bmp", ".gif", ".tif", ".tiff"}
@@ -21,6 +22,7 @@ LITTER = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 OUTPUT_SUFFIXES = (".solved.png", ".solved.gif", ".debug.png")
+OWN_PICTURE = "watersort drew this picture; give it the game's own screenshot"
 
 
 def gather(names: Sequence[str], *, recursive: bool, stdin: bytes = b"") -> tuple[list[Job], list[Job]]:
@@ -31,7 +33,7 @@ def gather(names: Sequence[str], *, recursive: bool, stdin: bytes = b"") -> tupl
     strays = {name for name in names if LITTER.fullmatch(Path(name).name) or is_output(Path(name))} - folders
     for name in names:
         if name == STDIN:
-            jobs.append(Job(name, stdin))
+            jobs.append(Job(name, stdin, problem=OWN_PICTURE if is_marked(stdin) else None))
         elif name in folders:
             found = []
             for job in list_folder(name, recursive=recursive, apart=len(folders) > 1):
@@ -50,7 +52,7 @@ def gather(names: Sequence[str], *, recursive: bool, stdin: bytes = b"") -> tupl
 def mistaken_for_input(path: Path) -> str | None:
     """What to tell a user who names this file, if it only looks like an input."""
     if is_output(path):
-        return "watersort drew this picture; give it the game's own screenshot"
+        return OWN_PICTURE
     if path.suffix.lower() in VIDEO_SUFFIXES and (head := head_of(path)) and not picture_format(head):
         return "this is a recording, not a picture: give it to `watersort review`"
     return None

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from watersort.formats.files import HEAD_BYTES, has_text_suffix, open_input, picture_format
-from watersort.pipeline.stamp import MARK
+from watersort.pipeline.stamp import MARK, is_marked
 from watersort.puzzle.errors import InputError
 
 DIGITS = 16
@@ -64,7 +64,7 @@ def origin_in(picture: Path) -> Origin | None:
 
 
 def is_output(path: Path) -> bool:
-    return not has_text_suffix(path) and MARK.encode() in head_of(path)
+    return not has_text_suffix(path) and is_marked(head_of(path))
 
 
 def is_foreign_picture(path: Path) -> bool:

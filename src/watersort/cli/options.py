@@ -17,6 +17,10 @@ def flag(*names: str, **settings: Any) -> Any:
     return typer.Option(*names, metavar="", **settings)
 
 
+def output(help: str, panel: str | None = PICTURE) -> Any:
+    return typer.Option("-o", "--output", metavar="PATH", help=help, rich_help_panel=panel)
+
+
 def _show_version(wanted: bool) -> None:
     if wanted:
         print(f"watersort {__version__}")

@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from watersort.batch.inputs import is_folder
 from watersort.cli import options
 from watersort.cli.destination import destination_of
@@ -27,11 +25,8 @@ def read(
     ] = False,
     output: Annotated[
         str | None,
-        typer.Option(
-            "-o",
-            "--output",
-            metavar="PATH",
-            help="A .txt or .json file for the board; or, with --debug, the image's file or folder.",
+        options.output(
+            "A .txt or .json file for the board; or, with --debug, the image's file or folder.", None
         ),
     ] = None,
     recursive: options.Recursive = False,

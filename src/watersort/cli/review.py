@@ -43,14 +43,7 @@ def review(
     rules: options.RulesOption = None,
     time_limit: options.TimeLimit = 10,
     output: Annotated[
-        str | None,
-        typer.Option(
-            "-o",
-            "--output",
-            metavar="PATH",
-            help="The picture's file (.png) or folder. Default: beside the video.",
-            rich_help_panel=options.PICTURE,
-        ),
+        str | None, options.output("The picture's file (.png) or folder. Default: beside the video.")
     ] = None,
     no_image: options.NoImage = False,
 ) -> None:

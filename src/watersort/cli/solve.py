@@ -57,13 +57,9 @@ def solve(
     ] = None,
     output: Annotated[
         str | None,
-        typer.Option(
-            "-o",
-            "--output",
-            metavar="PATH",
-            help="A folder, or for one input a .png, .jpg, .pdf, .html, .gif or .mp4 file, "
-            "or - for standard output. Default: beside the input.",
-            rich_help_panel=PICTURE,
+        options.output(
+            "A folder, or for one input a .png, .jpg, .pdf, .html, .gif or .mp4 file, "
+            "or - for standard output. Default: beside the input."
         ),
     ] = None,
     format: Annotated[

@@ -6,9 +6,9 @@ from os import PathLike
 from pathlib import Path
 from typing import IO, Any, TypeAlias, cast
 
-from watersort.formats.files import HEAD_BYTES, has_text_suffix, open_input
+from watersort.formats.files import has_text_suffix, open_input
 from watersort.pipeline.reading import Source, read, read_stream
-from watersort.pipeline.stamp import MARK, plan_in, read_stamp
+from watersort.pipeline.stamp import is_marked, plan_in, read_stamp
 from watersort.pipeline.steps import Settings, look, plan_for, under_rules
 from watersort.puzzle.board import Board, Rules
 from watersort.puzzle.errors import InputError
@@ -47,7 +47,7 @@ def earlier_plan(start: Position, settings: Settings) -> Plan:
         return plan_for(under_rules(as_board(start), settings), settings)
     if hasattr(start, "read"):
         start = BytesIO(read_stream(cast(IO[Any], start)))
-    if MARK.encode() in (content := _content(start))[:HEAD_BYTES]:
+    if is_marked(content := _content(start)):
         return _plan_of_sheet(content, settings)
     return plan_for(look(start, replace(settings, correction=None)).trusted_board(), settings)
 

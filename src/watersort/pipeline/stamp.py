@@ -11,7 +11,7 @@ from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 
-from watersort.formats.files import open_input, picture_format
+from watersort.formats.files import HEAD_BYTES, open_input, picture_format
 from watersort.formats.serial import Json, plan_from_json, plan_to_json
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.plan import Plan
@@ -23,6 +23,11 @@ PNG_HEADER_BYTES = 33
 PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
 CHUNK_START = f"tEXt{MARK}\0".encode()
 MAX_STAMP_BYTES = 1_000_000
+
+
+def is_marked(content: bytes) -> bool:
+    """Whether watersort drew this file. Its start is enough."""
+    return MARK.encode() in content[:HEAD_BYTES]
 
 
 def stamped(data: bytes, plan: Plan | None, **facts: object) -> bytes:

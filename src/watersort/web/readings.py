@@ -6,7 +6,6 @@ from dataclasses import replace
 from math import ceil, prod, sqrt
 
 from watersort import Box, Plan, Reading, Status
-from watersort.formats.files import HEAD_BYTES
 from watersort.formats.names import to_hex
 from watersort.formats.savedlevel import parse_level
 from watersort.formats.serial import Json, board_to_json, plan_to_json
@@ -14,7 +13,7 @@ from watersort.formats.textboard import decode_text
 from watersort.overlay import encode
 from watersort.overlay.paint.theme import background_of
 from watersort.pipeline.earlier import earlier_plan
-from watersort.pipeline.stamp import MARK
+from watersort.pipeline.stamp import is_marked
 from watersort.pipeline.steps import Settings, look
 from watersort.web.bodies import DATA_URL
 
@@ -27,7 +26,7 @@ SHARP_PIXELS = 1_500_000
 
 def read(upload: bytes, is_text: bool = False, top_first: bool = False) -> Json:
     """A refused picture is answered with the reader's best guess, and a tilted one is straightened."""
-    if not is_text and MARK.encode() in upload[:HEAD_BYTES]:
+    if not is_text and is_marked(upload):
         reading = _sheet_to_json(earlier_plan(upload, Settings()))
         return {"status": Status.READ, "message": None, "reason": None, "reading": reading}
     seen = look(io.BytesIO(upload) if is_text else upload, Settings(top_first=top_first))
