@@ -40,7 +40,7 @@ def renamed(text, **names):
 
 
 EMPTY_WORDS = ["empty", "EMPTY", "null", "None", "nil", "-", ".", "_", "·", "\u2014", "-1"]
-EMPTY_WORDS += ["<empty>", "blank", "undefined", "vacío", "пусто"]
+EMPTY_WORDS += ["<empty>", "blank", "undefined", "false", "N/A", "vacío", "пусто"]
 FORMS = {
     **{f"{word} cells": WORDS + ZEROS.replace("0", word) for word in EMPTY_WORDS},
     **{
@@ -57,7 +57,7 @@ FORMS = {
     **{f"stated {s!r}": WORDS + s for s in ["2 empty", "empty x2", "Empty tubes: 2", "+2 empty bottles"]},
     **{
         f"label {label!r}": each_line(label + " {cells}")
-        for label in ["Tube #{n}:", "Jar {n}:", "t{n} =", "{n} -", "{n} ->", "tube:", "4"]
+        for label in ["Tube #{n}:", "Jar {n}:", "t{n} =", "{n} -", "{n} ->", "tube:", "4", "Flasche {n}:"]
     },
     "stated and listed": f"empty: 2\n{WORDS}{ZEROS}",
     "packed as the game's rows": "RRBG GBRB BGGR\n.... ....",
@@ -101,6 +101,8 @@ FORMS = {
     "csv from pandas": ",0,1,2,3\n" + each_line("{n},{cells}", separator=","),
     "csv of floats": each_line("{cells}.0", DIGITS + ZEROS, ".0,"),
     "csv with labelled blank tubes": each_line("Tube {n},{cells}", separator=",").replace("0", ""),
+    "csv with numbered blank tubes": "id,c1,c2,c3,c4\n"
+    + each_line("{n},{cells}", separator=",").replace("0", ""),
     "letters as labels": "".join(f"{a}: {b}\n" for a, b in zip("VWXYZ", CSV.splitlines(), strict=True)),
     "bullets": each_line("- {cells}"),
     "markdown": "| one | two | three | four |\n|---|---|---|---|\n"
@@ -112,6 +114,7 @@ FORMS = {
     "constructors": each_list("new Tube({}),\n", item="Color.{}"),
     "assignments": each_list("tube = [{}]\n"),
     "lists in one line": each_list("[{}], "),
+    "braces in one line": each_line("{{{cells}}}").replace("\n", " "),
     "python": f"# level 3\nlevel = {LISTS}  # easy",
     "python tuples": repr(tuple(map(tuple, NUMBERS))),
     "python with None": repr([tube or [None] * 4 for tube in LISTS]),
@@ -133,6 +136,11 @@ FORMS = {
     "json of objects": json.dumps([{"id": at, "colors": tube} for at, tube in enumerate(LISTS)]),
     "json by tube number": json.dumps({f"tube{at + 8}": LISTS[at] for at in (4, 3, 2, 1, 0)}),
     "json top first": json.dumps({"order": "top-first", "tubes": [tube[::-1] for tube in LISTS]}),
+    "json with a flag for the order": json.dumps({"topToBottom": True, "tubes": [t[::-1] for t in LISTS]}),
+    "json with a flag that is off": json.dumps({"bottomFirst": False, "tubes": [t[::-1] for t in LISTS]}),
+    "json with a number of tubes": json.dumps({"numTubes": 5, "tubes": LISTS}),
+    "json with a palette": json.dumps({"palette": [[255, 0, 0], [0, 0, 255], [0, 99, 0]], "level": NUMBERS}),
+    "json with places": json.dumps([{"pos": [at, 0], "colors": tube} for at, tube in enumerate(NUMBERS)]),
     "json with numbers as layers": json.dumps({"tubes": [{"capacity": 4, "layers": t} for t in NUMBERS]}),
 }
 
@@ -196,6 +204,32 @@ REFUSED = {
         WORDS + ZEROS,
     ),
     "moves below": (f"{WORDS}{ZEROS}1: 4\n2: 5", "line 6: '4' is no part.* remove it$", WORDS + ZEROS),
+    "numbered legend": (
+        f"1: red\n2: blue\n3: green\n{DIGITS}{ZEROS}",
+        "line 1: 'red' is no part",
+        DIGITS + ZEROS,
+    ),
+    "legend": (f"R = red\nB = blue\n{LETTERS}{ZEROS}", "line 1: 'R = red' is no part", LETTERS + ZEROS),
+    "list of colours": (
+        f"red blue green\n{WORDS}{ZEROS}",
+        "line 1: 'red blue green' is no part",
+        WORDS + ZEROS,
+    ),
+    "blanks between bars": (
+        each_line("| {cells} |", separator=" | ").replace("0", " "),
+        "line 4 has blank cells; write 0",
+        each_line("| {cells} |", separator=" | "),
+    ),
+    "a tube too few": (
+        json.dumps({"numTubes": 5, "tubes": LISTS[:4]}),
+        "5 tubes, but lists 4; add any",
+        json.dumps({"numTubes": 5, "tubes": LISTS}),
+    ),
+    "reversed": (
+        json.dumps({"reversed": True, "tubes": [tube[::-1] for tube in LISTS]}),
+        'put "order": "top-first"',
+        json.dumps({"order": "top-first", "tubes": [tube[::-1] for tube in LISTS]}),
+    ),
     "label or colour": (
         each_line("tube {cells}", DIGITS + ZEROS),
         "line 5: 'tube 0' comes twice.* put a colon",
@@ -288,6 +322,14 @@ def test_a_fault_is_named(text, message):
 )
 def test_each_tube_gets_its_capacity(text, tubes):
     assert parse_board(text).tubes == tuple(Tube(capacity, tuple(layers)) for capacity, layers in tubes)
+
+
+def test_zero_is_a_colour_in_short_lists_where_only_that_makes_a_level():
+    assert pattern(parse_board("[[1, 0, 0], [0, 1, 1, 0], [1]]")) == [
+        (4, [0, 1, 1]),
+        (4, [1, 0, 0, 1]),
+        (4, [0]),
+    ]
 
 
 def test_top_first_applies_once_and_only_where_the_file_does_not_say():

@@ -13,7 +13,9 @@ def check_room(board: Board) -> None:
         return
     empty_tube = " ".join("0" * max(tube.capacity for tube in board.tubes))
     advice = f"add its empty tubes, each as {empty_tube}, or give their number with --extra-tubes"
-    if name := _stand_in_for_empty(board):
+    if len({tube.capacity for tube in board.tubes}) > 1:
+        advice = f"write 0 for each empty cell of the shorter tubes, or {advice}"
+    elif name := _stand_in_for_empty(board):
         advice = f"if {name!r} means an empty cell, write 0 in its place; otherwise {advice}"
     raise InputError(f"the board has no empty cell, so nothing can be poured; {advice}")
 

@@ -50,7 +50,8 @@ def _with_letter_case(table: Table) -> Table:
 def _with_zero_settled(table: Table) -> Table:
     """Programs often number colours from 0, and write empty tubes as [] or with null."""
     zeros = [row for row in table.rows if EMPTY in row.cells]
-    has_other_room = any(not row.cells or NOTHING in row.cells for row in table.rows)
+    has_short_lists = len({len(row.cells) for row in table.rows if row.listed}) > 1
+    has_other_room = has_short_lists or any(not row.cells or NOTHING in row.cells for row in table.rows)
     if not (zeros and has_other_room and all(row.units for row in zeros) and has_numbered_colours(table)):
         return table
     as_colour = table.renamed(lambda word: ZERO_AS_COLOUR if cell_of(word) == EMPTY else word)

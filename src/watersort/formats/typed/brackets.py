@@ -15,6 +15,7 @@ _NESTING = re.compile(
       | (?:[\[{]|(?<![^\s=])\()[ \t]*$             # a list that goes on in the next line
       | \{\s*["']?\w{1,30}["']?\s*:                # an object
       | ,[^\n\[\](){}]{1,50}[\])}],[ ]*[\[({]      # several lists in one line
+      | \A\s*(?:[\[({][^\n\[\](){}]*[\])}][ ]*){3,}\s*\Z   # nothing but one line of lists
       | \A[^\[\]]{0,80}\[[^\[\]]*,\ ?(?:""|'')\];?\s*\Z   # one list, with a string for each tube
     """,
     re.VERBOSE | re.MULTILINE,

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 from watersort.formats.spelling import colour_meant
+from watersort.formats.typed.settings import Settings
 from watersort.formats.typed.table import HOW_TO_WRITE, Row, Table
 from watersort.formats.typed.words import EMPTY, is_empty
 from watersort.puzzle.board import HIDDEN, KEYS
@@ -15,19 +16,22 @@ MAX_EMPTY_TUBES = 10
 
 _NUMBERS = re.compile(r"[1-9]\d{0,5}(?:(?: \d{1,6})*| ?[x\xd7] ?\d{1,6})")
 _STATED_TUBES = re.compile(r"^(\d+) (?:tubes|bottles)\b|^(?:tubes|bottles|n)[ :=]+(\d+)\b", re.IGNORECASE)
+# As in "1 - red blue" and "Flasche 1: red blue".
+_END_OF_LABEL = re.compile(r"-|=|->|\d*:")
 _STATED_EMPTY = re.compile(
     r"\+? ?(\d\d?) ?x? empty(?: tubes?| bottles?)?|empty(?:[ _]tubes| bottles)?(?: ?[:=x\xd7] ?| )(\d\d?)",
     re.IGNORECASE,
 )
 
 
-def without_framing(table: Table, empty_tubes: int) -> tuple[Table, tuple[Row, ...]]:
-    """The tubes alone, and the titles that stood above them. `empty_tubes` is what a JSON field states."""
+def without_framing(table: Table, settings: Settings) -> tuple[Table, tuple[Row, ...]]:
+    """The tubes alone, and the titles that stood above them."""
+    empty_tubes = settings.empty_tubes
     for row in table.rows:
         stated = _STATED_EMPTY.fullmatch(row.text)
         is_tube = row.labelled or row.listed or len(row.words) == table.usual_size == 2
         if stated and not is_tube and (count := int(stated[1] or stated[2])):
-            table, empty_tubes = table.with_rows(other for other in table.rows if other is not row), count
+            table, empty_tubes = table.without([row]), count
     titles = _titles(table)
     if len(titles) == len(table.rows):
         raise InputError(
@@ -39,6 +43,11 @@ def without_framing(table: Table, empty_tubes: int) -> tuple[Table, tuple[Row, .
         stated = _STATED_TUBES.search(title.text)
         if stated and int(stated[1] or stated[2]) not in (len(table.rows), _filled_tubes(table)):
             raise _disagreement(title, table)
+    if settings.tubes not in (0, len(table.rows), _filled_tubes(table)):
+        raise InputError(
+            f"it says that there are {settings.tubes} tubes, but lists {len(table.rows)}; "
+            "add any that is missing (an empty one is []), or else remove that number"
+        )
     _refuse_strays(table)
     return table, titles
 
@@ -54,7 +63,7 @@ def _titles(table: Table) -> tuple[Row, ...]:
         if is_marked and len(cells) == table.usual_size:
             return False
         if _counts_up(cells) and len(cells) > 2:  # numbered columns
-            return _has_word_colours(table.with_rows(r for r in table.rows if r is not row))
+            return _has_word_colours(table.without([row]))
         words = [cell for cell in row.units if not cell.isdigit()]  # 12 may be a colour too
         if EMPTY in cells or is_empty(cells[0]) or is_empty(cells[-1]) or not words:
             return False
@@ -98,6 +107,12 @@ def _with_empty_tubes(table: Table, stated: int) -> Table:
             "list each one as [], or remove that number"
         )
     return table.with_rows([*table.rows, *(Row("an empty tube", (), listed=True) for _ in range(stated))])
+
+
+def has_numbered_rows(table: Table) -> bool:
+    """Whether the rows start with 1, 2, 3 and so on, perhaps under the columns' names."""
+    firsts = tuple(word for row in table.rows for word in row.words[:1])
+    return len(firsts) > 2 and (_counts_up(firsts) or _counts_up(firsts[1:]))
 
 
 def _counts_up(cells: tuple[str, ...]) -> bool:
@@ -144,8 +159,8 @@ def _without_label_column(table: Table) -> Table:
     are_labels = len(set(firsts)) == len(table.rows) or (
         len(set(firsts)) == 1 and not colour_meant(firsts[0])
     )
-    has_dashes = all(row.words[1:2] in (("-",), ("=",), ("->",)) for row in table.rows)  # 1 - red blue
-    rest = table.with_words(lambda words: words[1 + has_dashes :])
+    has_two_words = all(len(row.words) > 1 and _END_OF_LABEL.fullmatch(row.words[1]) for row in table.rows)
+    rest = table.with_words(lambda words: words[1 + has_two_words :])
     # On a board with hidden cells, the counts would pass with the labels too.
     fails_whole = not table.is_level or (_counts_up(tuple(firsts)) and _has_word_colours(rest))
     has_spare_words = all(first not in rest.counts for first in firsts) or _counts_up(tuple(firsts))
@@ -162,7 +177,11 @@ def _refuse_strays(table: Table) -> None:
     if single and table.usual_size == 1 and not table.leaves_out_empty_cells:
         raise single.error(f"{single.quoted} would be a tube of one cell; {HOW_TO_WRITE}")
     strays = [row for row in filled if _may_be_stray(row, table)]
-    rest = table.with_rows(row for row in table.rows if row not in strays)
+    # A legend, or a list of the colours, is made of the level's own words.
+    odd = [row for row in filled if len(row.cells) != table.usual_size]
+    if not table.is_level and _is_whole(table.without(odd)):
+        strays = odd
+    rest = table.without(strays)
     if not strays or not rest.is_level:
         return
     stray = strays[0]
@@ -183,8 +202,7 @@ def _refuse_strays(table: Table) -> None:
 
 
 def _may_be_stray(row: Row, table: Table) -> bool:
-    is_move = len(row.cells) == 1 and row.cells[0].isdigit() and _has_word_colours(table)  # 1: 4
-    if (row.labelled and not is_move) or row.keys or row.has_empty_cell or HIDDEN in row.cells:
+    if row.labelled or row.keys or row.has_empty_cell or HIDDEN in row.cells:
         return False
     strangers = sum(map(table.is_stranger, row.cells))
     if len(row.cells) == table.usual_size:
@@ -193,7 +211,7 @@ def _may_be_stray(row: Row, table: Table) -> bool:
     is_strange = 2 * strangers > len(row.cells) if HIDDEN in table.counts else strangers
     if len(row.cells) == 1 or is_strange:
         return True
-    others = table.with_rows(other for other in table.rows if other is not row)
+    others = table.without([row])
     is_surplus = _is_even(others) and HIDDEN not in others.counts and row.cells[0] in others.counts
     return _is_numbers(row) and row is table.rows[0] and (is_surplus or _has_word_colours(others))
 
@@ -220,6 +238,12 @@ def _is_ordinary(table: Table) -> bool:
     size = max(table.capacities)
     amounts = [table.counts.total()] if HIDDEN in table.counts else table.counts.values()
     return _is_even(table) and size == table.usual_size and not any(amount % size for amount in amounts)
+
+
+def _is_whole(table: Table) -> bool:
+    """Whether this is a level of several colours, all in sight, to which nothing need be added."""
+    is_dealt = len(table.colours) > 1 and HIDDEN not in table.counts and table.spells_out_empty_cells
+    return is_dealt and table.is_level and _is_ordinary(table)
 
 
 def _has_word_colours(table: Table) -> bool:

@@ -28,6 +28,7 @@ _EMPTY_TUBE = re.compile(rf"""\s*(?:""|''|\(?empty {_VESSEL}\)?)\s*,?\s*""", re.
 # What stands before a list in source code: `- [`, `first = [`, `vec![`, `new Tube(`.
 _CODE = re.compile(r"\s*(?:-\s+|[^\[({]*[=:!]\s*|[\w .]*\w(?=\([^()]*,|\(\)))(?=[\[({])")
 _LIST = re.compile(r"\s*[\[({].*[\])}][\s,;]*")
+_BETWEEN_BARS = re.compile(r"\s*\|(.*)\|\s*")
 _LAST_KEY = re.compile(
     r"(?:^|[\s,;])(?:(only|opens[_-]with|opens[_-]after|fixed|covered) ?[=:] ?([^\s,;]+)|(fixed|covered))$",
     re.IGNORECASE,
@@ -115,13 +116,17 @@ def _row(place: str, line: str) -> Row:
     line = _OTHER_QUOTES.sub(lambda match: f'"{match[1] or match[2] or ""}"', line)
     if listed:
         line = re.sub(r"[\[\]]", " ", line.replace('""', NOTHING))
+    if ruled := _BETWEEN_BARS.fullmatch(line):
+        line = ruled[1]
     fields = next(csv.reader([_SEPARATOR.sub(",", line)], skipinitialspace=True))
     phrases = [" ".join(words) for field in fields if (words := words_in(field))]
     if label and not (phrases or listed or keys or len(fields) > 2):
         raise InputError(f"{place} has a tube with no cells; write 0 for each empty cell")
     words = phrases if len(fields) > 1 else words_in(line)
     blanks = 0 if listed or len(fields) < 3 else len(fields) - len(phrases)
-    return Row(place, tuple(words), listed=listed, labelled=bool(label), blanks=blanks, keys=keys)
+    # "1: red" may be a legend, and "1: 4" a pour.
+    labelled = label is not None and (len(words) != 1 or any(map(str.isalpha, label[0])))
+    return Row(place, tuple(words), listed=listed, labelled=labelled, blanks=blanks, keys=keys)
 
 
 def _without_keys(line: str) -> tuple[str, dict[str, object]]:
@@ -156,7 +161,7 @@ def _sizes(rows: list[Row]) -> int:
 
 def _dashes_for_tubes(lines: list[str]) -> set[str]:
     """Beside packed rows such as RRBG, the line ---- is an empty tube, unless another line shows one."""
-    dashes = {line for line in lines if re.fullmatch("-+|_+", line)}
+    dashes = {line for line in lines if re.fullmatch(r"-+|_+|\*+", line)}
     others = [line for line in lines if line not in dashes]
     if any(words and all(cell_of(w).strip("0-") == "" for w in words) for words in map(words_in, others)):
         return set()

@@ -18,7 +18,7 @@ TUBES_KEY = re.compile(r"tubes|bottles|flasks|vials|beakers|containers|glasses|j
 CAPACITY_KEY = re.compile(
     r"(?:tube|bottle|flask|max)?(?:capacity|capacities|height|volume)|(?:tube|bottle)size"
 )
-_PLAN_KEY = re.compile(r"moves|pours|steps|solution|history")
+_OTHER_KEY = re.compile(r"moves|pours|steps|solution|history|palette|box|pos|positions?")
 # Three numbers are a tube, or with larger ones than this, red, green and blue.
 MAX_COLOUR_NUMBER = 99
 
@@ -64,7 +64,7 @@ class Listing:
 def find_tubes(value: object) -> Listing:
     """The one list of tubes. Failing lists of lists, a list of strings will do: ["RRBG", "GBRB", ""]."""
     listings = _listings(_with_plain_cells(value, MAX_DEPTH), "", {}, MAX_DEPTH)
-    found = [each for each in listings if not _PLAN_KEY.fullmatch(each.key)]
+    found = [each for each in listings if not _OTHER_KEY.fullmatch(each.key)]
     found = [each for each in found if not _is_flat(each.tubes)] or found
     found = [each for each in found if TUBES_KEY.search(each.key)] or found
     if not found:
@@ -143,7 +143,7 @@ def _is_tube(value: object) -> bool:
 
 
 def _lists_in(tube: Json) -> list[Any]:
-    return [item for key, item in tube.items() if isinstance(item, list) and key != "box"]
+    return [item for key, item in tube.items() if isinstance(item, list) and not _OTHER_KEY.fullmatch(key)]
 
 
 def _row(place: str, tube: object, capacity: object) -> Row:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from watersort.formats.serial import Json, board_from_json
 from watersort.formats.typed.ambiguity import blank_cells_error, refuse_several_levels, settled, transposed
 from watersort.formats.typed.brackets import as_json, as_literal, is_nested, without_declarations
-from watersort.formats.typed.framing import without_framing
+from watersort.formats.typed.framing import has_numbered_rows, without_framing
 from watersort.formats.typed.lines import rows_in_lines, without_comments
 from watersort.formats.typed.lists import find_tubes
 from watersort.formats.typed.packed import unpacked
@@ -44,7 +44,7 @@ def parse(text: str, rules: Rules, top_first: bool) -> Board:
     if document.own_board is not None:
         return board_from_json(document.own_board | {"rules": rules})
     refuse_several_levels(document.table)
-    table, titles = without_framing(document.table, stated.empty_tubes)
+    table, titles = without_framing(document.table, stated)
     if stated.in_columns:
         table, top_first = transposed(table), True
     if stated.top_first is not None:
@@ -73,8 +73,10 @@ def read_syntax(text: str) -> Document:
     if not table.rows:
         raise InputError(f"the text has no tubes; {HOW_TO_WRITE}")
     table = unpacked(replace(table, stated_capacity=settings.capacity))
-    # A spreadsheet's blank cells may be padding or empty cells. Only some other room settles it.
-    blank = next((row for row in rows if row.blanks > 1), None)
+    # A spreadsheet's blank cells may be padding or empty cells. Only other room, or numbered rows, settle it.
+    blank = next(
+        (row for row in rows if row.blanks > 1 and not (row.words and has_numbered_rows(table))), None
+    )
     if blank and all(row.cells and not row.has_empty_cell for row in table.rows):
         raise blank_cells_error(blank)
     return Document(table, settings)
@@ -84,7 +86,12 @@ def _from_value(value: object, outer: Settings) -> Document:
     listing = find_tubes(value)
     inner = settings_from(listing.fields)
     top_first = outer.top_first if inner.top_first is None else inner.top_first
-    settings = Settings(inner.rules or outer.rules, top_first, empty_tubes=inner.empty_tubes)
+    settings = replace(inner, rules=inner.rules or outer.rules, top_first=top_first, capacity=None)
+    if top_first is None and listing.fields.get("reversed") is True:
+        raise InputError(
+            '"reversed" does not tell which end of a tube comes first; '
+            'put "order": "top-first" or "order": "bottom-first" in its place'
+        )
     if listing.is_own_format and not top_first:
         return Document(Table(()), settings, listing.own_board)
     return Document(unpacked(Table(listing.rows(), listing.capacity or outer.capacity)), settings)

@@ -19,6 +19,7 @@ _SETTING = re.compile(
 _EMPTY_TUBES_KEY = re.compile(
     "(?:num|n|numberof)?(?:empty|extra|spare)(?:tubes?|bottles?|flasks?)?(?:count)?|empties"
 )
+_TUBES_KEY = re.compile("(?:num|n|numberof|total)(?:tubes|bottles|flasks)|(?:tube|bottle|flask)s?count")
 _ORDERS = {
     "top-first": True, "top-down": True, "top-to-bottom": True,
     "bottom-first": False, "bottom-up": False, "bottom-to-top": False,
@@ -34,6 +35,7 @@ class Settings:
     capacity: int | None = None
     in_columns: bool = False
     empty_tubes: int = 0
+    tubes: int = 0
 
 
 def take_settings(lines: list[str]) -> tuple[Settings, list[str]]:
@@ -56,18 +58,25 @@ def take_settings(lines: list[str]) -> tuple[Settings, list[str]]:
 def settings_from(fields: Mapping[str, object]) -> Settings:
     """Raises InputError for rules or an order that is not known, since ignoring either gives a wrong plan."""
     rules, order, capacity = fields.get("rules"), fields.get("order"), str(fields.get("capacity"))
-    top_first = (
-        _choice("order", order, _ORDERS, "top-first or bottom-first") if isinstance(order, str) else None
-    )
+    # A field such as "topFirst": true or "bottomToTop": false.
+    flags = ((fields.get(name.replace("-", "")), is_top) for name, is_top in _ORDERS.items())
+    top_first = next((flag == is_top for flag, is_top in flags if isinstance(flag, bool)), None)
+    if isinstance(order, str):
+        top_first = _choice("order", order, _ORDERS, "top-first or bottom-first")
     return Settings(
         None
         if rules is None
         else _choice("rules", rules, {r.value: r for r in Rules}, "water, balls or drain"),
-        True if fields.get("topfirst") is True else top_first,
+        top_first,
         int(capacity) if re.fullmatch("[1-9][0-9]?", capacity) and int(capacity) <= MAX_CAPACITY else None,
         fields.get("tubes") == "columns",
-        next((n for key, n in fields.items() if _EMPTY_TUBES_KEY.fullmatch(key) and type(n) is int), 0),
+        _number(fields, _EMPTY_TUBES_KEY),
+        _number(fields, _TUBES_KEY),
     )
+
+
+def _number(fields: Mapping[str, object], key: re.Pattern[str]) -> int:
+    return next((value for name, value in fields.items() if key.fullmatch(name) and type(value) is int), 0)
 
 
 def _choice(name: str, value: object, choices: Mapping[str, T], offered: str) -> T:

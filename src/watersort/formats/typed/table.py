@@ -80,6 +80,10 @@ class Table:
     def with_rows(self, rows: Iterable[Row]) -> "Table":
         return replace(self, rows=tuple(rows))
 
+    def without(self, rows: Iterable[Row]) -> "Table":
+        unwanted = set(map(id, rows))
+        return self.with_rows(row for row in self.rows if id(row) not in unwanted)
+
     def with_words(self, change: Callable[[tuple[str, ...]], Iterable[str]]) -> "Table":
         return self.with_rows(replace(row, words=tuple(change(row.words))) for row in self.rows)
 

@@ -15,7 +15,7 @@ MAX_NAME_LENGTH = 40
 HEX_COLOUR = re.compile(r"#(?:[0-9a-f]{8}|[0-9a-f]{6}|[0-9a-f]{3})(?![\w-])", re.IGNORECASE)
 WORD = re.compile(r"""[^\s,;|、#"“”\[\]\u200b\ufeff]+""")
 _NOTHING = re.compile(
-    r"<?(?:empty|null|none|nil|nan|undefined|blank)>?|-1|[-_.·\u2013\u2014]*"
+    r"<?(?:empty|null|none|nil|nan|undefined|blank|false|n/a)>?|-1|[-_.·\u2013\u2014]*"
     r"|vac[ií]o|vazio|vide|vuoto|leer|пусто"
 )
 _RGB = re.compile(r"\brgb\( *(\d{1,3})[ ,]+(\d{1,3})[ ,]+(\d{1,3}) *\)", re.IGNORECASE)
