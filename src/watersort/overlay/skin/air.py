@@ -27,7 +27,8 @@ class Air:
         """The model tube shows air above this row. Below it, each column's usual colour is continued."""
         air = self._empty[samples.rows(samples.levels - 1).start : self.lowest]
         self._empty[self.lowest :] = np.median(air, axis=0)
-        tint = np.median(air[:, samples.columns], axis=(0, 1)) - self._beside(self._model).mean(axis=(0, 1))
+        self.colour = np.median(air[::3, samples.columns], axis=(0, 1))
+        tint = self.colour - self._beside(self._model).mean(axis=(0, 1))
         self._tubes: dict[int, Pixels] = {}
         self._transparency = np.interp(np.linalg.norm(tint), (CLEAR_GLASS, OPAQUE_GLASS), (1, 0))
 

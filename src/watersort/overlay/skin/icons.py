@@ -6,7 +6,7 @@ import numpy as np
 from watersort.overlay.paint import canvas
 from watersort.overlay.paint.canvas import Pixels
 from watersort.overlay.skin.samples import Samples
-from watersort.overlay.skin.shading import Shading
+from watersort.overlay.skin.shading import SEAM, Shading
 from watersort.puzzle.board import HIDDEN
 
 UNEXPLAINED = 26
@@ -25,7 +25,7 @@ class Icons:
     def __init__(self, samples: Samples, shading: Shading, *, balls: bool) -> None:
         self._samples, self._balls = samples, balls
         self._height = min(round(samples.unit), samples.shape[0])
-        self._tops = [self._top(level) for level in range(samples.levels)]
+        self._tops = [samples.tile_top(level, self._height) for level in range(samples.levels)]
         self._room = np.zeros(samples.shape, np.uint8)
         """Where an icon can be."""
         if balls:
@@ -52,11 +52,6 @@ class Icons:
             mask = 255 * (zone if self._balls else zone & self._tile(self._room, level))
             canvas.stamp(tube, np.asarray(cv2.blur(mask, (3, 3)), np.uint8), 0, top, tile)
 
-    def _top(self, level: int) -> int:
-        rows = self._samples.rows(level)
-        middle = (rows.start + rows.stop) / 2
-        return min(max(round(middle - self._height / 2), 0), self._samples.shape[0] - self._height)
-
     def _tile(self, patch: np.ndarray, level: int) -> np.ndarray:
         return patch[self._tops[level] : self._tops[level] + self._height]
 
@@ -69,16 +64,20 @@ class Icons:
     def _find_zone(self, shading: Shading) -> Pixels:
         """The part of a tile that holds every colour's icon."""
         names = {name for tube in self._samples.tubes for name in tube.layers} - {HIDDEN}
-        groups = [self._samples.cells_of(name) for name in names]
+        # One cell of each level: the liquid's surface or a caption may upset all those of one level.
+        groups = [{level: index for index, level in self._samples.cells_of(name)} for name in names]
         zone, errors = np.zeros_like(self._whole_tile(0)), shading.errors > UNEXPLAINED
         errors &= self._room > 0
+        middle = self._whole_tile(round(SEAM * self._samples.unit))  # waves and seams are no icons
         for cells in [cells for cells in groups if len(cells) > 1] or groups:
-            votes = sum(self._tile(errors[index], level).view(np.uint8) for index, level in cells[:8])
-            icon = (votes > len(cells[:8]) / 2) & self._whole_tile(RIM)
+            votes = sum(self._tile(errors[index], level).view(np.uint8) for level, index in cells.items())
+            icon = (votes > len(cells) / 2) & middle
             if icon.sum() > MIN_ICON * icon.size:
                 zone |= icon
         if zone.any():
             cv2.fillConvexPoly(zone, cv2.convexHull(cv2.findNonZero(zone)), (1,))
+            if np.array_equal(zone.any(axis=1), middle.any(axis=1)):  # a pattern goes on to the boundaries
+                zone[:] = zone.any(axis=0)
         return np.asarray(cv2.dilate(zone, _disc(RIM)), np.uint8) & self._whole_tile(1)
 
     def _typical_cell(self, name: str) -> tuple[int, int]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import median_low
 from typing import NamedTuple
 
 import cv2
@@ -16,6 +17,8 @@ Floats = NDArray[np.float32]
 
 MARGIN = 4
 """Pixels of background round the glass in a patch."""
+SIDE_MARGIN = 0.1
+"""The same at the sides, in tube widths: the edge of a highlight may have been taken for the wall."""
 MAX_SHIFT = 5
 """How far a tube's box may be from its glass, in pixels."""
 STRONG_EDGE = 40
@@ -69,6 +72,11 @@ class Samples:
         bottom, top = self.edges[level : level + 2] + self.sag.mean() * np.array([level > 0, 1])
         return slice(max(0, round(top)), round(bottom))
 
+    def tile_top(self, level: int, height: int) -> int:
+        """The first of this many rows round the middle of a level."""
+        rows = self.rows(level)
+        return min(max(round((rows.start + rows.stop - height) / 2), 0), self.shape[0] - height)
+
     def band(self, boundary: int) -> slice:
         """The rows that a boundary crosses."""
         edge = self.edges[boundary]
@@ -103,7 +111,8 @@ def alike(one: Pixels, other: Pixels, tolerance: int) -> NDArray[np.bool_]:
 
 
 def take_samples(pixels: Pixels, tubes: Sequence[SeenTube], *, balls: bool) -> Samples:
-    width = round(float(np.median([tube.glass.width for tube in tubes]))) + 2 * MARGIN
+    glass = float(np.median([tube.glass.width for tube in tubes]))
+    width = round(glass + 2 * max(MARGIN, SIDE_MARGIN * glass))
     # The cells' floor is found more exactly than the glass, whose box a shadow or a caption may stretch.
     foot = float(np.median([tube.glass.bottom - tube.cells[0].bottom for tube in tubes]))
     height = round(max(tube.cells[0].bottom - tube.glass.top for tube in tubes) + foot) + 2 * MARGIN
@@ -153,7 +162,7 @@ def _shifts(profiles: Floats) -> list[int]:
     for _ in range(2):
         mean = windows[np.arange(len(best)), best].mean(axis=0)
         best = (windows @ (mean - mean.mean())).argmax(axis=1)
-    return [int(shift) - MAX_SHIFT for shift in best]
+    return [int(shift - median_low(best)) for shift in best]  # all may have drifted together
 
 
 def _cell_colours(patches: Pixels, edges: Floats, columns: slice) -> Floats:

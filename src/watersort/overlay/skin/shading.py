@@ -23,8 +23,8 @@ PRIOR_SPREAD = 20
 """Ridge regression: where the colours differ less than this, the gain tends to 1 inside and 0 outside."""
 OUTLIER = 40
 """Pixels further than this from the first fit, such as confetti or a caption, lose their weight."""
-SEAM = 5
-"""Pixels this near a boundary may show either unit, or a line between them."""
+MIN_REACH, SEAM = 5, 0.16
+"""Within this many pixels of a boundary, and at most this many units, either unit or a seam may show."""
 MIN_PATCH = 0.12
 """A patch of liquid smaller than this share of a cell is noise."""
 
@@ -59,9 +59,9 @@ def fit_shading(samples: Samples, *, balls: bool) -> Shading:
     close = (matches > 0.5 * filled.sum(axis=0)).view(np.uint8)
     inside = _tidied(samples, follows | cv2.morphologyEx(close, cv2.MORPH_OPEN, np.ones((3, 3))), balls)
 
-    errors = _distance(seen, first.predict(flat, inside))
+    errors = _distance(seen, first.predict(flat, inside)) * coloured
     fit = _Regression(flat, seen, coloured / (1 + np.square(np.square(errors / OUTLIER))))
-    gain = fit.gain(inside)
+    gain = fit.gain(np.maximum(inside, cv2.dilate(inside, np.ones((5, 5), np.uint8)) * fit.tint()))
     offset = fit.offset(gain)
     unseen = first.count < 0.5
     if unseen[inside > 0].any():
@@ -73,8 +73,8 @@ def fit_shading(samples: Samples, *, balls: bool) -> Shading:
         usual = np.median(offset[:, rows], axis=1, keepdims=True)
         offset = np.where(unseen, soft * usual + (1 - soft) * seen.mean(axis=0), offset)
     if not balls and not _has_seams(samples):
-        _bridge_boundaries(samples, inside, [gain, *offset])
-    return Shading(gain, offset, inside, errors * coloured)
+        _bridge_boundaries(samples, _blur_reach(samples, errors), inside, [gain, *offset])
+    return Shading(gain, offset, inside, errors)
 
 
 class _Regression:
@@ -91,9 +91,15 @@ class _Regression:
         self._covariance = np.einsum("tcyx,tcyx->yx", weighted, seen)
         self._covariance -= self.count * (self.mean_flat * self.mean_seen).sum(axis=0)
 
-    def gain(self, prior: Pixels | int) -> Floats:
+    def gain(self, prior: Floats | Pixels | int) -> Floats:
         ridge = np.float32(PRIOR_SPREAD**2)
         return np.asarray((self._covariance + ridge * prior) / (self.variance + ridge), np.float32).clip(0, 2)
+
+    def tint(self) -> Floats:
+        """How much of the liquid's hue each pixel has. At a grey wall's edge, one tube tells the gain so."""
+        flat, seen = (mean - mean.mean(axis=0) for mean in (self.mean_flat, self.mean_seen))
+        share = (flat * seen).sum(axis=0) / ((flat * flat).sum(axis=0) + np.float32(PRIOR_SPREAD**2))
+        return np.asarray(share.clip(0, 1), np.float32)
 
     def offset(self, gain: Floats) -> Floats:
         return np.asarray(self.mean_seen - gain * self.mean_flat, np.float32)
@@ -105,22 +111,31 @@ class _Regression:
         return predicted
 
 
+def _blur_reach(samples: Samples, errors: Floats) -> int:
+    """How far from a boundary the fit is poor: a few pixels, or the height of the game's waves."""
+    reaches = np.arange(MIN_REACH, max(MIN_REACH, round(SEAM * samples.unit)) + 1)
+    columns = np.arange(samples.columns.start, samples.columns.stop)
+    lines = np.rint(samples.edges[1:-1, None] + samples.sag[columns]).astype(int)
+    rows = (lines + np.multiply.outer(reaches, (-1, 1))[..., None, None]).clip(0, samples.shape[0] - 1)
+    misfits = errors.mean(axis=0)[rows, columns].sum(axis=(1, 2, 3))
+    return int(reaches[np.argmax(misfits <= 1.2 * misfits.min())])
+
+
 def _has_seams(samples: Samples) -> bool:
-    """Whether the game draws a line between two units: a row that is darker, or lighter, than both."""
-    middle, lines = (samples.columns.start + samples.columns.stop) // 2, []
+    """Whether one row of most boundaries is darker, or lighter, than both units. The fit copies that well."""
+    middle, lights = (samples.columns.start + samples.columns.stop) // 2, []
     for level in range(1, samples.levels):
-        rows = round(samples.edges[level] + samples.sag[middle]) + np.arange(-SEAM, SEAM + 1)
+        rows = round(samples.edges[level] + samples.sag[middle]) + np.arange(-MIN_REACH, MIN_REACH + 1)
         filled = [index for index, tube in enumerate(samples.tubes) if len(tube.layers) > level]
-        light = samples.patches[filled][:, rows.clip(0, samples.shape[0] - 1), middle].mean(axis=2)
-        ends = light[:, [0, -1]]
-        lines += [*np.maximum(ends.min(axis=1) - light.min(axis=1), light.max(axis=1) - ends.max(axis=1))]
-    return bool(lines and np.median(lines) > SAME_COLOUR)
+        lights += [*samples.patches[:, rows.clip(0, samples.shape[0] - 1), middle][filled].mean(axis=2)]
+    beyond = [np.abs(light - light.clip(*sorted(light[[0, -1]]))) for light in lights]
+    return bool(beyond and np.median(beyond, axis=0).max() > SAME_COLOUR)
 
 
-def _bridge_boundaries(samples: Samples, inside: Pixels, planes: list[Floats]) -> None:
+def _bridge_boundaries(samples: Samples, reach: int, inside: Pixels, planes: list[Floats]) -> None:
     """Interpolate across each boundary, where the fit is poor: no two tubes have it on quite one row."""
-    columns, steps = np.arange(samples.shape[1]), np.arange(-SEAM, SEAM + 1)[:, None]
-    weights = ((steps + SEAM) / (2 * SEAM)).astype(np.float32)
+    columns, steps = np.arange(samples.shape[1]), np.arange(-reach, reach + 1)[:, None]
+    weights = ((steps + reach) / (2 * reach)).astype(np.float32)
     for edge in samples.edges[1:-1]:
         rows = (np.rint(edge + samples.sag).astype(int) + steps).clip(0, samples.shape[0] - 1)
         wet = (inside[rows[0], columns] | inside[rows[-1], columns]) > 0
@@ -153,7 +168,7 @@ def _unit_masks(samples: Samples) -> tuple[Floats, Floats]:
 def _tidied(samples: Samples, liquid: np.ndarray, balls: bool) -> Pixels:
     """The convex hull of each level's liquid, which closes the holes that icons and highlights leave."""
     left, right = samples.columns.start, samples.columns.stop
-    slack = (right - left) // 6
+    slack = (right - left) // 4
     found = np.zeros(samples.shape, np.uint8)
     near = np.s_[:, max(0, left - slack) : right + slack]
     found[near] = liquid[near]
@@ -173,8 +188,15 @@ def _tidied(samples: Samples, liquid: np.ndarray, balls: bool) -> Pixels:
         points = cv2.findNonZero(found[top : rows.stop + more])
         if points is not None:
             cv2.fillConvexPoly(inside[top:], cv2.convexHull(points), (1,))
-    for level in range(fullest, samples.levels):  # no tube is filled this high: repeat what is below
-        rows, step = samples.rows(level), round(samples.unit)
-        lowest = rows.stop + (not balls) * step // 2
-        inside[rows.start : lowest] = inside[rows.start + step : lowest + step] if balls else inside[lowest]
+    if balls:  # all have one shape, of which a level with few colours may show only a part
+        height = min(int(samples.unit), samples.shape[0])
+        tops = [samples.tile_top(level, height) for level in range(samples.levels)]
+        ball = np.max([inside[top : top + height] for top in tops], axis=0)
+        for top in tops:
+            inside[top : top + height] |= ball
+    else:
+        for level in range(fullest, samples.levels):  # no tube is filled this high: repeat what is below
+            rows = samples.rows(level)
+            lowest = rows.stop + round(samples.unit) // 2
+            inside[rows.start : lowest] = inside[lowest]
     return np.asarray(inside, np.uint8)

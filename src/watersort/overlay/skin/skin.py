@@ -1,6 +1,8 @@
 """Draws the screenshot's tubes with other contents."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
+from math import dist
 
 import cv2
 import numpy as np
@@ -8,7 +10,6 @@ import numpy as np
 from watersort.formats.names import Rgb
 from watersort.overlay.paint import canvas
 from watersort.overlay.paint.canvas import Pixels
-from watersort.overlay.paint.theme import WHITE
 from watersort.overlay.skin.air import Air
 from watersort.overlay.skin.icons import Icons
 from watersort.overlay.skin.samples import Floats, Samples, alike
@@ -17,8 +18,8 @@ from watersort.puzzle.board import HIDDEN
 
 FRINGE = 3
 """Pixels round the liquid that are redrawn with it, because its colour bleeds into them."""
-SURFACE_LIGHT = 0.3
-"""How much lighter than its side the top of a liquid is drawn, in a game that is seen from above."""
+MAX_SURFACE_LIGHT = 0.35
+"""With more, the top of a liquid would not be seen as the same colour."""
 VISIBLE = 40
 """A pixel that is this far off in some channel looks wrong."""
 MAX_WRONG_SHARE = 0.15
@@ -44,6 +45,8 @@ class Skin:
         if balls:  # they cast shadows
             cv2.fillConvexPoly(redrawn, cv2.convexHull(cv2.findNonZero(redrawn)), (1,))
             redrawn = cv2.dilate(redrawn, fringe)
+        rise = 2 * FRINGE + round(samples.sag.max())  # the surface is soft, and may be behind the lip
+        redrawn[:-rise] = np.maximum(redrawn[:-rise], redrawn[rise:])
         # With no empty tube to copy, the walls at the foot must stay the tube's own.
         redrawn[self._air.lowest :] = cv2.dilate(inside, np.ones((3, 3), np.uint8))[self._air.lowest :]
         self.redrawn: Floats = np.asarray(cv2.blur(redrawn.astype(np.float32), (3, 3)), np.float32)
@@ -86,6 +89,8 @@ class Skin:
 
     def is_clean(self) -> bool:
         """Whether the screenshot's tubes lose all their liquid when emptied, and come back when filled."""
+        if self._shading.inside[:, [0, -1]].any():
+            return False  # some liquid is beyond the patches
         filled = [index for index, tube in enumerate(self._samples.tubes) if tube.layers]
         return all(self._comes_back(index) and not self._is_stained(index) for index in filled)
 
@@ -93,28 +98,29 @@ class Skin:
         layers = self._samples.tubes[index].layers
         real, drawn = map(_smoothed, (self._samples.patches[index], self._rebuilt(index, layers)))
         solid = self._share(len(layers)) > 0.99
-        wrong = solid & ~alike(real, drawn, VISIBLE)
+        wrong = ~alike(real, drawn, VISIBLE)[:, self._samples.columns]
         return bool(np.count_nonzero(wrong) <= MAX_WRONG_SHARE * np.count_nonzero(solid))
 
     def _is_stained(self, index: int) -> bool:
-        """Whether the emptied tube still shows its top or its bottom unit's colour, unlike an empty one."""
-        samples = self._samples
-        layers, columns = samples.tubes[index].layers, samples.columns
-        emptied, air = self._empty(index)[:, columns], self._air.in_tube(index)[:, columns]
-        odd = ~alike(emptied, air, VISIBLE)
-        stains = (
-            np.abs(emptied[odd] - samples.colours[index, level]).max(axis=1) < VISIBLE
-            for level in {0, len(layers) - 1}
-        )
-        return bool(sum(map(np.count_nonzero, stains)) > MAX_STAIN * samples.unit * emptied.shape[1])
+        """Whether the emptied tube still shows its top unit's colour above, or its bottom unit's below."""
+        samples, air = self._samples, self._air.in_tube(index)
+        top, stained = len(samples.tubes[index].layers) - 1, 0
+        for level, rows in ((top, np.s_[: samples.rows(top).stop]), (0, np.s_[samples.rows(0).start :])):
+            colour, emptied = samples.colours[index, level], self._empty(index)[rows, samples.columns]
+            if np.abs(colour - self._air.colour).max() > VISIBLE:
+                coloured = cv2.inRange(emptied, colour - VISIBLE, colour + VISIBLE) > 0
+                stained += int(
+                    np.count_nonzero(coloured & ~alike(emptied, air[rows, samples.columns], VISIBLE))
+                )
+        return stained > MAX_STAIN * samples.unit * int(samples.columns.stop - samples.columns.start)
 
     def _rebuilt(self, index: int, layers: Sequence[str]) -> Pixels:
         samples = self._samples
         drawn, top = self._empty(index).copy(), len(layers)
         if not top:
             return drawn
-        if top < samples.levels and samples.sag.max() > FRINGE:
-            self._surface(drawn, layers[-1], top)
+        if top < samples.levels and self._surface_light is not None:
+            self._surface(drawn, layers[-1], top, self._surface_light)
         liquid = self._full_of(layers[-1]).copy()
         for level in reversed(range(1, top)):
             if layers[level - 1] != layers[level]:
@@ -136,12 +142,32 @@ class Skin:
             _blend(patch, self._air.in_tube(index), samples.below(fill, lift) * self.redrawn)
         return self._emptied[index]
 
-    def _surface(self, drawn: Pixels, name: str, fill: int) -> None:
-        """Where boundaries curve downwards, the top of a liquid is an ellipse."""
-        samples = self._samples
-        light = self._rgb(name) + SURFACE_LIGHT * (np.array(WHITE, np.float32) - self._rgb(name))
+    def _surface(self, drawn: Pixels, name: str, fill: int, light: float) -> None:
+        samples, rgb = self._samples, self._rgb(name)
         share = samples.below(fill, lift=2 * samples.sag) * self._shading.inside
-        _blend(drawn, self._shading.full_of(light), share)
+        _blend(drawn, self._shading.full_of(rgb + light * _headroom(rgb, light)), share)
+
+    @cached_property
+    def _surface_light(self) -> float | None:
+        """How far the top of a liquid is from its side towards white or, if negative, towards black.
+
+        It shows, as an ellipse, only in a game that is seen from above. None in any other.
+        """
+        samples, lights, votes = self._samples, [], 0
+        if samples.sag.max() <= FRINGE:
+            return None
+        for index, tube in enumerate(samples.tubes):
+            fill = len(tube.layers)
+            far_half = samples.below(fill, lift=2 * samples.sag) > samples.below(fill, lift=samples.sag)
+            if far_half.any():
+                top, side = (
+                    np.median(samples.patches[index][far_half], axis=0),
+                    samples.colours[index, fill - 1],
+                )
+                votes += 1 if dist(top, side) < dist(top, self._air.colour) else -1
+                change = float((top - side).sum())
+                lights.append(change / (_headroom(side, change).sum() + 1))
+        return float(np.clip(np.median(lights), -MAX_SURFACE_LIGHT, MAX_SURFACE_LIGHT)) if votes > 0 else None
 
     def _rgb(self, name: str) -> Floats:
         seen = [self._samples.colours[cell] for cell in self._samples.cells_of(name)]
@@ -155,6 +181,11 @@ class Skin:
             else:
                 self._icons.erase(tube, self._colours[name])
         return self._full[name]
+
+
+def _headroom(rgb: Floats, change: float) -> Floats:
+    """How far each channel can go in the direction of this change."""
+    return 255 - rgb if change > 0 else rgb
 
 
 def _smoothed(pixels: Pixels) -> Pixels:
