@@ -16,8 +16,12 @@ def patches(colours):
     return np.tile(np.array(colours, np.float32)[:, None, None], (1, SIDE, SIDE, 1))
 
 
+def sampled(cells):
+    return describe(cells, np.arange(len(cells)) % 4)
+
+
 def legal_groupings(cells, tubes, hidden=0):
-    return group(describe(cells), Room((4,) * tubes, hidden, 0), 12)[1:]
+    return group(sampled(cells), Room((4,) * tubes, hidden, 0), 12)[1:]
 
 
 def trusted(cells, tubes, hidden=0):
@@ -52,6 +56,12 @@ def test_a_darker_bottom_level_makes_no_further_colour():
     assert trusted(patches([(47, 60, 40), RED, RED, RED] * 3 + [BLUE] * 4), 6) == [0] * 12 + [1] * 4
 
 
+def test_the_shade_on_the_top_level_is_undone():
+    cells = patches([RED, GREEN, BLUE, RED, GREEN, BLUE, RED, GREEN, BLUE, RED, GREEN, BLUE])
+    cells[3::4] *= 0.55
+    assert trusted(cells, 4) == [0, 1, 2] * 4
+
+
 def test_the_counts_give_a_cell_under_glare_to_the_colour_that_lacks_one():
     cells = patches([RED] * 4 + [(61, 60, 40)] + [(74, 60, 40)] * 3 + [BLUE] * 4)
     assert trusted(cells, 4) == [0] * 4 + [1] * 4 + [2] * 4
@@ -78,4 +88,4 @@ def test_icons_part_two_liquids_of_one_colour_wherever_they_sit():
 def test_a_caption_on_a_few_plain_cells_is_no_icon(marked):
     cells = patches([RED] * 8 + [BLUE] * 4)
     cells[:marked, 7:9] = (100, 0, 0)
-    assert describe(cells).points.shape == (12, 3)
+    assert sampled(cells).points.shape == (12, 3)

@@ -6,6 +6,6 @@ traits -> palette, levels -> backgrounds, clutter, widgets -> layout, vessels, l
 
 from tools.generator.game import Game, Shot
 from tools.generator.shots import menu, screenshot, spoiled
-from tools.generator.traits import Traits
+from tools.generator.traits import PLAIN, Traits
 
-__all__ = ["Game", "Shot", "Traits", "menu", "screenshot", "spoiled"]
+__all__ = ["PLAIN", "Game", "Shot", "Traits", "menu", "screenshot", "spoiled"]

@@ -2,22 +2,10 @@
 
 from pathlib import Path
 
-from tools.generator import screenshot
+from tools.generator import PLAIN, screenshot
 from watersort.formats.textboard import format_board
 
 FOLDER = Path(__file__).parents[2] / "fixtures"
-PLAIN = {
-    "capacity": 4,
-    "spare": 2,
-    "moment": "start",
-    "screen": (540, 1170),
-    "scale": 1,
-    **dict.fromkeys(("balls", "hidden", "repeats", "stepped", "short_tube", "twins"), False),
-    **dict.fromkeys(("banner", "confetti", "window", "caption", "photo", "odd_vessel", "depth"), False),
-    "curtains": 0,
-    "glass": "clear",
-    **dict.fromkeys(("stagger", "selected", "slot", "jpeg")),
-}
 FIXTURES = {
     "level": (21, {"tubes": 7, "vessel": "lipped", "shading": "glossy", "background": "wallpaper"}),
     "bottles": (5, {"tubes": 11, "vessel": "bottle", "shading": "flat", "background": "flat", "dark": False}),

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 
-from tools.generator.drawing import star
+from tools.generator.drawing import star, sticker
 from tools.generator.palette import BLACK, WHITE, any_colour, mix
 
 
@@ -31,7 +31,11 @@ def paint_background(rng, traits):
         haze = np.where(np.linspace(0, 1, len(haze))[:, None] > ridge, haze * 0.6, haze)
         return _blend(haze, first, mix(second, (150, 170, 190), 0.45), traits.screen)
     picture = Image.new("RGB", traits.screen, first)
-    if traits.background == "wallpaper":
+    if traits.background == "wallpaper" and rng.random() < 0.35:
+        for _ in range(rng.randint(12, 45)):
+            spot = (rng.uniform(0, picture.width), rng.uniform(0, picture.height))
+            sticker(rng, ImageDraw.Draw(picture), spot, min(picture.size) * rng.uniform(0.03, 0.09), first)
+    elif traits.background == "wallpaper":
         _doodle(rng, picture, mix(first, WHITE if traits.dark else BLACK, rng.triangular(0.04, 0.35, 0.08)))
     return picture
 

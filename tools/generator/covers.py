@@ -91,7 +91,7 @@ def _sign(rng, sprite, middle, box, rgb, trim):
 def encase(seed, sprite, vessel):
     """An obstacle that the reader must not guess at: ice, clay, a crate, chains or a cloth with no colour."""
     rng, box = Random(seed), vessel.glass
-    kind = rng.choice(("ice", "clay", "clay", "foot", "foot", "crate", "chains", "cloth", "cloth"))
+    kind = rng.choice(("ice", "clay", "clay", "foot", "foot", "foot", "crate", "chains", "cloth", "cloth"))
     between, width = rng.uniform, box.width
     middle = (vessel.size[0] / 2, box.y + box.height * between(0.35, 0.6))
     if kind == "cloth":
@@ -137,6 +137,8 @@ def _casing(rng, sprite, vessel, kind, colour):
         mask = mask * (rows > vessel.base[1] - tall - rng.uniform(0.1, 0.45) * box.width * lumps)
     lay(sprite, colour, mask * (rng.uniform(0.5, 0.85) if kind == "ice" else 1))
     lay(sprite, BLACK, mask * rng.uniform(0, 0.4) * np.linspace(-1, 2, vessel.size[0]).clip(0, 1))
+    if kind == "foot":  # stones, each lit from above
+        lay(sprite, WHITE, mask * rng.uniform(0, 0.5) * (lumps > 0.5))
     cracks = np.abs(lumps - 0.5) < rng.uniform(0.01, 0.05)
     lay(sprite, WHITE if kind == "ice" else BLACK, mask * (rng.uniform(0.05, 0.35) * lumps + 0.3 * cracks))
 

@@ -6,6 +6,8 @@ from math import cos, pi, sin
 import numpy as np
 from PIL import Image, ImageFont
 
+from tools.generator.palette import any_colour, mix
+
 STARS = [(3, 1), (5, 0.45), (24, 1), (4, 1), (4, 0.35), (6, 1), (8, 0.6), (3, 0.3)]
 """Polygons and stars, as (points, inner radius)."""
 
@@ -52,3 +54,13 @@ def padlock(pen, middle, reach, body, shackle):
     rounded(pen, corners, 0.6 * reach, None, shackle, thick)
     rounded(pen, (x - reach, y - 0.3 * reach, x + reach, y + 1.2 * reach), reach / 4, body)
     pen.circle((x, y + 0.4 * reach), reach / 4, (60, 50, 40))
+
+
+def sticker(rng, pen, middle, reach, behind):
+    """A toy, a leaf or a cloud, in colours that are partly the background's."""
+    share = rng.uniform(0.25, 0.7)
+    fill, edge = (mix(behind, any_colour(rng), share) for _ in range(2))
+    for _ in range(rng.randint(1, 3)):
+        spot = [each + rng.uniform(-0.6, 0.6) * reach for each in middle]
+        outline = star(spot, reach * rng.uniform(0.4, 1), rng.randrange(8))
+        pen.polygon(outline, rng.choice((fill, fill, edge, None)), edge, 1 + round(reach / 16))

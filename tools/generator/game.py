@@ -147,6 +147,8 @@ class Game:
         layers = self.level.tubes[index].layers if tube.covered else tube.layers
         sprite = Image.alpha_composite(back, self.liquids.paint(vessel, layers, index))
         sprite.alpha_composite(front)
+        if not (tube.layers or tube.covered) and self.stream("faint when empty").random() < 0.08:
+            sprite.putalpha(sprite.getchannel("A").point(lambda alpha: 0.7 * alpha))
         if glowing:
             self.glass.put_glow(sprite, vessel)
         if self.traits.corks and tube.run == tube.capacity:

@@ -30,9 +30,9 @@ class Glass:
         opacities = {"tinted": rng.uniform(0.06, 0.4), "faint": rng.uniform(0, 0.12), "opaque": 1}
         self.opacity = opacities.get(traits.glass, 0)
         if traits.glass == "opaque":
-            self.tint = any_colour(rng, (0, 0.25), rng.choice(((0.85, 1), (0.05, 0.4))))
+            self.tint = any_colour(rng, (0, 0.25), rng.choice(((0.85, 1), (0.05, 0.4), (0, 0.75))))
         if traits.vessel == "bar":
-            self.tint, self.opacity = mix(ink_on(behind), (128,) * 3, 0.4), rng.uniform(0.2, 0.7)
+            self.tint, self.opacity = mix(ink_on(behind), (128,) * 3, rng.random() / 2), rng.uniform(0.2, 1)
         self.cork = rng.choice(((201, 152, 96), (150, 95, 50), bright(rng), self.outline))
         self.all_corked = rng.random() < 0.06
 
@@ -83,6 +83,12 @@ class Glass:
             streak = np.exp(-np.minimum(np.abs((across - at) / half) ** rng.choice((2, 6)), 20))
             length = np.clip(np.minimum(down - start, end - down) * rng.choice((6, 60)), 0, 1)
             lay(sprite, WHITE, streak * length * vessel.inside * between(0.12, 0.75 if half < 0.05 else 0.45))
+        if rng.random() < 0.1:  # the shoulder is in shade
+            shadow = np.clip((between(0.3, 0.5) - down) * between(3, 8), 0, 1)
+            lay(sprite, BLACK, shadow * vessel.body * between(0.2, 0.6))
+        if rng.random() < 0.08:  # a collar and a foot of metal
+            bands = (down < between(0.03, 0.1)) | (down > rng.choice((1, between(0.94, 0.98))))
+            lay(sprite, self.cork, bands * vessel.body)
         if rng.random() < 0.1:
             self._graduations(rng, sprite, vessel)
         shade = 1 - rng.choice((0, 0, between(0.2, 0.6))) * rng.choice((down, 1 - down, 0.5 + across))

@@ -17,6 +17,19 @@ SCREENS = {(720, 1560): 36, (720, 1280): 22, (1080, 2340): 8, (540, 1170): 12, (
 LANDSCAPE_SCREENS = {(1280, 720): 2, (1200, 900): 1}
 MAX_COLOURS = 16
 """More liquids than this cannot be told apart at a glance, so larger boards repeat colours."""
+PLAIN = {
+    "capacity": 4,
+    "spare": 2,
+    "moment": "start",
+    "screen": (540, 1170),
+    "scale": 1,
+    **dict.fromkeys(("balls", "hidden", "repeats", "stepped", "short_tube", "twins"), False),
+    **dict.fromkeys(("banner", "confetti", "window", "caption", "photo", "odd_vessel", "depth"), False),
+    "curtains": 0,
+    "glass": "clear",
+    **dict.fromkeys(("stagger", "selected", "slot", "jpeg")),
+}
+"""The traits of an ordinary level, with nothing rare."""
 
 
 @dataclass(frozen=True)
@@ -99,10 +112,8 @@ def choose_traits(seed, overrides):
     tubes = choose("tubes", lambda rng: rng.randint(*_weighted(rng, TUBE_COUNTS)))
     balls = chance("balls", 0.15, overrides.get("vessel", "tube") in BALL_VESSELS)
     needs_mixing = overrides.get("hidden") or overrides.get("stepped")
-    moment = among(
-        "moment",
-        {name: 0 if needs_mixing and name == "finished" else share for name, share in MOMENTS.items()},
-    )
+    impossible = {"finished": needs_mixing, "spread": tubes == 2}  # two equal halves do not show the unit
+    moment = among("moment", {name: 0 if impossible.get(name) else share for name, share in MOMENTS.items()})
     finished = moment == "finished"
     # Nothing shows the unit of a finished board of liquid, and a player would take it for four.
     capacity = among("capacity", {4: 1} if finished and not balls else CAPACITIES)

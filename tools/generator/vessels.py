@@ -104,6 +104,9 @@ def choose_shape(rng, traits):
     headroom = rng.choice((0, 0, spare * unit)) if kind == "bar" else wall + unit * spare
     if kind in NECKED and not ball and rng.random() < 0.25:  # full to the shoulder
         headroom = -between(0, 0.3) * min(neck, unit)
+    if kind in NECKED and not ball and rng.random() < 0.22:  # or well into the neck
+        neck *= between(1, 1.7)
+        headroom = -between(0.4, 1.1) * min(0.8 * neck, unit)
     mouths = {"jar": between(0.6, 0.88), "capsule": 0}
     lipped = kind in ("lipped", "goblet") or (kind in NECKED and rng.random() < 0.85)
     return Shape(

@@ -2,7 +2,7 @@
 
 from PIL import ImageDraw
 
-from tools.generator.drawing import padlock, rounded, star, write
+from tools.generator.drawing import padlock, rounded, star, sticker, write
 from tools.generator.palette import BLACK, WHITE, any_colour, bright, ink_on, mix
 
 WORDS = ("Level 12", "LEVEL", "Undo", "Moves: 7", "SORT", "+1", "AD", "Restart", "11:08", "0", "UI", "1,250")
@@ -11,7 +11,8 @@ WORDS = ("Level 12", "LEVEL", "Undo", "Moves: 7", "SORT", "+1", "AD", "Restart",
 def strew(rng, picture, width, height):
     """Paint a few of them, beside tubes of this width and height. Returns the middle of each."""
     pen, middles = ImageDraw.Draw(picture), []
-    for paint in [rng.choice((_edge, _edge, _panel, _bar)), *rng.choices((_button, _button, _words), k=4)]:
+    small = rng.choices((_button, _button, _words, _stickers), k=4)
+    for paint in [rng.choice((_edge, _edge, _panel, _bar, _list, _list)), *small]:
         middles.append((rng.uniform(0.1, 0.9) * picture.width, rng.uniform(0.1, 0.9) * picture.height))
         paint(rng, pen, middles[-1], width, height)
     return middles
@@ -34,6 +35,31 @@ def _panel(rng, pen, middle, width, height):
     fill, thick = rng.choice((None, any_colour(rng))), round(rng.uniform(0.03, 0.2) * width) + 1
     corners = (left, top, left + across, top + down)
     rounded(pen, corners, rng.uniform(0, 0.6) * width, fill, any_colour(rng), thick)
+
+
+def _list(rng, pen, middle, width, height):
+    """A side panel of wide buttons, one above the other."""
+    across, step = rng.uniform(2, 5) * width, rng.uniform(0.45, 1.1) * width
+    left = middle[0] - rng.choice((0, 1)) * across
+    bounds = (
+        left - 0.3 * width,
+        middle[1] - 1.5 * height,
+        left + across + 0.3 * width,
+        middle[1] + 1.5 * height,
+    )
+    if rng.random() < 0.6:
+        rounded(pen, bounds, width / 4, any_colour(rng, (0, 0.4)))
+    fills, radius = (any_colour(rng), any_colour(rng)), rng.uniform(0, 0.4) * step
+    for row in range(-rng.randint(1, 5), rng.randint(1, 5)):
+        top, fill = middle[1] + row * step, rng.choice(fills)
+        rounded(pen, (left, top, left + across, top + 0.75 * step), radius, fill, mix(fill, WHITE, 0.4))
+        write(pen, (left + across / 2, top + 0.38 * step), rng.choice(WORDS), 0.45 * step, ink_on(fill))
+
+
+def _stickers(rng, pen, middle, width, height):
+    for _ in range(rng.randint(1, 4)):
+        spot = (middle[0] + rng.uniform(-1, 1) * width, middle[1] + rng.uniform(-0.6, 0.6) * height)
+        sticker(rng, pen, spot, width * rng.uniform(0.25, 0.8), any_colour(rng))
 
 
 def _bar(rng, pen, middle, width, height):

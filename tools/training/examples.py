@@ -76,7 +76,7 @@ def _plausible(rng, scene):
     missed_top = rng.choice(
         (0, 0, 0, 0, shape.neck * rng.random(), shape.neck + shape.headroom, between(-0.4, 0.2))
     )
-    drop = unit * (rng.gauss(0, 0.03) + rng.choice((0, 0, 0, 0, -shape.stem, between(-0.25, 0.3))))
+    drop = unit * (rng.gauss(0, 0.03) + rng.choice((0, 0, 0, 0, -shape.stem, between(-0.25, 0.45))))
     height = max(0.78 * tallest, tallest - unit * (missed_top + rng.gauss(0, 0.03)) + drop)
     slack = unit * rng.choice((0.01, 0.02, 0.04))
 
@@ -86,6 +86,8 @@ def _plausible(rng, scene):
         return axis, box.y + box.height + drop + down, found
 
     rng.shuffle(things)
+    if rng.random() < 0.7:  # a short tube is rare, and so is seldom left out
+        things.sort(key=lambda thing: thing.box.height > 0.9 * tallest)
     plain = [thing.box for thing in things if thing.kind == "tube"] or [thing.box for thing in things]
     others = [thing.box for thing in things if thing.kind != "tube"]
     spots = [at(box, True) for box in plain[: rng.choice((3, 5, 6, 6, 7, 7))]]
@@ -106,7 +108,8 @@ def _plausible(rng, scene):
         across = rng.choice((-1, 1)) * rng.choice((pitch, between(1.2, 2.4)))
         down = rng.choice((-1, 1)) * between(0.4, 1.6)
         across, down = rng.choice(((across, 0), (across, 0), (across / 2, 0), (0, down), (across, down)))
-        spots.append((axis + across * unit, foot + down * height, rng.random() < 0.1))
+        axis = min(max(axis + across * unit, 0), scene.picture.width)
+        spots.append((axis, foot + down * height, rng.random() < 0.1))
     return Proposal(spots[:CROPS], width, height, drop)
 
 

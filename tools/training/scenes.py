@@ -13,7 +13,10 @@ from tools.generator.vessels import Shape
 from tools.generator.widgets import strew
 from watersort.puzzle.board import Board
 
-RARE = ("curtains", "hidden", "stepped", "short_tube", "slot", "odd_vessel", "caption", "balls")
+RARE = {"slot": 0.7, "short_tube": 0.85, "hidden": 0.4, "stepped": 0.4, "odd_vessel": 0.4} | dict.fromkeys(
+    ("curtains", "caption", "balls"), 0.25
+)
+"""What each trait adds to a scene's chance of being kept."""
 
 
 class Scene(NamedTuple):
@@ -48,17 +51,21 @@ def make_scene(seed):
         "photo": photo,
         "tilt": rng.uniform(-0.8, 0.8) * photo,
         "perspective": rng.uniform(0, 0.04) * photo,
-        "spoil": rng.choice([*SPOILS, "cased", "cased", "covered"]) if rng.random() < 0.22 else None,
+        "spoil": rng.choice([*SPOILS, "cased", "covered", *["faded"] * 3]) if rng.random() < 0.3 else None,
     }
     if rng.random() < 0.08:
         forced |= {"curtains": rng.randint(1, 4), "tubes": rng.randint(8, 11), "moment": "start"}
         forced |= dict.fromkeys(("stepped", "twins", "short_tube", "balls", "repeats"), False)
     if rng.random() < 0.08:
         forced["caption"] = True
+    if rng.random() < 0.12:
+        forced["vessel"] = "bottle"
+    if rng.random() < 0.05:
+        forced["background"] = "wallpaper"
     while True:
         seed = f"training {rng.getrandbits(64)}"
         traits = choose_traits(seed, forced)
-        if rng.random() < 0.25 + 0.4 * sum(bool(getattr(traits, name)) for name in RARE):
+        if rng.random() < 0.15 + sum(share for name, share in RARE.items() if getattr(traits, name)):
             try:
                 shot = screenshot(seed, **forced)
                 break

@@ -54,9 +54,20 @@ def gaps(feet: Floats, size: Floats) -> Iterator[Spot]:
             yield from _between(row, _pitch(rows, size))
 
 
+def beside_centred_row(spots: Floats, feet: Floats, size: Floats, width: int) -> Flags:
+    """Whether each spot is past the end of a row that looks whole: it is centred in a picture this wide, or
+    on another row, and no row reaches farther."""
+    rows = [feet[row] for row in rows_of(feet, size)]
+    middles = np.array([width / 2, *((row[0, 0] + row[-1, 0]) / 2 for row in rows)])
+    centred = (np.abs(middles[1:, None] - middles) < size[0] / 3).sum(axis=1) > 1
+    nearest = np.abs(spots[:, 1:] - [np.median(row[:, 1]) for row in rows]).argmin(axis=1)
+    outside = np.abs(spots[:, 0] - spots[:, 0].clip(feet[:, 0].min(), feet[:, 0].max())) > size[0]
+    return np.asarray(centred[nearest] & outside)
+
+
 def apart(spots: Floats, others: Floats, reach: Floats) -> Flags:
     """For each spot, whether none of the others is within `reach` both across and down."""
-    return np.asarray(np.any(np.abs(spots[:, None] - others) > reach, axis=2)).all(axis=1)
+    return np.asarray(np.all(np.any(np.abs(spots[:, None] - others) > reach, axis=2), axis=1))
 
 
 def _between(row: Floats, pitch: float) -> Iterator[Spot]:

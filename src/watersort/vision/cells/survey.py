@@ -12,7 +12,16 @@ from PIL.Image import Image
 
 from watersort.vision.arrays import Bytes, Floats
 from watersort.vision.cells.crops import Fact, Kind, Row
-from watersort.vision.cells.layout import ROW_DEPTH, Spot, apart, gaps, levelled, neighbours, rows_of
+from watersort.vision.cells.layout import (
+    ROW_DEPTH,
+    Spot,
+    apart,
+    beside_centred_row,
+    gaps,
+    levelled,
+    neighbours,
+    rows_of,
+)
 from watersort.vision.cells.network import Candidate, look_at
 from watersort.vision.tubes.canvas import WIDTH
 from watersort.vision.tubes.proposals import Proposal
@@ -21,7 +30,7 @@ SAME_PLACE = np.array([0.75, 0.5])  # in tube widths across and heights down: no
 SAME_PROBE = np.array([0.3, 0.2])  # a crop shows a vessel that is this near its middle
 OFF_CENTRE = np.array([0.1, 0.03])  # a crop that is farther off its vessel is cut again
 OFF_SIZE = 0.14  # so are all, if they are too tall or too short for the tallest tube by this share
-NEW_ROW = 4.0  # the prior log-odds against a vessel in a row where no tube was found
+UNEXPECTED = 4.0  # the prior log-odds against a vessel where the layout has no place for one
 MAX_HINTS = 8
 MAX_ROUNDS = 8
 MAX_CROPS = 150  # in one round; the largest boards need half as many
@@ -71,7 +80,7 @@ def survey(picture: Image, proposal: Proposal) -> Survey | None:
         around = _new(np.array([*neighbours(feet, size), *hints]), feet, probes, size, picture)
         places = np.concatenate([feet, around])[:MAX_CROPS]
         seen = look_at(picture, places, np.pad(found, (0, len(around)))[:MAX_CROPS], *size)
-        _doubt_new_rows(seen, size)
+        _add_layout_prior(seen, size, picture.width)
         vessels = _distinct([each for each in seen if each.kind is not Kind.NOTHING], size)
         probes += [each for each in seen if each.kind is Kind.NOTHING]
         if not any(each.found and each.kind is not Kind.MOVING for each in vessels):
@@ -101,11 +110,13 @@ def survey(picture: Image, proposal: Proposal) -> Survey | None:
     )
 
 
-def _doubt_new_rows(seen: list[Candidate], size: Floats) -> None:
-    """Buttons and banners stand above and below a board far more often than a lone, spoilt tube does."""
+def _add_layout_prior(seen: list[Candidate], size: Floats, width: int) -> None:
+    """Buttons and banners stand around a board far more often than a lone, spoilt tube does."""
     known = _feet([each for each in seen if each.found or each.kind in (Kind.TUBE, Kind.CURTAIN)])
     for index in np.flatnonzero(apart(_feet(seen), known, size * (np.inf, ROW_DEPTH))):
-        seen[index].facts[Kind.NOTHING] += NEW_ROW
+        seen[index].facts[Kind.NOTHING] += UNEXPECTED
+    for index in np.flatnonzero(beside_centred_row(_feet(seen), known, size, width)):
+        seen[index].facts[[Kind.COVERED, Kind.MOVING]] -= UNEXPECTED
 
 
 def _new(spots: Floats, feet: Floats, probes: Sequence[Candidate], size: Floats, picture: Image) -> Floats:

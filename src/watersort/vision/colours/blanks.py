@@ -37,18 +37,45 @@ def checked_costs(survey: Survey, grid: Grid) -> CellCosts:
     is_cell, is_filled, is_hidden = (costs[1] < costs[0] for costs in (within, filled, hidden))
     unlike_air = _unlikeness(looks, is_cell & ~is_filled).clip(*AIR_RANGE) * is_cell
     unlike_hidden = _unlikeness(looks, is_filled & is_hidden).clip(*HIDDEN_RANGE)
+    in_neck = _in_neck(looks, is_cell, is_filled)
+    within[0] += in_neck
+    unlike_air += in_neck
     filled[0] += unlike_air
     hidden += np.stack([-unlike_hidden, unlike_hidden]).clip(0)
-    for costs, added in ((within, 0), (filled, unlike_air), (hidden, np.abs(unlike_hidden))):
+    for costs, added in ((within, in_neck), (filled, unlike_air), (hidden, np.abs(unlike_hidden))):
         costs -= np.minimum(costs.min(axis=0), TOLERANCE + added / 2)  # a disagreement is paid for by half
     return CellCosts(within, filled, hidden)
+
+
+def _in_neck(looks: list[Floats], is_cell: Flags, is_filled: Flags) -> Floats:
+    """The cost that the level above the full tubes is no cell, if it differs from that of the other tubes.
+
+    Tubes of one colour have no say, since they may be corked.
+    """
+    costs, top = np.zeros(is_cell.shape), int(median(is_cell.sum(axis=1)))
+    if 1 < top < is_cell.shape[1]:
+        usual, full = is_cell.sum(axis=1) == top, is_filled[:, top - 1]
+        mixed = length(np.ptp(looks[0][:, :top], axis=1)) > 25
+        if (usual & full & mixed).sum() > 1 and (usual & ~full).any():
+            distances = _distances([look[:, top] for look in looks], usual & ~full)
+            costs[usual & full, top] = _cost(
+                np.quantile(distances[usual & full & mixed], 0.3), 2 * MIN_SPREAD
+            )
+    return costs.clip(*AIR_RANGE)
 
 
 def _unlikeness(looks: list[Floats], members: Flags) -> Floats:
     """By tube and level, in nats: how much better any colour explains a cell than the members' does."""
     if members.sum() < 3:
         return np.zeros(members.shape)
-    distances = np.min([length(look - median(look[members])) for look in looks], axis=0)
-    spread = MIN_SPREAD + float(np.quantile(distances[members], 0.6))
+    distances = _distances(looks, members)
+    return _cost(distances, MIN_SPREAD + float(np.quantile(distances[members], 0.6)))
+
+
+def _distances(looks: list[Floats], members: Flags) -> Floats:
+    return np.asarray(np.min([length(look - median(look[members])) for look in looks], axis=0))
+
+
+def _cost(distances: Floats, spread: float) -> Floats:
     costs = (FREEDOM + 3) / 2 * np.log1p((distances / spread) ** 2 / FREEDOM) + 3 * np.log(spread)
     return np.asarray(costs - COLOUR_COST)

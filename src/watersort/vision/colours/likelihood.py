@@ -19,7 +19,7 @@ PRIOR_CELLS = 1.5  # the weight, in cells, of the belief that the spread is smal
 COLOUR_COST = 10.0  # the log of the Lab volume in which games choose a colour, less the t distribution's
 MOTIF_COST = 2.0  # what its icon adds to that
 DISTINCT = 13.0  # games without icons seldom have two liquids nearer than this
-REPEAT_COST = 2.5  # for each further tube that one colour fills
+REPEAT_COST = 1.8  # for colours that fill several tubes, and again if they do not all fill equally many
 SURPLUS_COST = 5.0  # for each colour that the tubes have no room for: it is more often another's shade
 
 
@@ -84,8 +84,8 @@ def _deal_cost(counts: list[int], room: Room) -> float:
     """The cost of dealing these counts from a shuffled level, less the part that all groupings share."""
     size, colours = max(room.capacities), room.most_colours(sum(counts))
     cost = SURPLUS_COST * max(0, len(counts) - colours)
-    for seen, count in enumerate(counts):
-        tubes = -(-count // size)
-        cost += REPEAT_COST * (tubes - 1) - lgamma(tubes * size + 1) + lgamma(tubes * size - count + 1)
-        cost -= log(max(1, colours - seen))
+    homes = [-(-count // size) for count in counts]
+    cost += REPEAT_COST * (log(1 + sum(homes) - len(homes)) + (len(set(homes)) > 1))
+    for seen, (count, tubes) in enumerate(zip(counts, homes, strict=True)):
+        cost += lgamma(tubes * size - count + 1) - lgamma(tubes * size + 1) - log(max(1, colours - seen))
     return cost

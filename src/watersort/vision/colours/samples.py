@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from watersort.vision.arrays import Bytes, Flags, Floats, length, median
+from watersort.vision.arrays import Bytes, Flags, Floats, Ints, length, median
 from watersort.vision.cells.crops import Fact
 from watersort.vision.cells.grid import Grid
 from watersort.vision.cells.survey import Survey
@@ -21,6 +21,8 @@ MOTIF_SPREAD = 1.2  # in Lab
 NOISE = 0.4  # the error in a cell's colour, as a share of its unevenness
 MOTIF_FLOOR = 0.35  # keeps exactly repeated icons from being scaled without limit
 VIVID = 50.0  # the chroma at which a difference counts for half
+GAINS = np.geomspace(1, 2.2, 20)
+BLACK = np.array([-8, 0, 0])  # about where the shades of a colour meet, in Lab
 SHADE = 8.0  # the Lab distance within which samples are shades of a cell's own colour
 
 
@@ -44,14 +46,29 @@ def sample_cells(survey: Survey, grid: Grid, cells: Flags) -> Samples:
     glass = np.interp(middle, np.linspace(0, survey.height, len(survey.profile)), survey.profile)
     width = survey.width * np.clip(glass - 0.15, 0.5 * inner, inner)
     patches = sample_patches(survey, np.stack([axis, foot - middle], 1), REACH * np.stack([width, unit], 1))
-    return describe(patches)
+    return describe(patches, level)
 
 
-def describe(patches: Floats) -> Samples:
+def describe(patches: Floats, levels: Ints) -> Samples:
     lab = _own_colour(patches[:, RING])
     uneven = np.quantile(length(patches[:, RING] - lab[:, None]), 0.6, axis=1)
     noise = NOISE * (uneven - 1.5 * median(uneven)).clip(0, 12)
-    return Samples(lab, np.concatenate([perceived(lab), _motifs(patches, lab)], axis=1), noise)
+    lit = _evenly_lit(lab, levels)
+    noise += length(lit - lab) / 8
+    return Samples(lit, np.concatenate([perceived(lit), _motifs(patches, lab)], axis=1), noise)
+
+
+def _evenly_lit(lab: Floats, levels: Ints) -> Floats:
+    """Undo the shade of a shoulder or a foot, if one gain makes a level's colours match the others'."""
+    lit = lab.copy()
+    for level in {levels.min(), levels.max()}:
+        here = levels == level
+        if min(here.sum(), (~here).sum()) >= 3:
+            trials = (lab[here] - BLACK) * GAINS[:, None, None] + BLACK
+            misses = np.log(2 + length(trials[:, :, None] - lab[~here]).min(axis=2)).mean(axis=1)
+            if misses.min() < misses[0] - 0.45:
+                lit[here] = trials[misses.argmin()]
+    return lit
 
 
 def perceived(lab: Floats) -> Floats:
