@@ -6,7 +6,8 @@ from tests.vision.stages import plain_shot
 from tools.benchmarks.reading import judge
 from watersort.vision.colours.clusters import group
 from watersort.vision.colours.likelihood import Room
-from watersort.vision.colours.samples import SIDE, describe
+from watersort.vision.colours.patches import SIDE
+from watersort.vision.colours.samples import describe
 from watersort.vision.verdict import CUT_OFF
 
 RED, GREEN, BLUE = (50, 60, 40), (60, -50, 45), (35, 20, -60)

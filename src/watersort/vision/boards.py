@@ -8,7 +8,7 @@ from watersort.formats.names import name_colours
 from watersort.puzzle.board import HIDDEN, Board, Box, Rules, Tube
 from watersort.puzzle.reading import Reading
 from watersort.vision.arrays import Floats
-from watersort.vision.cells.crops import Fact, Kind, Row
+from watersort.vision.cells.crops import Fact, Kind
 from watersort.vision.cells.network import Candidate
 from watersort.vision.cells.survey import Survey
 from watersort.vision.colours.likelihood import centres_of
@@ -48,7 +48,7 @@ def to_reading(picture: Image, survey: Survey, best: Hypothesis, signs: Signs, r
 
 def glass_box(survey: Survey, vessel: Candidate, like: Candidate) -> Box:
     """The box of a glass that stands where `vessel` does, and is of the size of `like`."""
-    top, bottom = np.array(like.extent(Row.GLASS)) + vessel.foot - like.foot
+    top, bottom = np.array(like.glass) + vessel.foot - like.foot
     return _box(survey, vessel.axis, survey.width * like.fact(Fact.GLASS_WIDTH), top, bottom)
 
 

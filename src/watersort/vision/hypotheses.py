@@ -4,6 +4,7 @@ A board's cost, in nats, is its filling's cost under the network, plus its group
 """
 
 import heapq
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import gcd, log
 
@@ -13,7 +14,7 @@ from watersort.puzzle.counts import can_fill
 from watersort.vision.arrays import Ints
 from watersort.vision.cells.crops import Kind
 from watersort.vision.cells.fillings import Filling, list_fillings
-from watersort.vision.cells.grid import fit_grids
+from watersort.vision.cells.grid import Grid, fit_grids
 from watersort.vision.cells.survey import Survey
 from watersort.vision.colours.blanks import checked_costs
 from watersort.vision.colours.clusters import Grouping, group
@@ -31,8 +32,11 @@ AIR, UNSEEN = -1, -2
 @dataclass(frozen=True)
 class Hypothesis:
     filling: Filling
-    samples: Samples
     grouping: Grouping
+
+    @property
+    def samples(self) -> Samples:
+        return self.grouping.samples
 
     @property
     def cells(self) -> Ints:
@@ -76,17 +80,22 @@ class Ranking:
 
 def rank(survey: Survey) -> Ranking | None:
     """None if the tubes show no liquid."""
-    tubes = survey.tubes
-    grids = [grid for grid in fit_grids(tubes) if grid.cost < NO_LEGAL_BOARD]
-    lists = (list_fillings(tubes, grid, checked_costs(survey, grid)) for grid in grids)
-    fillings = heapq.merge(*lists, key=lambda filling: filling.cost)
+
+    def on_grid(grid: Grid) -> Iterator[Grid | Filling]:
+        yield grid  # its cost bounds its fillings', so they are worked out only when it is reached
+        yield from list_fillings(survey.tubes, grid, checked_costs(survey, grid))
+
+    grids = [grid for grid in fit_grids(survey.tubes) if grid.cost < NO_LEGAL_BOARD]
+    fillings = heapq.merge(*map(on_grid, grids), key=lambda each: each.cost)
     curtains = sum(each.kind is Kind.CURTAIN for each in survey.vessels)
     likeliest, legal = None, list[Hypothesis]()
     horizon, clusterings = NO_LEGAL_BOARD, 0
     for number, filling in enumerate(fillings):
         if likeliest and filling.cost > horizon:
             break
-        if number == MAX_FILLINGS or clusterings == MAX_CLUSTERINGS:
+        if isinstance(filling, Grid):
+            continue
+        if number >= MAX_FILLINGS or clusterings == MAX_CLUSTERINGS:
             horizon = filling.cost  # any of the rest may be legal
             break
         usual = int(np.bincount(filling.capacities).argmax())
@@ -97,10 +106,10 @@ def rank(survey: Survey) -> Ranking | None:
         if not filling.shown.any() or (likeliest and not playable):
             continue
         clusterings += 1
-        samples = sample_cells(survey, filling.grid, filling.shown)
-        free, *groupings = group(samples, room, horizon - filling.cost)
-        likeliest = likeliest or Hypothesis(filling, samples, free)
-        legal += [Hypothesis(filling, samples, each) for each in groupings if playable]
+        lightings = sample_cells(survey, filling.grid, filling.shown, filling.capacities)
+        free, *groupings = group(lightings, room, horizon - filling.cost)
+        likeliest = likeliest or Hypothesis(filling, free)
+        legal += [Hypothesis(filling, each) for each in groupings if playable]
         legal.sort(key=lambda each: each.cost)
         horizon = min(horizon, legal[0].cost + PLAIN_MARGIN) if legal else horizon
     if not legal or legal[0].cost > NO_LEGAL_BOARD:

@@ -84,7 +84,7 @@ def _by_count(costs: Floats) -> Floats:
 
 def _sizes(tubes: Sequence[Candidate], unit: float) -> Ints:
     """The same number for tubes whose glasses are about equally tall."""
-    tops = np.array([np.ptp(tube.extent(Row.GLASS)) for tube in tubes])
+    tops = np.array([np.ptp(tube.glass) for tube in tubes])
     order = np.argsort(tops, kind="stable")
     sizes = np.empty(len(tubes), np.intp)
     sizes[order] = np.r_[0, np.cumsum(np.diff(tops[order]) > 0.45 * unit)]

@@ -1,7 +1,7 @@
 """Runs the network on a board's crops. `tools/training` makes its weights."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from threading import Lock
 
@@ -30,7 +30,7 @@ class Candidate:
     facts: Floats
     """By `Kind`, then by `Fact`."""
 
-    @property
+    @cached_property
     def kind(self) -> Kind:
         return Kind(int(self.facts[: len(Kind)].argmax()))
 
@@ -41,9 +41,10 @@ class Candidate:
         result: Floats = 1 / (1 + np.exp(-self.rows[row].clip(-20, 20)))
         return result
 
-    def extent(self, row: Row) -> tuple[float, float]:
-        """The top and the bottom of the stretch in which this holds."""
-        chances, step = self.chances(row), float(self.ys[1] - self.ys[0])
+    @cached_property
+    def glass(self) -> tuple[float, float]:
+        """Its top and its bottom."""
+        chances, step = self.chances(Row.GLASS), float(self.ys[1] - self.ys[0])
         above, below = ((1 - np.maximum.accumulate(each)).sum() for each in (chances, chances[::-1]))
         return float(self.ys[0] + (above - 0.5) * step), float(self.ys[-1] - (below - 0.5) * step)
 

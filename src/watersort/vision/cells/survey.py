@@ -11,7 +11,7 @@ import numpy as np
 from PIL.Image import Image
 
 from watersort.vision.arrays import Bytes, Floats
-from watersort.vision.cells.crops import Fact, Kind, Row
+from watersort.vision.cells.crops import Fact, Kind
 from watersort.vision.cells.layout import (
     ROW_DEPTH,
     Spot,
@@ -89,7 +89,7 @@ def survey(picture: Image, proposal: Proposal) -> Survey | None:
         fresh = np.array([seen.index(each) >= len(feet) for each in vessels])
         moves = fresh | ((np.abs(offsets) > OFF_CENTRE).any(axis=1) & (turn < 2 or ~found))
         feet = _feet(vessels) + offsets * size * moves[:, None]
-        heights = [np.ptp(each.extent(Row.GLASS)) for each in vessels if each.kind is Kind.TUBE]
+        heights = [np.ptp(each.glass) for each in vessels if each.kind is Kind.TUBE]
         tallest = max(size[0], max(heights, default=size[1]))
         if abs(tallest / size[1] - 1) > OFF_SIZE and turn < MAX_ROUNDS - 2:
             size = np.array([size[0], tallest])

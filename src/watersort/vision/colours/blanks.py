@@ -11,7 +11,7 @@ from watersort.vision.cells.fillings import CellCosts, cell_costs
 from watersort.vision.cells.grid import Grid
 from watersort.vision.cells.survey import Survey
 from watersort.vision.colours.likelihood import COLOUR_COST
-from watersort.vision.colours.samples import sample_patches
+from watersort.vision.colours.patches import sample_patches
 
 FREEDOM = 10  # of the Student's t distribution of such cells
 MIN_SPREAD = 2.0  # in Lab
@@ -30,7 +30,7 @@ def checked_costs(survey: Survey, grid: Grid) -> CellCosts:
     middles, width = (grid.lines[:-1] + grid.lines[1:]) / 2, survey.width
     places = feet[:, None, None] + np.stack(np.broadcast_arrays(width * ACROSS, -middles[:, None]), axis=2)
     reaches = np.broadcast_to(width * REACHES, places.shape)
-    patches = sample_patches(survey, places.reshape(-1, 2), reaches.reshape(-1, 2), 4)
+    patches = sample_patches(survey.rgb, places.reshape(-1, 2), reaches.reshape(-1, 2), 4)
     inside, *sides = np.moveaxis(median(patches.reshape(*places.shape[:3], -1, 3), axis=3), 2, 0)
     # Such cells are of one colour, as in an opaque glass, or are the background with one tint.
     looks = [inside, *(inside - side for side in sides)]

@@ -21,6 +21,7 @@ MAX_TRIES = 60  # assignments to one set of centres
 
 @dataclass(frozen=True)
 class Grouping:
+    samples: Samples
     labels: Ints
     """Numbered in order of first appearance."""
     cost: float
@@ -28,8 +29,25 @@ class Grouping:
     legal: bool
 
 
-def group(samples: Samples, room: Room, limit: float) -> list[Grouping]:
+def group(lightings: list[Samples], room: Room, limit: float) -> list[Grouping]:
     """The best grouping whatever its counts, then the legal ones that cost under `limit`, the best first."""
+    fits = [fit for samples in lightings for fit in _fits(samples, room)]
+    free = min(fits, key=lambda fit: fit.cost)
+    legal: dict[bytes, Fit] = {}
+    for fit in fits:
+        for labels in _legal(fit, free.cost + limit):
+            found = fit if (labels == fit.labels).all() else Fit(fit.samples, labels, room)
+            legal[labels.tobytes()] = min(found, legal.get(labels.tobytes(), found), key=lambda f: f.cost)
+    ranked = sorted(legal.values(), key=lambda fit: (fit.cost, fit.labels.tolist()))
+    base = min(fit.cost for fit in (free, *ranked))
+    return [
+        Grouping(free.samples, free.labels, 0, False),
+        *(Grouping(fit.samples, fit.labels, fit.cost - base, True) for fit in ranked),
+    ]
+
+
+def _fits(samples: Samples, room: Room) -> list[Fit]:
+    """What k-means finds from each seed, its merges, and the splits of the best of those."""
     points, fits = samples.points, dict[bytes, Fit]()
 
     def fit(labels: Ints) -> Fit:
@@ -45,11 +63,7 @@ def group(samples: Samples, room: Room, limit: float) -> list[Grouping]:
             labels = _merged(points, labels)
     for labels in _splits(points, best().labels, min(room.capacities)):
         fit(labels)
-    free = best()
-    legal = {fit(labels) for each in list(fits.values()) for labels in _legal(each, free.cost + limit)}
-    base = best().cost
-    ranked = sorted(legal, key=lambda each: (each.cost, each.labels.tolist()))
-    return [Grouping(free.labels, 0, False), *(Grouping(f.labels, f.cost - base, True) for f in ranked)]
+    return list(fits.values())
 
 
 def _k_means(points: Floats, first: int, most: int) -> Ints:

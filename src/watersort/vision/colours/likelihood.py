@@ -18,7 +18,10 @@ MIN_SPREAD = 0.7  # in Lab; drawn colours are often exact, and their shades need
 PRIOR_CELLS = 1.5  # the weight, in cells, of the belief that the spread is small
 COLOUR_COST = 10.0  # the log of the Lab volume in which games choose a colour, less the t distribution's
 MOTIF_COST = 2.0  # what its icon adds to that
-DISTINCT = 13.0  # games without icons seldom have two liquids nearer than this
+DISTINCT = (30.0, 13.0, 13.0)  # in Lab: two liquids that are nearer are more often one, in another light
+DISTINCT_MOTIF = 1.4
+ALIKE_COST = 10.0  # for two liquids that look just the same
+LONE_REPEAT_COST = 7.0  # in a game with icons, one colour that fills two tubes is more often two
 REPEAT_COST = 1.8  # for colours that fill several tubes, and again if they do not all fill equally many
 SURPLUS_COST = 5.0  # for each colour that the tubes have no room for: it is more often another's shade
 
@@ -41,7 +44,7 @@ class Room:
 
 class Fit:
     def __init__(self, samples: Samples, labels: Ints, room: Room) -> None:
-        self.labels, self.room = labels, room
+        self.samples, self.labels, self.room = samples, labels, room
         points, counts, cells = samples.points, np.bincount(labels), np.arange(len(labels))
         centres = centres_of(samples, points, labels)
         squares = length(points[:, None] - centres) ** 2
@@ -56,10 +59,12 @@ class Fit:
         """Of each cell in each colour."""
         precisions = np.bincount(labels, 1 / variances)
         self.cost = float(
-            self.costs[cells, labels].sum()
+            samples.cost
+            + self.costs[cells, labels].sum()
             + 1.5 * (np.log(variances).sum() + np.log(precisions).sum() + PRIOR_CELLS * log(variance))
             + _palette_cost(centres)
             + _deal_cost(counts.tolist(), room)
+            + LONE_REPEAT_COST * (points.shape[1] > 3 and (counts > max(room.capacities)).sum() == 1)
         )
 
 
@@ -74,10 +79,10 @@ def centres_of(samples: Samples, values: Floats, labels: Ints) -> Floats:
 
 
 def _palette_cost(centres: Floats) -> float:
-    if centres.shape[1] > 3:
-        return (COLOUR_COST + MOTIF_COST) * len(centres)
-    distances = length(centres[:, None] - centres)[np.triu_indices(len(centres), 1)]
-    return COLOUR_COST * len(centres) + float(6 * (1 - distances / DISTINCT).clip(0).sum())
+    scaled = centres / np.r_[DISTINCT, [DISTINCT_MOTIF] * (centres.shape[1] - 3)]
+    distances = length(scaled[:, None] - scaled)[np.triu_indices(len(centres), 1)]
+    each = COLOUR_COST + MOTIF_COST * (centres.shape[1] > 3)
+    return each * len(centres) + float(ALIKE_COST * (1 - distances**2).clip(0).sum())
 
 
 def _deal_cost(counts: list[int], room: Room) -> float:

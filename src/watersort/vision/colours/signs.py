@@ -8,7 +8,8 @@ from watersort.vision.arrays import Floats, length, median
 from watersort.vision.cells.crops import Kind, Row
 from watersort.vision.cells.network import Candidate
 from watersort.vision.cells.survey import Survey
-from watersort.vision.colours.samples import RADIUS, perceived, sample_patches
+from watersort.vision.colours.patches import RADIUS, sample_patches
+from watersort.vision.colours.samples import perceived
 
 SPREAD = 3.0  # in Lab: a sign is small, and shaded differently from its liquid
 REACH = 0.24  # in tube widths: how far from where the network puts it a sign is looked for
@@ -39,7 +40,7 @@ def _sign_colour(survey: Survey, curtain: Candidate) -> Floats:
     chances, width = curtain.chances(Row.SIGN) ** 3, survey.width
     y = float(chances @ curtain.ys / chances.sum())
     middles = np.array([[curtain.axis, y], [curtain.axis, (y + curtain.foot) / 2 + 0.2 * width]])
-    sign, cloth = sample_patches(survey, middles, np.full((2, 2), REACH * width)).reshape(2, -1, 3)
+    sign, cloth = sample_patches(survey.rgb, middles, np.full((2, 2), REACH * width)).reshape(2, -1, 3)
     weights = np.exp(-1.5 * RADIUS.ravel() ** 2) * (length(sign - median(cloth)) / 25).clip(0.25, 1)
     near = np.exp(-((length(sign[:, None] - sign) / SPREAD) ** 2) / 4) * weights
     mode = near[near.sum(axis=1).argmax()]

@@ -1,0 +1,22 @@
+"""Sample small squares of the picture in Lab."""
+
+import cv2
+import numpy as np
+
+from watersort.vision.arrays import Bytes, Floats
+
+SIDE = 16  # samples across and down a cell
+RADIUS = np.hypot(*np.meshgrid(*[np.linspace(-1, 1, SIDE, dtype=np.float32)] * 2))
+
+
+def sample_patches(rgb: Bytes, middles: Floats, reaches: Floats, side: int = SIDE) -> Floats:
+    """Lab colours by patch, row and column."""
+    xs, ys = (middles.T - 0.5)[..., None] + reaches.T[..., None] * np.linspace(-1, 1, side)
+    map_x, map_y = (
+        each.reshape(len(xs), -1).astype(np.float32)
+        for each in np.broadcast_arrays(xs[:, None], ys[..., None])
+    )
+    patches = cv2.remap(rgb, map_x, map_y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    lab = cv2.cvtColor(patches, cv2.COLOR_RGB2Lab).astype(np.float32).reshape(len(xs), side, side, 3)
+    result: Floats = (lab - np.array([0, 128, 128], np.float32)) * np.array([100 / 255, 1, 1], np.float32)
+    return result
