@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from tools.generator.__main__ import PLAIN
+from tools.generator import PLAIN
 from tools.standin import Habits, PlayableGame, playable_level
 from watersort.puzzle.replay import pairs_of
 from watersort.solver import is_solvable, solve

@@ -8,8 +8,7 @@ import pytest
 from PIL import ImageColor
 
 from tools.benchmarks.reading import same_board
-from tools.generator import screenshot, spoiled
-from tools.generator.__main__ import PLAIN
+from tools.generator import PLAIN, screenshot, spoiled
 from tools.generator.spoiling import SPOILS
 from tools.generator.traits import choose_traits
 from watersort.puzzle.board import HIDDEN, Board, Box, Rules, Tube

@@ -4,8 +4,7 @@ from dataclasses import replace
 from functools import cache
 from random import Random
 
-from tools.generator import levels, screenshot, vessels
-from tools.generator.__main__ import PLAIN
+from tools.generator import PLAIN, levels, screenshot, vessels
 from tools.generator.layout import arrange
 from tools.generator.traits import choose_traits
 from watersort import Box, Plan, Pour, Status, solve

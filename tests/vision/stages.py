@@ -5,8 +5,7 @@ from functools import cached_property
 import numpy as np
 import pytest
 
-from tools.generator import screenshot
-from tools.generator.__main__ import PLAIN
+from tools.generator import PLAIN, screenshot
 from watersort import UnreadableError
 from watersort.vision import read_picture
 from watersort.vision.tubes.canvas import make_canvas

@@ -18,7 +18,8 @@ def patches(colours):
 
 
 def sampled(cells):
-    return describe(cells, np.arange(len(cells)) % 4)
+    levels = np.arange(len(cells)) % 4
+    return describe(cells, levels, 4 - levels)
 
 
 def legal_groupings(cells, tubes, hidden=0):
@@ -89,4 +90,10 @@ def test_icons_part_two_liquids_of_one_colour_wherever_they_sit():
 def test_a_caption_on_a_few_plain_cells_is_no_icon(marked):
     cells = patches([RED] * 8 + [BLUE] * 4)
     cells[:marked, 7:9] = (100, 0, 0)
-    assert sampled(cells).points.shape == (12, 3)
+    assert sampled(cells)[0].points.shape == (12, 3)
+
+
+def test_a_shine_that_every_tube_has_is_no_icon():
+    cells = patches([RED, GREEN, BLUE, RED] * 3)
+    cells[:, 3:7, 3:7, 0] += 0.6 * (110 - cells[:, 3:7, 3:7, 0])
+    assert sampled(cells)[0].points.shape == (12, 3)

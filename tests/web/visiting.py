@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import watersort
-from tools.generator.__main__ import PLAIN as FIXTURE_TRAITS
+from tools.generator import PLAIN as FIXTURE_TRAITS
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 PLAIN = FIXTURE_TRAITS | {"vessel": "box", "shading": "flat", "background": "flat"}

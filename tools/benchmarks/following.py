@@ -16,7 +16,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.web.serving import find_chromium, running_server
 from tools.benchmarks.play import game_for
-from tools.generator.__main__ import PLAIN
+from tools.generator import PLAIN
 from tools.standin import Habits, PlayableGame, playable_level
 from tools.standin.films import film, save
 from tools.standin.habits import POP_UPS

@@ -21,8 +21,7 @@ from threadpoolctl import threadpool_limits
 import watersort
 from tests.web.serving import SCREENS, find_chromium, running_server
 from tests.web.visiting import choose
-from tools.generator import screenshot
-from tools.generator.__main__ import PLAIN
+from tools.generator import PLAIN, screenshot
 
 PICTURES = 8
 TRAITS = PLAIN | {"tubes": 14, "screen": (1080, 2340)}

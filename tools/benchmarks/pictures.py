@@ -3,8 +3,7 @@
 from statistics import median
 from time import process_time
 
-from tools.generator import screenshot
-from tools.generator.__main__ import PLAIN
+from tools.generator import PLAIN, screenshot
 from watersort import solve
 from watersort.overlay import render
 

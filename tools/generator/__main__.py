@@ -1,27 +1,17 @@
-"""Writes `fixtures/`: a few small screenshots, each with its true board as text."""
+"""Draw one generated screenshot, and print its traits and its true board."""
 
+import argparse
 from pathlib import Path
 
-from tools.generator import PLAIN, screenshot
+from tools.generator import screenshot, spoiled
 from watersort.formats.textboard import format_board
 
-FOLDER = Path(__file__).parents[2] / "fixtures"
-FIXTURES = {
-    "level": (21, {"tubes": 7, "vessel": "lipped", "shading": "glossy", "background": "wallpaper"}),
-    "bottles": (5, {"tubes": 11, "vessel": "bottle", "shading": "flat", "background": "flat", "dark": False}),
-    "balls": (8, {"tubes": 6, "balls": True, "vessel": "tube", "background": "flat"}),
-    "hidden": (13, {"tubes": 7, "hidden": True, "vessel": "tube", "shading": "flat", "background": "flat"}),
-}
-
-
-def fixture(name):
-    seed, traits = FIXTURES[name]
-    return screenshot(seed, **(PLAIN | traits))
-
-
 if __name__ == "__main__":
-    FOLDER.mkdir(exist_ok=True)
-    for name in FIXTURES:
-        shot = fixture(name)
-        shot.picture.save(FOLDER / f"{name}.png", optimize=True)
-        (FOLDER / f"{name}.txt").write_text(format_board(shot.board), "utf-8")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("seed", type=int)
+    parser.add_argument("output", type=Path)
+    parser.add_argument("--spoiled", action="store_true", help="cover, fade or cut a tube")
+    options = parser.parse_args()
+    shot = (spoiled if options.spoiled else screenshot)(options.seed)
+    shot.picture.save(options.output)
+    print(f"# {shot.traits}\n{format_board(shot.board)}", end="")

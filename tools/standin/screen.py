@@ -6,8 +6,7 @@ from random import Random
 
 from PIL import Image, ImageDraw, ImageEnhance, ImageOps
 
-from tools.generator import menu
-from tools.generator.__main__ import PLAIN
+from tools.generator import PLAIN, menu
 from tools.standin.game import BUTTON_RADIUS, RESTART_AT, playable_level
 from watersort.puzzle.board import Board, Rules, Tube
 

@@ -82,7 +82,7 @@ def _palette_cost(centres: Floats) -> float:
     scaled = centres / np.r_[DISTINCT, [DISTINCT_MOTIF] * (centres.shape[1] - 3)]
     distances = length(scaled[:, None] - scaled)[np.triu_indices(len(centres), 1)]
     each = COLOUR_COST + MOTIF_COST * (centres.shape[1] > 3)
-    return each * len(centres) + float(ALIKE_COST * (1 - distances**2).clip(0).sum())
+    return float(each * len(centres) + ALIKE_COST * (1 - distances**2).clip(0).sum())
 
 
 def _deal_cost(counts: list[int], room: Room) -> float:
