@@ -124,11 +124,11 @@ def trace(cubics: Sequence[Cubic], step: float | None = None) -> Points:
     return spaced
 
 
-def ribbon(line: Points, width: float) -> Points:
-    """The outline of a smooth line of this width."""
-    along = np.gradient(line)
-    side = along / np.abs(along) * (0.5j * width)
-    return np.concatenate([line + side, (line - side)[::-1]])
+def ribbon(line: Points) -> tuple[Points, Points]:
+    """The outline of a smooth line of any width is the first of these plus that width times the second."""
+    along = np.concatenate([line[1:], line[-1:]]) - np.concatenate([line[:1], line[:-1]])
+    side = along / np.abs(along) * 0.5j
+    return np.concatenate([line, line[::-1]]), np.concatenate([side, -side[::-1]])
 
 
 def cup(rect: Rect, radius: float) -> tuple[Cubic, ...]:

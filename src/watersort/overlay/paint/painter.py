@@ -102,8 +102,9 @@ class Painter:
         """It has an outline of ink and another of ground, so that one of them shows on any background."""
         line, head = trace(arrow.path), np.array(arrow.head)
         rgb, width = self.liquids[arrow.pour.colour].rgb, STROKE * arrow.weight
+        middle, side = ribbon(line)
         for colour, more in ((self.theme.ground, 8), (self.theme.ink, 4), (rgb, 0)):
-            canvas.polygon(pixels, ribbon(line, width + more - 1), colour)
+            canvas.polygon(pixels, middle + side * (width + more - 1), colour)
             canvas.stroke(pixels, [head], colour, more, closed=True)
             canvas.polygon(pixels, head, colour)
             if arrow.badge_shift:  # the badge no longer hides the end of the line

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from math import ceil, floor
 from typing import NamedTuple
 
 import cv2
@@ -161,7 +162,18 @@ def cut_out(picture: Image.Image, crop: Rect, height: int, theme: Theme) -> Pixe
     shown = Rect(*whole.within(crop, WIDTH).clipped(Rect(0, 0, WIDTH, height)).rounded())
     if shown.width > 0 and shown.height > 0:
         part = shown.scaled(1 / scale).moved(crop.left, crop.top).clipped(whole)
-        method = Image.Resampling.HAMMING if scale < 1 else Image.Resampling.BICUBIC
-        scaled = picture.resize((round(shown.width), round(shown.height)), method, part, 2)
-        canvas.paste(pixels, np.asarray(scaled), shown.left, shown.top)
+        canvas.paste(pixels, _resized(picture, part, round(shown.width), round(shown.height)), *shown[:2])
     return pixels
+
+
+def _resized(picture: Image.Image, part: Rect, width: int, height: int) -> Pixels:
+    """Averaged down by a whole factor, then interpolated. Pillow's resize takes four times as long."""
+    factor = max(1, round(part.width / width))
+    box = floor(part.left), floor(part.top), ceil(part.right), ceil(part.bottom)
+    source, part = np.asarray(picture.reduce(factor, box)), part.moved(-box[0], -box[1]).scaled(1 / factor)
+    across, down = part.width / width, part.height / height
+    matrix = np.array([[across, 0, part.left + (across - 1) / 2], [0, down, part.top + (down - 1) / 2]])
+    flags = cv2.WARP_INVERSE_MAP | (cv2.INTER_CUBIC if across * factor < 0.9 else cv2.INTER_LINEAR)
+    return np.asarray(
+        cv2.warpAffine(source, matrix, (width, height), None, flags, cv2.BORDER_REPLICATE), np.uint8
+    )

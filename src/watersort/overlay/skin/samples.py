@@ -77,10 +77,11 @@ class Samples:
         rows = self.rows(level)
         return min(max(round((rows.start + rows.stop - height) / 2), 0), self.shape[0] - height)
 
-    def band(self, boundary: int) -> slice:
-        """The rows that a boundary crosses."""
+    def band(self, boundary: int, lift: float = 0) -> slice:
+        """The rows that a boundary crosses, and `lift` more above. The top one reaches the patch's top."""
         edge = self.edges[boundary]
-        return slice(max(0, int(edge + self.sag.min()) - 1), max(1, int(edge + self.sag.max()) + 2))
+        start = 0 if boundary == self.levels else max(0, int(edge + self.sag.min() - lift) - 1)
+        return slice(start, max(1, int(edge + self.sag.max()) + 2))
 
     def below(self, boundary: int, lift: float | Floats = 0) -> Floats:
         """How much of each pixel lies below this boundary, once it is raised by `lift` pixels."""
@@ -110,6 +111,11 @@ def alike(one: Pixels, other: Pixels, tolerance: int) -> NDArray[np.bool_]:
     return np.asarray(cv2.inRange(cv2.absdiff(one, other), np.zeros(3), np.full(3, tolerance, float))) > 0
 
 
+def near(pixels: Pixels, rgb: Floats, tolerance: int) -> NDArray[np.bool_]:
+    """Where they are alike to one colour."""
+    return np.asarray(cv2.inRange(pixels, rgb.astype(float) - tolerance, rgb.astype(float) + tolerance)) > 0
+
+
 def take_samples(pixels: Pixels, tubes: Sequence[SeenTube], *, balls: bool) -> Samples:
     glass = float(np.median([tube.glass.width for tube in tubes]))
     width = round(glass + 2 * max(MARGIN, SIDE_MARGIN * glass))
@@ -136,6 +142,8 @@ def take_samples(pixels: Pixels, tubes: Sequence[SeenTube], *, balls: bool) -> S
 
 def _cut(pixels: Pixels, left: int, top: int, width: int, height: int) -> Pixels:
     """Past the picture's sides, its last pixels are repeated."""
+    if 0 <= left <= pixels.shape[1] - width and 0 <= top <= len(pixels) - height:
+        return pixels[top : top + height, left : left + width]
     centre = left + (width - 1) / 2, top + (height - 1) / 2
     return np.asarray(cv2.getRectSubPix(pixels, (width, height), centre), np.uint8)
 
@@ -150,7 +158,7 @@ def _aligned(
         patch = _cut(pixels, x - reach, y - reach, width + 2 * reach + 1, height + 2 * reach + 1)
         steps = cv2.absdiff(patch[1:, 1:], patch[1:, :-1]), cv2.absdiff(patch[1:, 1:], patch[:-1, 1:])
         across, down = (np.minimum(cv2.cvtColor(step, cv2.COLOR_RGB2GRAY), STRONG_EDGE) for step in steps)
-        profiles.append((across.mean(axis=0), down.mean(axis=1)))
+        profiles.append((across.mean(axis=0, dtype=np.float32), down.mean(axis=1, dtype=np.float32)))
     dx, dy = (_shifts(np.array(axis)) for axis in zip(*profiles, strict=True))
     return [(x + right, y + down) for (x, y), right, down in zip(origins, dx, dy, strict=True)]
 

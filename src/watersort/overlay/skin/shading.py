@@ -40,10 +40,13 @@ class Shading:
     errors: Floats
     """Tube, row, column: how far the screenshot's coloured pixels are from the fit."""
 
-    def full_of(self, rgb: Floats) -> Pixels:
-        """A tube that is full of this colour."""
-        planes = (self.gain * rgb[:, None, None] + self.offset).clip(0, 255) + 0.5
-        return np.asarray(cv2.merge(list(planes.astype(np.uint8))), np.uint8)
+    def full_of(self, rgb: Floats, rows: slice = slice(None)) -> Pixels:
+        """These rows of a tube that is full of this colour."""
+        planes = [
+            cv2.addWeighted(self.gain[rows], float(level), offset[rows], 1, 0, dtype=cv2.CV_8U)
+            for level, offset in zip(rgb, self.offset, strict=True)
+        ]
+        return np.asarray(cv2.merge(planes), np.uint8)
 
 
 def fit_shading(samples: Samples, *, balls: bool) -> Shading:

@@ -12,7 +12,7 @@ from watersort.overlay.paint import canvas
 from watersort.overlay.paint.canvas import Pixels
 from watersort.overlay.skin.air import Air
 from watersort.overlay.skin.icons import Icons
-from watersort.overlay.skin.samples import Floats, Samples, alike
+from watersort.overlay.skin.samples import Floats, Samples, alike, near
 from watersort.overlay.skin.shading import fit_shading
 from watersort.puzzle.board import HIDDEN
 
@@ -41,7 +41,7 @@ class Skin:
         inside = self._shading.inside
         fringe = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * FRINGE + 1,) * 2)
         redrawn = cv2.dilate(inside, fringe)
-        self._liquid: Floats = np.asarray(cv2.blur(redrawn.astype(np.float32), (3, 3)), np.float32)
+        liquid = redrawn.copy()
         if balls:  # they cast shadows
             cv2.fillConvexPoly(redrawn, cv2.convexHull(cv2.findNonZero(redrawn)), (1,))
             redrawn = cv2.dilate(redrawn, fringe)
@@ -49,9 +49,9 @@ class Skin:
         redrawn[:-rise] = np.maximum(redrawn[:-rise], redrawn[rise:])
         # With no empty tube to copy, the walls at the foot must stay the tube's own.
         redrawn[self._air.lowest :] = cv2.dilate(inside, np.ones((3, 3), np.uint8))[self._air.lowest :]
-        self.redrawn: Floats = np.asarray(cv2.blur(redrawn.astype(np.float32), (3, 3)), np.float32)
-        """How much of each pixel of a patch is replaced."""
-        self._liquid = np.minimum(self._liquid, self.redrawn)
+        self._redrawn: Pixels = np.asarray(redrawn, np.uint8)
+        """1 at the pixels of a patch that are replaced."""
+        self._liquid: Pixels = np.asarray(np.minimum(liquid, redrawn), np.uint8)
         self._full: dict[str, Pixels] = {}
         self._emptied: dict[int, Pixels] = {}
 
@@ -62,17 +62,18 @@ class Skin:
         index = self._pictured.index(pictured)
         if self._samples.tubes[index].layers:
             return True
-        samples, air = self._samples, self._air.in_tube(index)
-        ground = np.broadcast_to(np.median(air[:, [0, -1]], axis=(0, 1)).astype(np.uint8), air.shape)
-        walls = ~alike(air, ground, VISIBLE) & (samples.below(len(samples.tubes[index].cells)) > 0)
-        missing = walls & alike(samples.patches[index], ground, VISIBLE // 2)
+        rows = np.s_[self._samples.rows(len(self._samples.tubes[index].cells) - 1).start :]
+        air, patch = self._air.in_tube(index)[rows], self._samples.patches[index, rows]
+        ground = np.median(air[:, [0, -1]], axis=(0, 1))
+        walls = ~near(air, ground, VISIBLE)
+        missing = walls & near(patch, ground, VISIBLE // 2)
         return bool(np.count_nonzero(missing) <= MAX_MISSING_WALL * np.count_nonzero(walls))
 
     def paint(self, pixels: Pixels, left: int, top: int, pictured: int, layers: Sequence[str]) -> None:
         """Give a tube these layers, on the part of the screenshot that starts at `left` and `top`."""
         index = self._pictured.index(pictured)
         x, y = self._samples.origins[index]
-        canvas.copy(pixels, self._draw(index, layers), x - left, y - top, (self.redrawn > 0).view(np.uint8))
+        canvas.copy(pixels, self._draw(index, layers), x - left, y - top, self._redrawn)
 
     def _draw(self, index: int, layers: Sequence[str]) -> Pixels:
         """The patch of one of the screenshot's tubes, holding these layers."""
@@ -97,7 +98,7 @@ class Skin:
     def _comes_back(self, index: int) -> bool:
         layers = self._samples.tubes[index].layers
         real, drawn = map(_smoothed, (self._samples.patches[index], self._rebuilt(index, layers)))
-        solid = self._share(len(layers)) > 0.99
+        solid = self._liquid[self._samples.rows(len(layers) - 1).start :]
         wrong = ~alike(real, drawn, VISIBLE)[:, self._samples.columns]
         return bool(np.count_nonzero(wrong) <= MAX_WRONG_SHARE * np.count_nonzero(solid))
 
@@ -108,7 +109,7 @@ class Skin:
         for level, rows in ((top, np.s_[: samples.rows(top).stop]), (0, np.s_[samples.rows(0).start :])):
             colour, emptied = samples.colours[index, level], self._empty(index)[rows, samples.columns]
             if np.abs(colour - self._air.colour).max() > VISIBLE:
-                coloured = cv2.inRange(emptied, colour - VISIBLE, colour + VISIBLE) > 0
+                coloured = near(emptied, colour, VISIBLE)
                 stained += int(
                     np.count_nonzero(coloured & ~alike(emptied, air[rows, samples.columns], VISIBLE))
                 )
@@ -121,31 +122,31 @@ class Skin:
             return drawn
         if top < samples.levels and self._surface_light is not None:
             self._surface(drawn, layers[-1], top, self._surface_light)
-        liquid = self._full_of(layers[-1]).copy()
-        for level in reversed(range(1, top)):
-            if layers[level - 1] != layers[level]:
-                lower, band = self._full_of(layers[level - 1]), samples.band(level)
-                _blend(liquid[band], lower[band], samples.filled_below[level][band])
-                liquid[band.stop :] = lower[band.stop :]
-        _blend(drawn, liquid, self._share(top))
+        for level in range(top, 0, -1):
+            if level == top or layers[level - 1] != layers[level]:
+                self._fill(drawn, self._full_of(layers[level - 1]), level)
         return drawn
 
-    def _share(self, fill: int) -> Floats:
-        """How much of each pixel is liquid in a tube with this many units."""
-        return self._samples.filled_below[fill] * self._liquid
+    def _fill(self, drawn: Pixels, liquid: Pixels, level: int) -> None:
+        """Paint all below this boundary. Only the rows that it crosses need blending."""
+        band = self._samples.band(level)
+        _blend(drawn[band], liquid[band], self._samples.filled_below[level][band] * self._liquid[band])
+        canvas.copy(drawn, liquid[band.stop :], 0, band.stop, self._liquid[band.stop :])
 
     def _empty(self, index: int) -> Pixels:
         if index not in self._emptied:
             samples, fill = self._samples, len(self._samples.tubes[index].layers)
-            lift = samples.unit / 3 + 2 * samples.sag.max()
             self._emptied[index] = patch = samples.patches[index].copy()
-            _blend(patch, self._air.in_tube(index), samples.below(fill, lift) * self.redrawn)
+            if fill:
+                rows = np.s_[max(0, round(samples.edges[fill] - samples.unit / 3 - 2 * samples.sag.max())) :]
+                cv2.copyTo(self._air.in_tube(index)[rows], self._redrawn[rows], patch[rows])
         return self._emptied[index]
 
     def _surface(self, drawn: Pixels, name: str, fill: int, light: float) -> None:
         samples, rgb = self._samples, self._rgb(name)
-        share = samples.below(fill, lift=2 * samples.sag) * self._shading.inside
-        _blend(drawn, self._shading.full_of(rgb + light * _headroom(rgb, light)), share)
+        rows = samples.band(fill, lift=2 * float(samples.sag.max()))
+        share = samples.below(fill, lift=2 * samples.sag)[rows] * self._shading.inside[rows]
+        _blend(drawn[rows], self._shading.full_of(rgb + light * _headroom(rgb, light), rows), share)
 
     @cached_property
     def _surface_light(self) -> float | None:
