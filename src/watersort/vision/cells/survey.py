@@ -4,7 +4,7 @@ A missed empty tube leaves the counts whole, and this is the only guard against 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -80,7 +80,7 @@ def survey(picture: Image, proposal: Proposal) -> Survey | None:
         around = _new(np.array([*neighbours(feet, size), *hints]), feet, probes, size, picture)
         places = np.concatenate([feet, around])[:MAX_CROPS]
         seen = look_at(picture, places, np.pad(found, (0, len(around)))[:MAX_CROPS], *size)
-        _add_layout_prior(seen, size, picture.width)
+        seen = _with_layout_prior(seen, size, picture.width)
         vessels = _distinct([each for each in seen if each.kind is not Kind.NOTHING], size)
         probes += [each for each in seen if each.kind is Kind.NOTHING]
         if not any(each.found and each.kind is not Kind.MOVING for each in vessels):
@@ -110,13 +110,13 @@ def survey(picture: Image, proposal: Proposal) -> Survey | None:
     )
 
 
-def _add_layout_prior(seen: list[Candidate], size: Floats, width: int) -> None:
+def _with_layout_prior(seen: list[Candidate], size: Floats, width: int) -> list[Candidate]:
     """Buttons and banners stand around a board far more often than a lone, spoilt tube does."""
     known = _feet([each for each in seen if each.found or each.kind in (Kind.TUBE, Kind.CURTAIN)])
-    for index in np.flatnonzero(apart(_feet(seen), known, size * (np.inf, ROW_DEPTH))):
-        seen[index].facts[Kind.NOTHING] += UNEXPECTED
-    for index in np.flatnonzero(beside_centred_row(_feet(seen), known, size, width)):
-        seen[index].facts[[Kind.COVERED, Kind.MOVING]] -= UNEXPECTED
+    feet, facts = _feet(seen), np.array([each.facts for each in seen])
+    facts[apart(feet, known, size * (np.inf, ROW_DEPTH)), Kind.NOTHING] += UNEXPECTED
+    facts[np.ix_(beside_centred_row(feet, known, size, width), [Kind.COVERED, Kind.MOVING])] -= UNEXPECTED
+    return [replace(each, facts=weighed) for each, weighed in zip(seen, facts, strict=True)]
 
 
 def _new(spots: Floats, feet: Floats, probes: Sequence[Candidate], size: Floats, picture: Image) -> Floats:
