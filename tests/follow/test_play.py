@@ -1,6 +1,7 @@
 """`play` on the stand-in game: on a simulated clock, and as a command behind a stand-in `adb`."""
 
 import signal
+from dataclasses import replace
 
 import pytest
 
@@ -59,6 +60,16 @@ def test_it_waits_out_every_kind_of_pop_up():
 @pytest.mark.parametrize("win_screen", ["dialog", None])
 def test_it_goes_on_to_the_next_level(win_screen):
     play(game(level(), level(2), win_screen=win_screen, early_win=True), levels=2)
+
+
+def test_it_knows_a_win_in_which_a_hidden_unit_went_along():
+    played = game(level(tubes=4, hidden=True), reveals="carries", pouring="instant", early_win=True)
+    first, second = (played.board.tubes[0].with_layers([name] * 4) for name in played.board.colours)
+    played.board = replace(
+        played.board, tubes=(first, *[second.with_layers(second.layers[:2])] * 2, second.with_layers([]))
+    )
+    played.veil = {(1, 0), (2, 0)}
+    play(played, wait=15)
 
 
 def lost_game():

@@ -11,7 +11,7 @@ from watersort.follow.motion import CALM, STEADY
 from watersort.follow.phone import Phone
 from watersort.follow.taps import Turn
 from watersort.follow.tracker import Look
-from watersort.puzzle.board import HIDDEN, Board, IllegalPourError, Pour, Rules
+from watersort.puzzle.board import HIDDEN, Board, Pour, Rules
 from watersort.puzzle.errors import WatersortError
 
 # In seconds.
@@ -235,8 +235,10 @@ def _shows_pour(view: View, pour: Pour) -> bool:
 
 def _may_finish(board: Board, pour: Pour) -> bool:
     """Whether the level could be won by this pour, for all that is known of what it hides."""
-    with suppress(IllegalPourError):  # the plan may rest on what the counts say of a hidden cell
-        board = board.after([board.pour(pour.source, pour.target)])
-    return all(
-        not tube.layers or (not tube.room and len({*tube.layers} - {HIDDEN}) == 1) for tube in board.tubes
-    )
+    tubes = list(board.tubes)
+    giver, taker = tubes[pour.source - 1], tubes[pour.target - 1]
+    if len(giver.layers) != taker.room:
+        return False
+    tubes[pour.source - 1] = giver.with_layers(())
+    tubes[pour.target - 1] = taker.with_layers(taker.layers + giver.layers)
+    return all(not tube.layers or (not tube.room and len({*tube.layers} - {HIDDEN}) == 1) for tube in tubes)

@@ -137,6 +137,8 @@ class Level:
         before, self.position = self._resumed(match.kept), _without_stale_keys(explanation.positions[-1])
         if not explanation.pours:
             self._learn(explanation.uncovered, before)
+        if self.steps and before.opened:  # left covered there, the tube would match any sight
+            self.steps[-1] = replace(self.steps[-1], position=self.position)
 
     def confirm(self) -> None:
         for index in range(self.confirmed, len(self.steps)):
