@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from tests.follow.games import add_tube, game, level, pop_up, restart, shape, solution, undo
 from tools.standin.films import film
 from tools.standin.habits import POP_UPS
-from watersort import Rules, solve
+from tools.standin.screen import picture
+from watersort import Rules, Tube, solve
 from watersort.follow.follower import Follower, State
 from watersort.puzzle.replay import pairs_of
 
@@ -22,6 +24,14 @@ def pours(followed):
     return pairs_of(step.pour for step in followed.steps)
 
 
+def stacked(played):
+    """Put three units of one colour on top of tube 1, and give pours that move them twice."""
+    (a, b, c), tubes = played.board.colours, played.board.tubes
+    layers = [(b, a, a, a), (c, b, c, b), (a, c, b, c), (), ()]
+    played.board = replace(played.board, tubes=tuple(map(Tube.with_layers, tubes, layers)))
+    return [(1, 4), (2, 1), (4, 5)]
+
+
 @pytest.mark.parametrize(
     ("selection", "pouring"),
     [("raised", "tilted"), ("glowing", "in place"), ("enlarged", "frozen"), ("unseen", "instant")],
@@ -32,6 +42,55 @@ def test_each_pour_is_seen_once(selection, pouring):
     assert pours(views[-1].level) == script
     assert {view.level for view in views} == {views[0].level}
     assert follower.reads == 1 or pouring == "frozen"
+
+
+@pytest.mark.parametrize("rules", [None, Rules.WATER])
+def test_a_pause_within_a_pour_is_no_move_of_its_own(rules):
+    played, follower = game(pouring="stepwise", pour_seconds=1.2), Follower(rules)
+    script = stacked(played)
+    for rgb, time, _ in film(played, script, rate=8):
+        followed = follower.see(rgb, time).level
+    assert (pours(followed), followed.position.rules, followed.undone) == (script, Rules.WATER, 0)
+
+
+def test_units_that_are_each_tapped_are_balls():
+    played = game(pouring="instant")
+    script = stacked(played)[:1] * 3
+    played.board = replace(played.board, rules=Rules.BALLS)
+    followed = follow(played, script)[1][-1].level
+    assert (pours(followed), followed.position.rules) == (script, Rules.BALLS)
+
+
+def test_effects_are_not_pours():
+    played = game(level(), level(2), selection="bobbing", confetti=True, ripples=True, entrance="sliding")
+    script = solution(level())
+    views = follow(played, [*script, 2.5, solution(level(2))[0]], rate=8)[1]
+    assert (pours(views[0].level), views[0].level.undone) == (script, 0)
+    assert shape(views[-1].level.first) == shape(level(2).start)
+    assert pours(views[-1].level) == solution(level(2))[:1]
+
+
+def test_a_cover_that_looks_like_a_pour_is_none():
+    played, follower = game(pouring="instant"), Follower()
+    before = np.asarray(picture(played, 0))
+    source, target = solution(level())[0]
+    for number in (source, target):
+        played.touch(number - 1, 0)
+    cover = np.array(picture(played, 1))
+    for index in {*range(5)} - {source - 1, target - 1}:
+        x, y = played.middle_of(index)
+        cover[y - 30 : y + 30, x - 20 : x + 20] = 255
+    views = [follower.see(rgb, n / 10) for n, rgb in enumerate([before] * 3 + [cover] * 8 + [before] * 3)]
+    assert (views[-1].state, views[-1].level.steps, views[-1].level.undone) == (State.STILL, [], 0)
+
+
+def test_a_moving_advert_is_seldom_read():
+    follower, rng = Follower(), np.random.default_rng(0)
+    for number in range(300):
+        follower.see(rng.integers(0, 255, (1, 1, 3), np.uint8).repeat(64, 0).repeat(36, 1), number / 10)
+    assert follower.reads <= 20
+    board = np.asarray(picture(game(), 0))
+    assert [follower.see(board, time).state for time in (30, 30.1)][-1] is State.STILL
 
 
 def test_balls_are_followed_through_falling_snow():

@@ -11,6 +11,7 @@ from watersort.solver import is_solvable
 
 RESTART_AT = (30, 30)
 BUTTON_RADIUS = 20
+EFFECT_SECONDS = {"ripple": 0.3, "confetti": 1.5, "fading": 0.7, "sliding": 0.7}
 # A clean capture of a level's start.
 UNSPOILT = {"moment": "start", "selected": None, "confetti": False, "caption": False, "window": False}
 UNSPOILT |= {"photo": False, "scale": 1, "jpeg": None}
@@ -44,6 +45,9 @@ class PlayableGame:
         self.cover = None
         """What hides the board: its kind, and when it comes and goes."""
         self.cover_was_shown = False
+        self.effects = []
+        """Passing animations: each one's kind, tube and start."""
+        self.now = 0
         self._start(0)
 
     def shown(self):
@@ -59,6 +63,8 @@ class PlayableGame:
         return replace(self.board, tubes=tuple(tubes))
 
     def advance(self, now):
+        self.now = now
+        self.effects = [effect for effect in self.effects if now < effect[2] + EFFECT_SECONDS[effect[0]]]
         self.pourings = [pouring for pouring in self.pourings if pouring.end > now]
         if self.cover and now >= self.cover[2]:
             self.cover, self.cover_was_shown = None, False
@@ -95,6 +101,7 @@ class PlayableGame:
 
     def touch(self, index, now):
         self.advance(now)
+        self.effects += [("ripple", index, now)] * self.habits.ripples
         if self.is_busy(index):
             self.hasty_taps += 1
         elif self.selected is None:
@@ -130,6 +137,8 @@ class PlayableGame:
         self.veil = {(index, at) for index, tube in tubes for at, x in enumerate(tube.layers) if x == HIDDEN}
         self.curtains = {index for index, tube in tubes if tube.covered}
         self._uncover()
+        if self.habits.entrance and self.now:
+            self.effects = [(self.habits.entrance, None, self.now)]
 
     def _select(self, index, now):
         can_give = self.board.tubes[index].layers and index not in self.curtains
@@ -149,6 +158,7 @@ class PlayableGame:
         self._uncover()
         end = now + (self.habits.pouring != "instant") * self.habits.pour_seconds * (2 + pour.units) / 3
         self.pourings.append(Pouring(source, target, before, now, end))
+        self.effects += [("confetti", target, end)] * (self.habits.confetti and tubes[target].is_complete)
         if self.board.is_solved:
             self.wins += 1
             start = (now + end) / 2 if self.habits.early_win else end + 0.4

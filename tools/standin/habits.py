@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from random import Random
 
-SELECTIONS = {"raised": 10, "glowing": 2, "marked": 1, "enlarged": 1, "unseen": 1}
-POURINGS = {"tilted": 6, "in place": 2, "frozen": 1, "delayed": 1, "instant": 1}
+SELECTIONS = {"raised": 10, "glowing": 2, "marked": 1, "enlarged": 1, "unseen": 1, "bobbing": 1}
+POURINGS = {"tilted": 6, "in place": 2, "frozen": 1, "delayed": 1, "instant": 1, "stepwise": 1}
 REVEALS = ("joins", "singly", "carries")
+ENTRANCES = (None, "fading", "sliding")
 WIN_SCREENS = ("dialog", "advert", None)
 POP_UPS = ("dialog", "panel", "toast", "advert", "board advert")
 
@@ -19,7 +20,8 @@ class Habits:
     reselects: bool = False
     """Whether a tap on a tube that cannot take the pour selects that tube."""
     pouring: str = "tilted"
-    """One of POURINGS. "frozen" shows one picture from the middle of the pour, and "delayed" shows none."""
+    """One of POURINGS. "frozen" shows one picture from the middle of the pour, and "delayed" shows none.
+    "stepwise" moves one unit at a time, with the tubes in place."""
     pour_seconds: float = 0.9
     """For one unit. Each further unit takes a third longer."""
     overlaps: bool = False
@@ -28,6 +30,12 @@ class Habits:
     """Hidden units of the top's colour show with it ("joins"), or singly. With "carries" they pour unseen."""
     snow: bool = False
     """Flakes drift behind the tubes, so that the screen is never quite still."""
+    confetti: bool = False
+    """It bursts from a tube that has been completed."""
+    ripples: bool = False
+    """A disc shows where the screen was touched, as in many recordings."""
+    entrance: str | None = None
+    """One of ENTRANCES: how a level appears, also at a restart."""
     dropped_taps: float = 0
     pop_ups: float = 0
     """The chance that one of POP_UPS follows a tap."""
@@ -54,5 +62,8 @@ class Habits:
             "pop_ups": 0.02,
             "win_screen": rng.choice(WIN_SCREENS),
             "early_win": rng.random() < 0.5,
+            "confetti": rng.random() < 0.3,
+            "ripples": rng.random() < 0.2,
+            "entrance": rng.choice(ENTRANCES),
         }
         return cls(**(habits | overrides))

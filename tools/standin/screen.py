@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from math import sin
 from random import Random
 
-from PIL import Image, ImageDraw, ImageEnhance, ImageOps
+from PIL import Image, ImageChops, ImageDraw, ImageEnhance, ImageOps
 
 from tools.generator import PLAIN, menu
-from tools.standin.game import BUTTON_RADIUS, RESTART_AT, playable_level
+from tools.standin.game import BUTTON_RADIUS, EFFECT_SECONDS, RESTART_AT, playable_level
 from watersort.puzzle.board import Board, Rules, Tube
 
 LIFT_SECONDS = 0.12
@@ -15,6 +16,7 @@ TILT = 75
 TRAVEL = 0.25
 """The share of a pour in which the tube goes to its target, and in which it comes back."""
 FLAKES = 40
+CONFETTI = 50
 
 
 def picture(game, now):
@@ -24,9 +26,35 @@ def picture(game, now):
     frozen = habits.pouring == "frozen"
     pourings = tuple((p, 0.5 if frozen else (now - p.start) / (p.end - p.start)) for p in game.pourings)
     lift = 0 if selected is None else min((now - game.selected_at) / LIFT_SECONDS, 1)
+    if lift == 1 and habits.selection == "bobbing":
+        lift += 0.3 * sin(7 * (now - game.selected_at))
     if pourings and habits.pouring == "delayed":
         board, selected, lift, pourings = game.pourings[0].before, game.pourings[0].source, 1, ()
-    return _picture(game.look, habits, board, selected, lift, pourings, cover, habits.snow and now)
+    screen = _picture(game.look, habits, board, selected, lift, pourings, cover, habits.snow and now)
+    for kind, index, start in game.effects:
+        if start <= now and not cover:
+            screen = _with_effect(screen, game, kind, index, (now - start) / EFFECT_SECONDS[kind])
+    return screen
+
+
+def _with_effect(screen, game, kind, index, share):
+    if kind == "fading":
+        return Image.blend(game.look.backdrop, screen, share)
+    if kind == "sliding":
+        return ImageChops.offset(screen, 0, round(0.3 * screen.height * (1 - share) ** 2))
+    screen, rng = screen.copy(), Random(index)
+    draw, (x, y), width = (
+        ImageDraw.Draw(screen, "RGBA"),
+        game.middle_of(index),
+        game.look.layout(game.board)[0],
+    )
+    if kind == "ripple":
+        draw.circle((x, y), 0.6 * width, (255, 255, 255, 130))
+    for _ in range(CONFETTI * (kind == "confetti")):
+        across, up = rng.uniform(-3, 3) * share, rng.uniform(2, 9) * share - 7 * share**2
+        colour = rng.choice([*game.look.liquids.colours.values()])
+        draw.regular_polygon((x + across * width, y - up * width, 0.14 * width), 4, 400 * across, colour)
+    return screen
 
 
 @lru_cache(maxsize=2)
@@ -68,11 +96,11 @@ def _let_snow(screen, time):
 def _show_selected(screen, look, habits, board, index, lift):
     (sprite, (x, y)), width = _sprite(look, board, index), look.layout(board)[0]
     match habits.selection:
-        case "raised" if board.rules is Rules.BALLS:
+        case "raised" | "bobbing" if board.rules is Rules.BALLS:
             _paste(screen, *_sprite(look, _without_top(board, index), index))
             sprite, start, above = _ball(look, board, index)
             x, y = _between(start, above, lift)
-        case "raised":
+        case "raised" | "bobbing":
             y -= lift * habits.lift * width
         case "glowing":
             sprite = sprite.copy()
@@ -89,13 +117,16 @@ def _show_selected(screen, look, habits, board, index, lift):
 
 def _pour_liquid(screen, look, habits, board, pouring, share):
     flowed = min(max((share - TRAVEL) / (1 - 2 * TRAVEL), 0), 1)
+    if habits.pouring == "stepwise":
+        units = len(board.tubes[pouring.target].layers) - len(pouring.before.tubes[pouring.target].layers)
+        flowed = int(share * units) / units
     away = min(share / TRAVEL, (1 - share) / TRAVEL, 1)
     width, at = look.layout(board)[0], _corner(look, board, pouring.target)
     filled = _part_poured(look, pouring.before, board, pouring.target, flowed)
     _paste(screen, filled, at)
     sprite = _part_poured(look, board, pouring.before, pouring.source, 1 - flowed)
     x, y = _corner(look, board, pouring.source)
-    if habits.pouring == "in place":
+    if habits.pouring in ("in place", "stepwise"):
         return _paste(screen, sprite, (x, y))
     side = 1 if at[0] > screen.width / 2 else -1
     mouth = at[0] + filled.width / 2, at[1] - 0.2 * width

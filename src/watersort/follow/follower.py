@@ -27,12 +27,16 @@ from watersort.solver.hidden.cells import is_fresh
 # Reading is rationed by the frames' own clock, so that an advert does not slow a review down.
 READ_BURST = 8
 READS_PER_SECOND = 2
+BACK_OFF = 0.25
+"""Seconds added to the wait by each read in a row that brings no board back."""
 # Seconds after which a picture that never comes to rest is read anyway: with no board in sight, and with one.
 SEARCH_INTERVAL = 0.5
 LOST_INTERVAL = 2.0
 # Of the thumbnail's pixels: a pointer or a clock may move in a picture that counts as still.
 MAX_MOVING_SHARE = 0.003
 MIN_NEW_PIXELS = 4
+# A still picture that differs by this share from the last one read is read at once, whatever became of that.
+MIN_NEW_SHARE = 0.01
 # A tilted tube may hide a third one.
 ONE_POUR_TUBES = 3
 # Positions searched for the pours that lead to a fresh reading.
@@ -76,6 +80,7 @@ class Follower:
         self._last_read: tuple[Pixels, float] | None = None
         self._last_checked: Board | None = None
         self._read_credit = float(READ_BURST)
+        self._fruitless_reads = 0
 
     @property
     def previous(self) -> Level | None:
@@ -88,13 +93,15 @@ class Follower:
         if not self._scene or changed_pixels(self._scene[0], frame.thumbnail).mean() > MAX_MOVING_SHARE:
             self._scene = frame.thumbnail, time
         look = self._tracker.look(frame) if self._tracker else None
-        if self._wants_reading(frame, look, time - self._scene[1]) and self._may_read(frame):
+        still_for = time - self._scene[1]
+        if self._wants_reading(frame, look, still_for) and self._may_read(frame, still_for):
+            self._fruitless_reads += 1
             look = self._read(frame, look)
         if not self._tracker:
             return View(State.SEARCHING)
         level = self._tracker.level
         if look and look.holds:
-            self._lost, level.last_seen = False, time
+            self._lost, self._fruitless_reads, level.last_seen = False, 0, time
             return View(State.STILL, level, look)
         self._lost = not look or look.dimmed or (self._lost and bool(look.unexplained))
         return View(State.LOST if self._lost else State.MOVING, level, look)
@@ -106,7 +113,9 @@ class Follower:
         if look and (look.dimmed or not look.unexplained):
             return look.layout_in_doubt or self._wants_second_opinion(look)
         waited = min(waited, look.unexplained_for) if look else waited
-        if look and _is_partly_in_sight(look):
+        level = self._tracker and self._tracker.level
+        glimpsed = level and level.last_seen == level.started  # it may have been read as it slid in
+        if look and _is_partly_in_sight(look) and not glimpsed:
             return look.stillness.at_rest or waited >= LOST_INTERVAL
         return scene_still_for >= GLANCE or waited >= SEARCH_INTERVAL
 
@@ -116,12 +125,16 @@ class Follower:
         at_rest = look.holds and look.odd is None and look.stillness.at_rest
         return bool(at_rest and level and level.doubt and level.position != self._last_checked)
 
-    def _may_read(self, frame: Frame) -> bool:
-        """The same picture is never read twice running."""
+    def _may_read(self, frame: Frame, scene_still_for: float) -> bool:
+        """The same picture is never read twice running, and an advert's video ever more rarely."""
         if self._last_read:
             thumbnail, time = self._last_read
             credit = min(self._read_credit + (frame.time - time) * READS_PER_SECOND, READ_BURST)
-            if credit < 1 or changed_pixels(thumbnail, frame.thumbnail).sum() < MIN_NEW_PIXELS:
+            changed = changed_pixels(thumbnail, frame.thumbnail)
+            if credit < 1 or changed.sum() < MIN_NEW_PIXELS:
+                return False
+            is_news = scene_still_for >= GLANCE and changed.mean() >= MIN_NEW_SHARE
+            if not is_news and frame.time - time < min(BACK_OFF * self._fruitless_reads, LOST_INTERVAL):
                 return False
             self._read_credit = credit - 1
         self._last_read = frame.thumbnail, frame.time

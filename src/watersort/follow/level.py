@@ -55,6 +55,8 @@ class Level:
         self.abandoned: list[list[Step]] = []
         """The attempts that were restarted."""
         self.undone = 0
+        self.before_surprise: Level | None = None
+        """The level before a picture that took other rules or a jump. That may be the middle of a pour."""
         self.started = self.last_seen = time
         self._layers: dict[Cell, str] = {}
         self._behind_curtains: dict[int, Tube] = {}
@@ -133,6 +135,8 @@ class Level:
             Step(pour, position, stirred.get(pour.source - 1, time), explanation.uncovered)
             for pour, position in zip(explanation.pours, explanation.positions[1:], strict=True)
         ]
+        if (earlier := self.before_surprise) and not _is_one_pour(self.steps[len(earlier.steps) :]):
+            self.before_surprise = None
         self.confirmed = match.kept
         before, self.position = self._resumed(match.kept), _without_stale_keys(explanation.positions[-1])
         if not explanation.pours:
@@ -151,6 +155,8 @@ class Level:
     def jump(self, seen: Board, time: float) -> None:
         """Go on from a position to which no pours were found."""
         self.confirm()
+        if not (self.steps and self.steps[-1].pour is None):
+            self.before_surprise = self.variant()
         tubes = zip(self.position.tubes, seen.tubes, strict=True)
         moved = (replace(old, layers=new.layers, covered=new.covered) for old, new in tubes)
         self.position = _without_stale_keys(replace(self.position, tubes=tuple(moved)))
@@ -185,7 +191,10 @@ class Level:
             added = zip(step.position.tubes[dealt:], chain(sizes, repeat(0)), strict=False)
             return all(len(tube.layers) <= size for tube, size in added)
 
-        return self.variant(colours=seen.colours)._mapped(resized, len(list(takewhile(fits, self.steps))))
+        level = self.variant(colours=seen.colours)._mapped(resized, len(list(takewhile(fits, self.steps))))
+        if len(seen.tubes) != len(self.position.tubes):
+            level.before_surprise = None
+        return level
 
     def become(self, variant: "Level") -> None:
         """Callers know a level by its identity, so a variant that proves right is copied back."""
@@ -213,6 +222,11 @@ class Level:
         for number, (old, new) in enumerate(zip(before.tubes, self.position.tubes, strict=True), 1):
             if old.covered and not new.covered:
                 self._behind_curtains = {number: new, **self._behind_curtains}
+
+
+def _is_one_pour(steps: Sequence[Step]) -> bool:
+    """Whether these could all be parts of one."""
+    return bool(steps) and len(set(pairs_of(step.pour for step in steps if step.pour))) <= 1
 
 
 def _without_stale_keys(position: Board) -> Board:

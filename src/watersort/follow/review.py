@@ -219,8 +219,10 @@ def _is_played(level: Level) -> bool:
 
 
 def _reviewed(level: Level, time_limit: float) -> Review:
-    level.confirm()
-    *restarted, attempt = (_attempt(level, steps, time_limit) for steps in (*level.abandoned, level.steps))
+    if level.known(level.position).is_solved:  # a game may show its last position for one frame only
+        level.confirm()
+    attempts = (*level.abandoned, level.steps[: level.confirmed])
+    *restarted, attempt = (_attempt(level, steps, time_limit) for steps in attempts)
     lost = _last_lost([*restarted, attempt])
     instead = _plan(lost.positions[lost.lost_at - 1], time_limit) if lost and lost.lost_at else None
     fewest = _fewest(attempt.positions[0], time_limit) if attempt.lost_at != 0 and not level.doubt else None

@@ -10,8 +10,7 @@ from watersort.follow.grid import Grid, Sample, raised_in_row
 from watersort.follow.inference import Explanation, Sight, as_seen, explain
 from watersort.follow.level import Level, Match
 from watersort.follow.motion import GLANCE, Motion, Stillness
-from watersort.puzzle.board import Rules
-from watersort.puzzle.replay import pairs_of
+from watersort.puzzle.board import Pour, Rules
 
 # Positions searched in a passing frame, and in a still one.
 GLANCE_EFFORT = 12
@@ -72,7 +71,9 @@ class Tracker:
             return Look(sample, stillness, frozenset(range(len(self.grid.boxes))), dimmed=True)
         sights = self._undecorated(self.appearance.sights(sample))
         unexplained = self._follow(sights, time, stillness.at_rest)
-        if time - self._changed_at >= GLANCE and level.can_confirm(unexplained):
+        odd = self._odd(unexplained)
+        is_clear = odd is not None or not unexplained  # a pop-up in a liquid's colour may look like a pour
+        if is_clear and time - self._changed_at >= GLANCE and level.can_confirm(unexplained):
             level.confirm()
         confirmed = level.confirmed == len(level.steps)
         if confirmed and stillness.steady_for >= GLANCE:
@@ -84,8 +85,7 @@ class Tracker:
             and level.position.opened
         ):
             level.postpone_curtains()
-        odd = self._odd(unexplained)
-        if odd is not None or not unexplained:
+        if is_clear:
             unexplained, self._explained_at = frozenset(), time
         if odd is None:
             self._odd_since, self._odd_is_read = None, False
@@ -142,6 +142,8 @@ class Tracker:
         match = level.match(sights, order, effort, far=at_rest and busy > 1)
         if match.kept < level.confirmed:
             match = self._poured_back(sights, order) or match
+        if level.before_surprise and match.explanation.pours:
+            match = self._one_slow_pour(sights, order) or match
         if at_rest and len(match.explanation.unexplained) == 2 and not self._fixed_rules:
             match = self._under_other_rules(sights, order) or match
         explanation = match.explanation
@@ -157,11 +159,27 @@ class Tracker:
 
     def _poured_back(self, sights: list[Sight], order: list[int]) -> Match | None:
         """An undo changes both its tubes at once. If the source was selected first, it was a pour."""
-        explanation, stirred = explain(self.level.position, sights, order, 1), self.motion.stirred
+        explanation = explain(self.level.position, sights, order, 1)
         if explanation.unexplained or len(explanation.pours) != 1:
             return None
-        source, target = (stirred.get(n - 1, np.inf) for n in pairs_of(explanation.pours)[0])
-        return Match(len(self.level.steps), explanation) if self._changed_at < source < target else None
+        return Match(len(self.level.steps), explanation) if self._was_selected(explanation.pours[0]) else None
+
+    def _one_slow_pour(self, sights: list[Sight], order: list[int]) -> Match | None:
+        """A pause within a pour looks like a ball's move, or like none. Then the pour goes on, untapped."""
+        level, earlier = self.level, self.level.before_surprise
+        assert earlier
+        explanation = explain(earlier.position, sights, order, 1)
+        if explanation.unexplained or len(explanation.pours) != 1:
+            return None
+        if level.position.rules is not earlier.position.rules and self._was_selected(explanation.pours[0]):
+            level.before_surprise = None
+            return None
+        level.become(earlier)
+        return Match(len(level.steps), explanation)
+
+    def _was_selected(self, pour: Pour) -> bool:
+        source, target = (self.motion.stirred.get(n - 1, np.inf) for n in (pour.source, pour.target))
+        return self._changed_at < source < target
 
     def _under_other_rules(self, sights: list[Sight], order: list[int]) -> Match | None:
         """A picture may not show that units move singly, and never shows that they leave from the bottom."""
@@ -169,6 +187,7 @@ class Tracker:
             variant = self.level.variant(rules)
             explanation = explain(variant.position, sights, order, 1)
             if not explanation.unexplained:
+                variant.before_surprise = self.level.variant()
                 self.level.become(variant)
                 return Match(len(variant.steps), explanation)
         return None
