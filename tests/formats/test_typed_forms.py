@@ -7,6 +7,7 @@ import pytest
 
 from watersort import Board, InputError, Rules, Tube, format_board, parse_board
 from watersort.formats.serial import board_to_json
+from watersort.formats.typed.plain import plain_tubes
 
 WORDS = "red red blue green\ngreen blue red blue\nblue green green red\n"
 LETTERS = "R R B G\nG B R B\nB G G R\n"
@@ -388,6 +389,20 @@ def test_any_position_is_read_back_as_written(names):
             tubes = [t.with_layers(["?"] * (len(t.layers) - 1) + list(t.layers[-1:])) for t in tubes]
         text = format_board(Board(tubes))
         assert list(parse_board(text).tubes) == tubes, text
+
+
+@pytest.mark.parametrize("names", [list("123456"), ["red", "blue", "pink", "lime", "sky", "green"]])
+def test_the_fast_path_agrees_with_the_full_one(names):
+    rng = random.Random(0)
+    for _ in range(100):
+        size, colours = rng.randint(3, 5), rng.randint(1, 6)
+        units = rng.sample(names[:colours] * size, colours * size)
+        board = Board([*(Tube(size, units[at::colours]) for at in range(colours)), Tube(size)])
+        for _ in range(rng.randint(0, 3)):
+            board = board.after(rng.sample(pours := board.legal_pours(), min(1, len(pours))))
+        text = format_board(Board([*board.tubes, Tube(size)]))
+        assert plain_tubes(text) and not plain_tubes(text + "# note")
+        assert parse_board(text) == parse_board(text + "# note"), text
 
 
 def test_no_damage_gives_anything_but_a_board_or_an_input_error():

@@ -76,7 +76,13 @@ def _by_difference(name: str, lab: Lab, other: Lab) -> list[str]:
 
 def colours_for(names: Iterable[str]) -> dict[str, str]:
     """A different "#rrggbb" for each name: the colour that it means, or else one unlike the others."""
-    names = list(dict.fromkeys(names))
+    names = list(names)
+    chosen = _colours_for(frozenset(names))
+    return {name: chosen[name] for name in names}
+
+
+@lru_cache(maxsize=32)
+def _colours_for(names: frozenset[str]) -> dict[str, str]:
     chosen: dict[str, Rgb] = {}
     # In a, b, c, the letters only count the colours.
     counting = set(ascii_lowercase[: len(names)]) if len(names) > 1 else set()
@@ -89,7 +95,7 @@ def colours_for(names: Iterable[str]) -> dict[str, str]:
             chosen[name] = free
     spare = _spare_colours()
     meant = list(chosen.values())
-    for name in sorted(set(names) - set(chosen)):
+    for name in sorted(names - set(chosen)):
         chosen[name] = next(rgb for rgb in spare if _stands_out(rgb, meant) and rgb not in chosen.values())
     return {name: to_hex(chosen[name]) for name in names}
 

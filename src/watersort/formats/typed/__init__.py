@@ -2,6 +2,7 @@
 
 `parse` takes these steps. Each works on a `Table`, which has a row of words for each tube.
 
+plain                     a text that needs none of the later steps is read at once
 settings                  lines such as `# rules: balls` are taken out
 lines, brackets, lists    the syntax: one line a tube, or a list of tubes in JSON or source code
 packed                    a word such as RRBG or R/R/B/G becomes its cells

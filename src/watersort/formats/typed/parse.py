@@ -3,13 +3,15 @@
 import re
 from dataclasses import dataclass, replace
 
-from watersort.formats.serial import Json, board_from_json
+from watersort.formats.names import colours_for
+from watersort.formats.serial import Json, board_from_json, named_colours
 from watersort.formats.typed.ambiguity import blank_cells_error, refuse_several_levels, settled, transposed
 from watersort.formats.typed.brackets import as_json, as_literal, is_nested, without_declarations
 from watersort.formats.typed.framing import has_numbered_rows, without_framing
 from watersort.formats.typed.lines import rows_in_lines, without_comments
 from watersort.formats.typed.lists import find_tubes
 from watersort.formats.typed.packed import unpacked
+from watersort.formats.typed.plain import plain_tubes
 from watersort.formats.typed.settings import Settings, settings_from, take_settings
 from watersort.formats.typed.table import HOW_TO_WRITE, Row, Table
 from watersort.formats.typed.tubes import board_of
@@ -38,6 +40,8 @@ class Document:
 
 
 def parse(text: str, rules: Rules, top_first: bool) -> Board:
+    if not top_first and (tubes := plain_tubes(text)):
+        return Board(tuple(tubes), rules, colours_for(named_colours(tubes)))
     document = read_syntax(text)
     stated = document.settings
     rules = stated.rules or rules
