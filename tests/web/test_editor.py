@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageColor
 from playwright.sync_api import expect
 
 import watersort
@@ -70,9 +70,10 @@ def test_a_wrong_cell_is_corrected(page):
 
 def test_a_refused_picture_is_put_right_from_the_best_guess(page):
     shot = screenshot(21, tubes=7, **PLAIN)
-    mistaken = next(
-        tube.layers[0] for tube in shot.board.tubes if tube.layers[0] != shot.board.tubes[0].layers[1]
-    )
+    # A vivid colour, since one grey too many can be taken for a hidden cell.
+    others = {name: ImageColor.getrgb(value) for name, value in shot.board.colours.items()}
+    del others[shot.board.tubes[0].layers[1]]
+    mistaken = max(others, key=lambda name: max(others[name]) - min(others[name]))
     x, y, width, height = shot.cells[0][1]
     shot.picture.paste(shot.board.colours[mistaken], (x, y, x + width, y + height))
     choose(page, file("smudged.png", png(shot.picture)))

@@ -312,7 +312,8 @@ def test_a_lost_attempt_can_go_on_with_an_extra_tube(page):
     expect(headline(page)).to_have_text("A dead end")
     tap(page, "#extra-tube")
     assert pour_shown(page)[1] == 6
-    tap(page, "#undo")
+    page.click("#undo")
+    expect(headline(page)).to_have_text("A dead end")
     assert len(layers_shown(page)) == 5
 
 

@@ -1,15 +1,18 @@
 """The page in Chromium keeps the player's place, whatever else they do."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.visiting import (
     DEAD_END,
+    POURS,
     advance,
     choose,
     double_tap,
     download,
     fail_next_request,
     headline,
+    in_sight,
     layers_shown,
     on_desktop,
     on_phone,
@@ -52,6 +55,51 @@ def test_a_corrected_board_goes_on_from_the_same_pours(page):
     page.click("#onward")
     expect(counter(page)).to_contain_text("pour 5 of")
     assert layers_shown(page) == [*position, []]
+
+
+@on_phone
+def test_a_restart_tapped_by_mistake_is_undone_to_the_same_pour_of_the_same_plan(page):
+    open_text(page)
+    advance(page, 5)
+    before = page.inner_text(".player")
+    tap(page, "#restart")
+    expect(counter(page)).to_contain_text("pour 1 of")
+    advance(page, 1)
+    expect(page.locator("#undo")).to_have_count(0)
+    page.click("#back")
+    page.reload()
+    page.click("#undo")
+    expect(counter(page)).to_contain_text("pour 6 of")
+    assert page.inner_text(".player") == before
+
+
+@on_phone
+@pytest.mark.parametrize("back", ["#drain", "#undo"])
+def test_pours_that_other_rules_forbid_are_said_to_be_lost_and_come_back(page, back):
+    open_text(page)
+    advance(page, 8)
+    position = layers_shown(page)
+    tap(page, "#drain")
+    expect(page.locator("#news")).to_contain_text("of those that you made can be made")
+    assert in_sight(page, "#news")
+    page.click(back)
+    expect(counter(page)).to_have_text(f"pour 9 of {POURS}")
+    expect(page.locator("#drain")).not_to_be_checked()
+    assert layers_shown(page) == position
+
+
+@on_desktop
+def test_a_correction_can_be_undone_after_continue(page):
+    open_text(page)
+    advance(page, 4)
+    position = layers_shown(page)
+    page.click("#edit")
+    page.click("#add-before")
+    page.click("#onward")
+    expect(page.locator("#news")).to_contain_text("Undo takes the change back")
+    page.keyboard.press("Control+z")
+    expect(counter(page)).to_have_text(f"pour 5 of {POURS}")
+    assert layers_shown(page) == position
 
 
 @on_desktop

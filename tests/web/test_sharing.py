@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 from io import BytesIO
 
-from PIL import Image
+from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
 import watersort
@@ -20,6 +20,7 @@ from tests.web.visiting import (
     file,
     fixture,
     headline,
+    in_sight,
     layers_of,
     layers_shown,
     on_desktop,
@@ -64,9 +65,37 @@ def test_a_refused_text_is_put_right_in_place_and_may_be_top_first(page):
 @on_phone
 def test_a_typed_board_without_its_empty_tubes_gets_no_verdict(page):
     open_text(page, "red blue/blue red")
-    expect(page.locator(".verdict")).to_contain_text("no empty cell")
-    page.click("#add-after")
+    expect(page.locator(".verdict p")).to_have_text(
+        "The board has no empty cell, so nothing can be poured; add its empty tubes."
+    )
+    assert in_sight(page, "#add-room")
+    page.click("#add-room")
     expect(page.locator("#board-state")).to_have_text("3 pours, the fewest possible")
+
+
+@on_phone
+def test_a_text_that_went_to_the_editor_can_be_put_right_as_its_message_says(page):
+    open_text(page, "red blue/blue red/e e")
+    expect(page.locator(".verdict")).to_contain_text("if 'e' means an empty cell, write 0 in its place")
+    page.click("#edit-text")
+    page.fill("#typed", page.input_value("#typed").replace("e e", "0 0"))
+    page.click("#open-typed")
+    assert layers_shown(page) == SMALL
+    page.click("#home")
+    expect(page.locator(".levels b")).to_have_text(["typed.txt"])
+
+
+@on_phone
+def test_a_photo_with_a_damaged_exif_block_is_read(page):
+    exif, saved = Image.Exif(), BytesIO()
+    exif[ExifTags.Base.Orientation], exif[ExifTags.Base.Make] = 6, "Maker"
+    with Image.open(FIXTURES / "level.png") as picture:
+        picture.convert("RGB").rotate(90, expand=True).save(saved, "JPEG", quality=95, exif=exif)
+    # The maker's name becomes the value of a tag that must be a number.
+    damaged = saved.getvalue().replace(b"\x01\x0f\x00\x02", b"\x01\x1a\x00\x02", 1)
+    assert damaged != saved.getvalue()
+    choose(page, file("photo.jpg", damaged))
+    expect(headline(page)).to_have_text(FEWEST)
 
 
 @on_desktop

@@ -5,14 +5,17 @@ from watersort.puzzle.counts import count_units
 from watersort.puzzle.errors import InputError
 
 
-def check_room(board: Board) -> None:
-    """Raise InputError, with the likely cause, unless there is liquid and, if it is unfinished, room."""
+def check_room(board: Board, advice: str | None = None) -> None:
+    """Raise InputError, with the likely cause, unless there is liquid and, if it is unfinished, room.
+
+    `advice` says how to add the empty tubes, where that is not done in the text or with a flag.
+    """
     if not any(tube.layers or tube.covered for tube in board.tubes):
         raise InputError("no tube holds any liquid, so this is not a level")
     if board.is_solved or any(tube.room for tube in board.tubes):
         return
     empty_tube = " ".join("0" * max(tube.capacity for tube in board.tubes))
-    advice = f"add its empty tubes, each as {empty_tube}, or give their number with --extra-tubes"
+    advice = advice or f"add its empty tubes, each as {empty_tube}, or give their number with --extra-tubes"
     if len({tube.capacity for tube in board.tubes}) > 1:
         advice = f"write 0 for each empty cell of the shorter tubes, or {advice}"
     elif name := _stand_in_for_empty(board):

@@ -56,7 +56,7 @@ class Level:
     def opened(cls, saved: SavedLevel, whole_pours: bool, time_limit: float) -> "Level":
         """A new level, or one that was saved as text, at the pour where it was left."""
         if not any(tube.box for tube in saved.board.tubes):
-            check_room(saved.board)
+            check_room(saved.board, "add its empty tubes")
         guide = Guide.from_saved(saved, whole_pours=whole_pours)
         news = [AT_FIRST] * saved.is_first
         if guide.made:
@@ -89,10 +89,6 @@ class Level:
                 return self._corrected(board_from_json(report.board), time_limit)
             case "rules" if report.rules:
                 return self._corrected(replace(self.guide.first, rules=report.rules), time_limit)
-            case "undo":
-                level = Level.of(self.guide.undo().advise(time_limit))
-                was_answered = self.guide.last_report in ("answer", "opened", "carried")
-                return replace(level, step=len(level.plan.pours)) if was_answered else level
         is_answer = report.kind in ("answer", "opened", "carried")
         guide = reported(self.guide if is_answer else self.guide_here, report)
         return Level.of(guide.advise(time_limit))._saying(*guide.changes * (report.kind == "amend"))
@@ -139,7 +135,7 @@ class Level:
             except InputError:
                 news = [AT_FIRST]
         elif (kept := len(guide.made or ())) < len(before.made):
-            news = [f"only {counted(kept, move_word(first))} {STILL_FIT}"]
+            news = [f"only {counted(kept, move_word(first))} {STILL_FIT}", "Undo takes the change back"]
         return Level.of(guide.advise(time_limit))._saying(*news)
 
     def _saying(self, *news: str) -> "Level":

@@ -86,7 +86,6 @@ def _level_to_json(level: Level) -> Json:
             "undo": level.undo,
             "left": level.left and plan_to_json(level.left),
             "answers": [_answer_to_json(answer) for answer in guide.answers],
-            "last_report": guide.last_report,
             "whole_pours": guide.whole_pours,
             "pours_known": guide.made is not None,
             "extra_capacities": sorted({plan.extra_capacity or largest, largest}),

@@ -7,10 +7,13 @@ from collections.abc import Iterable
 
 from watersort import Next, Plan, Status
 from watersort.formats.serial import Json
-from watersort.puzzle.wording import counted, details, headline, join_words, move_word
+from watersort.puzzle.plan import Code
+from watersort.puzzle.wording import counted, details, headline, join_words, move_word, noted
 from watersort.web.levels import Level
 
 SPOILS = ("all", "next", "verdict")
+# Beside a position to go back to, a phone has no room for what the title has said.
+SAID_BY_DEAD_END = (Code.OFF_PLAN, Code.DEAD_END)
 
 
 def verdicts(level: Level) -> Json:
@@ -56,7 +59,10 @@ def _title(level: Level, spoil: str) -> str:
 def _clauses(level: Level, spoil: str) -> list[str]:
     if level.next is Next.ANSWER and level.plan.pours and spoil == "verdict":
         return ["not all is in sight yet, but more can still be uncovered"]
-    return details(level.plan, spoil=spoil == "all").split("; ")
+    plan = level.plan
+    if level.back_to and plan.notes:
+        plan = noted(plan, *(note for note in plan.notes if note.code not in SAID_BY_DEAD_END))
+    return details(plan, spoil=spoil == "all").split("; ")
 
 
 def _mark(level: Level) -> tuple[str, str]:

@@ -172,12 +172,6 @@ class Guide:
     def can_undo(self) -> bool:
         return self._last_report() is not None
 
-    @property
-    def last_report(self) -> str | None:
-        """What `undo` would take back: answer, opened, carried, amend, see, back, restart, tube or untube."""
-        index = self._last_report()
-        return None if index is None else str(json.loads(self._steps[index])[0])
-
     def advise(self, time_limit: float = 10) -> Advice:
         """What to do now. While a question is open, this is the same advice again, at once."""
         found = verdict(self._memory, self.whole_pours, deadline_after(time_limit))

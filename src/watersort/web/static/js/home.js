@@ -43,7 +43,10 @@ function welcome() {
 }
 
 function otherWays(onspoil) {
-  const type = () => openDialog("Type or paste a board", typingForm("", "Typed board", closeDialog));
+  const type = () => {
+    openDialog("Type or paste a board", typingForm("", "Typed board", closeDialog));
+    document.getElementById("typed").focus();
+  };
   const entry = ({ id, icon: mark, label, href }) =>
     html("a", { id, class: "button", href }, icon(mark), label);
   return html(

@@ -1,10 +1,11 @@
 // The model of a level. Views read a level's fields, and change them only through these functions.
 //
 //   name, dropped, touched   what the list shows
-//   reading, or error        the file as the server read it; `text` is a typed one that it could not read
+//   reading, or error        the file as the server read it; a typed one keeps its `text`, to be put right
 //   plan                     the server's last answer: the pours, their verdict, and the guide, which holds the
 //                            level's first position and all that is known of it
 //   step                     where the player is: how many of the plan's pours are made
+//   past                     for Undo: the plan and the step before each report since the last answer
 //   spoil                    what they may see, if they chose that for this level
 //   revising                 the index of the earlier answer that is open for correction
 //   draft, cursor, edits     the board in the editor, its chosen cell, and its undo and redo stacks
@@ -23,6 +24,7 @@ import { busyWith, cancel, changed, clearTrouble, run, troubleWith } from "./tas
 const READERS = 2;
 const MAX_KEPT_TEXT_BYTES = 20_000;
 const MAX_EDITS = 300;
+const MAX_PAST = 10;
 
 export const openLevel = () => levels.get(Number(location.hash.slice(1)));
 
@@ -54,9 +56,10 @@ async function readLevel(level, file, options) {
   if (!levels.has(level.id)) return;
   await run(level, "Reading…", async (signal) => {
     const { status, message, reason, reading } = await read(file, signal, options);
-    if (status === "error") change(level, { error: message, text: await typedText(file) });
+    const text = await typedText(file);
+    if (status === "error") change(level, { error: message, text });
     else if (status === "read") {
-      change(level, { reading });
+      change(level, { reading, text });
       return start(level, signal);
     } else change(level, { reading, refusal: message, reason, ...editorOn(reading.board) });
   });
@@ -131,9 +134,20 @@ async function start(level, signal) {
 }
 
 /** Go on with this plan. On an open level it is drawn first, so that words and picture change together. */
-async function follow(level, plan, signal) {
+async function follow(level, plan, signal, report) {
   if (level === openLevel()) await fetchDrawings(level, plan, signal);
-  change(level, { plan, step: plan.step, revising: null });
+  change(level, movedOn(level, plan, report));
+}
+
+/** The level's fields once `report` has led to `plan`. Any report but an answer can then be taken back. */
+function movedOn({ plan: before, step, past = [] }, plan, report) {
+  const stateOf = ({ guide }, at) => JSON.stringify([guide.state, at]);
+  if (!before || ["answer", "opened"].includes(report.kind)) past = [];
+  else if (stateOf(before, step) !== stateOf(plan, plan.step)) {
+    // A copy, so that the plan's drawings are not kept with it.
+    past = [...past, { plan: { ...before }, step, ledTo: plan.step, rules: report.rules }].slice(-MAX_PAST);
+  }
+  return { plan, step: plan.step, revising: null, past };
 }
 
 /** Tell the guide what happened in the game or, with no report, ask it again. */
@@ -142,7 +156,7 @@ export function tell(level, report = { kind: "again" }) {
   if (busyWith(level)) return;
   return run(level, "Planning…", async (signal) => {
     const plan = await advise(level, report, signal);
-    return plan.status === "error" ? refused(plan) : follow(level, plan, signal);
+    return plan.status === "error" ? refused(plan) : follow(level, plan, signal, report);
   });
 }
 
@@ -153,8 +167,9 @@ export const locate = (level, file) =>
     if (seen.status === "error") return refused(seen);
     if (seen.status !== "read") return { ...refused(seen), file };
     if (seen.reading.sheet) return openFiles([file]); // it shows a plan, not where the player is
-    const plan = await advise(level, { kind: "see", board: seen.reading.board }, signal);
-    if (plan.status !== "error") return follow(level, plan, signal);
+    const report = { kind: "see", board: seen.reading.board };
+    const plan = await advise(level, report, signal);
+    if (plan.status !== "error") return follow(level, plan, signal, report);
     return isFinished(level) ? openFiles([file]) : { ...refused(plan), file };
   });
 
@@ -207,14 +222,30 @@ export function revise(level, index) {
   move(level, { revising: index });
 }
 
-export const canUndo = ({ plan, revising }) => (revising == null ? plan.guide.can_undo : revising > 0);
+/** The last report, while the player stands where it left them. Further on, to undo it would lose their place. */
+const lastReport = ({ past, step }) => (past?.at(-1)?.ledTo === step ? past.at(-1) : null);
 
-/** The game has moved on since an answer, so that is opened for correction. Other reports are taken back. */
+export const canUndo = (level) =>
+  level.revising == null
+    ? Boolean(lastReport(level)) || level.plan.guide.answers.length > 0
+    : level.revising > 0;
+
+/** A report is taken back. The game has moved on since an answer, so that is opened for correction instead. */
 export function undo(level) {
-  const { answers, last_report: last } = level.plan.guide;
-  if (!canUndo(level)) return;
-  if (level.revising == null && !["answer", "opened"].includes(last)) tell(level, { kind: "undo" });
-  else revise(level, (level.revising ?? answers.length) - 1);
+  if (busyWith(level) || !canUndo(level)) return;
+  if (level.revising != null || !lastReport(level))
+    return revise(level, (level.revising ?? level.plan.guide.answers.length) - 1);
+  const { plan, step } = lastReport(level);
+  run(level, "Drawing…", async (signal) => {
+    await fetchDrawings(level, plan, signal);
+    change(level, { plan, step, past: level.past.slice(0, -1) });
+  });
+}
+
+/** Other rules may not allow the pours that were made, so switching straight back restores them. */
+export function setRules(level, rules) {
+  if (level.revising == null && lastReport(level)?.rules) undo(level);
+  else tell(level, { kind: "rules", rules });
 }
 
 // The editor
@@ -260,4 +291,4 @@ export function discardDraft(level) {
 
 /** Leave the editor with the plan for its board. */
 export const adopt = (level, plan) =>
-  change(level, { plan, step: plan.step, revising: null, draft: null, edits: null, refusal: null });
+  change(level, { ...movedOn(level, plan, { kind: "correct" }), draft: null, edits: null, refusal: null });

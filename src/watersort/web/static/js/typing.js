@@ -14,7 +14,7 @@ export function typingForm(text, name, onopen) {
   const plain = { spellcheck: "false", autocapitalize: "off", autocomplete: "off", wrap: "off" };
   const area = html(
     "textarea",
-    { id: "typed", rows: 8, placeholder: EXAMPLE, "aria-label": "The board", autofocus: true, ...plain },
+    { id: "typed", rows: 8, placeholder: EXAMPLE, "aria-label": "The board", ...plain },
     text,
   );
   function open() {

@@ -1,13 +1,14 @@
 // Correcting a board, or entering one. It is checked after each change, and solved once it is legal.
 
 import { ask } from "../api.js";
-import { announce, button, choice, html, icon, sentence, show, verdict } from "../dom.js";
+import { announce, choice, html, sentence, show, verdict } from "../dom.js";
 import { adopt, advise, editDraft, moveCursor, wordsFor } from "../levels.js";
 import { askForKeys } from "./covers.js";
 import { finishRow, palette } from "./dock.js";
 import { addTubeAt, boardOf, cellBeside, tubeWithGap, tubeWithUnknownCover } from "./draft.js";
 import { keyboard } from "./keyboard.js";
-import { Source, doubtsOf, suspectsOf } from "./source.js";
+import { remedies } from "./remedies.js";
+import { Source, doubtsOf } from "./source.js";
 import { tubeTools } from "./tools.js";
 import { tubeRows } from "./tubes.js";
 
@@ -139,7 +140,7 @@ export class Editor {
   }
 
   #headline() {
-    const { reading, refusal, reason, plan } = this.level;
+    const { reading, refusal, plan } = this.level;
     if (!refusal) {
       const hint = plan && "This is the level’s first position. Your place in it is kept.";
       return verdict(
@@ -151,18 +152,13 @@ export class Editor {
       );
     }
     const found = reading.board.tubes.length > 0;
-    const [unknown, [suspect]] = [tubeWithUnknownCover(this.draft), suspectsOf(this.level)];
-    const onclick = () =>
-      unknown
-        ? askForKeys(this, unknown - 1)
-        : suspect
-          ? this.addSuspect(suspect)
-          : askForKeys(this, this.cursor.tube);
-    const label = unknown ? `Say what covers tube ${unknown}` : "Say what the cover is";
-    const cover = found && reason === "covered" && button({ id: "cover", onclick }, icon("lock"), label);
+    const ways = found ? remedies(this) : [];
     const remedy = html("b", {}, found ? " Or tap a cell, then its colour." : " Or enter the board here.");
     const title = found ? "Check this board" : "No board was found";
-    return [verdict("warn", "warning", title, html("span", {}, sentence(refusal), !cover && remedy)), cover];
+    return [
+      verdict("warn", "warning", title, html("span", {}, sentence(refusal), !ways.length && remedy)),
+      ways.length > 0 && html("div", { class: "pair" }, ways),
+    ];
   }
 
   async #check() {

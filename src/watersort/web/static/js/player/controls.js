@@ -116,7 +116,7 @@ export function tools(level, question) {
     "div",
     { class: "tools" },
     question && level.step > 0 && button(back, icon("back"), "Back"),
-    level.plan.guide.can_undo && earlier,
+    canUndo(level) && earlier,
     screenshotButton(level, { id: "fresh", "aria-label": "Give a fresh screenshot" }, "Screenshot"),
     restartButton(level, { id: "restart", "aria-label": "I restarted the level" }, "I restarted"),
   );

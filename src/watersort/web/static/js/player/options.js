@@ -1,7 +1,7 @@
 // Below the plan: how it is shown, the game's rules, the earlier answers, the downloads and the way to the editor.
 
 import { button, html, icon, toggle } from "../dom.js";
-import { edit, setSpoil, spoilOf, tell } from "../levels.js";
+import { edit, setRules, setSpoil, spoilOf, tell } from "../levels.js";
 import { spoilChoice } from "../spoil.js";
 import { changeSettings, settings } from "../store.js";
 import { changed } from "../tasks.js";
@@ -36,7 +36,7 @@ function rules(level) {
     changeSettings({ wholePours: on });
     tell(level, { kind: "rules", whole_pours: on });
   };
-  const setDrain = (on) => tell(level, { kind: "rules", rules: on ? "drain" : "water" });
+  const setDrain = (on) => setRules(level, on ? "drain" : "water");
   return [
     toggle("whole-pours", "Only pours that fit whole", guide.whole_pours, setWhole),
     toggle("drain", "Tubes drain from the bottom", board.rules === "drain", setDrain),

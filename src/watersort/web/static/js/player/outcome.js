@@ -19,7 +19,7 @@ export function outcome(level) {
 }
 
 function waysOn(level) {
-  const { status, guide, move_word: word } = level.plan;
+  const { status, guide } = level.plan;
   const report = (id, primary, what) => ({
     id,
     class: primary && "primary",
@@ -41,11 +41,7 @@ function waysOn(level) {
     );
   return [
     backTo &&
-      button(
-        report("undone", true, { kind: "undone" }),
-        icon("undo"),
-        `I undid the ${word}${guide.undo === 1 ? "" : "s"}`,
-      ),
+      button(report("undone", true, { kind: "undone" }), `I undid ${guide.undo === 1 ? "it" : "them"}`),
     !backTo &&
       next === "restart" &&
       restartButton(level, { id: "restarted", class: "primary" }, "I have restarted it"),

@@ -63,6 +63,8 @@ export class Player {
     this.#plan = this.level.plan;
     this.#stages = { now: new Stage(frames), back: back && new Stage(back) };
     this.#showPosition(back ? "back" : "now");
+    // The report may have come from the options, a screen below.
+    if (this.#plan.news) scrollTo(0, 0);
   }
 
   /** At a dead end the board is either the position to go back to, or the one that the game is in. */

@@ -167,7 +167,7 @@ function askContents(form, layers) {
   };
   const done = {
     id: "contents-done",
-    class: "primary",
+    class: layers.length > 0 && "primary",
     onclick: () => form.report({ kind: "opened", layers }),
   };
   form.show(
@@ -182,7 +182,7 @@ function askContents(form, layers) {
         upTo(question.max_units).map(cell),
       ),
       iconButton("undo", "Remove the top unit", remove),
-      button(done, icon("check"), layers.length ? "Done" : "Empty"),
+      button(done, layers.length ? "Done" : "Empty"),
     ),
     html(
       "div",

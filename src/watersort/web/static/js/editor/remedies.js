@@ -1,0 +1,41 @@
+// The buttons under a refusal, for what cannot be put right by recolouring a cell.
+
+import { setup } from "../api.js";
+import { button, icon, openDialog } from "../dom.js";
+import { forget } from "../levels.js";
+import { typingForm } from "../typing.js";
+import { askForKeys } from "./covers.js";
+import { emptyTube, tubeWithUnknownCover } from "./draft.js";
+import { suspectsOf } from "./source.js";
+
+export const remedies = (editor) => [nameCover(editor), addRoom(editor), editText(editor.level)].filter(Boolean);
+
+function nameCover(editor) {
+  const [unknown, [suspect]] = [tubeWithUnknownCover(editor.draft), suspectsOf(editor.level)];
+  if (editor.level.reason !== "covered" && !unknown) return null;
+  const onclick = () =>
+    !unknown && suspect
+      ? editor.addSuspect(suspect)
+      : askForKeys(editor, unknown ? unknown - 1 : editor.cursor.tube);
+  const label = unknown ? `Say what covers tube ${unknown}` : "Say what the cover is";
+  return button({ id: "cover", onclick }, icon("lock"), label);
+}
+
+/** It stays after the first tube, as most levels have two. */
+function addRoom(editor) {
+  const { tubes } = editor.draft;
+  const hadRoom = editor.level.reading.board.tubes.some(({ capacity, layers }) => layers.length < capacity);
+  if (hadRoom || tubes.length >= setup.max_tubes) return null;
+  const { cells, row } = tubes.at(-1);
+  const onclick = () => editor.edit(() => ({ tube: tubes.push(emptyTube(cells.length, row)) - 1, level: 0 }));
+  return button({ id: "add-room", onclick }, icon("add"), "Empty tube");
+}
+
+function editText(level) {
+  const onclick = () =>
+    openDialog(
+      "Edit the text",
+      typingForm(level.text, level.name, () => forget(level)),
+    );
+  return level.text && button({ id: "edit-text", onclick }, icon("text"), "Edit the text");
+}
