@@ -72,20 +72,25 @@ def test_a_refused_picture_is_put_right_from_the_best_guess(page):
     shot = screenshot(21, tubes=7, **PLAIN)
     # A vivid colour, since one grey too many can be taken for a hidden cell.
     others = {name: ImageColor.getrgb(value) for name, value in shot.board.colours.items()}
-    del others[shot.board.tubes[0].layers[1]]
+    right = shot.board.tubes[0].layers[1]
+    del others[right]
     mistaken = max(others, key=lambda name: max(others[name]) - min(others[name]))
     x, y, width, height = shot.cells[0][1]
     shot.picture.paste(shot.board.colours[mistaken], (x, y, x + width, y + height))
     choose(page, file("smudged.png", png(shot.picture)))
     expect(headline(page)).to_have_text("Check this board")
     assert page.locator(".cell.doubtful").count() == page.locator(".spot.doubtful:not(.suspect)").count() > 0
-    assert in_sight(page, ".cell[aria-current=true]") and in_sight(page, ".dock")
-
-    assert in_sight(page, ".heading")
+    assert all(in_sight(page, part) for part in (".heading", ".cell[aria-current=true]", ".dock"))
+    expect(cell(page, 1, 1)).to_have_attribute("aria-label", re.compile("doubtful$"))
 
     cell(page, 1, 1).click()
     page.reload()
-    page.locator(".dock .colour", has_text="1 missing").click()
+    tubes = enumerate(shot.board.tubes[1:], 2)
+    alike = next(
+        cell(page, number, tube.layers.index(right)) for number, tube in tubes if right in tube.layers
+    )
+    paint(page, alike.inner_text())
+    expect(cell(page, 1, 1)).not_to_have_attribute("aria-label", re.compile("doubtful$"))
     page.click("#onward")
     expect(headline(page)).to_have_text(
         f"{len(watersort.solve(shot.board).pours)} pours, the fewest possible"
