@@ -2,8 +2,11 @@
 
 import re
 from datetime import datetime, timedelta
+from io import BytesIO
 
+import numpy as np
 import pytest
+from PIL import Image, ImageColor
 from playwright.sync_api import expect
 
 import watersort
@@ -53,6 +56,30 @@ def test_following_the_arrows_finishes_the_level(page):
     assert len(looks) == POURS
     expect(page.locator(".controls")).to_contain_text("Level finished")
     expect(page.locator("#arrow")).to_have_count(0)
+
+
+@on_phone
+def test_a_later_position_shows_its_own_colours_in_the_games_look(page):
+    with page.expect_response("**/api/frames") as drawn:
+        choose(page, fixture("level.png"))
+    frames = drawn.value.json()["frames"]
+    assert frames["look"] == "game"
+    page.uncheck("#names")
+    advance(page, 4)
+    page.check("#spoil-verdict")  # no arrow
+    shown = Image.open(BytesIO(page.locator("#stage").screenshot(animations="disabled"))).convert("RGB")
+    size = np.array(frames["size"])
+    scale = min(shown.size / size)
+    colours = watersort.read(FIXTURES / "level.png").board.colours
+    rgb = np.array([ImageColor.getrgb(value) for value in colours.values()])
+
+    def name_in(cell):
+        x, y = (np.add(cell[:2], np.divide(cell[2:], 2)) - size / 2) * scale + np.divide(shown.size, 2)
+        distances = np.linalg.norm(rgb - shown.getpixel((x, y)), axis=1)
+        return list(colours)[distances.argmin()] if distances.min() < 40 else None
+
+    painted = [list(filter(None, map(name_in, tube["cells"]))) for tube in frames["tubes"]]
+    assert painted == layers_shown(page)
 
 
 @on_phone
