@@ -32,20 +32,27 @@ from tests.web.visiting import (
     tell,
 )
 from tools.generator import screenshot
+from watersort.puzzle.plan import Code
 from watersort.solver import is_solvable
 
 
 @cache
 def tight_level():
     """A generated level with one spare tube, in which one pour off the plan can be fatal."""
-    for seed in range(50):
-        shot = screenshot(seed, **PLAIN | {"tubes": 6, "spare": 1})
-        plan = watersort.solve(shot.board)
-        for done in range(3, len(plan.pours)):
-            position = shot.board.after(plan.pours[:done])
-            if any(is_solvable(position.after([pour])) is False for pour in position.legal_pours()):
-                return shot
-    raise AssertionError("no level could be lost")
+    shots = (screenshot(seed, **PLAIN | {"tubes": 6, "spare": 1}) for seed in range(50))
+    return next(shot for shot in shots if fatal_slip(shot.board))
+
+
+def fatal_slip(first):
+    """A number of the plan's pours, and a lost position that can only have come from there by one more."""
+    plan = watersort.solve(first)
+    for done in range(3, len(plan.pours)):
+        position = first.after(plan.pours[:done])
+        for lost in filter(is_lost, (position.after([pour]) for pour in position.legal_pours())):
+            way = watersort.recover(plan, lost)
+            if way.undo == 1 and all(note.code is not Code.MAY_DIFFER for note in way.plan.notes):
+                return done, lost
+    return None
 
 
 def picture_of(game, board):
@@ -71,9 +78,8 @@ def test_a_slip_is_undone_and_the_same_plan_goes_on(page):
     shot = tight_level()
     choose(page, picture_of(shot.game, shot.board))
     total = re.search(r"of \d+", page.inner_text("#counter"))[0]
-    board, done, lost = follow(page, shot.board, 3), 3, None
-    while not (lost := next(filter(is_lost, (board.after([pour]) for pour in board.legal_pours())), None)):
-        board, done = follow(page, board, 1), done + 1
+    done, lost = fatal_slip(shot.board)
+    board = follow(page, shot.board, done)
     planned = pour_shown(page)
     page.keyboard.press("Home")
 

@@ -143,6 +143,7 @@ def test_hard_boards_hold_nobody_up_and_stop_when_their_players_leave(server, cl
     def work_done():
         return {child: child.cpu_times().user for child in psutil.Process(server.process.pid).children()}
 
+    client.post("/api/read", content=SCREENSHOT.read_bytes())  # so that the reader is loaded by now
     before = work_done()
 
     def searching():

@@ -23,7 +23,8 @@ from watersort.vision.colours.samples import Samples, sample_cells
 
 NO_LEGAL_BOARD = 12.0  # the cost of the hypothesis that the picture shows no legal position at all
 PLAIN_MARGIN = 5.0  # rivals that are farther behind than this are not looked for
-TINY_TUBES = 2.5  # the cost of a level whose tubes hold only two units, which hardly any game has
+TINY = 2  # hardly any game has tubes of so few units
+TINY_COST = 2.5
 MAX_FILLINGS = 200
 MAX_CLUSTERINGS = 6
 AIR, UNSEEN = -1, -2
@@ -66,7 +67,7 @@ class Hypothesis:
         tubes, levels = np.nonzero(np.diff(self.cells, axis=1, append=AIR))
         coincidences = float((levels + 1 < capacities[tubes]).sum())
         cost = log(gcd(*(levels + 1).tolist(), *capacities.tolist())) * coincidences / 2
-        return cost + (TINY_TUBES if capacities.max() <= 2 else 0)
+        return cost + (TINY_COST if capacities.max() <= TINY else 0)
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ def rank(survey: Survey) -> Ranking | None:
         if not filling.shown.any() or (likeliest and not playable):
             continue
         clusterings += 1
-        lightings = sample_cells(survey, filling.grid, filling.shown, filling.capacities)
+        lightings = sample_cells(survey, filling)
         free, *groupings = group(lightings, room, horizon - filling.cost)
         likeliest = likeliest or Hypothesis(filling, free)
         legal += [Hypothesis(filling, each) for each in groupings if playable]

@@ -1,22 +1,23 @@
-"""Try the finder's proposals in turn, on the picture or on its straightened copy, until one is trusted."""
+"""Look at a picture in several ways, until the looks agree on a board that can be trusted."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
-import numpy as np
 from PIL.Image import Image
 
 from watersort.puzzle.board import Board, Rules
 from watersort.puzzle.errors import Reason, UnreadableError
 from watersort.puzzle.reading import Reading
 from watersort.vision import wording
+from watersort.vision.agreement import agreed
 from watersort.vision.cells.survey import survey
-from watersort.vision.straighten import NEGLIGIBLE, find_warp, unwarped, warped
+from watersort.vision.straighten import find_warp, may_be_tilted, unwarped, warped
 from watersort.vision.tubes.proposals import propose
 from watersort.vision.verdict import CUT_OFF, Verdict, judge
 
-MAX_VERDICTS = 3  # on one picture; each further try is a chance for a spoilt board to pass
+SURE = 3.5  # a score that needs no further look
+MAX_LOOKS = 5  # each is another chance for a spoilt board to pass
 
 
 def read_picture(picture: Image, rules: Rules | None = None) -> Reading:
@@ -32,47 +33,31 @@ def read_picture(picture: Image, rules: Rules | None = None) -> Reading:
 
 def best_verdict(picture: Image, rules: Rules | None = None) -> Verdict | None:
     """Most pictures are upright, so the likeliest proposal is tried before any tilt is measured."""
-    upright = _verdicts(picture, rules)
-    first = next(upright, None)
-    if first and first.score >= CUT_OFF and _is_level(first.reading.board):
-        return first
-    straightened = None
-    if (warp := find_warp(picture)) is not None and (found := _best(_verdicts(warped(picture, warp), rules))):
-        straightened = replace(found, reading=unwarped(found.reading, picture, warp))
-        if found.score >= CUT_OFF and not (first and first.sure > found.sure):
-            return straightened
-    return _best(chain([first, straightened], upright))
+    upright, straightened = _looks(picture, rules), _straightened_looks(picture, rules)
+    looks = [*islice(upright, 1)]
+    if looks and not may_be_tilted(picture, looks[0].reading.board):
+        more = chain(islice(upright, 2), islice(straightened, 1), upright, straightened)
+    else:
+        looks[:0] = islice(straightened, 1)
+        more = chain(islice(straightened, 2), upright, straightened)
+    while looks and agreed(looks).score < SURE and len(looks) < MAX_LOOKS and (look := next(more, None)):
+        looks.append(look)
+    return agreed(looks) if looks else None
 
 
-def _best(verdicts: Iterable[Verdict | None]) -> Verdict | None:
-    """A later look must be sure of no fewer vessels, and outweigh what an earlier one saw wrong with them."""
-    best = None
-    for verdict in islice(filter(None, verdicts), MAX_VERDICTS):
-        if best and verdict.score >= CUT_OFF and verdict.vessels <= best.vessels and best.doubt.place:
-            verdict = replace(verdict, score=verdict.score + min(0, best.score))
-            if verdict.score < CUT_OFF:
-                continue
-        if (
-            best is None
-            or (verdict.vessels >= best.sure and verdict.score > best.score)
-            or verdict.sure > best.vessels
-        ):
-            best = verdict
-        if best.score >= CUT_OFF:
-            break
-    return best
-
-
-def _verdicts(picture: Image, rules: Rules | None) -> Iterator[Verdict | None]:
+def _looks(picture: Image, rules: Rules | None) -> Iterator[Verdict]:
+    """One at each proposal. The first that is of a board is also seen in a mirror."""
+    mirrors = [False, True]
     for proposal in propose(picture):
-        found = survey(picture, proposal)
-        yield judge(picture, found, rules) if found else None
+        for mirrored in mirrors:
+            found = survey(picture, proposal, mirrored)
+            if not (verdict := found and judge(picture, found, rules)):
+                break
+            mirrors = [False]
+            yield verdict
 
 
-def _is_level(board: Board) -> bool:
-    feet = np.array([(tube.box.x, tube.box.y + tube.box.height) for tube in board.tubes if tube.box])
-    across, down = np.diff(feet, axis=0).T
-    return (
-        not (across > 0).any()
-        or abs(float(np.median(down[across > 0] / across[across > 0]))) < 1.5 * NEGLIGIBLE
-    )
+def _straightened_looks(picture: Image, rules: Rules | None) -> Iterator[Verdict]:
+    if (warp := find_warp(picture)) is not None:
+        for look in _looks(warped(picture, warp), rules):
+            yield replace(look, reading=unwarped(look.reading, picture, warp))

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from watersort.puzzle.board import Box
+from watersort.puzzle.board import Board, Box
 from watersort.puzzle.reading import Reading
 from watersort.vision.arrays import Floats
 
@@ -16,6 +16,17 @@ SLOPES = np.linspace(-0.36, 0.36, 145)  # to 20 degrees: a tilt of 15, and what 
 FANS = np.linspace(-0.3, 0.3, 61)  # how much the slope changes from the picture's middle to its corner
 SLOPE_NOISE = 0.008
 NEGLIGIBLE = 0.012  # a slope or a fan that the later stages do not notice
+NOISY = 0.8  # the share of pixels that differ from the next
+
+
+def may_be_tilted(picture: Image.Image, board: Board) -> bool:
+    """Whether the rows of a board that was read unstraightened slope, or the picture has a camera's noise."""
+    feet = np.array([(tube.box.x, tube.box.y + tube.box.height) for tube in board.tubes if tube.box])
+    across, down = np.diff(feet, axis=0).T
+    slopes = down[across > 0] / across[across > 0]
+    row = np.asarray(picture.crop((0, feet[0, 1], picture.width, feet[0, 1] + 1)), np.int16)
+    is_noisy = np.diff(row, axis=1).any(axis=2).mean() > NOISY
+    return bool(is_noisy or (len(slopes) and abs(np.median(slopes)) >= 1.5 * NEGLIGIBLE))
 
 
 def find_warp(picture: Image.Image) -> Floats | None:

@@ -15,10 +15,11 @@ from watersort.vision.cells.network import Candidate
 from watersort.vision.cells.survey import Survey
 from watersort.vision.colours.likelihood import centres_of
 from watersort.vision.colours.signs import read_signs
-from watersort.vision.hypotheses import PLAIN_MARGIN, Ranking, rank
+from watersort.vision.hypotheses import PLAIN_MARGIN, TINY, Ranking, rank
 
 CUT_OFF = 1.5  # the least score that is trusted; docs/reading.md has the curve that it is taken from
 MAX_DOUBTS = 4
+MAX_VESSELS = 36  # more are the tiles of a menu
 ABSENT = (Kind.NOTHING, Kind.SLOT)  # neither has a number in the game, so to confuse them does no harm
 FAULTS = {Kind.COVERED: Reason.COVERED, Kind.CUT_OFF: Reason.CUT_OFF, Kind.MOVING: Reason.MOVING}
 
@@ -48,10 +49,13 @@ class Verdict:
 def judge(picture: Image, survey: Survey, rules: Rules | None) -> Verdict | None:
     """None if the survey is not of a board."""
     plain = [each for each in survey.vessels if _kind_doubt(each)[0] > CUT_OFF]
-    ranking = rank(survey) if len(plain) >= max(2, len(survey.vessels) / 4) and survey.tubes else None
+    is_board = survey.tubes and max(2, len(survey.vessels) / 4) <= len(plain) <= MAX_VESSELS
+    ranking = rank(survey) if is_board else None
     if ranking is None:
         return None
     best = ranking.guess
+    if not best.grouping.legal and best.filling.capacities.max() <= TINY:
+        return None  # tiles, buttons or letters
     signs = read_signs(survey, centres_of(best.samples, best.samples.lab, best.grouping.labels))
     holding = [tube for tube, cells in zip(survey.tubes, best.filling.filled, strict=True) if cells.any()]
     balls = float(np.mean([tube.fact(Fact.BALLS) for tube in holding]))

@@ -49,15 +49,19 @@ class Candidate:
         return float(self.ys[0] + (above - 0.5) * step), float(self.ys[-1] - (below - 0.5) * step)
 
 
-def look_at(picture: Image, feet: Floats, found: Flags, width: float, height: float) -> list[Candidate]:
-    """The network compares each crop with the found ones, so there must be some."""
-    windows = [window(axis, foot, width, height) for axis, foot in feet]
-    crops = np.ascontiguousarray(features(cut(picture, windows)).transpose(0, 3, 1, 2))
+def look_at(picture: Image, feet: Floats, found: Flags, size: Floats, mirrored: bool) -> list[Candidate]:
+    """The network compares each crop with the found ones, so there must be some.
+
+    It errs differently on a mirror image, which thus gives a second opinion.
+    """
+    windows, side = [window(axis, foot, *size) for axis, foot in feet], -1 if mirrored else 1
+    crops = np.ascontiguousarray(features(cut(picture, windows)[:, :, ::side]).transpose(0, 3, 1, 2))
     with _running:
         network = _network()
         network.setInput(crops, "crops")
         network.setInput(found.astype(np.float32).reshape(-1, 1, 1, 1), "found")
         rows, facts = (np.array(output, np.float32) for output in network.forward(["rows", "facts"]))
+    facts[:, Fact.RIGHT] *= side
     steps = (np.arange(ROWS) + 0.5) / ROWS
     return [
         Candidate(axis, foot, found[n], top + (bottom - top) * steps, rows[n, ..., 0], facts[n, :, 0, 0])

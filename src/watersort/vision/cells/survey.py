@@ -69,7 +69,7 @@ class Survey:
         ]
 
 
-def survey(picture: Image, proposal: Proposal) -> Survey | None:
+def survey(picture: Image, proposal: Proposal, mirrored: bool) -> Survey | None:
     """None if the network finds that the proposal is not of tubes at all."""
     factor = max(1, int(proposal.width / WIDTH))
     picture, size = picture.reduce(factor), np.array([proposal.width, proposal.height]) / factor
@@ -79,8 +79,8 @@ def survey(picture: Image, proposal: Proposal) -> Survey | None:
     for turn in range(MAX_ROUNDS):
         around = _new(np.array([*neighbours(feet, size), *hints]), feet, probes, size, picture)
         places = np.concatenate([feet, around])[:MAX_CROPS]
-        seen = look_at(picture, places, np.pad(found, (0, len(around)))[:MAX_CROPS], *size)
-        seen = _with_layout_prior(seen, size, picture.width)
+        seen = look_at(picture, places, np.pad(found, (0, len(around)))[:MAX_CROPS], size, mirrored)
+        seen = _with_layout_prior(seen, size, picture.size)
         vessels = _distinct([each for each in seen if each.kind is not Kind.NOTHING], size)
         probes += [each for each in seen if each.kind is Kind.NOTHING]
         if not any(each.found and each.kind is not Kind.MOVING for each in vessels):
@@ -110,12 +110,17 @@ def survey(picture: Image, proposal: Proposal) -> Survey | None:
     )
 
 
-def _with_layout_prior(seen: list[Candidate], size: Floats, width: int) -> list[Candidate]:
-    """Buttons and banners stand around a board far more often than a lone, spoilt tube does."""
+def _with_layout_prior(seen: list[Candidate], size: Floats, bounds: tuple[int, int]) -> list[Candidate]:
+    """Buttons and banners stand around a board far more often than a lone, spoilt tube does. And away from
+    the picture's edge, a tube is seldom cut off: if it is only partly there, it is covered."""
     known = _feet([each for each in seen if each.found or each.kind in (Kind.TUBE, Kind.CURTAIN)])
     feet, facts = _feet(seen), np.array([each.facts for each in seen])
     facts[apart(feet, known, size * (np.inf, ROW_DEPTH)), Kind.NOTHING] += UNEXPECTED
-    facts[np.ix_(beside_centred_row(feet, known, size, width), [Kind.COVERED, Kind.MOVING])] -= UNEXPECTED
+    facts[np.ix_(beside_centred_row(feet, known, size, bounds[0]), [Kind.COVERED, Kind.MOVING])] -= UNEXPECTED
+    inside = ((feet > size * (0.6, 1.05)) & (feet < bounds - size * (0.6, 0.05))).all(axis=1)
+    partly = inside & [each.found and each.kind is Kind.NOTHING for each in seen]
+    facts[partly, Kind.COVERED] = facts[partly][:, [Kind.COVERED, Kind.CUT_OFF]].max(axis=1)
+    facts[inside, Kind.CUT_OFF] -= UNEXPECTED
     return [replace(each, facts=weighed) for each, weighed in zip(seen, facts, strict=True)]
 
 

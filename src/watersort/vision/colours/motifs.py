@@ -10,6 +10,7 @@ PLAIN = 0.6  # the mean contrast, in Lab, under which a game's cells bear no ico
 SHINE = 0.28  # marks are the glass's shine if those of one level differ by less than this share
 COMPONENTS = 12
 SPREAD = 1.6  # in Lab
+JITTER = 0.5  # in samples
 MIN_NOISE = 0.35  # keeps exactly repeated icons from being scaled without limit
 
 
@@ -22,17 +23,24 @@ def describe_motifs(lightness: Floats, lab: Floats, depths: Ints) -> Floats:
     marks = (lightness - own) * TAPER
     if len(lab) < 4 or _only_streaks(marks) or _only_shine(marks, own, depths):
         return np.zeros((len(lab), 0))
-    spectrum = np.fft.rfft2(marks) / TAPER.sum()
-    # Magnitudes stay the same when a pattern shifts; the coarse phases tell a 6 from a 9.
-    fine, coarse = (spectrum[:, np.r_[-band : band + 1], : band + 1].reshape(len(lab), -1) for band in (6, 3))
-    features = np.c_[np.abs(fine), 0.7 * coarse.real, 0.7 * coarse.imag]
+    features = _spectra(marks)
+    # A drawn icon may repeat exactly, and still sit a little differently in the next row of tubes.
+    jitter = JITTER * (_spectra(np.roll(marks, 1, axis=(1, 2))) - features)
     features -= features.mean(axis=0)
     most_alike = (length(lab[:, None] - lab) + np.diag(np.full(len(lab), np.inf))).argmin(axis=1)
-    scatter = np.abs(features - features[most_alike]).mean(axis=0) + 1e-3
-    features *= 1.5 / (0.5 + scatter / scatter.mean())  # a feature that is steady counts for more
-    components = features @ np.linalg.svd(features, full_matrices=False)[2][:COMPONENTS].T
-    noise = np.quantile(length(components - components[most_alike]), 0.75)
+    scatter = np.abs(features - features[most_alike]).mean(axis=0) + np.abs(jitter).mean(axis=0) + 1e-3
+    weights = 1.5 / (0.5 + scatter / scatter.mean())  # a feature that is steady counts for more
+    axes = weights[:, None] * np.linalg.svd(features * weights, full_matrices=False)[2][:COMPONENTS].T
+    components = features @ axes
+    noise = max(np.quantile(length(components - components[most_alike]), 0.75), length(jitter @ axes).mean())
     return np.asarray(components * SPREAD / (MIN_NOISE + noise))
+
+
+def _spectra(marks: Floats) -> Floats:
+    """Magnitudes stay the same when a pattern shifts; the coarse phases tell a 6 from a 9."""
+    spectrum = np.fft.rfft2(marks) / TAPER.sum()
+    fine, coarse = (spectrum[:, np.r_[-n : n + 1], : n + 1].reshape(len(marks), -1) for n in (6, 3))
+    return np.asarray(np.c_[np.abs(fine), 0.7 * coarse.real, 0.7 * coarse.imag])
 
 
 def _only_streaks(marks: Floats) -> bool:

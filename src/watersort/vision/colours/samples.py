@@ -6,6 +6,7 @@ import numpy as np
 
 from watersort.vision.arrays import Flags, Floats, Ints, length, median
 from watersort.vision.cells.crops import Fact
+from watersort.vision.cells.fillings import Filling
 from watersort.vision.cells.grid import Grid
 from watersort.vision.cells.survey import Survey
 from watersort.vision.colours.motifs import describe_motifs
@@ -20,6 +21,7 @@ BLACK = np.array([-14, 0, 0])  # about where the shades of a colour meet, in Lab
 GAINS = np.geomspace(1, 2.5, 32)
 UNLIKE = 20.0  # the Lab distance past which two cells are no match at all
 SHADE_COST = 8.0  # in nats: the prior against shade, so that one pair of cells does not prove it
+PLAIN_SHADE = 0.8  # cells that all keep less of their lightness than this do prove it
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,28 @@ class Samples:
     """The prior against the light that these colours assume, in nats."""
 
 
-def sample_cells(survey: Survey, grid: Grid, cells: Flags, capacities: Ints) -> list[Samples]:
-    """`cells` says which to take, by tube and level."""
+def sample_cells(survey: Survey, filling: Filling) -> list[Samples]:
+    """The cells whose colour shows."""
+    depths = filling.capacities[:, None] - np.arange(filling.filled.shape[1])
+    air = (depths > 0) & ~filling.filled
+    patches = _patches(survey, filling.grid, filling.shown | air)
+    is_air = air[filling.shown | air]
+    shaded = _shows_shade(patches[is_air], depths[air], 1) or _shows_shade(
+        patches[~is_air], depths[filling.shown], 3
+    )
+    shade_cost = 0 if shaded else SHADE_COST
+    return describe(patches[~is_air], np.nonzero(filling.shown)[1], depths[filling.shown], shade_cost)
+
+
+def _shows_shade(patches: Floats, depths: Ints, fewest: int) -> bool:
+    """Whether some cells are at the top of a tube, and all of those are much darker than the usual one below."""
+    if (depths == 1).sum() < fewest or not (depths > 2).any():
+        return False
+    lightness = patches[:, RING, 0].mean(axis=1) - BLACK[0]
+    return bool(lightness[depths == 1].max() < PLAIN_SHADE * median(lightness[depths > 2]))
+
+
+def _patches(survey: Survey, grid: Grid, cells: Flags) -> Floats:
     tube, level = np.nonzero(cells)
     axis, foot = np.array([(each.axis, each.foot) for each in survey.tubes])[tube].T
     middle, unit = (grid.lines[level] + grid.lines[level + 1]) / 2, grid.lines[level + 1] - grid.lines[level]
@@ -44,10 +66,10 @@ def sample_cells(survey: Survey, grid: Grid, cells: Flags, capacities: Ints) -> 
     glass = np.interp(middle, np.linspace(0, survey.height, len(survey.profile)), survey.profile)
     width = survey.width * np.clip(glass - 0.15, 0.5 * inner, inner)
     middles, reaches = np.stack([axis, foot - middle], 1), REACH * np.stack([width, unit], 1)
-    return describe(sample_patches(survey.rgb, middles, reaches), level, capacities[tube] - level)
+    return sample_patches(survey.rgb, middles, reaches)
 
 
-def describe(patches: Floats, levels: Ints, depths: Ints) -> list[Samples]:
+def describe(patches: Floats, levels: Ints, depths: Ints, shade_cost: float = SHADE_COST) -> list[Samples]:
     """As they show, and then evenly lit if that may differ. `depths` count down from each tube's top."""
     lab = _own_colour(patches[:, RING])
     uneven = np.quantile(length(patches[:, RING] - lab[:, None]), 0.6, axis=1)
@@ -57,7 +79,7 @@ def describe(patches: Floats, levels: Ints, depths: Ints) -> list[Samples]:
     lit = _evenly_lit(lab, levels, depths)
     if (lit == lab).all():
         return [plain]
-    return [plain, Samples(lit, np.c_[perceived(lit), motifs], noise + length(lit - lab) / 30, SHADE_COST)]
+    return [plain, Samples(lit, np.c_[perceived(lit), motifs], noise + length(lit - lab) / 30, shade_cost)]
 
 
 def perceived(lab: Floats) -> Floats:

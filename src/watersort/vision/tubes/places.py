@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from watersort.vision.arrays import Flags, Floats
 from watersort.vision.tubes.canvas import MARGIN, WIDTH
@@ -97,5 +97,8 @@ def best_match(field: Floats, glass: Floats, left: int, top: int, shift: tuple[i
     left = int(np.clip(left, shift[0], field.shape[1] - width - shift[0]))
     top = int(np.clip(top, shift[1], field.shape[0] - height - shift[1]))
     around = field[top - shift[1] : top + height + shift[1], left - shift[0] : left + width + shift[0]]
-    x, y = cv2.minMaxLoc(cv2.matchTemplate(around, glass, cv2.TM_CCORR))[3]
+    # For so few shifts this is quicker than cv2.matchTemplate, which takes Fourier transforms.
+    windows = sliding_window_view(around.reshape(len(around), -1), (height, 2 * width))[:, ::2]
+    scores = np.einsum("yxrc,rc->yx", windows, glass.reshape(height, -1))
+    y, x = divmod(int(scores.argmax()), scores.shape[1])
     return left + x - shift[0], top + y - shift[1]

@@ -17,6 +17,7 @@ from watersort.vision.tubes.rows import in_rows
 from watersort.vision.tubes.view import OVERVIEW_PIXELS, View, overview
 
 MAX_FAMILIES = 3
+SAME = 0.05  # in tube widths: the network sees no difference between proposals that are this near
 MIN_PIECE_SHARE = 0.3  # of the glass's edges, for a partial match to be worth a look
 
 
@@ -33,15 +34,26 @@ class Proposal:
     hints: Floats
     """Where a part of the glass shows, or another shape of about its size, the likeliest first."""
 
+    def repeats(self, other: "Proposal") -> bool:
+        if len(self.feet) != len(other.feet):
+            return False
+        differences = np.r_[
+            np.ravel(self.feet - other.feet), self.width - other.width, self.height - other.height
+        ]
+        return bool(np.abs(differences).max() < SAME * self.width)
+
 
 def propose(picture: Image) -> Iterator[Proposal]:
     """The likeliest first. A second, finer search is for a board that is a small part of a large picture."""
+    made: list[Proposal] = []
     for pixels in (OVERVIEW_PIXELS, 5 * OVERVIEW_PIXELS):
         view = overview(picture, pixels)
         shapes = find_shapes(view.rgb)
         families = find_families(view.rgb, shapes, MAX_FAMILIES)
         for family, reach in [*product(families, [WIDE]), *product(families[:2], [NARROW])]:
-            if proposal := _proposal(picture, view, shapes, family, reach):
+            proposal = _proposal(picture, view, shapes, family, reach)
+            if proposal and not any(map(proposal.repeats, made)):
+                made.append(proposal)
                 yield proposal
         if view.scale >= 1:
             return
@@ -49,8 +61,8 @@ def propose(picture: Image) -> Iterator[Proposal]:
 
 def _proposal(picture: Image, view: View, shapes: Floats, family: Family, reach: Reach) -> Proposal | None:
     canvas = make_canvas(picture, view, family.boxes)
-    outline = learn_outline(canvas.field, canvas.view.locate(family.boxes, view), reach)
-    if outline is None:
+    outline = canvas and learn_outline(canvas.field, canvas.view.locate(family.boxes, view), reach)
+    if canvas is None or outline is None:
         return None
     search = find_tubes(canvas.field, outline)
     tubes = [fit for row in in_rows(search.tubes, outline.height) for fit in row]

@@ -1,0 +1,63 @@
+"""One verdict from several looks at a picture."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import zip_longest
+
+from watersort.puzzle.board import HIDDEN, Board, Cell
+from watersort.puzzle.errors import Reason
+from watersort.vision import wording
+from watersort.vision.verdict import CUT_OFF, Doubt, Verdict
+
+Pattern = tuple[tuple[object, ...], ...]
+
+
+def agreed(looks: Sequence[Verdict]) -> Verdict:
+    """The best look, whose score is lowered by the best case against it.
+
+    That is a look that reads another board, or one that sees a fault in the same vessels. A look that lacks
+    a vessel of which another is sure has no say.
+    """
+    whole = [look for look in looks if look.vessels >= max(each.sure for each in looks)]
+    best = max(whole, key=lambda look: look.score)
+    if best.score < CUT_OFF:
+        return best
+    pattern = _pattern(best.reading.board)
+
+    def objection(look: Verdict) -> float:
+        if look.score < 0:
+            return -look.score if look.doubt.place and look.vessels == best.vessels else 0
+        return look.score if _pattern(look.reading.board) != pattern else 0
+
+    rival = max(whole, key=objection)
+    score = best.score - objection(rival)
+    if score >= CUT_OFF:
+        # The earliest, since a photo's straightened look comes first.
+        same = (look for look in whole if look.score >= CUT_OFF and _pattern(look.reading.board) == pattern)
+        return replace(next(same), score=score)
+    if rival.score < CUT_OFF:
+        return replace(rival, score=score)
+    cells = (_first_difference(best.reading.board, rival.reading.board),)
+    doubt = Doubt(score, Reason.UNSURE, wording.unsure(best.reading.board, cells))
+    return Verdict(replace(best.reading, doubts=cells), score, doubt, best.sure)
+
+
+def _pattern(board: Board) -> Pattern:
+    """Each tube's cells and keys, whatever the colours are called."""
+    numbers: dict[str | None, int] = {None: 0, HIDDEN: 1}
+    return tuple(
+        (
+            *(numbers.setdefault(name, len(numbers)) for name in (*tube.layers, *[None] * tube.room)),
+            (board.rules, numbers.setdefault(tube.opens_with, len(numbers))),
+        )
+        for tube in board.tubes
+    )
+
+
+def _first_difference(board: Board, other: Board) -> Cell:
+    tubes = zip(board.tubes, _pattern(board), _pattern(other), strict=False)
+    for number, (tube, mine, theirs) in enumerate(tubes, 1):
+        for level, (one, another) in enumerate(zip_longest(mine, theirs)):
+            if one != another:
+                return Cell(number, min(level, tube.capacity - 1))
+    return Cell(len(board.tubes), 0)
