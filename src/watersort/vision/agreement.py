@@ -9,6 +9,8 @@ from watersort.puzzle.errors import Reason
 from watersort.vision import wording
 from watersort.vision.verdict import CUT_OFF, Doubt, Verdict
 
+DISSENT = 0.7  # what a look that reads another board weighs, beyond its own score
+
 Pattern = tuple[tuple[object, ...], ...]
 
 
@@ -27,7 +29,7 @@ def agreed(looks: Sequence[Verdict]) -> Verdict:
     def objection(look: Verdict) -> float:
         if look.score < 0:
             return -look.score if look.doubt.place and look.vessels == best.vessels else 0
-        return look.score if _pattern(look.reading.board) != pattern else 0
+        return look.score + DISSENT if _pattern(look.reading.board) != pattern else 0
 
     rival = max(whole, key=objection)
     score = best.score - objection(rival)

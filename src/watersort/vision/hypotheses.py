@@ -25,8 +25,8 @@ NO_LEGAL_BOARD = 12.0  # the cost of the hypothesis that the picture shows no le
 PLAIN_MARGIN = 5.0  # rivals that are farther behind than this are not looked for
 TINY = 2  # hardly any game has tubes of so few units
 TINY_COST = 2.5
-MAX_FILLINGS = 200
-MAX_CLUSTERINGS = 6
+MAX_FILLINGS = 400
+MAX_CLUSTERINGS = 12
 AIR, UNSEEN = -1, -2
 
 
@@ -103,7 +103,8 @@ def rank(survey: Survey) -> Ranking | None:
         capacities = (*filling.capacities.tolist(), *[usual] * curtains)
         room = Room(capacities, int(filling.hidden.sum()), usual * curtains)
         units = int(filling.filled.sum())
-        playable = units < filling.capacities.sum() and can_fill((), capacities, units, room.covered)
+        space = filling.capacities - filling.filled.sum(axis=1)
+        playable = space.min() >= 0 and space.any() and can_fill((), capacities, units, room.covered)
         if not filling.shown.any() or (likeliest and not playable):
             continue
         clusterings += 1

@@ -9,6 +9,7 @@ from watersort.vision.arrays import Flags, Floats
 
 ROW_DEPTH = 0.55  # in heights: the feet of one row, raised or staggered, are nearer than this
 LEVEL = 0.04  # the same, for feet that stand on one line
+LOW = 0.2  # a foot that is this far below such a line is not of that row
 
 Spot = tuple[float, float]
 
@@ -24,8 +25,7 @@ def levelled(feet: Floats, size: Floats) -> Floats:
     """With no foot below a level row. A tube may be raised, but a lower foot is a false match."""
     feet = feet.copy()
     for row in rows_of(feet, size):
-        line = np.median(feet[row, 1])
-        if np.mean(np.abs(feet[row, 1] - line) < LEVEL * size[1]) > 0.7:
+        if (line := _line(feet[row], size)) is not None:
             feet[row, 1] = np.minimum(feet[row, 1], line + LEVEL * size[1] / 4)
     return feet
 
@@ -65,9 +65,25 @@ def beside_centred_row(spots: Floats, feet: Floats, size: Floats, width: int) ->
     return np.asarray(centred[nearest] & outside)
 
 
+def below_level_row(spots: Floats, feet: Floats, size: Floats) -> Flags:
+    """Whether each spot is past the end of a level row, and lower than it, but too near for another row."""
+    result = np.zeros(len(spots), bool)
+    for row in (feet[row] for row in rows_of(feet, size) if len(row) > 2):
+        if (line := _line(row, size)) is not None:
+            xs, drop = row[np.abs(row[:, 1] - line) < LOW * size[1], 0], (spots[:, 1] - line) / size[1]
+            result |= (drop > LOW) & (drop < ROW_DEPTH) & (np.abs(spots[:, 0] - xs.mean()) > np.ptp(xs) / 2)
+    return result
+
+
 def apart(spots: Floats, others: Floats, reach: Floats) -> Flags:
     """For each spot, whether none of the others is within `reach` both across and down."""
     return np.asarray(np.all(np.any(np.abs(spots[:, None] - others) > reach, axis=2), axis=1))
+
+
+def _line(row: Floats, size: Floats) -> float | None:
+    """The y on which most of a row's feet stand, if it is level."""
+    line = float(np.median(row[:, 1]))
+    return line if np.mean(np.abs(row[:, 1] - line) < LEVEL * size[1]) > 0.7 else None
 
 
 def _between(row: Floats, pitch: float) -> Iterator[Spot]:

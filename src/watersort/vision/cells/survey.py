@@ -16,6 +16,7 @@ from watersort.vision.cells.layout import (
     ROW_DEPTH,
     Spot,
     apart,
+    below_level_row,
     beside_centred_row,
     gaps,
     levelled,
@@ -30,7 +31,7 @@ SAME_PLACE = np.array([0.75, 0.5])  # in tube widths across and heights down: no
 SAME_PROBE = np.array([0.3, 0.2])  # a crop shows a vessel that is this near its middle
 OFF_CENTRE = np.array([0.1, 0.03])  # a crop that is farther off its vessel is cut again
 OFF_SIZE = 0.14  # so are all, if they are too tall or too short for the tallest tube by this share
-UNEXPECTED = 4.0  # the prior log-odds against a vessel where the layout has no place for one
+UNEXPECTED = 5.0  # the prior log-odds against a vessel where the layout has no place for one
 MAX_HINTS = 8
 MAX_ROUNDS = 8
 MAX_CROPS = 150  # in one round; the largest boards need half as many
@@ -111,11 +112,12 @@ def survey(picture: Image, proposal: Proposal, mirrored: bool) -> Survey | None:
 
 
 def _with_layout_prior(seen: list[Candidate], size: Floats, bounds: tuple[int, int]) -> list[Candidate]:
-    """Buttons and banners stand around a board far more often than a lone, spoilt tube does. And away from
+    """Buttons and captions stand around a board far more often than a lone, spoilt tube does. And away from
     the picture's edge, a tube is seldom cut off: if it is only partly there, it is covered."""
     known = _feet([each for each in seen if each.found or each.kind in (Kind.TUBE, Kind.CURTAIN)])
     feet, facts = _feet(seen), np.array([each.facts for each in seen])
     facts[apart(feet, known, size * (np.inf, ROW_DEPTH)), Kind.NOTHING] += UNEXPECTED
+    facts[below_level_row(feet, known, size), Kind.NOTHING] += 2 * UNEXPECTED
     facts[np.ix_(beside_centred_row(feet, known, size, bounds[0]), [Kind.COVERED, Kind.MOVING])] -= UNEXPECTED
     inside = ((feet > size * (0.6, 1.05)) & (feet < bounds - size * (0.6, 0.05))).all(axis=1)
     partly = inside & [each.found and each.kind is Kind.NOTHING for each in seen]
