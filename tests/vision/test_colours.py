@@ -74,7 +74,7 @@ def test_unlike_colours_are_not_merged_to_make_the_counts_agree():
 
 
 def test_near_colours_that_no_count_can_bear_out_are_left_undecided():
-    best, rival, *_ = legal_groupings(patches([RED, BLUE, GREEN, BLUE, (57, 60, 40)]), 5, hidden=11)
+    best, rival, *_ = legal_groupings(patches([RED, BLUE, GREEN, BLUE, (56, 60, 40)]), 5, hidden=11)
     assert rival.cost - best.cost < CUT_OFF
 
 

@@ -64,7 +64,7 @@ DECEPTIVE = {
     "a glow around balls": {"selected": "glowing", "balls": True},
     "tapering liquid": {"vessel": "pointed"},
     "a faint empty glass that is no slot": {"glass": "faint"},
-    "one colour of six units": {"tubes": 2, "spare": 1, "capacity": 6, "moment": "playing"},
+    "two colours of six units": {"tubes": 3, "spare": 1, "capacity": 6, "moment": "playing"},
     "a caption across bottles, once read as capacity 3": {"caption": True, "vessel": "bottle", "depth": True},
     "balls in opaque slots, once read as capacity 3": {"balls": True, "glass": "opaque", "dark": False},
     "glare on a hidden cell, once read as a colour": {"hidden": True, "photo": True},

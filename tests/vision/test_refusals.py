@@ -79,6 +79,12 @@ def test_a_faded_empty_tube_may_be_locked():
     assert "may be locked" in str(refusal(shot.picture))
 
 
+def test_a_unit_that_only_surfaces_show_is_not_guessed():
+    """Five units and one of the same colour, in tubes whose lowest cell is taller, were read as four and one."""
+    shot = plain_shot(tubes=2, spare=1, capacity=6, moment="playing")
+    assert "how many units" in str(refusal(shot.picture))
+
+
 def test_a_pour_in_progress_is_refused():
     shot = plain_shot()
     x, y, width, height = empty_box(shot)

@@ -9,9 +9,17 @@ from watersort.puzzle.errors import Reason
 from watersort.vision import wording
 from watersort.vision.verdict import CUT_OFF, Doubt, Verdict
 
+SURE = 3.5  # a score that needs no further look
+MAX_LOOKS = 5  # each is another chance for a spoilt board to pass
 DISSENT = 0.7  # what a look that reads another board weighs, beyond its own score
 
 Pattern = tuple[tuple[object, ...], ...]
+
+
+def is_settled(looks: Sequence[Verdict]) -> bool:
+    """Whether the board is sure, or two looks are sure of a fault in it, or there are no looks left."""
+    faults = [look for look in looks if look.score < -SURE and look.doubt.place and look.sure == look.vessels]
+    return agreed(looks).score >= SURE or len(faults) == len(looks) == 2 or len(looks) >= MAX_LOOKS
 
 
 def agreed(looks: Sequence[Verdict]) -> Verdict:

@@ -23,8 +23,8 @@ from watersort.vision.colours.samples import Samples, sample_cells
 
 NO_LEGAL_BOARD = 12.0  # the cost of the hypothesis that the picture shows no legal position at all
 PLAIN_MARGIN = 5.0  # rivals that are farther behind than this are not looked for
-TINY = 2  # hardly any game has tubes of so few units
-TINY_COST = 2.5
+TINY_TUBES = 2.5  # the cost of a level whose tubes hold only two units, which hardly any game has
+LONE_HIDDEN = 4.0  # the cost of just one hidden cell, which would excuse any one misread colour
 MAX_FILLINGS = 400
 MAX_CLUSTERINGS = 12
 AIR, UNSEEN = -1, -2
@@ -67,7 +67,9 @@ class Hypothesis:
         tubes, levels = np.nonzero(np.diff(self.cells, axis=1, append=AIR))
         coincidences = float((levels + 1 < capacities[tubes]).sum())
         cost = log(gcd(*(levels + 1).tolist(), *capacities.tolist())) * coincidences / 2
-        return cost + (TINY_COST if capacities.max() <= TINY else 0)
+        return (
+            cost + TINY_TUBES * int(capacities.max() <= 2) + LONE_HIDDEN * int(self.filling.hidden.sum() == 1)
+        )
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,7 @@ def rank(survey: Survey) -> Ranking | None:
         legal += [Hypothesis(filling, each) for each in groupings if playable]
         legal.sort(key=lambda each: each.cost)
         horizon = min(horizon, legal[0].cost + PLAIN_MARGIN) if legal else horizon
-    if not legal or legal[0].cost > NO_LEGAL_BOARD:
+    if not legal or legal[0].cost > horizon:
         return Ranking(likeliest, legal[0] if legal else None, -PLAIN_MARGIN) if likeliest else None
     rival = next((each for each in legal[1:] if legal[0].differences(each)), None)
     return Ranking(legal[0], rival, min(horizon, rival.cost if rival else horizon) - legal[0].cost)

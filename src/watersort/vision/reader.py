@@ -10,14 +10,11 @@ from watersort.puzzle.board import Board, Rules
 from watersort.puzzle.errors import Reason, UnreadableError
 from watersort.puzzle.reading import Reading
 from watersort.vision import wording
-from watersort.vision.agreement import agreed
+from watersort.vision.agreement import agreed, is_settled
 from watersort.vision.cells.survey import survey
 from watersort.vision.straighten import find_warp, may_be_tilted, unwarped, warped
 from watersort.vision.tubes.proposals import propose
 from watersort.vision.verdict import CUT_OFF, Verdict, judge
-
-SURE = 3.5  # a score that needs no further look
-MAX_LOOKS = 5  # each is another chance for a spoilt board to pass
 
 
 def read_picture(picture: Image, rules: Rules | None = None) -> Reading:
@@ -37,10 +34,14 @@ def best_verdict(picture: Image, rules: Rules | None = None) -> Verdict | None:
     looks = [*islice(upright, 1)]
     if looks and not may_be_tilted(picture, looks[0].reading.board):
         more = chain(islice(upright, 2), islice(straightened, 1), upright, straightened)
+    elif look := next(straightened, None):
+        if look.score > 0 and all(look.vessels >= each.sure for each in looks):
+            looks, more = [look], straightened  # leaning tubes are easily misread, so they get no say
+        else:
+            looks, more = [look, *looks], chain(islice(straightened, 2), upright, straightened)
     else:
-        looks[:0] = islice(straightened, 1)
-        more = chain(islice(straightened, 2), upright, straightened)
-    while looks and agreed(looks).score < SURE and len(looks) < MAX_LOOKS and (look := next(more, None)):
+        more = upright
+    while looks and not is_settled(looks) and (look := next(more, None)):
         looks.append(look)
     return agreed(looks) if looks else None
 

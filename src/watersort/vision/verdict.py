@@ -13,12 +13,15 @@ from watersort.vision.boards import glass_box, to_reading
 from watersort.vision.cells.crops import Fact, Kind
 from watersort.vision.cells.network import Candidate
 from watersort.vision.cells.survey import Survey
+from watersort.vision.colours.blanks import fading
 from watersort.vision.colours.likelihood import centres_of
 from watersort.vision.colours.signs import read_signs
-from watersort.vision.hypotheses import PLAIN_MARGIN, TINY, Ranking, rank
+from watersort.vision.hypotheses import PLAIN_MARGIN, Hypothesis, Ranking, rank
 
 CUT_OFF = 1.5  # the least score that is trusted; docs/reading.md has the curve that it is taken from
 MAX_DOUBTS = 4
+SQUAT = 1.6  # height over width
+USUAL_CAPACITY = 4
 MAX_VESSELS = 36  # more are the tiles of a menu
 ABSENT = (Kind.NOTHING, Kind.SLOT)  # neither has a number in the game, so to confuse them does no harm
 FAULTS = {Kind.COVERED: Reason.COVERED, Kind.CUT_OFF: Reason.CUT_OFF, Kind.MOVING: Reason.MOVING}
@@ -54,8 +57,6 @@ def judge(picture: Image, survey: Survey, rules: Rules | None) -> Verdict | None
     if ranking is None:
         return None
     best = ranking.guess
-    if not best.grouping.legal and best.filling.capacities.max() <= TINY:
-        return None  # tiles, buttons or letters
     signs = read_signs(survey, centres_of(best.samples, best.samples.lab, best.grouping.labels))
     holding = [tube for tube, cells in zip(survey.tubes, best.filling.filled, strict=True) if cells.any()]
     balls = float(np.mean([tube.fact(Fact.BALLS) for tube in holding]))
@@ -73,6 +74,13 @@ def judge(picture: Image, survey: Survey, rules: Rules | None) -> Verdict | None
     for axis, foot in survey.gaps:
         gap = replace(survey.tubes[0], axis=axis, foot=foot)
         doubts.append(at(gap, -0.1, Reason.MOVING, wording.GAP))
+    empty = [tube for tube in survey.tubes if tube not in holding]
+    for tube, faded in zip(empty, fading(survey, empty), strict=True):
+        margin = float(tube.facts[Kind.TUBE] - tube.facts[Kind.COVERED] - faded)
+        doubts.append(at(tube, margin, Reason.COVERED, wording.KINDS[Kind.COVERED]))
+        doubts.append(at(tube, _air_margin(best, survey.tubes.index(tube)), Reason.UNSURE, wording.AIR))
+    if reading.board.rules is not Rules.BALLS and _is_unit_guessed(best):
+        doubts.append(Doubt(0, Reason.UNSURE, wording.UNIT))
     if rules is None:
         doubts.append(Doubt(abs(balls), Reason.UNSURE, wording.RULES))
     if best.grouping.legal:
@@ -81,6 +89,8 @@ def judge(picture: Image, survey: Survey, rules: Rules | None) -> Verdict | None
         doubts.append(Doubt(ranking.margin, Reason.COUNTS, wording.bad_counts(reading.board, cells)))
 
     score = min(PLAIN_MARGIN, *(doubt.margin for doubt in doubts))
+    if score < 0 and survey.height < SQUAT * survey.width:
+        return None  # tiles, buttons or letters
     # A tube that is plainly covered, cut off or moving is the cause of whatever else is wrong.
     doubt = min(doubts, key=lambda each: (not (each.place and each.margin < 0), each.margin))
     if score < CUT_OFF:
@@ -103,6 +113,21 @@ def _kind_doubt(candidate: Candidate) -> tuple[float, Reason, str]:
     rival = max((kind for kind in Kind if kind not in taken), key=odds.__getitem__)
     margin = max(odds[kind] for kind in taken) - odds[rival]
     return margin, FAULTS.get(rival, Reason.UNSURE), wording.KINDS[rival]
+
+
+def _is_unit_guessed(best: Hypothesis) -> bool:
+    """Where no two colours meet, nothing bears out an unusual capacity: a lowest cell may be a taller one."""
+    meet = (np.diff(best.cells, axis=1) != 0) & best.filling.filled[:, 1:]
+    return bool(not meet.any() and best.filling.capacities.max() != USUAL_CAPACITY)
+
+
+def _air_margin(best: Hypothesis, tube: int) -> float:
+    """The log-odds that an empty tube is not full of a dull colour, which the counts would not notice.
+
+    Its cells look alike, so their odds are one piece of evidence, and do not add up.
+    """
+    costs = best.filling.costs[tube, : best.filling.capacities[tube]]
+    return -float(np.log(np.expm1(np.quantile(costs, 0.7).clip(1e-6))))
 
 
 def _doubtful_cells(survey: Survey, ranking: Ranking) -> tuple[Cell, ...]:

@@ -17,6 +17,8 @@ GAP = (
     "take the screenshot when the tubes are still and nothing covers them"
 )
 SIGN = "the colour of the sign on {tube} is not clear: check which colour opens it"
+UNIT = "nothing shows how many units a tube holds: check the capacities"
+AIR = "it is not clear whether {tube} is empty: check it"
 RULES = "it is not clear whether these are balls or liquid: choose the rules"
 KINDS = {
     Kind.NOTHING: "{tube} may not be a tube: check it",

@@ -23,7 +23,9 @@ MAX_SURFACE_LIGHT = 0.35
 VISIBLE = 40
 """A pixel that is this far off in some channel looks wrong."""
 MAX_WRONG_SHARE = 0.15
-"""Of a tube's liquid. Bubbles, confetti and captions are not copied, and take up to this much."""
+"""Of a tube's liquid. Bubbles and confetti are not copied, and take up to this much."""
+STROKE_WEIGHT = 1 / 3
+"""Nor are captions, whose thin strokes count for less than a blot."""
 MAX_MISSING_WALL = 0.5
 MAX_STAIN = 0.03
 """Of a cell's area."""
@@ -100,7 +102,10 @@ class Skin:
         real, drawn = map(_smoothed, (self._samples.patches[index], self._rebuilt(index, layers)))
         solid = self._liquid[self._samples.rows(len(layers) - 1).start :]
         wrong = ~alike(real, drawn, VISIBLE)[:, self._samples.columns]
-        return bool(np.count_nonzero(wrong) <= MAX_WRONG_SHARE * np.count_nonzero(solid))
+        square = np.ones((max(3, int(self._samples.unit / 4)),) * 2, np.uint8)
+        blots = np.count_nonzero(cv2.morphologyEx(wrong.astype(np.uint8), cv2.MORPH_OPEN, square))
+        area = blots + STROKE_WEIGHT * (np.count_nonzero(wrong) - blots)
+        return bool(area <= MAX_WRONG_SHARE * np.count_nonzero(solid))
 
     def _is_stained(self, index: int) -> bool:
         """Whether the emptied tube still shows its top unit's colour above, or its bottom unit's below."""

@@ -30,6 +30,12 @@ def levelled(feet: Floats, size: Floats) -> Floats:
     return feet
 
 
+def headroom(feet: Floats, size: Floats) -> float:
+    """The height past which a tube would run into one above it."""
+    across, down = np.abs(feet[:, None] - feet).T
+    return float(down[(across < 0.8 * size[0]) & (down > ROW_DEPTH * size[1])].min(initial=np.inf))
+
+
 def neighbours(feet: Floats, size: Floats) -> Iterator[Spot]:
     """Where more vessels could stand: in the rows' gaps, past their ends, and in a row above or below."""
     rows = [feet[row] for row in rows_of(feet, size)]

@@ -19,6 +19,7 @@ from watersort.vision.cells.layout import (
     below_level_row,
     beside_centred_row,
     gaps,
+    headroom,
     levelled,
     neighbours,
     rows_of,
@@ -75,6 +76,7 @@ def survey(picture: Image, proposal: Proposal, mirrored: bool) -> Survey | None:
     factor = max(1, int(proposal.width / WIDTH))
     picture, size = picture.reduce(factor), np.array([proposal.width, proposal.height]) / factor
     feet, found = levelled(proposal.feet / factor, size), np.ones(len(proposal.feet), bool)
+    size[1] = min(size[1], headroom(feet, size))
     hints = _new(proposal.hints / factor, feet, [], size, picture)[:MAX_HINTS]
     probes: list[Candidate] = []
     for turn in range(MAX_ROUNDS):
@@ -91,7 +93,7 @@ def survey(picture: Image, proposal: Proposal, mirrored: bool) -> Survey | None:
         moves = fresh | ((np.abs(offsets) > OFF_CENTRE).any(axis=1) & (turn < 2 or ~found))
         feet = _feet(vessels) + offsets * size * moves[:, None]
         heights = [np.ptp(each.glass) for each in vessels if each.kind is Kind.TUBE]
-        tallest = max(size[0], max(heights, default=size[1]))
+        tallest = max(size[0], min(max(heights, default=size[1]), headroom(feet, size)))
         if abs(tallest / size[1] - 1) > OFF_SIZE and turn < MAX_ROUNDS - 2:
             size = np.array([size[0], tallest])
         elif not any(

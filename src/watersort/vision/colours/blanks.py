@@ -9,6 +9,7 @@ from watersort.vision.arrays import Flags, Floats, length, median
 from watersort.vision.cells.crops import Row
 from watersort.vision.cells.fillings import CellCosts, cell_costs
 from watersort.vision.cells.grid import Grid
+from watersort.vision.cells.network import Candidate
 from watersort.vision.cells.survey import Survey
 from watersort.vision.colours.likelihood import COLOUR_COST
 from watersort.vision.colours.patches import sample_patches
@@ -19,6 +20,8 @@ ACROSS = np.array([0, -0.66, 0.66])  # in tube widths from the axis: a cell, and
 REACHES = np.array([(0.2, 0.2), (0.05, 0.2), (0.05, 0.2)])
 AIR_RANGE = (0, 10)  # nats. Liquid can be of the air's colour, and scenery can show through one tube
 HIDDEN_RANGE = (-2.5, 4)  # glare can fall on a hidden cell
+FADED = 0.65  # a glass with less of the contrast of another than this may be locked
+FADED_WEIGHT = 6.0
 TOLERANCE = 0.4  # a cell that costs less than this is plain, so that a large board costs no more than a small
 
 
@@ -45,6 +48,19 @@ def checked_costs(survey: Survey, grid: Grid) -> CellCosts:
     for costs, added in ((within, in_neck), (filled, unlike_air), (hidden, np.abs(unlike_hidden))):
         costs -= np.minimum(costs.min(axis=0), TOLERANCE + added / 2)  # a disagreement is paid for by half
     return CellCosts(within, filled, hidden)
+
+
+def fading(survey: Survey, empty: list[Candidate]) -> Floats:
+    """For each of these empty tubes, the evidence in nats that it is faded beside the boldest one."""
+    if len(empty) < 2:
+        return np.zeros(len(empty))
+    middles = np.array([(tube.axis, np.mean(tube.glass)) for tube in empty])
+    reaches = np.array([(0.62 * survey.width, 0.4 * np.ptp(tube.glass)) for tube in empty])
+    patches = sample_patches(survey.rgb, middles, reaches, 40)
+    contrast = 1 + median(
+        length(patches - patches[:, :, [0, -1]].mean(axis=2, keepdims=True)).max(axis=2), axis=1
+    )
+    return np.asarray(FADED_WEIGHT * np.log(FADED * contrast.max() / contrast).clip(0))
 
 
 def _in_neck(looks: list[Floats], is_cell: Flags, is_filled: Flags) -> Floats:

@@ -15,12 +15,12 @@ from watersort.vision.colours.samples import Samples
 
 FREEDOM = 4  # of the Student's t distribution of a colour's cells, whose long tail allows for glare
 MIN_SPREAD = 0.7  # in Lab; drawn colours are often exact, and their shades need not be
-PRIOR_CELLS = 1.5  # the weight, in cells, of the belief that the spread is small
+PRIOR_CELLS = 4.0  # the weight, in cells, of the belief that the spread is small
 COLOUR_COST = 10.0  # the log of the Lab volume in which games choose a colour, less the t distribution's
 MOTIF_COST = 2.0  # what its icon adds to that
 DISTINCT = (30.0, 13.0, 13.0)  # in Lab: two liquids that are nearer are more often one, in another light
 DISTINCT_MOTIF = 1.4
-ALIKE_COST = 10.0  # for two liquids that look just the same
+ALIKE_COST = 5.0  # for two liquids that look just the same
 LONE_REPEAT_COST = 7.0  # in a game with icons, one colour that fills two tubes is more often two
 REPEAT_COST = 1.8  # for colours that fill several tubes, and again if they do not all fill equally many
 SURPLUS_COST = 5.0  # for each colour that the tubes have no room for: it is more often another's shade
