@@ -10,7 +10,7 @@ Each name is imported on first use, so that a text board never loads the picture
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _MODULES = {
     "pipeline.reading": ("correct", "read"),

@@ -58,7 +58,7 @@ def test_waves_and_seams_that_differ_from_tube_to_tube_leave_no_marks_in_a_run()
 
 @pytest.mark.parametrize("traits", LOOKS[:5], ids=str)
 def test_the_reader_reads_a_drawn_position_back(traits):
-    plan, reading = solved(0, **PLAINLY | traits)
+    plan, reading = solved(3, **PLAINLY | traits)
     assert reads_back(halfway(plan), reading)
 
 

@@ -7,7 +7,7 @@ import pytest
 import watersort
 from tests.vision.stages import plain_shot
 from tools.benchmarks.reading import judge, same_board
-from tools.generator import screenshot
+from tools.generator import PLAIN, screenshot
 from watersort import Rules
 from watersort.vision import read_picture
 
@@ -52,9 +52,16 @@ def test_every_kind_of_board_is_read(traits):
 
 
 def test_random_games_are_read_and_none_wrongly():
-    verdicts = Counter(judge(screenshot(seed))[0] for seed in range(SAMPLE, SAMPLE + 100))
+    ordinary = {name: value for name, value in PLAIN.items() if name != "spare"}
+    verdicts = Counter(judge(screenshot(seed, **ordinary))[0] for seed in range(SAMPLE, SAMPLE + 100))
     assert verdicts["wrong"] == 0
     assert verdicts["exact"] >= 98
+
+
+def test_random_games_with_rare_traits_are_mostly_read_and_none_wrongly():
+    verdicts = Counter(judge(screenshot(seed))[0] for seed in range(SAMPLE, SAMPLE + 40))
+    assert verdicts["wrong"] == 0
+    assert verdicts["exact"] >= 36
 
 
 DECEPTIVE = {

@@ -5,7 +5,7 @@ from PIL import Image, ImageDraw, ImageEnhance
 from tests.vision.stages import plain_shot, refusal
 from tools.benchmarks.reading import judge
 from tools.generator import menu, spoiled
-from watersort import Cell
+from watersort import Cell, solve
 from watersort.puzzle.errors import Reason
 
 SAMPLE = 50_000
@@ -80,9 +80,19 @@ def test_a_faded_empty_tube_may_be_locked():
 
 
 def test_a_unit_that_only_surfaces_show_is_not_guessed():
-    """Five units and one of the same colour, in tubes whose lowest cell is taller, were read as four and one."""
+    """Five units and one of a colour, in tubes whose lowest cell is taller, were read as four and one."""
     shot = plain_shot(tubes=2, spare=1, capacity=6, moment="playing")
     assert "how many units" in str(refusal(shot.picture))
+
+
+def test_a_tube_full_of_a_dull_colour_is_not_taken_for_an_empty_one():
+    """Grey in a tinted bottle on wood. The counts add up without it."""
+    shot = plain_shot(0, tubes=9, shading="glossy", vessel="bottle", background="wood")
+    pours = solve(shot.board).pours
+    position = shot.board.after(pours[: len(pours) // 2 + 1])
+    assert any(tube.layers == ("grey",) * 4 for tube in position.tubes)
+    assert judge(shot)[0] == "exact"
+    assert judge(shot.game.draw(position))[0] != "wrong"
 
 
 def test_a_pour_in_progress_is_refused():

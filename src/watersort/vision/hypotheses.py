@@ -102,7 +102,10 @@ def rank(survey: Survey) -> Ranking | None:
             horizon = filling.cost  # any of the rest may be legal
             break
         usual = int(np.bincount(filling.capacities).argmax())
-        capacities = (*filling.capacities.tolist(), *[usual] * curtains)
+        # A tube of one unit is a spare. If a colour could end in it, any speck would pass for one.
+        capacities = (*(each for each in filling.capacities.tolist() if each > 1), *[usual] * curtains) or (
+            1,
+        )
         room = Room(capacities, int(filling.hidden.sum()), usual * curtains)
         units = int(filling.filled.sum())
         space = filling.capacities - filling.filled.sum(axis=1)
@@ -117,6 +120,7 @@ def rank(survey: Survey) -> Ranking | None:
         legal.sort(key=lambda each: each.cost)
         horizon = min(horizon, legal[0].cost + PLAIN_MARGIN) if legal else horizon
     if not legal or legal[0].cost > horizon:
-        return Ranking(likeliest, legal[0] if legal else None, -PLAIN_MARGIN) if likeliest else None
+        regrouped = (each for each in legal if likeliest and each.filling is likeliest.filling)
+        return Ranking(likeliest, next(regrouped, None), -PLAIN_MARGIN) if likeliest else None
     rival = next((each for each in legal[1:] if legal[0].differences(each)), None)
     return Ranking(legal[0], rival, min(horizon, rival.cost if rival else horizon) - legal[0].cost)

@@ -32,6 +32,7 @@ def best_verdict(picture: Image, rules: Rules | None = None) -> Verdict | None:
     """Most pictures are upright, so the likeliest proposal is tried before any tilt is measured."""
     upright, straightened = _looks(picture, rules), _straightened_looks(picture, rules)
     looks = [*islice(upright, 1)]
+    more: Iterator[Verdict]
     if looks and not may_be_tilted(picture, looks[0].reading.board):
         more = chain(islice(upright, 2), islice(straightened, 1), upright, straightened)
     elif look := next(straightened, None):

@@ -10,7 +10,9 @@ from watersort.puzzle.errors import Reason
 from watersort.puzzle.reading import Reading
 from watersort.vision import wording
 from watersort.vision.boards import glass_box, to_reading
-from watersort.vision.cells.crops import Fact, Kind
+from watersort.vision.cells.crops import Fact, Kind, Row
+from watersort.vision.cells.fillings import cell_costs
+from watersort.vision.cells.grid import Grid
 from watersort.vision.cells.network import Candidate
 from watersort.vision.cells.survey import Survey
 from watersort.vision.colours.blanks import fading
@@ -22,6 +24,7 @@ CUT_OFF = 1.5  # the least score that is trusted; docs/reading.md has the curve 
 MAX_DOUBTS = 4
 SQUAT = 1.6  # height over width
 USUAL_CAPACITY = 4
+DULL = 1.0  # the network leans towards air by this much, as it seldom saw a tube full of a dull colour
 MAX_VESSELS = 36  # more are the tiles of a menu
 ABSENT = (Kind.NOTHING, Kind.SLOT)  # neither has a number in the game, so to confuse them does no harm
 FAULTS = {Kind.COVERED: Reason.COVERED, Kind.CUT_OFF: Reason.CUT_OFF, Kind.MOVING: Reason.MOVING}
@@ -78,7 +81,8 @@ def judge(picture: Image, survey: Survey, rules: Rules | None) -> Verdict | None
     for tube, faded in zip(empty, fading(survey, empty), strict=True):
         margin = float(tube.facts[Kind.TUBE] - tube.facts[Kind.COVERED] - faded)
         doubts.append(at(tube, margin, Reason.COVERED, wording.KINDS[Kind.COVERED]))
-        doubts.append(at(tube, _air_margin(best, survey.tubes.index(tube)), Reason.UNSURE, wording.AIR))
+        capacity = best.filling.capacities[survey.tubes.index(tube)]
+        doubts.append(at(tube, _air_margin(tube, best.filling.grid, capacity), Reason.UNSURE, wording.AIR))
     if reading.board.rules is not Rules.BALLS and _is_unit_guessed(best):
         doubts.append(Doubt(0, Reason.UNSURE, wording.UNIT))
     if rules is None:
@@ -116,18 +120,19 @@ def _kind_doubt(candidate: Candidate) -> tuple[float, Reason, str]:
 
 
 def _is_unit_guessed(best: Hypothesis) -> bool:
-    """Where no two colours meet, nothing bears out an unusual capacity: a lowest cell may be a taller one."""
+    """Surfaces alone do not bear out an unusual capacity, since a tube's lowest cell may be a taller one."""
     meet = (np.diff(best.cells, axis=1) != 0) & best.filling.filled[:, 1:]
-    return bool(not meet.any() and best.filling.capacities.max() != USUAL_CAPACITY)
+    has_icons = best.samples.points.shape[1] > 3
+    return bool(not meet.any() and not has_icons and best.filling.capacities.max() != USUAL_CAPACITY)
 
 
-def _air_margin(best: Hypothesis, tube: int) -> float:
+def _air_margin(tube: Candidate, grid: Grid, capacity: int) -> float:
     """The log-odds that an empty tube is not full of a dull colour, which the counts would not notice.
 
     Its cells look alike, so their odds are one piece of evidence, and do not add up.
     """
-    costs = best.filling.costs[tube, : best.filling.capacities[tube]]
-    return -float(np.log(np.expm1(np.quantile(costs, 0.7).clip(1e-6))))
+    air, liquid = cell_costs([tube], grid, Row.FILLED)[:, 0, :capacity]
+    return float(np.quantile(liquid - air, 0.4)) - DULL
 
 
 def _doubtful_cells(survey: Survey, ranking: Ranking) -> tuple[Cell, ...]:

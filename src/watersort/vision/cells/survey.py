@@ -120,9 +120,11 @@ def _with_layout_prior(seen: list[Candidate], size: Floats, bounds: tuple[int, i
     feet, facts = _feet(seen), np.array([each.facts for each in seen])
     facts[apart(feet, known, size * (np.inf, ROW_DEPTH)), Kind.NOTHING] += UNEXPECTED
     facts[below_level_row(feet, known, size), Kind.NOTHING] += 2 * UNEXPECTED
-    facts[np.ix_(beside_centred_row(feet, known, size, bounds[0]), [Kind.COVERED, Kind.MOVING])] -= UNEXPECTED
-    inside = ((feet > size * (0.6, 1.05)) & (feet < bounds - size * (0.6, 0.05))).all(axis=1)
-    partly = inside & [each.found and each.kind is Kind.NOTHING for each in seen]
+    beside = beside_centred_row(feet, known, size, bounds[0])
+    for kind in (Kind.COVERED, Kind.MOVING):
+        facts[beside, kind] -= UNEXPECTED
+    inside = np.all((feet > size * (0.6, 1.05)) & (feet < np.array(bounds) - size * (0.6, 0.05)), axis=1)
+    partly = inside & np.array([each.found and each.kind is Kind.NOTHING for each in seen])
     facts[partly, Kind.COVERED] = facts[partly][:, [Kind.COVERED, Kind.CUT_OFF]].max(axis=1)
     facts[inside, Kind.CUT_OFF] -= UNEXPECTED
     return [replace(each, facts=weighed) for each, weighed in zip(seen, facts, strict=True)]

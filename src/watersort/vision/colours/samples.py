@@ -51,7 +51,7 @@ def sample_cells(survey: Survey, filling: Filling) -> list[Samples]:
 
 
 def _shows_shade(patches: Floats, depths: Ints, fewest: int) -> bool:
-    """Whether some cells are at the top of a tube, and all of those are much darker than the usual one below."""
+    """Whether there are cells at the top of a tube, and all are much darker than the usual one below."""
     if (depths == 1).sum() < fewest or not (depths > 2).any():
         return False
     lightness = patches[:, RING, 0].mean(axis=1) - BLACK[0]

@@ -61,8 +61,10 @@ def propose(picture: Image) -> Iterator[Proposal]:
 
 def _proposal(picture: Image, view: View, shapes: Floats, family: Family, reach: Reach) -> Proposal | None:
     canvas = make_canvas(picture, view, family.boxes)
-    outline = canvas and learn_outline(canvas.field, canvas.view.locate(family.boxes, view), reach)
-    if canvas is None or outline is None:
+    if canvas is None:
+        return None
+    outline = learn_outline(canvas.field, canvas.view.locate(family.boxes, view), reach)
+    if outline is None:
         return None
     search = find_tubes(canvas.field, outline)
     tubes = [fit for row in in_rows(search.tubes, outline.height) for fit in row]
