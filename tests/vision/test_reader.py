@@ -87,6 +87,14 @@ def test_deceptive_boards_are_read(traits):
     assert judge(plain_shot(**traits)) == ("exact", "")
 
 
+def test_deep_shade_on_the_top_level_makes_no_new_colour_among_hidden_cells():
+    shot = screenshot(13, **PLAIN | {"tubes": 7, "hidden": True})
+    levels = np.asarray(shot.picture.convert("L"))
+    top, bottom = (levels[y + height // 2, x + width // 2] for x, y, width, height in shot.cells[-1][::-3])
+    assert top < 0.8 * bottom, "the generator no longer shades this game"
+    assert judge(shot) == ("exact", "")
+
+
 @pytest.mark.parametrize("traits", [{}, {"stepped": True}, {"selected": "raised"}, {"balls": True}], ids=str)
 def test_tubes_and_cells_have_their_true_boxes(traits):
     shot = plain_shot(**traits)

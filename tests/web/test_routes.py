@@ -143,7 +143,6 @@ def test_hard_boards_hold_nobody_up_and_stop_when_their_players_leave(server, cl
     def work_done():
         return {child: child.cpu_times().user for child in psutil.Process(server.process.pid).children()}
 
-    client.post("/api/read", content=SCREENSHOT.read_bytes())  # so that the reader is loaded by now
     before = work_done()
 
     def searching():
@@ -159,6 +158,8 @@ def test_hard_boards_hold_nobody_up_and_stop_when_their_players_leave(server, cl
             waiting.append(player.sock)
         eventually(lambda: len(searching()) >= LONG_SEARCHES)
         busy = searching()
+        for search in busy:
+            search.suspend()  # or on a slow machine it would reach its time limit meanwhile
         assert client.post("/api/read", content=SCREENSHOT.read_bytes()).json()["status"] == "read"
         assert post(client, "solve", board=SMALL).json()["status"] == "solved"
         assert select.select(waiting, [], [], 0)[0] == []

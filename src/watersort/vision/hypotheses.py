@@ -102,10 +102,10 @@ def rank(survey: Survey) -> Ranking | None:
             horizon = filling.cost  # any of the rest may be legal
             break
         usual = int(np.bincount(filling.capacities).argmax())
-        # A tube of one unit is a spare. If a colour could end in it, any speck would pass for one.
-        capacities = (*(each for each in filling.capacities.tolist() if each > 1), *[usual] * curtains) or (
-            1,
-        )
+        capacities = (*filling.capacities.tolist(), *[usual] * curtains)
+        if set(capacities) == {1, usual} and usual > 1:
+            # Among equal tubes these are spares. If colours could end in them, a speck would pass for one.
+            capacities = (usual,) * capacities.count(usual)
         room = Room(capacities, int(filling.hidden.sum()), usual * curtains)
         units = int(filling.filled.sum())
         space = filling.capacities - filling.filled.sum(axis=1)

@@ -17,7 +17,7 @@ REACH = 0.38  # of a cell's width and height, from its middle
 NOISE = 0.4  # the error in a cell's colour, as a share of its unevenness
 VIVID = 50.0  # the chroma at which a difference counts for half
 SHADE = 8.0  # the Lab distance within which samples are shades of a cell's own colour
-BLACK = np.array([-14, 0, 0])  # about where the shades of a colour meet, in Lab
+BLACKS = np.array([[-14, 0, 0], [-2, 0, 0]])  # where the shades of a colour may meet, in Lab
 GAINS = np.geomspace(1, 2.5, 32)
 UNLIKE = 20.0  # the Lab distance past which two cells are no match at all
 SHADE_COST = 8.0  # in nats: the prior against shade, so that one pair of cells does not prove it
@@ -54,7 +54,7 @@ def _shows_shade(patches: Floats, depths: Ints, fewest: int) -> bool:
     """Whether there are cells at the top of a tube, and all are much darker than the usual one below."""
     if (depths == 1).sum() < fewest or not (depths > 2).any():
         return False
-    lightness = patches[:, RING, 0].mean(axis=1) - BLACK[0]
+    lightness = patches[:, RING, 0].mean(axis=1) - BLACKS[0, 0]
     return bool(lightness[depths == 1].max() < PLAIN_SHADE * median(lightness[depths > 2]))
 
 
@@ -94,7 +94,7 @@ def _evenly_lit(lab: Floats, levels: Ints, depths: Ints) -> Floats:
     steps = [(depths == depth, depths > depth) for depth in np.unique(depths)[-2::-1]]
     for here, others in [*steps, (levels == 0, levels > 0)]:
         if here.any() and others.any():
-            trials = (lit[here] - BLACK) * GAINS[:, None, None] + BLACK
+            trials = np.concatenate([(lit[here] - black) * GAINS[:, None, None] + black for black in BLACKS])
             misses = np.log(2 + length(trials[:, :, None] - lit[others]).clip(0, UNLIKE))
             costs = min((misses.min(axis=axis).sum(axis=1) for axis in (1, 2)), key=lambda each: each[0])
             if costs.min() < costs[0] - 1.2:  # about what one close match gains
