@@ -33,7 +33,9 @@ MAX_DELAY_MS = 300
 
 
 def usual_level(seed, screen=FULL_HD):
-    return playable_level(seed, **(PLAIN | {"tubes": 11, "vessel": "tube", "screen": screen}))
+    return playable_level(
+        seed, **(PLAIN | {"tubes": 11, "vessel": "tube", "background": "gradient", "screen": screen})
+    )
 
 
 def solution(level):

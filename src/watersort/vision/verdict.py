@@ -93,8 +93,6 @@ def judge(picture: Image, survey: Survey, rules: Rules | None) -> Verdict | None
         doubts.append(Doubt(ranking.margin, Reason.COUNTS, wording.bad_counts(reading.board, cells)))
 
     score = min(PLAIN_MARGIN, *(doubt.margin for doubt in doubts))
-    if score < 0 and survey.height < SQUAT * survey.width:
-        return None  # tiles, buttons or letters
     # A tube that is plainly covered, cut off or moving is the cause of whatever else is wrong.
     doubt = min(doubts, key=lambda each: (not (each.place and each.margin < 0), each.margin))
     if score < CUT_OFF:
@@ -103,6 +101,8 @@ def judge(picture: Image, survey: Survey, rules: Rules | None) -> Verdict | None
     sure = sum(
         each.facts[each.kind] - each.facts[list(ABSENT)].max() > 2 * CUT_OFF for each in survey.vessels
     )
+    if (score < 0 or not sure) and survey.height < SQUAT * survey.width:
+        return None  # tiles, buttons or letters
     return Verdict(reading, score, doubt, int(sure))
 
 
