@@ -11,7 +11,8 @@ from tools.standin.game import RESTART_AT
 from tools.standin.habits import POP_UPS
 from tools.standin.phone import SimulatedPhone
 from tools.standin.server import SERIAL, GameServer
-from watersort.follow.autoplay import Autoplay, DeadEndError, PlayError
+from watersort import parse_board
+from watersort.follow.autoplay import Autoplay, DeadEndError, PlayError, _may_finish
 from watersort.follow.coach import Coach
 from watersort.follow.follower import Follower
 
@@ -155,3 +156,13 @@ def test_ctrl_c_stops_it(phone):
         assert process.wait(30) == 130
         assert "Traceback" not in process.stderr.read()
     assert phone.game.taps == 0
+
+
+@pytest.mark.parametrize(
+    ("tubes", "may_win"),
+    [("? ? red/? ? blue/0 0 0", False), ("? red 0/? ? blue/red 0 0", True)],
+    ids=["the first pour of a hidden level", "a pour that may take a hidden unit along"],
+)
+def test_a_board_that_goes_after_a_pour_is_a_win_only_if_that_pour_could_finish(tubes, may_win):
+    board = parse_board(tubes.replace("/", "\n"))
+    assert _may_finish(board, board.pour(1, 3)) == may_win

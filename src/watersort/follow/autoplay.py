@@ -237,7 +237,8 @@ def _may_finish(board: Board, pour: Pour) -> bool:
     """Whether the level could be won by this pour, for all that is known of what it hides."""
     tubes = list(board.tubes)
     giver, taker = tubes[pour.source - 1], tubes[pour.target - 1]
-    if len(giver.layers) != taker.room:
+    # A full tube that could finish the level in an empty one would have finished it where it stands.
+    if len(giver.layers) != taker.room or not (giver.room or taker.layers):
         return False
     tubes[pour.source - 1] = giver.with_layers(())
     tubes[pour.target - 1] = taker.with_layers(taker.layers + giver.layers)
