@@ -28,6 +28,8 @@ def write(path, times, codec="h264", turns=0, **options):
         stream.width, stream.height = (96, 64) if turns % 2 else (64, 96)
         stream.codec_context.time_base = Fraction(1, 1000)
         if turns:
+            if not hasattr(stream, "set_display_rotation"):
+                pytest.skip("this release of av cannot write a rotated video")
             stream.set_display_rotation(-90 * turns)
         for rgb, time in zip(pictures(len(times)), times, strict=True):
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(np.rot90(rgb, turns)))
