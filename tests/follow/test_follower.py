@@ -10,7 +10,11 @@ from tools.standin.films import film
 from tools.standin.habits import POP_UPS
 from tools.standin.screen import picture
 from watersort import Rules, Tube, solve
+from watersort.follow.appearance import Appearance
 from watersort.follow.follower import Follower, State
+from watersort.follow.frame import Frame
+from watersort.follow.grid import Grid
+from watersort.follow.inference import as_seen
 from watersort.puzzle.replay import pairs_of
 
 
@@ -148,6 +152,21 @@ def test_the_level_goes_on_after_a_pop_up(kind):
     assert views[-1].level is views[0].level
     assert pours(views[-1].level) == [first, second]
     assert any(view.state is State.LOST or view.level is not views[0].level for view in views)
+
+
+def test_the_level_needs_no_reading_to_go_on_after_an_advert_for_another():
+    first, second, *_ = solution(level())
+    follower, views = follow(game(pouring="instant"), [first, pop_up("board advert"), second])
+    assert (pours(views[-1].level), follower.reads) == ([first, second], 2)
+
+
+def test_a_curtain_is_known_again_after_a_reading_without_it():
+    look = level(tubes=6, curtains=1)
+    closed, opened = (Frame(np.asarray(look.draw(board).picture), 0) for board in (look.start, look.level))
+    grid = Grid(look.draw(look.level).reading, opened)
+    appearance = Appearance(grid.sample(opened), look.level, Appearance(grid.sample(closed), look.start))
+    seen = map(as_seen, look.start.tubes, appearance.sights(grid.sample(closed)))
+    assert tuple(seen) == look.start.tubes
 
 
 def test_the_next_level_is_another():

@@ -15,13 +15,20 @@ from watersort import parse_board
 from watersort.follow.autoplay import Autoplay, DeadEndError, PlayError, _may_finish
 from watersort.follow.coach import Coach
 from watersort.follow.follower import Follower
+from watersort.follow.motion import Stillness
+from watersort.follow.taps import Turn
+from watersort.follow.tracker import Look
 
 
-def play(played, levels=1, meanwhile=None, **options):
+def play(played, levels=1, meanwhile=None, screenshot_seconds=0.4, **options):
     """The lines that it says."""
     said = []
     player = Autoplay(
-        SimulatedPhone(played, meanwhile=meanwhile), Follower(), Coach(), said.append, **options
+        SimulatedPhone(played, screenshot_seconds, meanwhile=meanwhile),
+        Follower(),
+        Coach(),
+        said.append,
+        **options,
     )
     for _ in range(levels):
         player.play_level()
@@ -45,6 +52,33 @@ def test_it_wins_though_taps_are_dropped(traits, habits):
     played = game(level(**traits), dropped_taps=0.25, **habits)
     play(played, restart_at=RESTART_AT)
     assert played.taps > 2 * played.pours
+
+
+def test_a_ripple_where_it_taps_is_not_taken_for_a_selection():
+    games = [game(selection="unseen", ripples=ripples, dropped_taps=0.2) for ripples in (False, True)]
+    for played in games:
+        play(played, screenshot_seconds=0.1)
+    assert games[0].taps == games[1].taps
+
+
+def test_a_tube_that_was_read_as_raised_is_tapped_only_before_the_first_pour():
+    look = Look(None, Stillness(1, 1), raised=2)
+    assert [Turn(None, look, learnt).next_tap(0, 1, look) for learnt in (None, False, True)] == [2, 0, 0]
+
+
+def test_once_a_tube_is_put_down_no_other_seems_selected():
+    rest = Look(None, Stillness(1, 1))
+    turn = Turn(None, rest, True)
+    assert [turn.next_tap(0, 1, look) for look in (rest, replace(rest, odd=1), rest)] == [0, 1, 0]
+
+
+def test_it_waits_for_a_message_that_lies_between_the_rows():
+    def interrupt(played, now):
+        if played.pours == 1 and not played.cover and now < 8:
+            played.pop_up("toast", now, 10)
+
+    played = game(level(29, tubes=8), pouring="instant")
+    play(played, meanwhile=interrupt)
 
 
 def test_it_waits_out_every_kind_of_pop_up():

@@ -40,6 +40,8 @@ class Appearance:
         for name in board.colours.keys() - self._examples.keys():  # out of sight, or only on a sign
             known = earlier and earlier._examples.get(name)
             self._examples[name] = known or {-1: _rgb(board.colours[name])}
+        if earlier and earlier.grid.spans == self.grid.spans:  # a restart closes the curtains again
+            self._examples[CURTAIN] = earlier._examples.get(CURTAIN, {}) | self._examples.get(CURTAIN, {})
         emptiest = sorted(range(len(board.tubes)), key=lambda index: -board.tubes[index].room)
         self._wall_strength = min(sample.wall_strength(i) for i in emptiest[:2])
 

@@ -6,8 +6,9 @@ from itertools import count
 
 from watersort.follow.coach import Action, Coach, Tip
 from watersort.follow.follower import Follower, State, View
+from watersort.follow.grid import Sample
 from watersort.follow.level import Level
-from watersort.follow.motion import CALM, STEADY
+from watersort.follow.motion import CALM, STEADY, has_band
 from watersort.follow.phone import Phone
 from watersort.follow.taps import Turn
 from watersort.follow.tracker import Look
@@ -71,10 +72,13 @@ class Autoplay:
         self._restless = False
         self._shows_selection: bool | None = None
         self._pour_times: list[float] = []
+        self._look_seconds = 0.0
+        self._uncovered: tuple[Sample, float] | None = None
+        """The board when nothing last lay across it."""
 
     def play_level(self) -> Level:
         """Play the level on the screen, or the next to appear, until it is won. Raises WatersortError."""
-        self._turn = None
+        self._turn = self._uncovered = None
         level, look = self._at_rest(None)
         self._say(f"playing {len(level.position.tubes)} tubes of {level.position.rules}")
         turn, lessons = self._new_turn(level, look), []
@@ -112,10 +116,9 @@ class Autoplay:
         if len(turn.tapped) >= MAX_TAPS_FOR_A_POUR:
             advice = "try --whole-pours" if pour.split else "close what is open over it, or check --rules"
             raise PlayError(f"the game does not pour tube {pour.source} into tube {pour.target}: {advice}")
+        selected = turn.selected(look)
         tube = turn.next_tap(pour.source - 1, pour.target - 1, look)
-        selected, box = turn.selected(look), look.sample.grid.boxes[tube]
-        may_pour = tube != selected if turn.shows_selection else tube == pour.target - 1
-        may_pour &= selected is not None or turn.shows_selection is False
+        box, may_pour = look.sample.grid.boxes[tube], tube == pour.target - 1 and tube != selected
         self.phone.tap(box.x + box.width // 2, box.y + box.height // 2)
         last = pour if may_pour and _may_finish(level.known(level.position), pour) else None
         tapped, patience = self.phone.now(), REACTION * (1 + turn.tapped.count(tube) / 2)
@@ -126,8 +129,10 @@ class Autoplay:
             if level.position != turn.position:
                 self._pour_times.append(self.phone.now() - tapped)
                 break
-            # While a pour is drawn, either of its tubes may seem to be selected.
-            if not may_pour and turn.selected(look) != selected:
+            # While a pour is drawn, either of its tubes may seem to be selected. So may one with a ripple
+            # where it was touched, which passes.
+            lasts = turn.shows_selection or self.phone.now() - tapped >= REACTION + self._look_seconds
+            if not may_pour and lasts and turn.selected(look) != selected:
                 break
             if looks > 1 and self.phone.now() - max(tapped, self._still_since) >= patience:
                 break
@@ -200,7 +205,8 @@ class Autoplay:
 
     def _look(self) -> View:
         self.phone.sleep(LOOK_INTERVAL)
-        screen, now = self.phone.screen(), self.phone.now()
+        asked, screen, now = self.phone.now(), self.phone.screen(), self.phone.now()
+        self._look_seconds = now - asked
         height, width = screen.shape[:2]
         view = self.follower.see(screen, now)
         if view.state is not State.STILL:
@@ -210,12 +216,19 @@ class Autoplay:
         return view
 
     def _is_safe(self, look: Look) -> bool:
-        """An odd tube that was not tapped may be under a small pop-up, and is first given time."""
+        """A small pop-up may lie on a tube that looks odd and was not tapped, or between the rows."""
         if not look.holds:
             return False
         now = self.phone.now()
         if look.odd not in (None, *(self._turn.tapped if self._turn else ())) and not look.odd_is_read:
             return False
+        if (
+            self._uncovered
+            and now - self._uncovered[1] < ADVERT
+            and has_band(self._uncovered[0], look.sample)
+        ):
+            return False
+        self._uncovered = look.sample, now
         if look.stillness.calm_for >= CALM:
             self._restless, self._last_calm = False, now
             return True

@@ -93,6 +93,7 @@ class Follower:
         if not self._scene or changed_pixels(self._scene[0], frame.thumbnail).mean() > MAX_MOVING_SHARE:
             self._scene = frame.thumbnail, time
         look = self._tracker.look(frame) if self._tracker else None
+        look = self._back_from_advert(frame, look) or look
         still_for = time - self._scene[1]
         if self._wants_reading(frame, look, still_for) and self._may_read(frame, still_for):
             self._fruitless_reads += 1
@@ -105,6 +106,16 @@ class Follower:
             return View(State.STILL, level, look)
         self._lost = not look or look.dimmed or (self._lost and bool(look.unexplained))
         return View(State.LOST if self._lost else State.MOVING, level, look)
+
+    def _back_from_advert(self, frame: Frame, look: Look | None) -> Look | None:
+        """The interrupted level goes on with no reading, if its own tracker explains the frame."""
+        if not (self._interrupted and self._tracker) or self._tracker.level.steps or (look and look.holds):
+            return None
+        earlier = self._interrupted.look(frame)
+        if not earlier or earlier.unexplained:
+            return None
+        self._tracker, self._interrupted = self._interrupted, None
+        return earlier
 
     def _wants_reading(self, frame: Frame, look: Look | None, scene_still_for: float) -> bool:
         if not self._last_read:

@@ -21,6 +21,8 @@ SCENERY_INTERVAL = 2.0
 # Of one tube's area.
 MAX_MOVING_AREA = 0.01
 MIN_STIRRED_AREA = 0.03
+BAND = (0.5, 3)
+"""The height and the width, in tube widths, of a change that no pour makes."""
 
 
 class Stillness(NamedTuple):
@@ -86,3 +88,12 @@ class Motion:
         again = frame.time < self._next_scenery + SCENERY_INTERVAL
         self._scenery_interval = 2 * self._scenery_interval + SCENERY_INTERVAL / 4 if again else 0
         self._scenery, self._next_scenery = frame.thumbnail, frame.time + self._scenery_interval
+
+
+def has_band(before: Sample, after: Sample) -> bool:
+    """Whether something wide, such as a message, has come to lie among the tubes."""
+    if before.region.shape != after.region.shape:
+        return False
+    width = after.grid.boxes[0].width >> after.grid.level
+    band = np.ones([round(side * width) for side in BAND], np.uint8)
+    return bool(cv2.erode(changed_pixels(before.region, after.region).view(np.uint8), band).any())

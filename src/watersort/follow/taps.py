@@ -33,11 +33,15 @@ class Turn:
         self._rest = look.sample
         self._seemed: list[int | None] = []
         """The tube that seemed selected before each tap."""
+        self._putting_down = False
+        """The last tap was on a tube that was plainly selected."""
 
     def selected(self, look: Look) -> int | None:
-        for tube in (look.odd, look.raised):
-            if tube is not None:
-                return tube
+        if look.odd is not None or self._putting_down:
+            return look.odd
+        # Only the player can have raised one that was not tapped, and so only before the first pour.
+        if look.raised is not None and (self.shows_selection is None or look.raised in self.tapped):
+            return look.raised
         changes = _changes(self._rest, look.sample) if self.tapped else []
         others = [change for tube, change in enumerate(changes) if tube not in self.tapped]
         least = MIN_MARK_AREA if look.stillness.calm_for >= CALM else MIN_SELECTED_AREA
@@ -63,6 +67,7 @@ class Turn:
             tube = source if selected is None else target if selected == source else selected
         self.tapped.append(tube)
         self._seemed.append(selected)
+        self._putting_down = tube == look.odd
         return tube
 
 
