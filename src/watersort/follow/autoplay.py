@@ -120,7 +120,7 @@ class Autoplay:
         tube = turn.next_tap(pour.source - 1, pour.target - 1, look)
         box, may_pour = look.sample.grid.boxes[tube], tube == pour.target - 1 and tube != selected
         self.phone.tap(box.x + box.width // 2, box.y + box.height // 2)
-        last = pour if may_pour and _may_finish(level.known(level.position), pour) else None
+        last = pour if tube == pour.target - 1 and _may_finish(level.known(level.position), pour) else None
         tapped, patience = self.phone.now(), REACTION * (1 + turn.tapped.count(tube) / 2)
         if may_pour:
             patience += min(1.5 * max(self._pour_times, default=LONGEST_POUR), LONGEST_POUR)
