@@ -5,7 +5,7 @@ A board's cost, in nats, is its filling's cost under the network, plus its group
 
 import heapq
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import gcd, log
 
 import numpy as np
@@ -23,8 +23,10 @@ from watersort.vision.colours.samples import Samples, sample_cells
 
 NO_LEGAL_BOARD = 12.0  # the cost of the hypothesis that the picture shows no legal position at all
 PLAIN_MARGIN = 5.0  # rivals that are farther behind than this are not looked for
-TINY_TUBES = 2.5  # the cost of a level whose tubes hold only two units, which hardly any game has
+TINY_TUBES = 3.5  # the cost of a level whose tubes hold only two units, which hardly any game has
 LONE_HIDDEN = 4.0  # the cost of just one hidden cell, which would excuse any one misread colour
+PART_CURTAINED = 2.5  # the same for a curtain whose tube is neither full nor empty
+MAX_GRID_EVIDENCE = 2.0  # the most that a grid gains on the likeliest by agreeing better with the pixels
 MAX_FILLINGS = 400
 MAX_CLUSTERINGS = 12
 AIR, UNSEEN = -1, -2
@@ -34,6 +36,7 @@ AIR, UNSEEN = -1, -2
 class Hypothesis:
     filling: Filling
     grouping: Grouping
+    room: Room
 
     @property
     def samples(self) -> Samples:
@@ -67,9 +70,9 @@ class Hypothesis:
         tubes, levels = np.nonzero(np.diff(self.cells, axis=1, append=AIR))
         coincidences = float((levels + 1 < capacities[tubes]).sum())
         cost = log(gcd(*(levels + 1).tolist(), *capacities.tolist())) * coincidences / 2
-        return (
-            cost + TINY_TUBES * int(capacities.max() <= 2) + LONE_HIDDEN * int(self.filling.hidden.sum() == 1)
-        )
+        cost += TINY_TUBES * int(capacities.max() <= 2) + LONE_HIDDEN * int(self.filling.hidden.sum() == 1)
+        whole = can_fill((), capacities.tolist(), int(self.filling.filled.sum()))
+        return cost + PART_CURTAINED * bool(self.room.covered and not whole)
 
 
 @dataclass(frozen=True)
@@ -86,9 +89,14 @@ def rank(survey: Survey) -> Ranking | None:
 
     def on_grid(grid: Grid) -> Iterator[Grid | Filling]:
         yield grid  # its cost bounds its fillings', so they are worked out only when it is reached
-        yield from list_fillings(survey.tubes, grid, checked_costs(survey, grid))
+        cells = checked_costs(survey, grid)
+        # A caption or a shadow belies the network in many cells at once, and in fewer on a coarser grid.
+        conflicts.append(sum(float(costs.min(axis=0).sum()) for costs in cells))
+        unearned = max(0, conflicts[0] - conflicts[-1] - MAX_GRID_EVIDENCE)
+        yield from list_fillings(survey.tubes, replace(grid, cost=grid.cost + unearned), cells)
 
     grids = [grid for grid in fit_grids(survey.tubes) if grid.cost < NO_LEGAL_BOARD]
+    conflicts: list[float] = []
     fillings = heapq.merge(*map(on_grid, grids), key=lambda each: each.cost)
     curtains = sum(each.kind is Kind.CURTAIN for each in survey.vessels)
     likeliest, legal = None, list[Hypothesis]()
@@ -109,14 +117,14 @@ def rank(survey: Survey) -> Ranking | None:
         room = Room(capacities, int(filling.hidden.sum()), usual * curtains)
         units = int(filling.filled.sum())
         space = filling.capacities - filling.filled.sum(axis=1)
-        playable = space.min() >= 0 and space.any() and can_fill((), capacities, units, room.covered)
+        playable = bool(space.any() or curtains) and can_fill((), capacities, units, room.covered)
         if not filling.shown.any() or (likeliest and not playable):
             continue
         clusterings += 1
         lightings = sample_cells(survey, filling)
         free, *groupings = group(lightings, room, horizon - filling.cost)
-        likeliest = likeliest or Hypothesis(filling, free)
-        legal += [Hypothesis(filling, each) for each in groupings if playable]
+        likeliest = likeliest or Hypothesis(filling, free, room)
+        legal += [Hypothesis(filling, each, room) for each in groupings if playable]
         legal.sort(key=lambda each: each.cost)
         horizon = min(horizon, legal[0].cost + PLAIN_MARGIN) if legal else horizon
     if not legal or legal[0].cost > horizon:

@@ -60,7 +60,8 @@ def judge(picture: Image, survey: Survey, rules: Rules | None) -> Verdict | None
     if ranking is None:
         return None
     best = ranking.guess
-    signs = read_signs(survey, centres_of(best.samples, best.samples.lab, best.grouping.labels))
+    liquids = centres_of(best.samples, best.samples.lab, best.grouping.labels)
+    signs = read_signs(survey, liquids, best.room.most_colours(len(best.samples.lab)))
     holding = [tube for tube, cells in zip(survey.tubes, best.filling.filled, strict=True) if cells.any()]
     balls = float(np.mean([tube.fact(Fact.BALLS) for tube in holding]))
     reading = to_reading(picture, survey, best, signs, rules or (Rules.BALLS if balls > 0 else Rules.WATER))

@@ -3,20 +3,28 @@
 A cost is a negative log-probability under the network, in nats.
 """
 
+import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from watersort.vision.arrays import Flags, Floats, Ints
-from watersort.vision.cells.crops import Row
+from watersort.vision.cells.crops import Fact, Row
 from watersort.vision.cells.grid import Grid
 from watersort.vision.cells.network import Candidate
 from watersort.vision.ranking import cheapest_first
 
 INNER = np.linspace(0.25, 0.75, 5)  # the heights in a cell that are clear of a curved surface
 MAX_ODDS = 9.0  # the network is never trusted further than this
+HEIGHT_ERROR = 0.3  # in units: how well two glasses' heights give the difference of their capacities
+MAX_MISFIT = 4.0  # a glass may be measured wrongly, or be of another shape
+SAME_WIDTH = 0.1
+MAX_SIZINGS = 6
+LOOKALIKE_COST = 1.0  # that one colour's icon passes for a "?": paid once, as the network repeats its error
+MAX_LOOKALIKES = 0.3  # the share of the cells that may be such a colour's
 
 
 @dataclass(frozen=True)
@@ -44,26 +52,37 @@ class CellCosts(NamedTuple):
 
 
 def list_fillings(tubes: Sequence[Candidate], grid: Grid, cells: CellCosts) -> Iterator[Filling]:
-    within, filled, hidden = cells
-    levels = np.arange(len(grid.lines) - 1)
-    # Tubes of one height have one capacity. The network compares them, so their errors do not add up.
-    size = _sizes(tubes, float(grid.lines[1] - grid.lines[0]))
-    by_capacity = [_by_count(within)[size == each].mean(axis=0)[1:] for each in range(size.max() + 1)]
+    sizings = _capacities(tubes, float(grid.lines[1] - grid.lines[0]), _by_count(cells.within))
+    listed = (_within(capacities, grid, cells, grid.cost + cost) for cost, capacities in sizings)
+    return heapq.merge(*listed, key=lambda each: each.cost)
+
+
+def _within(capacities: Ints, grid: Grid, cells: CellCosts, base: float) -> Iterator[Filling]:
+    """The fillings of tubes of these capacities."""
+    levels, hidden = np.arange(len(grid.lines) - 1), cells.hidden
+    filled = cells.filled.copy()
+    filled[1, levels >= capacities[:, None]] = np.inf
     by_level = _by_count(filled + np.stack([np.zeros_like(hidden[0]), hidden.min(axis=0)]))
     by_level[:, 1:] += hidden[0] - hidden.min(axis=0)  # a top always shows
-    likelier, flip_costs = hidden[1] < hidden[0], np.abs(hidden[1] - hidden[0])
     below_top = levels < by_level.argmin(axis=1)[:, None] - 1
-    flippable = np.argwhere(below_top)
-    flips = [np.array([0, flip_costs[*where]]) for where in flippable]
+    likelier, flip_costs = hidden[1] < hidden[0], np.abs(hidden[1] - hidden[0])
 
-    for cost, choice in cheapest_first([*by_capacity, *by_level, *flips]):
-        capacities, heights, flipped = np.split(choice, np.cumsum([len(by_capacity), len(tubes)]))
-        capacities = capacities[size] + 1
-        is_filled, is_hidden = levels < heights[:, None], likelier.copy()
-        is_hidden[*flippable[flipped == 1].T] ^= True
-        is_hidden &= levels < heights[:, None] - 1
-        costs = np.where(is_filled, filled[1] + np.where(is_hidden, *hidden[::-1]), filled[0])
-        yield Filling(grid, capacities, is_filled, is_hidden, costs, grid.cost + cost)
+    def fillings(base: float, start: Flags, flippable: Ints) -> Iterator[Filling]:
+        flips = [np.array([0, flip_costs[*where]]) for where in flippable]
+        for cost, choice in cheapest_first([*by_level, *flips]):
+            heights, flipped = np.split(choice, [len(capacities)])
+            is_filled, is_hidden = levels < heights[:, None], start.copy()
+            is_hidden[*flippable[flipped == 1].T] ^= True
+            is_hidden &= levels < heights[:, None] - 1
+            costs = np.where(is_filled, filled[1] + np.where(is_hidden, *hidden[::-1]), filled[0])
+            yield Filling(grid, capacities, is_filled, is_hidden, costs, base + cost)
+
+    flippable, marked = np.argwhere(below_top), likelier & below_top
+    listed = [fillings(base, likelier, flippable)]
+    if 1 < marked.sum() <= MAX_LOOKALIKES * below_top.sum():
+        cost = min(flip_costs[marked].sum(), LOOKALIKE_COST)
+        listed.append(fillings(base + cost, np.zeros_like(marked), flippable[:0]))
+    return heapq.merge(*listed, key=lambda each: each.cost)
 
 
 def cell_costs(tubes: Sequence[Candidate], grid: Grid, row: Row) -> Floats:
@@ -82,10 +101,26 @@ def _by_count(costs: Floats) -> Floats:
     return result
 
 
-def _sizes(tubes: Sequence[Candidate], unit: float) -> Ints:
-    """The same number for tubes whose glasses are about equally tall."""
-    tops = np.array([np.ptp(tube.glass) for tube in tubes])
-    order = np.argsort(tops, kind="stable")
-    sizes = np.empty(len(tubes), np.intp)
-    sizes[order] = np.r_[0, np.cumsum(np.diff(tops[order]) > 0.45 * unit)]
-    return sizes
+def _capacities(tubes: Sequence[Candidate], unit: float, by_capacity: Floats) -> list[tuple[float, Ints]]:
+    """The likeliest ways to give each tube a capacity, with their costs.
+
+    Tubes of one height have one capacity, and of two that are equally wide, the taller holds as many more
+    units as it has room for. The network compares the tubes, so its errors do not add up.
+    """
+    heights = np.array([np.ptp(tube.glass) for tube in tubes]) / unit
+    widths = np.array([tube.fact(Fact.GLASS_WIDTH) for tube in tubes])
+    order, size = np.argsort(heights, kind="stable"), np.empty(len(tubes), np.intp)
+    size[order] = np.r_[0, np.cumsum(np.diff(heights[order]) > 0.45)]
+    usual, counts = size == np.bincount(size).argmax(), np.arange(1, by_capacity.shape[1])
+    tables = []  # for each size: the cost of each capacity (column), given that of the usual size (row)
+    for members in size == np.arange(size.max() + 1)[:, None]:
+        misfit = counts - counts[:, None] - np.median(heights[members]) + np.median(heights[usual])
+        misfit = np.minimum((misfit / HEIGHT_ERROR) ** 2 / 2, MAX_MISFIT)
+        if (members == usual).all():
+            misfit[misfit > 0] = np.inf
+        elif abs(np.median(widths[members]) / np.median(widths[usual]) - 1) > SAME_WIDTH:
+            misfit[:] = 0
+        tables.append(misfit + by_capacity[members, 1:].mean(axis=0) / (size.max() + 1) ** 0.5)
+    ranked = heapq.merge(*map(cheapest_first, map(list, np.swapaxes(tables, 0, 1))), key=lambda each: each[0])
+    best = list(islice(ranked, MAX_SIZINGS))
+    return [(cost, counts[choice[size]]) for cost, choice in best if cost < best[0][0] + MAX_ODDS + 1]

@@ -32,6 +32,7 @@ SAME_PLACE = np.array([0.75, 0.5])  # in tube widths across and heights down: no
 SAME_PROBE = np.array([0.3, 0.2])  # a crop shows a vessel that is this near its middle
 OFF_CENTRE = np.array([0.1, 0.03])  # a crop that is farther off its vessel is cut again
 OFF_SIZE = 0.14  # so are all, if they are too tall or too short for the tallest tube by this share
+TALLER = 1.3
 UNEXPECTED = 5.0  # the prior log-odds against a vessel where the layout has no place for one
 MAX_HINTS = 8
 MAX_ROUNDS = 8
@@ -92,7 +93,7 @@ def survey(picture: Image, proposal: Proposal, mirrored: bool) -> Survey | None:
         fresh = np.array([seen.index(each) >= len(feet) for each in vessels])
         moves = fresh | ((np.abs(offsets) > OFF_CENTRE).any(axis=1) & (turn < 2 or ~found))
         feet = _feet(vessels) + offsets * size * moves[:, None]
-        heights = [np.ptp(each.glass) for each in vessels if each.kind is Kind.TUBE]
+        heights = [_height(each, size[1]) for each in vessels if each.kind is Kind.TUBE]
         tallest = max(size[0], min(max(heights, default=size[1]), headroom(feet, size)))
         if abs(tallest / size[1] - 1) > OFF_SIZE and turn < MAX_ROUNDS - 2:
             size = np.array([size[0], tallest])
@@ -113,6 +114,11 @@ def survey(picture: Image, proposal: Proposal, mirrored: bool) -> Survey | None:
     )
 
 
+def _height(tube: Candidate, expected: float) -> float:
+    """A glass that reaches the top of its crop may go on above it."""
+    return float(TALLER * expected if tube.glass[0] < tube.ys[1] else np.ptp(tube.glass))
+
+
 def _with_layout_prior(seen: list[Candidate], size: Floats, bounds: tuple[int, int]) -> list[Candidate]:
     """Buttons and captions stand around a board far more often than a lone, spoilt tube does. And away from
     the picture's edge, a tube is seldom cut off: if it is only partly there, it is covered."""
@@ -123,6 +129,7 @@ def _with_layout_prior(seen: list[Candidate], size: Floats, bounds: tuple[int, i
     beside = beside_centred_row(feet, known, size, bounds[0])
     for kind in (Kind.COVERED, Kind.MOVING):
         facts[beside, kind] -= UNEXPECTED
+    facts[beside, Kind.CUT_OFF] -= UNEXPECTED / 3  # a cut may leave a row centred by chance
     inside = np.all((feet > size * (0.6, 1.05)) & (feet < np.array(bounds) - size * (0.6, 0.05)), axis=1)
     partly = inside & np.array([each.found and each.kind is Kind.NOTHING for each in seen])
     facts[partly, Kind.COVERED] = facts[partly][:, [Kind.COVERED, Kind.CUT_OFF]].max(axis=1)

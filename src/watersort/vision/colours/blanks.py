@@ -85,6 +85,11 @@ def _unlikeness(looks: list[Floats], members: Flags) -> Floats:
     if members.sum() < 3:
         return np.zeros(members.shape)
     distances = _distances(looks, members)
+    # A shoulder shades one level of every tube. The members there then agree with each other.
+    for level in np.flatnonzero(members.sum(axis=0) > 1):
+        here = _distances([look[:, level] for look in looks], members[:, level])
+        if here[members[:, level]].max() < 2 * MIN_SPREAD:
+            distances[:, level] = np.minimum(distances[:, level], here)
     return _cost(distances, MIN_SPREAD + float(np.quantile(distances[members], 0.6)))
 
 

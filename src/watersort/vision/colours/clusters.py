@@ -50,17 +50,20 @@ def _fits(samples: Samples, room: Room) -> list[Fit]:
     """What k-means finds from each seed, its merges, and the splits of the best of those."""
     points, fits = samples.points, dict[bytes, Fit]()
 
-    def fit(labels: Ints) -> Fit:
+    def fit(labels: Ints, finer: Fit | None = None) -> Fit:
         key = labels.tobytes()
-        return fits.get(key) or fits.setdefault(key, Fit(samples, labels, room))
+        return fits.get(key) or fits.setdefault(key, Fit(samples, labels, room, finer))
 
     def best() -> Fit:
         return min(fits.values(), key=lambda each: each.cost)
 
     for seed in np.linspace(0, len(points) - 1, SEEDS).astype(int):
         labels = _k_means(points, seed, room.most_colours(len(points)) + SPARE_CENTRES)
-        while labels.tobytes() not in fits and fit(labels).cost < best().cost + HOPELESS and labels.max():
-            labels = _merged(points, labels)
+        last = None
+        while labels.tobytes() not in fits:
+            last = fit(labels, last)
+            if last.cost < best().cost + HOPELESS and labels.max():
+                labels = _merged(points, labels)
     for labels in _splits(points, best().labels, min(room.capacities)):
         fit(labels)
     return list(fits.values())

@@ -5,12 +5,12 @@ No fixed distance would do: two liquids of one game can be nearer than one liqui
 """
 
 from dataclasses import dataclass
-from math import lgamma, log
+from math import comb, lgamma, log
 
 import numpy as np
 
 from watersort.puzzle.counts import can_fill
-from watersort.vision.arrays import Floats, Ints, length
+from watersort.vision.arrays import Flags, Floats, Ints, length
 from watersort.vision.colours.samples import Samples
 
 FREEDOM = 4  # of the Student's t distribution of a colour's cells, whose long tail allows for glare
@@ -21,8 +21,15 @@ MOTIF_COST = 2.0  # what its icon adds to that
 DISTINCT = (30.0, 13.0, 13.0)  # in Lab: two liquids that are nearer are more often one, in another light
 DISTINCT_MOTIF = 1.4
 ALIKE_COST = 5.0  # for two liquids that look just the same
+UNPROVEN_COST = 6.0  # more, if the counts do not show both to be whole
+UNPROVEN = (20.0, 8.0, 8.0)
+UNPROVEN_MOTIF = 12.0
 LONE_REPEAT_COST = 7.0  # in a game with icons, one colour that fills two tubes is more often two
 REPEAT_COST = 1.8  # for colours that fill several tubes, and again if they do not all fill equally many
+SHADES = (6.0, 3.0, 3.0)  # in Lab: how far apart the shades of one liquid are, where light or glass varies
+SHADES_MOTIF = 3.5
+SHADE_COST = 5.0  # the log of that volume, and the prior against one more shade
+UNEVEN_COST = 6.0  # the prior against a picture that has such shades at all
 SURPLUS_COST = 5.0  # for each colour that the tubes have no room for: it is more often another's shade
 
 
@@ -43,7 +50,8 @@ class Room:
 
 
 class Fit:
-    def __init__(self, samples: Samples, labels: Ints, room: Room) -> None:
+    def __init__(self, samples: Samples, labels: Ints, room: Room, finer: "Fit | None" = None) -> None:
+        """`finer` has two of these colours apart. They may be shades of one, or lie within its spread."""
         self.samples, self.labels, self.room = samples, labels, room
         points, counts, cells = samples.points, np.bincount(labels), np.arange(len(labels))
         centres = centres_of(samples, points, labels)
@@ -58,11 +66,16 @@ class Fit:
         self.costs: Floats = (FREEDOM + 3) / 2 * np.log1p(squares / (FREEDOM * variances[:, None]))
         """Of each cell in each colour."""
         precisions = np.bincount(labels, 1 / variances)
+        self.centres, self.counts = centres, counts
+        spread = np.log(variances).sum() + np.log(precisions).sum() + PRIOR_CELLS * log(variance)
+        self._even: float = self.costs[cells, labels].sum() + 1.5 * spread
+        self._uneven: float = np.inf
+        if finer:
+            self._uneven = min(finer._even + UNEVEN_COST, finer._uneven) + _shade_cost(finer, labels)
         self.cost = float(
             samples.cost
-            + self.costs[cells, labels].sum()
-            + 1.5 * (np.log(variances).sum() + np.log(precisions).sum() + PRIOR_CELLS * log(variance))
-            + _palette_cost(centres)
+            + min(self._even, self._uneven)
+            + _palette_cost(centres, np.isin(counts, room.capacities) | (counts % max(room.capacities) == 0))
             + _deal_cost(counts.tolist(), room)
             + LONE_REPEAT_COST * (points.shape[1] > 3 and (counts > max(room.capacities)).sum() == 1)
         )
@@ -78,11 +91,27 @@ def centres_of(samples: Samples, values: Floats, labels: Ints) -> Floats:
     return centres
 
 
-def _palette_cost(centres: Floats) -> float:
-    scaled = centres / np.r_[DISTINCT, [DISTINCT_MOTIF] * (centres.shape[1] - 3)]
-    distances = length(scaled[:, None] - scaled)[np.triu_indices(len(centres), 1)]
-    each = COLOUR_COST + MOTIF_COST * (centres.shape[1] > 3)
-    return float(each * len(centres) + ALIKE_COST * (1 - distances**2).clip(0).sum())
+def _shade_cost(finer: Fit, labels: Ints) -> float:
+    """That the two colours that `labels` joins are shades: so far apart, and in just those cells."""
+    joined = np.zeros(len(finer.counts), np.intp)
+    joined[finer.labels] = labels
+    pair = np.flatnonzero(joined == np.bincount(joined).argmax())
+    scale = np.r_[SHADES, [SHADES_MOTIF] * (finer.centres.shape[1] - 3)]
+    distance = float(length(np.subtract(*finer.centres[pair]) / scale))
+    one, other = finer.counts[pair].tolist()
+    return SHADE_COST + distance**2 / 2 + log((one + other - 1) * comb(one + other, one) / 2)
+
+
+def _palette_cost(centres: Floats, whole: Flags) -> float:
+    def alike(colour: tuple[float, ...], motif: float) -> Floats:
+        scaled = centres / np.r_[colour, [motif] * (centres.shape[1] - 3)]
+        return np.triu(1 - length(scaled[:, None] - scaled) ** 2, 1).clip(0)
+
+    cost = (COLOUR_COST + MOTIF_COST * (centres.shape[1] > 3)) * len(centres)
+    cost += ALIKE_COST * alike(DISTINCT, DISTINCT_MOTIF).sum()
+    if not whole.all():
+        cost += UNPROVEN_COST * alike(UNPROVEN, UNPROVEN_MOTIF)[~(whole[:, None] & whole)].sum()
+    return float(cost)
 
 
 def _deal_cost(counts: list[int], room: Room) -> float:

@@ -8,10 +8,12 @@ from watersort.vision.arrays import Floats, length, median
 from watersort.vision.cells.crops import Kind, Row
 from watersort.vision.cells.network import Candidate
 from watersort.vision.cells.survey import Survey
+from watersort.vision.colours.likelihood import SURPLUS_COST
 from watersort.vision.colours.patches import RADIUS, sample_patches
 from watersort.vision.colours.samples import perceived
 
-SPREAD = 3.0  # in Lab: a sign is small, and shaded differently from its liquid
+SPREAD = 3.0  # in Lab, among the signs of one colour
+SIGN_SHADES = (5.5, 3.3, 3.3)  # a sign is small, and shaded differently from its liquid
 REACH = 0.24  # in tube widths: how far from where the network puts it a sign is looked for
 UNSEEN_COST = 9.0  # in nats, for a colour that no cell shows
 
@@ -24,11 +26,13 @@ class Signs:
     margins: dict[Candidate, float]
 
 
-def read_signs(survey: Survey, liquids: Floats) -> Signs:
+def read_signs(survey: Survey, liquids: Floats, most_colours: int) -> Signs:
     colours, labels, margins = liquids, {}, {}
     for curtain in (each for each in survey.vessels if each.kind is Kind.CURTAIN):
         sign = _sign_colour(survey, curtain)[None]
-        costs = np.r_[(length(perceived(colours) - perceived(sign)) / SPREAD) ** 2 / 2, UNSEEN_COST]
+        shades = np.where(np.arange(len(colours))[:, None] < len(liquids), SIGN_SHADES, SPREAD)
+        costs = length((perceived(colours) - perceived(sign)) / shades) ** 2 / 2
+        costs = np.r_[costs, UNSEEN_COST + SURPLUS_COST * (len(colours) >= most_colours)]
         labels[curtain], margins[curtain] = int(costs.argmin()), float(np.diff(np.sort(costs))[0])
         if labels[curtain] == len(colours):
             colours = np.concatenate([colours, sign])
