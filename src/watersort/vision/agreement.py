@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import compress, zip_longest
 
-from watersort.puzzle.board import HIDDEN, Board, Cell
+from watersort.puzzle.board import HIDDEN, Board, Box, Cell
 from watersort.puzzle.errors import Reason
 from watersort.vision import wording
+from watersort.vision.cells.crops import Kind
 from watersort.vision.verdict import CUT_OFF, Doubt, Verdict
 
 SURE = 3.5  # a score that needs no further look
@@ -18,7 +19,7 @@ Pattern = tuple[tuple[object, ...], ...]
 
 def is_settled(looks: Sequence[Verdict]) -> bool:
     """Whether the board is sure, or two looks are sure of a fault in it, or there are no looks left."""
-    faults = [look for look in looks if look.score < -SURE and look.doubt.place and look.sure == look.vessels]
+    faults = [look for look in looks if look.score < -SURE and look.doubt.place and all(look.sure)]
     return agreed(looks).score >= SURE or len(faults) == len(looks) == 2 or len(looks) >= MAX_LOOKS
 
 
@@ -28,7 +29,13 @@ def agreed(looks: Sequence[Verdict]) -> Verdict:
     That is a look that reads another board, or one that sees a fault in the same vessels. A look that lacks
     a vessel of which another is sure has no say.
     """
-    whole = [look for look in looks if look.vessels >= max(each.sure for each in looks)]
+    whole = [look for look in looks if not any(missed(look, other) for other in looks)]
+    if not whole:
+        look = max(looks, key=lambda look: look.vessels)
+        place = next(box for other in looks for box in missed(look, other))
+        message = wording.KINDS[Kind.TUBE].format(tube=wording.nearest_tube(look.reading.board, place))
+        doubt = Doubt(min(look.score, 0), Reason.UNSURE, message, place)
+        return Verdict(replace(look.reading, suspects=(place,)), doubt.margin, doubt, look.sure)
     best = max(whole, key=lambda look: look.score)
     if best.score < CUT_OFF:
         return best
@@ -50,6 +57,19 @@ def agreed(looks: Sequence[Verdict]) -> Verdict:
     cells = (_first_difference(best.reading.board, rival.reading.board),)
     doubt = Doubt(score, Reason.UNSURE, wording.unsure(best.reading.board, cells))
     return Verdict(replace(best.reading, doubts=cells), score, doubt, best.sure)
+
+
+def missed(look: Verdict, other: Verdict) -> list[Box]:
+    """The vessels that the other look is sure of, and that this one lacks."""
+    mine, theirs = ([tube.box for tube in each.reading.board.tubes if tube.box] for each in (look, other))
+    return [
+        box
+        for box in compress(theirs, other.sure)
+        if not any(
+            0 < box.x + box.width / 2 - own.x < own.width and -box.height < box.y - own.y < own.height
+            for own in mine
+        )
+    ]
 
 
 def _pattern(board: Board) -> Pattern:

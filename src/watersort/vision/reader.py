@@ -10,7 +10,7 @@ from watersort.puzzle.board import Board, Rules
 from watersort.puzzle.errors import Reason, UnreadableError
 from watersort.puzzle.reading import Reading
 from watersort.vision import wording
-from watersort.vision.agreement import agreed, is_settled
+from watersort.vision.agreement import SURE, agreed, is_settled, missed
 from watersort.vision.cells.survey import survey
 from watersort.vision.straighten import find_warp, may_be_tilted, unwarped, warped
 from watersort.vision.tubes.proposals import propose
@@ -36,8 +36,9 @@ def best_verdict(picture: Image, rules: Rules | None = None) -> Verdict | None:
     if looks and not may_be_tilted(picture, looks[0].reading.board):
         more = chain(islice(upright, 2), islice(straightened, 1), upright, straightened)
     elif look := next(straightened, None):
-        if look.score > 0 and all(look.vessels >= each.sure for each in looks):
-            looks, more = [look], straightened  # leaning tubes are easily misread, so they get no say
+        if look.score > 0 and not any(missed(look, each) for each in looks):
+            # Leaning tubes are easily misread, so they get a say only if they are plain.
+            looks, more = [look, *(each for each in looks if each.score >= SURE)], straightened
         else:
             looks, more = [look, *looks], chain(islice(straightened, 2), upright, straightened)
     else:

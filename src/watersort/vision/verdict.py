@@ -44,8 +44,8 @@ class Verdict:
     score: float
     doubt: Doubt
     """What a refusal would say."""
-    sure: int
-    """How many of the vessels are plainly there, readable or not."""
+    sure: tuple[bool, ...]
+    """Whether each vessel is plainly there, readable or not."""
 
     @property
     def vessels(self) -> int:
@@ -99,12 +99,12 @@ def judge(picture: Image, survey: Survey, rules: Rules | None) -> Verdict | None
     if score < CUT_OFF:
         suspects = tuple(each.place for each in doubts if each.place and each.margin < CUT_OFF)
         reading = replace(reading, doubts=cells if ranking.margin < CUT_OFF else (), suspects=suspects)
-    sure = sum(
+    sure = tuple(
         each.facts[each.kind] - each.facts[list(ABSENT)].max() > 2 * CUT_OFF for each in survey.vessels
     )
-    if (score < 0 or not sure) and survey.height < SQUAT * survey.width:
+    if (score < 0 or not any(sure)) and survey.height < SQUAT * survey.width:
         return None  # tiles, buttons or letters
-    return Verdict(reading, score, doubt, int(sure))
+    return Verdict(reading, score, doubt, sure)
 
 
 def _kind_doubt(candidate: Candidate) -> tuple[float, Reason, str]:

@@ -24,7 +24,7 @@ ALIKE_COST = 5.0  # for two liquids that look just the same
 UNPROVEN_COST = 6.0  # more, if the counts do not show both to be whole
 UNPROVEN = (20.0, 8.0, 8.0)
 UNPROVEN_MOTIF = 12.0
-LONE_REPEAT_COST = 7.0  # in a game with icons, one colour that fills two tubes is more often two
+RARE_REPEAT_COST = 7.0  # in a game with icons, if few colours fill two tubes, they are more often two
 REPEAT_COST = 1.8  # for colours that fill several tubes, and again if they do not all fill equally many
 SHADES = (6.0, 3.0, 3.0)  # in Lab: how far apart the shades of one liquid are, where light or glass varies
 SHADES_MOTIF = 3.5
@@ -72,12 +72,13 @@ class Fit:
         self._uneven: float = np.inf
         if finer:
             self._uneven = min(finer._even + UNEVEN_COST, finer._uneven) + _shade_cost(finer, labels)
+        repeats = (counts > max(room.capacities)).sum()
         self.cost = float(
             samples.cost
             + min(self._even, self._uneven)
             + _palette_cost(centres, np.isin(counts, room.capacities) | (counts % max(room.capacities) == 0))
             + _deal_cost(counts.tolist(), room)
-            + LONE_REPEAT_COST * (points.shape[1] > 3 and (counts > max(room.capacities)).sum() == 1)
+            + RARE_REPEAT_COST * (points.shape[1] > 3 and 0 < repeats <= max(1, len(counts) / 3))
         )
 
 
