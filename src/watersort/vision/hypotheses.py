@@ -24,8 +24,8 @@ from watersort.vision.colours.samples import Samples, sample_cells
 NO_LEGAL_BOARD = 12.0  # the cost of the hypothesis that the picture shows no legal position at all
 PLAIN_MARGIN = 5.0  # rivals that are farther behind than this are not looked for
 TINY_TUBES = 3.5  # the cost of a level whose tubes hold only two units, which hardly any game has
-LONE_HIDDEN = 4.0  # the cost of just one hidden cell, which would excuse any one misread colour
-PART_CURTAINED = 2.5  # the same for a curtain whose tube is neither full nor empty
+ONE_HIDDEN_COLOUR = 4.0  # that all hidden cells are of one colour, which would excuse a misread icon
+PART_CURTAINED = 2.5  # that a curtain's tube is neither full nor empty, which would excuse one too
 MAX_GRID_EVIDENCE = 2.0  # the most that a grid gains on the likeliest by agreeing better with the pixels
 MAX_FILLINGS = 400
 MAX_CLUSTERINGS = 12
@@ -70,7 +70,10 @@ class Hypothesis:
         tubes, levels = np.nonzero(np.diff(self.cells, axis=1, append=AIR))
         coincidences = float((levels + 1 < capacities[tubes]).sum())
         cost = log(gcd(*(levels + 1).tolist(), *capacities.tolist())) * coincidences / 2
-        cost += TINY_TUBES * int(capacities.max() <= 2) + LONE_HIDDEN * int(self.filling.hidden.sum() == 1)
+        counts, size = np.bincount(self.grouping.labels), capacities.max()
+        lacking = (-counts % size).max() or size
+        one_colour = self.room.hidden == 1 or (self.room.hidden == lacking and len(counts) > 2)
+        cost += TINY_TUBES * int(capacities.max() <= 2) + ONE_HIDDEN_COLOUR * bool(one_colour)
         whole = can_fill((), capacities.tolist(), int(self.filling.filled.sum()))
         return cost + PART_CURTAINED * bool(self.room.covered and not whole)
 
@@ -91,7 +94,9 @@ def rank(survey: Survey) -> Ranking | None:
         yield grid  # its cost bounds its fillings', so they are worked out only when it is reached
         cells = checked_costs(survey, grid)
         # A caption or a shadow belies the network in many cells at once, and in fewer on a coarser grid.
-        conflicts.append(sum(float(costs.min(axis=0).sum()) for costs in cells))
+        conflicts.append(
+            sum(float(costs.min(axis=0).sum()) for costs in (cells.within, cells.filled, cells.hidden))
+        )
         unearned = max(0, conflicts[0] - conflicts[-1] - MAX_GRID_EVIDENCE)
         yield from list_fillings(survey.tubes, replace(grid, cost=grid.cost + unearned), cells)
 

@@ -43,12 +43,14 @@ class Filling:
 
 
 class CellCosts(NamedTuple):
-    """Each holds the cost of "no" and of "yes", by tube and level."""
+    """By tube and level. The first three hold the cost of "no" and of "yes"."""
 
     within: Floats
     """Whether the tube's capacity reaches this level."""
     filled: Floats
     hidden: Floats
+    outside: Floats
+    """The cost that a level above the tube's capacity holds nothing."""
 
 
 def list_fillings(tubes: Sequence[Candidate], grid: Grid, cells: CellCosts) -> Iterator[Filling]:
@@ -60,8 +62,7 @@ def list_fillings(tubes: Sequence[Candidate], grid: Grid, cells: CellCosts) -> I
 def _within(capacities: Ints, grid: Grid, cells: CellCosts, base: float) -> Iterator[Filling]:
     """The fillings of tubes of these capacities."""
     levels, hidden = np.arange(len(grid.lines) - 1), cells.hidden
-    filled = cells.filled.copy()
-    filled[1, levels >= capacities[:, None]] = np.inf
+    filled = np.where(levels < capacities[:, None], cells.filled, [cells.outside, cells.outside + np.inf])
     by_level = _by_count(filled + np.stack([np.zeros_like(hidden[0]), hidden.min(axis=0)]))
     by_level[:, 1:] += hidden[0] - hidden.min(axis=0)  # a top always shows
     below_top = levels < by_level.argmin(axis=1)[:, None] - 1

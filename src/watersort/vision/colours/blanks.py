@@ -41,13 +41,18 @@ def checked_costs(survey: Survey, grid: Grid) -> CellCosts:
     unlike_air = _unlikeness(looks, is_cell & ~is_filled).clip(*AIR_RANGE) * is_cell
     unlike_hidden = _unlikeness(looks, is_filled & is_hidden).clip(*HIDDEN_RANGE)
     in_neck = _in_neck(looks, is_cell, is_filled)
-    within[0] += in_neck
-    unlike_air += in_neck
-    filled[0] += unlike_air
-    hidden += np.stack([-unlike_hidden, unlike_hidden]).clip(0)
-    for costs, added in ((within, in_neck), (filled, unlike_air), (hidden, np.abs(unlike_hidden))):
-        costs -= np.minimum(costs.min(axis=0), TOLERANCE + added / 2)  # a disagreement is paid for by half
-    return CellCosts(within, filled, hidden)
+    return CellCosts(
+        _weighed(within, in_neck),
+        _weighed(filled, unlike_air + in_neck),
+        _weighed(hidden, -unlike_hidden),
+        _weighed(filled, unlike_air)[0],
+    )
+
+
+def _weighed(costs: Floats, evidence: Floats) -> Floats:
+    """The network's costs of "no" and "yes", with the pixels' log-odds. A disagreement is paid for by half."""
+    costs = costs + np.stack([evidence, -evidence]).clip(0)
+    return np.asarray(costs - np.minimum(costs.min(axis=0), TOLERANCE + np.abs(evidence) / 2))
 
 
 def fading(survey: Survey, empty: list[Candidate]) -> Floats:
