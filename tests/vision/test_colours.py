@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.cluster import KMeans
@@ -19,7 +21,7 @@ def patches(colours):
 
 def sampled(cells):
     levels = np.arange(len(cells)) % 4
-    return describe(cells, levels, 4 - levels)
+    return describe(cells, levels, 4 - levels, np.zeros(len(cells)), shaded=False)
 
 
 def legal_groupings(cells, tubes, hidden=0):
@@ -76,6 +78,13 @@ def test_unlike_colours_are_not_merged_to_make_the_counts_agree():
 def test_near_colours_that_no_count_can_bear_out_are_left_undecided():
     best, rival, *_ = legal_groupings(patches([RED, BLUE, GREEN, BLUE, (56, 60, 40)]), 5, hidden=11)
     assert rival.cost - best.cost < CUT_OFF
+
+
+def test_two_tight_shades_under_glare_are_one_colour_where_no_count_parts_them():
+    cells = patches([RED, RED, (54, 60, 40), (54, 60, 40)] + [BLUE] * 3 + [GREEN] * 3)
+    glared = [replace(each, glared=True) for each in sampled(cells)]
+    best = group(glared, Room((4,) * 7, 10, 0), 12)[1]
+    assert best.labels.tolist() == [0] * 4 + [1] * 3 + [2] * 3
 
 
 def test_icons_part_two_liquids_of_one_colour_wherever_they_sit():

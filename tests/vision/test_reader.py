@@ -3,13 +3,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import watersort
 from tests.vision.stages import plain_shot
 from tools.benchmarks.reading import judge, same_board
 from tools.generator import PLAIN, screenshot
 from watersort import Rules
+from watersort.formats.picture import load_picture
 from watersort.vision import read_picture
+from watersort.vision.reader import best_verdict
+from watersort.vision.verdict import CUT_OFF
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 SAMPLE = 50_000  # seeds from here on are kept for the tests; the benchmark and tuning use others
@@ -85,6 +89,39 @@ DECEPTIVE = {
 @pytest.mark.parametrize("traits", DECEPTIVE.values(), ids=DECEPTIVE)
 def test_deceptive_boards_are_read(traits):
     assert judge(plain_shot(**traits)) == ("exact", "")
+
+
+@pytest.mark.parametrize(
+    ("seed", "traits"),
+    [
+        pytest.param(
+            12, {"depth": True, "vessel": "jar", "dark": True}, id="a surface taken for a neck's cell"
+        ),
+        pytest.param(
+            9, {"shading": "icons", "balls": True, "glass": "tinted", "tubes": 12}, id='an icon like "?"'
+        ),
+    ],
+)
+def test_an_error_that_repeats_in_every_tube_counts_once(seed, traits):
+    assert judge(plain_shot(seed, **traits)) == ("exact", "")
+
+
+def glared(picture):
+    veil = np.linspace(-20, 70, picture.width).clip(0)[:, None]
+    return Image.fromarray((np.asarray(picture) * 0.75 + veil).clip(0, 255).astype(np.uint8))
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_glare_on_one_side_makes_no_new_colour_among_hidden_cells(seed):
+    shot = plain_shot(seed, tubes=12, hidden=True)
+    assert same_board(read_picture(glared(shot.picture)).board, shot.board)
+
+
+def test_captions_that_join_two_rows_do_not_give_the_rows_different_capacities():
+    picture = load_picture(FIXTURES / "faults" / "captions-join-the-rows.png")
+    assert {tube.capacity for tube in read_picture(picture).board.tubes} == {4}
+    verdict = best_verdict(glared(picture))
+    assert verdict.score < CUT_OFF or {tube.capacity for tube in verdict.reading.board.tubes} == {4}
 
 
 def test_deep_shade_on_the_top_level_makes_no_new_colour_among_hidden_cells():

@@ -11,13 +11,13 @@ from statistics import median
 import cv2
 import numpy as np
 
+from tools.benchmarks.reading import same_board
 from watersort import UnreadableError, read, solve
 from watersort.overlay import draw_position
 from watersort.overlay.paint.painter import Painter
 from watersort.overlay.paint.views import cut_out
 from watersort.overlay.skin.samples import alike
 from watersort.overlay.skin.skin import VISIBLE
-from watersort.puzzle.board import HIDDEN
 
 SHARED = Path(__file__).parents[3] / "shared"
 
@@ -47,15 +47,10 @@ def later_pairs(readings):
 def reads_back(board, reading):
     """Whether the reader finds this position in its drawing. None if it refuses."""
     try:
-        return _pattern(read(draw_position(board, reading)).board) == _pattern(board)
+        found = read(draw_position(board, reading)).board
     except UnreadableError:
         return None
-
-
-def _pattern(board):
-    """The tubes, whatever their colours are called."""
-    numbers = {HIDDEN: 0}
-    return [(t.capacity, [numbers.setdefault(name, len(numbers)) for name in t.layers]) for t in board.tubes]
+    return same_board(found, replace(board, tubes=tuple(replace(tube, box=None) for tube in board.tubes)))
 
 
 def readings(most):

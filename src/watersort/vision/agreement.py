@@ -37,9 +37,11 @@ def agreed(looks: Sequence[Verdict]) -> Verdict:
         doubt = Doubt(min(look.score, 0), Reason.UNSURE, message, place)
         return Verdict(replace(look.reading, suspects=(place,)), doubt.margin, doubt, look.sure)
     best = max(whole, key=lambda look: look.score)
-    if best.score < CUT_OFF:
-        return best
     pattern = _pattern(best.reading.board)
+    if best.score < CUT_OFF:  # a fault that has a place is the best reason to give
+        faults = (look for look in whole if look.score < 0 and look.doubt.place)
+        fault = next((look for look in faults if _pattern(look.reading.board) == pattern), best)
+        return replace(fault, score=best.score)
 
     def objection(look: Verdict) -> float:
         if look.score < 0:
@@ -60,9 +62,12 @@ def agreed(looks: Sequence[Verdict]) -> Verdict:
 
 
 def missed(look: Verdict, other: Verdict) -> list[Box]:
-    """The vessels that the other look is sure of, and that this one lacks."""
+    """The vessels that the other look is sure of, and that this one lacks.
+
+    A smaller look that is mostly of other things, such as the gaps between the tubes, proves nothing.
+    """
     mine, theirs = ([tube.box for tube in each.reading.board.tubes if tube.box] for each in (look, other))
-    return [
+    lacking = [
         box
         for box in compress(theirs, other.sure)
         if not any(
@@ -70,6 +75,7 @@ def missed(look: Verdict, other: Verdict) -> list[Box]:
             for own in mine
         )
     ]
+    return lacking if 2 * len(lacking) <= sum(other.sure) or sum(other.sure) > look.vessels else []
 
 
 def _pattern(board: Board) -> Pattern:

@@ -1,6 +1,5 @@
 """Turn a hypothesis into a reading: named colours, and boxes in the picture's pixels."""
 
-import cv2
 import numpy as np
 from PIL.Image import Image
 
@@ -12,6 +11,7 @@ from watersort.vision.cells.crops import Fact, Kind
 from watersort.vision.cells.network import Candidate
 from watersort.vision.cells.survey import Survey
 from watersort.vision.colours.likelihood import centres_of
+from watersort.vision.colours.patches import to_rgb
 from watersort.vision.colours.signs import Signs
 from watersort.vision.hypotheses import AIR, UNSEEN, Hypothesis
 
@@ -21,7 +21,7 @@ def to_reading(picture: Image, survey: Survey, best: Hypothesis, signs: Signs, r
     liquids = np.concatenate(
         [centres_of(best.samples, best.samples.lab, best.grouping.labels), signs.new_colours]
     )
-    rgbs = np.rint(255 * cv2.cvtColor(liquids[None].astype(np.float32), cv2.COLOR_Lab2RGB)[0]).astype(int)
+    rgbs = np.rint(to_rgb(liquids)).astype(int)
     names = name_colours(rgbs.tolist())
     contents = dict(
         zip(

@@ -13,7 +13,7 @@ from watersort.vision import wording
 from watersort.vision.agreement import SURE, agreed, is_settled, missed
 from watersort.vision.cells.survey import survey
 from watersort.vision.straighten import find_warp, may_be_tilted, unwarped, warped
-from watersort.vision.tubes.proposals import propose
+from watersort.vision.tubes.proposals import Proposal, propose
 from watersort.vision.verdict import CUT_OFF, Verdict, judge
 
 
@@ -50,14 +50,16 @@ def best_verdict(picture: Image, rules: Rules | None = None) -> Verdict | None:
 
 def _looks(picture: Image, rules: Rules | None) -> Iterator[Verdict]:
     """One at each proposal. The first that is of a board is also seen in a mirror."""
-    mirrors = [False, True]
-    for proposal in propose(picture):
-        for mirrored in mirrors:
-            found = survey(picture, proposal, mirrored)
-            if not (verdict := found and judge(picture, found, rules)):
-                break
-            mirrors = [False]
-            yield verdict
+
+    def look(proposal: Proposal, *, mirrored: bool) -> Verdict | None:
+        found = survey(picture, proposal, mirrored)
+        return judge(picture, found, rules) if found else None
+
+    boards = ((each, verdict) for each in propose(picture) if (verdict := look(each, mirrored=False)))
+    for number, (proposal, verdict) in enumerate(boards):
+        yield verdict
+        if number == 0 and (second := look(proposal, mirrored=True)):
+            yield second
 
 
 def _straightened_looks(picture: Image, rules: Rules | None) -> Iterator[Verdict]:

@@ -1,11 +1,12 @@
 """One score for a reading: the smallest of its margins, in nats. The smallest also says why it is refused."""
 
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
 from PIL.Image import Image
 
-from watersort.puzzle.board import Box, Cell, Rules
+from watersort.puzzle.board import Board, Box, Cell, Rules
 from watersort.puzzle.errors import Reason
 from watersort.puzzle.reading import Reading
 from watersort.vision import wording
@@ -84,6 +85,10 @@ def judge(picture: Image, survey: Survey, rules: Rules | None) -> Verdict | None
         doubts.append(at(tube, margin, Reason.COVERED, wording.KINDS[Kind.COVERED]))
         capacity = best.filling.capacities[survey.tubes.index(tube)]
         doubts.append(at(tube, _air_margin(tube, best.filling.grid, capacity), Reason.UNSURE, wording.AIR))
+    doubts += [
+        Doubt(0, Reason.UNSURE, wording.OVERLAP.format(tube=wording.nearest_tube(reading.board, box)), box)
+        for box in _overlapping(reading.board)
+    ]
     if reading.board.rules is not Rules.BALLS and _is_unit_guessed(best):
         doubts.append(Doubt(0, Reason.UNSURE, wording.UNIT))
     if rules is None:
@@ -125,6 +130,17 @@ def _is_unit_guessed(best: Hypothesis) -> bool:
     meet = (np.diff(best.cells, axis=1) != 0) & best.filling.filled[:, 1:]
     has_icons = best.samples.points.shape[1] > 3
     return bool(not meet.any() and not has_icons and best.filling.capacities.max() != USUAL_CAPACITY)
+
+
+def _overlapping(board: Board) -> list[Box]:
+    """Glasses that run into one above of another capacity. Their heights, and so the difference, are off."""
+    return [
+        low.box
+        for high, low in combinations(board.tubes, 2)
+        if high.box and low.box and high.capacity != low.capacity
+        if abs(high.box.x - low.box.x) < low.box.width / 2
+        if high.box.y < low.box.y < high.box.y + high.box.height
+    ]
 
 
 def _air_margin(tube: Candidate, grid: Grid, capacity: int) -> float:

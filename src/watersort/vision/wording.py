@@ -18,6 +18,7 @@ GAP = (
 )
 SIGN = "the colour of the sign on {tube} is not clear: check which colour opens it"
 UNIT = "nothing shows how many units a tube holds: check the capacities"
+OVERLAP = "it is not clear where {tube} ends and the tube above it begins: check the capacities"
 AIR = "it is not clear whether {tube} is empty: check it"
 RULES = "it is not clear whether these are balls or liquid: choose the rules"
 KINDS = {

@@ -50,7 +50,7 @@ def checked_costs(survey: Survey, grid: Grid) -> CellCosts:
 
 
 def _weighed(costs: Floats, evidence: Floats) -> Floats:
-    """The network's costs of "no" and "yes", with the pixels' log-odds. A disagreement is paid for by half."""
+    """The costs of "no" and "yes", with the pixels' log-odds added. A disagreement is paid for by half."""
     costs = costs + np.stack([evidence, -evidence]).clip(0)
     return np.asarray(costs - np.minimum(costs.min(axis=0), TOLERANCE + np.abs(evidence) / 2))
 

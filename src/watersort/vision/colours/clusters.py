@@ -36,7 +36,7 @@ def group(lightings: list[Samples], room: Room, limit: float) -> list[Grouping]:
     legal: dict[bytes, Fit] = {}
     for fit in fits:
         for labels in _legal(fit, free.cost + limit):
-            found = fit if (labels == fit.labels).all() else Fit(fit.samples, labels, room)
+            found = fit if (labels == fit.labels).all() else _regrouped(fit, labels)
             legal[labels.tobytes()] = min(found, legal.get(labels.tobytes(), found), key=lambda f: f.cost)
     ranked = sorted(legal.values(), key=lambda fit: (fit.cost, fit.labels.tolist()))
     base = min(fit.cost for fit in (free, *ranked))
@@ -44,6 +44,13 @@ def group(lightings: list[Samples], room: Room, limit: float) -> list[Grouping]:
         Grouping(free.samples, free.labels, 0, False),
         *(Grouping(fit.samples, fit.labels, fit.cost - base, True) for fit in ranked),
     ]
+
+
+def _regrouped(fit: Fit, labels: Ints) -> Fit:
+    """With some cells in another colour, of which they may be a shade."""
+    parts = _renumbered(fit.labels * len(labels) + labels)
+    finer = Fit(fit.samples, parts, fit.room) if parts.max() == labels.max() + 1 else None
+    return Fit(fit.samples, labels, fit.room, finer)
 
 
 def _fits(samples: Samples, room: Room) -> list[Fit]:

@@ -10,7 +10,7 @@ from math import comb, lgamma, log
 import numpy as np
 
 from watersort.puzzle.counts import can_fill
-from watersort.vision.arrays import Flags, Floats, Ints, length
+from watersort.vision.arrays import Floats, Ints, length
 from watersort.vision.colours.samples import Samples
 
 FREEDOM = 4  # of the Student's t distribution of a colour's cells, whose long tail allows for glare
@@ -21,15 +21,15 @@ MOTIF_COST = 2.0  # what its icon adds to that
 DISTINCT = (30.0, 13.0, 13.0)  # in Lab: two liquids that are nearer are more often one, in another light
 DISTINCT_MOTIF = 1.4
 ALIKE_COST = 5.0  # for two liquids that look just the same
-UNPROVEN_COST = 6.0  # more, if the counts do not show both to be whole
-UNPROVEN = (20.0, 8.0, 8.0)
-UNPROVEN_MOTIF = 12.0
+PART_COST = 6.0  # more, if they do not fill whole tubes: they are then more often parts of one
+PART = (20.0, 8.0, 8.0)
+PART_MOTIF = 12.0
 RARE_REPEAT_COST = 7.0  # in a game with icons, if few colours fill two tubes, they are more often two
 REPEAT_COST = 1.8  # for colours that fill several tubes, and again if they do not all fill equally many
 SHADES = (6.0, 3.0, 3.0)  # in Lab: how far apart the shades of one liquid are, where light or glass varies
 SHADES_MOTIF = 3.5
-SHADE_COST = 5.0  # the log of that volume, and the prior against one more shade
-UNEVEN_COST = 6.0  # the prior against a picture that has such shades at all
+EXTRA_SHADE_COST = 5.0  # the log of that volume, and the prior against one more shade
+UNEVEN_COST = 8.0  # the prior against a picture that has such shades at all; half, if it shows glare
 SURPLUS_COST = 5.0  # for each colour that the tubes have no room for: it is more often another's shade
 
 
@@ -71,14 +71,19 @@ class Fit:
         self._even: float = self.costs[cells, labels].sum() + 1.5 * spread
         self._uneven: float = np.inf
         if finer:
-            self._uneven = min(finer._even + UNEVEN_COST, finer._uneven) + _shade_cost(finer, labels)
-        repeats = (counts > max(room.capacities)).sum()
+            prior = UNEVEN_COST / (1 + samples.glared)
+            self._uneven = min(finer._even + prior, finer._uneven) + _shade_cost(finer, labels)
+        icons, repeats = points.shape[1] > 3, (counts > max(room.capacities)).sum()
+        whole = np.isin(counts, room.capacities) | (counts % max(room.capacities) == 0)
+        whole |= bool(room.hidden or room.covered) and not icons  # the rest may be out of sight
         self.cost = float(
             samples.cost
             + min(self._even, self._uneven)
-            + _palette_cost(centres, np.isin(counts, room.capacities) | (counts % max(room.capacities) == 0))
+            + len(centres) * (COLOUR_COST + MOTIF_COST * icons)
+            + ALIKE_COST * _likeness(centres, DISTINCT, DISTINCT_MOTIF).sum()
+            + PART_COST * _likeness(centres, PART, PART_MOTIF)[~(whole[:, None] & whole)].sum()
             + _deal_cost(counts.tolist(), room)
-            + RARE_REPEAT_COST * (points.shape[1] > 3 and 0 < repeats <= max(1, len(counts) / 3))
+            + RARE_REPEAT_COST * (icons and 0 < repeats <= max(1, len(counts) / 3))
         )
 
 
@@ -100,19 +105,13 @@ def _shade_cost(finer: Fit, labels: Ints) -> float:
     scale = np.r_[SHADES, [SHADES_MOTIF] * (finer.centres.shape[1] - 3)]
     distance = float(length(np.subtract(*finer.centres[pair]) / scale))
     one, other = finer.counts[pair].tolist()
-    return SHADE_COST + distance**2 / 2 + log((one + other - 1) * comb(one + other, one) / 2)
+    return EXTRA_SHADE_COST + distance**2 / 2 + log((one + other - 1) * comb(one + other, one) / 2)
 
 
-def _palette_cost(centres: Floats, whole: Flags) -> float:
-    def alike(colour: tuple[float, ...], motif: float) -> Floats:
-        scaled = centres / np.r_[colour, [motif] * (centres.shape[1] - 3)]
-        return np.triu(1 - length(scaled[:, None] - scaled) ** 2, 1).clip(0)
-
-    cost = (COLOUR_COST + MOTIF_COST * (centres.shape[1] > 3)) * len(centres)
-    cost += ALIKE_COST * alike(DISTINCT, DISTINCT_MOTIF).sum()
-    if not whole.all():
-        cost += UNPROVEN_COST * alike(UNPROVEN, UNPROVEN_MOTIF)[~(whole[:, None] & whole)].sum()
-    return float(cost)
+def _likeness(centres: Floats, colour: tuple[float, ...], motif: float) -> Floats:
+    """For each pair of colours, once: 1 if they look just the same, and 0 from these distances on."""
+    scaled = centres / np.r_[colour, [motif] * (centres.shape[1] - 3)]
+    return np.triu(1 - length(scaled[:, None] - scaled) ** 2, 1).clip(0)
 
 
 def _deal_cost(counts: list[int], room: Room) -> float:

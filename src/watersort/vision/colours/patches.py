@@ -20,3 +20,12 @@ def sample_patches(rgb: Bytes, middles: Floats, reaches: Floats, side: int = SID
     lab = cv2.cvtColor(patches, cv2.COLOR_RGB2Lab).astype(np.float32).reshape(len(xs), side, side, 3)
     result: Floats = (lab - np.array([0, 128, 128], np.float32)) * np.array([100 / 255, 1, 1], np.float32)
     return result
+
+
+def to_rgb(lab: Floats) -> Floats:
+    """Rows of colours, with levels from 0 to 255."""
+    return np.asarray(255 * cv2.cvtColor(lab[None].astype(np.float32), cv2.COLOR_Lab2RGB)[0])
+
+
+def to_lab(rgb: Floats) -> Floats:
+    return np.asarray(cv2.cvtColor((rgb[None] / 255).clip(0, 1).astype(np.float32), cv2.COLOR_RGB2Lab)[0])
