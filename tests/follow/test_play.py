@@ -3,15 +3,17 @@
 import signal
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from tests.commands import run, started, wait_for
-from tests.follow.games import game, level, tight_level
+from tests.follow.games import game, level, solution, tight_level
 from tools.standin.game import RESTART_AT
 from tools.standin.habits import POP_UPS
 from tools.standin.phone import SimulatedPhone
+from tools.standin.screen import picture
 from tools.standin.server import SERIAL, GameServer
-from watersort import parse_board
+from watersort import parse_board, vision
 from watersort.follow.autoplay import Autoplay, DeadEndError, PlayError, _may_finish
 from watersort.follow.coach import Coach
 from watersort.follow.follower import Follower
@@ -67,9 +69,50 @@ def test_a_tube_that_was_read_as_raised_is_tapped_only_before_the_first_pour():
 
 
 def test_once_a_tube_is_put_down_no_other_seems_selected():
-    rest = Look(None, Stillness(1, 1))
+    rest = Follower().see(np.asarray(picture(game(), 0)), 0).look
     turn = Turn(None, rest, True)
     assert [turn.next_tap(0, 1, look) for look in (rest, replace(rest, odd=1), rest)] == [0, 1, 0]
+
+
+def test_it_finds_out_that_a_tube_was_selected_in_the_picture_that_it_compares_with():
+    def drop_three(played, now):
+        played.habits = replace(played.habits, dropped_taps=played.pours == 1 and 3 <= played.taps < 6)
+
+    said = play(game(selection="glowing", pouring="instant", reselects=True), meanwhile=drop_three)
+    assert not any("afresh" in line for line in said)
+
+
+def test_it_reads_afresh_if_the_game_does_not_pour_as_it_was_read(monkeypatch):
+    read = vision.read_picture
+
+    def with_two_colours_as_one(picture, rules):
+        reading = read(picture, rules)
+        if any("afresh" in line for line in said):
+            return reading
+        merged = dict([sorted(reading.board.colours)[:2]])
+        tubes = (tube.with_layers(merged.get(x, x) for x in tube.layers) for tube in reading.board.tubes)
+        return replace(reading, board=replace(reading.board, tubes=tuple(tubes)))
+
+    monkeypatch.setattr(vision, "read_picture", with_two_colours_as_one)
+    played, said = game(pouring="instant"), []
+    Autoplay(SimulatedPhone(played), Follower(), Coach(), said.append, restart_at=RESTART_AT).play_level()
+    assert played.wins == 1
+    assert any("afresh" in line for line in said)
+
+
+@pytest.mark.parametrize("kind", ["toast", "panel"])
+def test_a_small_pop_up_that_takes_the_last_tap_is_no_win(kind):
+    played, kinds = game(level(29, tubes=8), pouring="instant"), [kind]
+    tap = played.tap
+
+    def intercepted(x, y, now):
+        if kinds and played.selected is not None and played.pours == len(solution(played.look)) - 1:
+            played.pop_up(kinds.pop(), now, 20)
+        tap(x, y, now)
+
+    played.tap = intercepted
+    play(played)
+    assert not kinds
 
 
 def test_it_waits_for_a_message_that_lies_between_the_rows():

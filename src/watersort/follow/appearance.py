@@ -40,8 +40,9 @@ class Appearance:
         for name in board.colours.keys() - self._examples.keys():  # out of sight, or only on a sign
             known = earlier and earlier._examples.get(name)
             self._examples[name] = known or {-1: _rgb(board.colours[name])}
-        if earlier and earlier.grid.spans == self.grid.spans:  # a restart closes the curtains again
-            self._examples[CURTAIN] = earlier._examples.get(CURTAIN, {}) | self._examples.get(CURTAIN, {})
+        if earlier and earlier.grid.spans == self.grid.spans:  # a restart brings earlier looks back
+            for label in earlier._examples.keys() & {CURTAIN, *board.colours}:
+                self._examples[label] = earlier._examples[label] | self._examples.get(label, {})
         emptiest = sorted(range(len(board.tubes)), key=lambda index: -board.tubes[index].room)
         self._wall_strength = min(sample.wall_strength(i) for i in emptiest[:2])
 
@@ -58,12 +59,7 @@ class Appearance:
     def sights(self, sample: Sample) -> list[Sight]:
         """What each cell may hold. A hidden cell takes a colour only if it is that colour beyond doubt."""
         moved = self._moved(sample)
-        distances = self._distances(sample.colours)
-        options = [
-            self._options(cell, distances[cell], moved) if moved[cell] else self._kept(cell, distances[cell])
-            for cell in range(len(moved))
-        ]
-        sights = [tuple(options[span]) for span in self.grid.spans]
+        sights = self._cell_sights(moved, self._distances(sample.colours))
         for index, span in enumerate(self.grid.spans):
             looks_empty = moved[span].any() and all(AIR in cell for cell in sights[index])
             if looks_empty and sample.wall_strength(index) < MIN_WALL_SHARE * self._wall_strength:
@@ -73,11 +69,11 @@ class Appearance:
     def guesses(self, sample: Sample, board: Board) -> tuple[list[Sight], dict[str, str]]:
         """Like `sights`, for a still frame that the reader refuses, and with the colours that it adds.
 
-        Uncovered cells are taken for the nearest colour or a new one, and a tube of one colour may have been
-        completed under a cork.
+        Uncovered cells are taken for the nearest colour or a new one, a tube of one colour may have been
+        completed under a cork, and an emptied tube's glass may be too faint to see.
         """
-        sights, moved = self.sights(sample), self._moved(sample)
-        distances = self._distances(sample.colours)
+        moved, distances = self._moved(sample), self._distances(sample.colours)
+        sights = self._cell_sights(moved, distances)
         new: dict[str, str] = {}
 
         def guess(cell: int) -> tuple[str, ...]:
@@ -134,6 +130,13 @@ class Appearance:
         for their in seen.colours:
             names.setdefault(their, unused_name(their, {**ours.colours, **dict.fromkeys(names.values(), "")}))
         return names
+
+    def _cell_sights(self, moved: NDArray[np.bool_], distances: list[dict[str, float]]) -> list[Sight]:
+        options = [
+            self._options(cell, distances[cell], moved) if moved[cell] else self._kept(cell, distances[cell])
+            for cell in range(len(moved))
+        ]
+        return [tuple(options[span]) for span in self.grid.spans]
 
     def _moved(self, sample: Sample) -> NDArray[np.bool_]:
         return _gap(sample.colours, self._rest) > UNCHANGED

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 
+import numpy as np
+
 from watersort.follow.coach import Action, Coach, Tip
 from watersort.follow.follower import Follower, State, View
 from watersort.follow.grid import Sample
@@ -14,6 +16,7 @@ from watersort.follow.taps import Turn
 from watersort.follow.tracker import Look
 from watersort.puzzle.board import HIDDEN, Board, Pour, Rules
 from watersort.puzzle.errors import WatersortError
+from watersort.solver.hidden.cells import is_fresh
 
 # In seconds.
 LOOK_INTERVAL = 0.05
@@ -32,6 +35,8 @@ WIN_SCREEN = 10.0
 """If the last pour was not seen to begin, what hides the board may be a pop-up, and is waited on for this."""
 NOTICE = 2.0
 
+SMALL_POP_UP = 0.3
+"""Of the screen. A win screen seldom changes less."""
 MAX_TAPS_FOR_A_POUR = 24
 MAX_RESTART_TAPS = 6
 MAX_FRUITLESS_RESTARTS = 3
@@ -43,6 +48,10 @@ class PlayError(WatersortError):
 
 class DeadEndError(PlayError):
     """No plan wins the level, or it was not restarted."""
+
+
+class MisfitError(PlayError):
+    """The game cannot be as it was read."""
 
 
 class LevelWon(Exception):
@@ -75,9 +84,19 @@ class Autoplay:
         self._look_seconds = 0.0
         self._uncovered: tuple[Sample, float] | None = None
         """The board when nothing last lay across it."""
+        self._screen = self._tapped_on = np.zeros((1, 1, 3), np.uint8)
+        """Reduced copies of the latest screenshot, and of the one before the latest tap."""
 
     def play_level(self) -> Level:
         """Play the level on the screen, or the next to appear, until it is won. Raises WatersortError."""
+        try:
+            return self._attempt()
+        except MisfitError:
+            self._say("the game does not fit what was read, so the board is read afresh")
+            self.follower.forget()
+            return self._attempt()
+
+    def _attempt(self) -> Level:
         self._turn = self._uncovered = None
         level, look = self._at_rest(None)
         self._say(f"playing {len(level.position.tubes)} tubes of {level.position.rules}")
@@ -87,6 +106,8 @@ class Autoplay:
                 asked, tip = self.phone.now(), self.coach.advise(level)
                 if tip.action is Action.WON:
                     break
+                if tip.action is Action.STUCK and tip.misread:
+                    raise MisfitError(tip.message)
                 if tip.action is Action.STUCK:
                     raise DeadEndError(
                         f"the level cannot be read: {level.doubt}" if level.doubt else tip.message
@@ -115,11 +136,12 @@ class Autoplay:
         """Make the one tap that brings this pour nearer, and wait for what it does."""
         if len(turn.tapped) >= MAX_TAPS_FOR_A_POUR:
             advice = "try --whole-pours" if pour.split else "close what is open over it, or check --rules"
-            raise PlayError(f"the game does not pour tube {pour.source} into tube {pour.target}: {advice}")
+            raise MisfitError(f"the game does not pour tube {pour.source} into tube {pour.target}: {advice}")
         selected = turn.selected(look)
         tube = turn.next_tap(pour.source - 1, pour.target - 1, look)
         box, may_pour = look.sample.grid.boxes[tube], tube == pour.target - 1 and tube != selected
         self.phone.tap(box.x + box.width // 2, box.y + box.height // 2)
+        self._tapped_on = self._screen
         last = pour if tube == pour.target - 1 and _may_finish(level.known(level.position), pour) else None
         tapped, patience = self.phone.now(), REACTION * (1 + turn.tapped.count(tube) / 2)
         if may_pour:
@@ -181,10 +203,9 @@ class Autoplay:
         while True:
             view, waited = self._look(), self.phone.now() - since
             ours = view.level is level
-            if level and last:
-                begun |= level.position.is_solved or _shows_pour(view, last)
-                gone_for = NOTICE if begun and view.state is State.LOST else WIN_SCREEN
-                if not ours or (view.state is not State.STILL and waited > gone_for):
+            if level and (last or level.position.is_solved):
+                begun |= level.position.is_solved or bool(last and ours and _shows_pour(view, last))
+                if self._has_ended(level, view, waited, begun=begun):
                     raise LevelWon
             if level and level.is_won:
                 raise LevelWon
@@ -203,10 +224,22 @@ class Autoplay:
             if waited > NOTICE and (view.state is not State.MOVING or not ours):
                 self._say("waiting for the board to come back" if level else "waiting for a level")
 
+    def _has_ended(self, level: Level, view: View, waited: float, *, begun: bool) -> bool:
+        """Whether the level has given way to a win screen or to the next one, and not to a pop-up."""
+        if view.level is level and view.state is State.STILL:
+            return False
+        if view.level and view.level is not level and not view.level.doubt and is_fresh(view.level.first):
+            return True
+        if begun and (view.state is State.LOST or view.level is not level):
+            return waited > NOTICE
+        before, now = self._tapped_on, self._screen
+        is_small = before.shape == now.shape and (before != now).mean() < SMALL_POP_UP
+        return waited > min(ADVERT if is_small and not begun else WIN_SCREEN, self.wait)
+
     def _look(self) -> View:
         self.phone.sleep(LOOK_INTERVAL)
         asked, screen, now = self.phone.now(), self.phone.screen(), self.phone.now()
-        self._look_seconds = now - asked
+        self._look_seconds, self._screen = now - asked, screen[::8, ::8].copy()
         height, width = screen.shape[:2]
         view = self.follower.see(screen, now)
         if view.state is not State.STILL:

@@ -37,6 +37,8 @@ class Tip:
     """The rest of the plan. Where something is still hidden, it ends by uncovering that."""
     finishes: bool = False
     undo: int = 0
+    misread: bool = False
+    """No level has this position."""
 
 
 class Coach:
@@ -62,7 +64,7 @@ class Coach:
         try:
             plan = self._plan(board)
         except InputError as error:
-            return Tip(Action.STUCK, board, f"something was misread: {error}")
+            return Tip(Action.STUCK, board, f"something was misread: {error}", misread=True)
         if plan is None:
             return self._way_back(level)
         if not plan.pours:

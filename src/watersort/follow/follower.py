@@ -87,6 +87,10 @@ class Follower:
         """The unfinished level before this one. It goes on if its position comes back, as after an advert."""
         return self._interrupted.level if self._interrupted else None
 
+    def forget(self) -> None:
+        """The next frame is read as a new level."""
+        self._tracker = self._interrupted = self._last_read = None
+
     def see(self, rgb: Pixels, time: float) -> View:
         """Take the next frame. `time` is in seconds, and never goes back."""
         frame = Frame(rgb, time)
@@ -108,8 +112,13 @@ class Follower:
         return View(State.LOST if self._lost else State.MOVING, level, look)
 
     def _back_from_advert(self, frame: Frame, look: Look | None) -> Look | None:
-        """The interrupted level goes on with no reading, if its own tracker explains the frame."""
-        if not (self._interrupted and self._tracker) or self._tracker.level.steps or (look and look.holds):
+        """The interrupted level goes on with no reading, if its own tracker explains the frame.
+
+        A smaller board may be just the part of it that a pop-up left in sight.
+        """
+        if not (self._interrupted and self._tracker) or self._tracker.level.steps:
+            return None
+        if look and look.holds and self._tracker.grid.cell_count >= self._interrupted.grid.cell_count:
             return None
         earlier = self._interrupted.look(frame)
         if not earlier or earlier.unexplained:
@@ -153,7 +162,7 @@ class Follower:
 
     def _read(self, frame: Frame, look: Look | None) -> Look | None:
         """A reading is believed if the rules lead to it. Otherwise the tracker's own account goes first."""
-        tracker, reading = self._tracker, self._reading(frame)
+        tracker, reading = self._tracker, self._reading(frame, look)
         self._last_checked = tracker.level.position if tracker else None
         if tracker and look and not look.unexplained:
             found = self._corrected(tracker, look, reading, frame) if reading else None
@@ -169,14 +178,14 @@ class Follower:
         self._tracker = found
         return found.look(frame)
 
-    def _reading(self, frame: Frame) -> Reading | None:
+    def _reading(self, frame: Frame, look: Look | None) -> Reading | None:
         """If it is only the reader's guess, `refusal` says why."""
         self.reads += 1
         try:
             reading, self.refusal = vision.read_picture(Image.fromarray(frame.rgb), self.rules), None
         except UnreadableError as refusal:
             reading, self.refusal = refusal.guess, str(refusal)
-            if not _is_worth_trying(refusal):
+            if not _is_worth_trying(refusal, look):
                 return None
         board = replace(reading.board, whole_pours=self.whole_pours)
         return Reading(board, reading.picture if self.keep_pictures else None, reading.cells)
@@ -264,8 +273,11 @@ def _is_partly_in_sight(look: Look) -> bool:
     return len(look.unexplained) <= max(ONE_POUR_TUBES, len(look.sample.grid.boxes) // 2)
 
 
-def _is_worth_trying(refusal: UnreadableError) -> bool:
-    """Pours will put a guess at the cells to the test. It must be a level, and its tubes beyond doubt."""
+def _is_worth_trying(refusal: UnreadableError, look: Look | None) -> bool:
+    """Pours will put a guess at the cells to the test. It must be a level, and its tubes beyond doubt.
+
+    While the level's tubes are in sight, a fault that the reader sees beside them is scenery.
+    """
     guess = refusal.guess
     try:
         check_board(guess.board)
@@ -277,7 +289,8 @@ def _is_worth_trying(refusal: UnreadableError) -> bool:
         for box in boxes
         for place in guess.suspects
     )
-    return refusal.reason is Reason.UNSURE and len(guess.cells) == len(guess.board.tubes) and not in_doubt
+    is_mild = refusal.reason is Reason.UNSURE or bool(look and _is_partly_in_sight(look))
+    return is_mild and len(guess.cells) == len(guess.board.tubes) and not in_doubt
 
 
 def _capacities(board: Board) -> list[int]:

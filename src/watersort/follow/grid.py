@@ -35,6 +35,7 @@ class Grid:
         ends = accumulate(map(len, reading.cells), initial=0)
         self.spans = [slice(start, end) for start, end in pairwise(ends)]
         cells = np.array([cell for tube in reading.cells for cell in tube], float)
+        self.cell_count = len(cells)
         self.level = max(int(np.log2(np.median(cells[:, 2:].min(axis=1)) / MIN_CELL_PIXELS)), 0)
         x, y, width, height = (column[:, None] for column in cells.T / 2**self.level)
         rows, columns = frame.halved(self.level).shape[:2]

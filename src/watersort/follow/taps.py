@@ -1,7 +1,8 @@
 """Which tube to tap next for a pour, given that any tap may be dropped.
 
 Games show a selected tube in many ways: lifted, lit, enlarged, marked. So none is looked for. A tube that was
-tapped is selected if it looks otherwise than it did before.
+tapped is selected if it looks otherwise than it did before. That earlier picture may itself have shown a
+selection, so it is taken anew whenever the taps prove that nothing is selected.
 """
 
 from statistics import median
@@ -33,11 +34,19 @@ class Turn:
         self._rest = look.sample
         self._seemed: list[int | None] = []
         """The tube that seemed selected before each tap."""
-        self._putting_down = False
-        """The last tap was on a tube that was plainly selected."""
+        self._odd_at_rest: int | None = None
+        """A tube that looks odd, though it is not selected."""
 
     def selected(self, look: Look) -> int | None:
-        if look.odd is not None or self._putting_down:
+        """A tap selects no tube but its own. So another that begins to stand out has been put down."""
+        tube = self._standing_out(look)
+        if not self.tapped or tube == self.tapped[-1]:
+            return tube
+        put_down = self._seemed[-1] == self.tapped[-1] or (tube in self.tapped and tube != self._seemed[-1])
+        return None if put_down else tube
+
+    def _standing_out(self, look: Look) -> int | None:
+        if look.odd not in (None, self._odd_at_rest):
             return look.odd
         # Only the player can have raised one that was not tapped, and so only before the first pour.
         if look.raised is not None and (self.shows_selection is None or look.raised in self.tapped):
@@ -59,7 +68,7 @@ class Turn:
         if futile and look.odd is None:
             selected = None
         if selected is None:
-            self._rest = look.sample
+            self._rest, self._odd_at_rest = look.sample, look.odd
         if selected is None and self.shows_selection is False:
             # Where one of the first two is dropped, the third either pours or puts the target down.
             tube = target if source in self.tapped[-2:] else source
@@ -67,7 +76,6 @@ class Turn:
             tube = source if selected is None else target if selected == source else selected
         self.tapped.append(tube)
         self._seemed.append(selected)
-        self._putting_down = tube == look.odd
         return tube
 
 
