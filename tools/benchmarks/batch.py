@@ -20,6 +20,7 @@ from time import monotonic, process_time
 import cv2
 import psutil
 from joblib import Parallel, delayed
+from threadpoolctl import threadpool_limits
 
 import watersort
 from tools.generator import screenshot
@@ -98,9 +99,10 @@ def measure_steps(folder):
             with timed("sheet"):
                 list(watersort.render(plan, reading))
 
-    cv2.setNumThreads(1)
     paths = sorted(folder.glob("*.png"))
     do(paths[0])
+    cv2.setNumThreads(1)
+    threadpool_limits(1)
     spent.clear()
     for path in paths:
         do(path)

@@ -148,8 +148,8 @@ def _bridge_boundaries(samples: Samples, reach: int, inside: Pixels, planes: lis
 
 
 def _distance(one: Floats, other: Floats) -> Floats:
-    difference = one - other
-    return np.asarray(np.sqrt(np.einsum("tcyx,tcyx->tyx", difference, difference)), np.float32)
+    """Tube by tube, so that the arrays stay in the processor's cache."""
+    return np.sqrt([np.square(mine - theirs).sum(axis=0) for mine, theirs in zip(one, other, strict=True)])
 
 
 def _unit_masks(samples: Samples) -> tuple[Floats, Floats]:
@@ -166,6 +166,13 @@ def _unit_masks(samples: Samples) -> tuple[Floats, Floats]:
                 masks[int(kind), index] += (under[end] > 0.5) & (above[start] < 0.5)
                 start = end
     return masks[0], masks[1]
+
+
+def fill_hull(canvas: Pixels, mask: Pixels) -> None:
+    """Set the mask's convex hull to 1."""
+    contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    if contours:
+        cv2.fillConvexPoly(canvas, cv2.convexHull(np.concatenate(contours)), (1,))
 
 
 def _tidied(samples: Samples, liquid: np.ndarray, balls: bool) -> Pixels:
@@ -188,9 +195,7 @@ def _tidied(samples: Samples, liquid: np.ndarray, balls: bool) -> Pixels:
         # A liquid's hulls overlap, to close the gaps at boundaries. Balls must stay apart.
         rows, more = samples.rows(level), 0 if balls else round(samples.unit / 2)
         top = max(0, rows.start - more)
-        points = cv2.findNonZero(found[top : rows.stop + more])
-        if points is not None:
-            cv2.fillConvexPoly(inside[top:], cv2.convexHull(points), (1,))
+        fill_hull(inside[top:], found[top : rows.stop + more])
     if balls:  # all have one shape, of which a level with few colours may show only a part
         height = min(int(samples.unit), samples.shape[0])
         tops = [samples.tile_top(level, height) for level in range(samples.levels)]

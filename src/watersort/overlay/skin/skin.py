@@ -13,7 +13,7 @@ from watersort.overlay.paint.canvas import Pixels
 from watersort.overlay.skin.air import Air
 from watersort.overlay.skin.icons import Icons
 from watersort.overlay.skin.samples import Floats, Samples, alike, near
-from watersort.overlay.skin.shading import fit_shading
+from watersort.overlay.skin.shading import fill_hull, fit_shading
 from watersort.puzzle.board import HIDDEN
 
 FRINGE = 3
@@ -42,16 +42,16 @@ class Skin:
         self._air = Air(samples)
         inside = self._shading.inside
         fringe = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * FRINGE + 1,) * 2)
-        redrawn = cv2.dilate(inside, fringe)
+        redrawn = np.asarray(cv2.dilate(inside, fringe), np.uint8)
         liquid = redrawn.copy()
         if balls:  # they cast shadows
-            cv2.fillConvexPoly(redrawn, cv2.convexHull(cv2.findNonZero(redrawn)), (1,))
-            redrawn = cv2.dilate(redrawn, fringe)
+            fill_hull(redrawn, redrawn)
+            redrawn = np.asarray(cv2.dilate(redrawn, fringe), np.uint8)
         rise = 2 * FRINGE + round(samples.sag.max())  # the surface is soft, and may be behind the lip
         redrawn[:-rise] = np.maximum(redrawn[:-rise], redrawn[rise:])
         # With no empty tube to copy, the walls at the foot must stay the tube's own.
         redrawn[self._air.lowest :] = cv2.dilate(inside, np.ones((3, 3), np.uint8))[self._air.lowest :]
-        self._redrawn: Pixels = np.asarray(redrawn, np.uint8)
+        self._redrawn: Pixels = redrawn
         """1 at the pixels of a patch that are replaced."""
         self._liquid: Pixels = np.asarray(np.minimum(liquid, redrawn), np.uint8)
         self._full: dict[str, Pixels] = {}
