@@ -1,11 +1,16 @@
 """The forms that a browser opens, from a file and with no server."""
 
+import io
+
+import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from tests.conftest import absent
+from tests.samples import SHOT
 from tests.web.serving import find_chromium
-from watersort import parse_board, solve
+from watersort import animate, parse_board, read, solve
 from watersort.overlay import render
 from watersort.overlay.export import video
 
@@ -47,3 +52,17 @@ def test_the_video_plays_to_its_end(chromium, tmp_path, monkeypatch, h264):
     page.goto((tmp_path / "player.html").as_uri())
     expect(page.locator("video")).to_have_js_property("ended", True, timeout=20_000)
     expect(page.locator("video")).to_have_js_property("videoWidth", 720)
+
+
+def test_a_browser_shows_the_video_in_the_liquids_own_colours(chromium, tmp_path):
+    reading = read(SHOT)  # browsers assume BT.709 only from 720 rows on
+    plan = solve(reading)
+    (tmp_path / "plan.mp4").write_bytes(*render(plan, reading, format="mp4"))
+    (tmp_path / "player.html").write_text("<video src=plan.mp4 muted></video>")
+    page = chromium.new_page()
+    page.goto((tmp_path / "player.html").as_uri())
+    expect(page.locator("video")).to_have_js_property("readyState", 4)
+    shown = np.asarray(Image.open(io.BytesIO(page.locator("video").screenshot())).convert("RGB"), int)
+    drawn = np.asarray(animate(plan, reading)[0].convert("RGB"), int)[: len(shown)]
+    liquid = np.ptp(drawn, axis=2) > 100
+    assert np.quantile(np.abs(shown - drawn).max(axis=2)[liquid], 0.75) <= 8

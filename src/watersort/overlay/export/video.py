@@ -64,6 +64,9 @@ def _write_h264(path: Path, frames: Iterator[Pixels], rate: Fraction) -> None:
     first = next(frames)
     with av.open(path, "w") as file:
         options = {"preset": "superfast", "tune": "stillimage", "profile": "main", "crf": "23"}
+        # FFmpeg converts RGB by BT.601. Unless the file says so, players assume BT.709 and shift the hues.
+        options |= {"colorspace": "smpte170m", "color_primaries": "bt709", "color_trc": "iec61966-2-1"}
+        options |= {"color_range": "tv"}
         stream = file.add_stream("libx264", rate * H264_REPEATS, options)
         stream.height, stream.width, stream.pix_fmt = len(first), first.shape[1], "yuv420p"
         for index, pixels in enumerate(chain([first], frames)):
