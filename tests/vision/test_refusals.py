@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageEnhance
 
+from tests.samples import FIXTURES
 from tests.vision.stages import plain_shot, refusal
 from tools.benchmarks.reading import judge
 from tools.generator import menu, spoiled
 from watersort import Cell, solve
+from watersort.formats.picture import load_picture
 from watersort.puzzle.errors import Reason
 
 SAMPLE = 50_000
@@ -93,6 +95,12 @@ def test_a_tube_full_of_a_dull_colour_is_not_taken_for_an_empty_one():
     assert any(tube.layers == ("grey",) * 4 for tube in position.tubes)
     assert judge(shot)[0] == "exact"
     assert judge(shot.game.draw(position))[0] != "wrong"
+
+
+def test_a_tube_that_is_unlike_all_other_air_is_not_trusted_to_be_empty():
+    """Tube 6 is full of grey, which the network takes for tinted glass. The counts add up without it."""
+    picture = load_picture(FIXTURES / "faults" / "grey-under-a-star.jpg")
+    assert "whether tube 6 is empty" in str(refusal(picture))
 
 
 def test_a_pour_in_progress_is_refused():

@@ -16,7 +16,7 @@ from watersort.vision.cells.fillings import cell_costs
 from watersort.vision.cells.grid import Grid
 from watersort.vision.cells.network import Candidate
 from watersort.vision.cells.survey import Survey
-from watersort.vision.colours.blanks import fading
+from watersort.vision.colours.blanks import fading, unlike_other_air
 from watersort.vision.colours.likelihood import centres_of
 from watersort.vision.colours.signs import read_signs
 from watersort.vision.hypotheses import PLAIN_MARGIN, Hypothesis, Ranking, rank
@@ -80,11 +80,13 @@ def judge(picture: Image, survey: Survey, rules: Rules | None) -> Verdict | None
         gap = replace(survey.tubes[0], axis=axis, foot=foot)
         doubts.append(at(gap, -0.1, Reason.MOVING, wording.GAP))
     empty = [tube for tube in survey.tubes if tube not in holding]
+    unlike_air = unlike_other_air(survey, best.filling)
     for tube, faded in zip(empty, fading(survey, empty), strict=True):
         margin = float(tube.facts[Kind.TUBE] - tube.facts[Kind.COVERED] - faded)
         doubts.append(at(tube, margin, Reason.COVERED, wording.KINDS[Kind.COVERED]))
-        capacity = best.filling.capacities[survey.tubes.index(tube)]
-        doubts.append(at(tube, _air_margin(tube, best.filling.grid, capacity), Reason.UNSURE, wording.AIR))
+        index = survey.tubes.index(tube)
+        margin = _air_margin(tube, best.filling.grid, best.filling.capacities[index]) - unlike_air[index]
+        doubts.append(at(tube, float(margin), Reason.UNSURE, wording.AIR))
     doubts += [
         Doubt(0, Reason.UNSURE, wording.OVERLAP.format(tube=wording.nearest_tube(reading.board, box)), box)
         for box in _overlapping(reading.board)

@@ -7,7 +7,7 @@ import numpy as np
 
 from watersort.vision.arrays import Flags, Floats, length, median
 from watersort.vision.cells.crops import Row
-from watersort.vision.cells.fillings import CellCosts, cell_costs
+from watersort.vision.cells.fillings import CellCosts, Filling, cell_costs
 from watersort.vision.cells.grid import Grid
 from watersort.vision.cells.network import Candidate
 from watersort.vision.cells.survey import Survey
@@ -20,6 +20,8 @@ ACROSS = np.array([0, -0.66, 0.66])  # in tube widths from the axis: a cell, and
 REACHES = np.array([(0.2, 0.2), (0.05, 0.2), (0.05, 0.2)])
 AIR_RANGE = (0, 10)  # nats. Liquid can be of the air's colour, and scenery can show through one tube
 HIDDEN_RANGE = (-2.5, 4)  # glare can fall on a hidden cell
+SAME_AIR = 5.0  # in Lab: how far an empty tube's cells are, at most, from the likest air in another tube
+OTHER_AIR_WEIGHT = 0.5  # nats for each unit beyond that
 FADED = 0.65  # a glass with less of the contrast of another than this may be locked
 FADED_WEIGHT = 6.0
 TOLERANCE = 0.4  # a cell that costs less than this is plain, so that a large board costs no more than a small
@@ -29,14 +31,7 @@ def checked_costs(survey: Survey, grid: Grid) -> CellCosts:
     within, filled, hidden = (
         cell_costs(survey.tubes, grid, row) for row in (Row.CELL, Row.FILLED, Row.HIDDEN)
     )
-    feet = np.array([(each.axis, each.foot) for each in survey.tubes])
-    middles, width = (grid.lines[:-1] + grid.lines[1:]) / 2, survey.width
-    places = feet[:, None, None] + np.stack(np.broadcast_arrays(width * ACROSS, -middles[:, None]), axis=2)
-    reaches = np.broadcast_to(width * REACHES, places.shape)
-    patches = sample_patches(survey.rgb, places.reshape(-1, 2), reaches.reshape(-1, 2), 4)
-    inside, *sides = np.moveaxis(median(patches.reshape(*places.shape[:3], -1, 3), axis=3), 2, 0)
-    # Such cells are of one colour, as in an opaque glass, or are the background with one tint.
-    looks = [inside, *(inside - side for side in sides)]
+    looks = _looks(survey, grid)
     is_cell, is_filled, is_hidden = (costs[1] < costs[0] for costs in (within, filled, hidden))
     unlike_air = _unlikeness(looks, is_cell & ~is_filled).clip(*AIR_RANGE) * is_cell
     unlike_hidden = _unlikeness(looks, is_filled & is_hidden).clip(*HIDDEN_RANGE)
@@ -49,10 +44,35 @@ def checked_costs(survey: Survey, grid: Grid) -> CellCosts:
     )
 
 
+def _looks(survey: Survey, grid: Grid) -> list[Floats]:
+    """By tube and level: each cell's colour, and its difference from the background on either side."""
+    feet = np.array([(each.axis, each.foot) for each in survey.tubes])
+    middles, width = (grid.lines[:-1] + grid.lines[1:]) / 2, survey.width
+    places = feet[:, None, None] + np.stack(np.broadcast_arrays(width * ACROSS, -middles[:, None]), axis=2)
+    reaches = np.broadcast_to(width * REACHES, places.shape)
+    patches = sample_patches(survey.rgb, places.reshape(-1, 2), reaches.reshape(-1, 2), 4)
+    inside, *sides = np.moveaxis(median(patches.reshape(*places.shape[:3], -1, 3), axis=3), 2, 0)
+    # Such cells are of one colour, as in an opaque glass, or are the background with one tint.
+    return [inside, *(inside - side for side in sides)]
+
+
 def _weighed(costs: Floats, evidence: Floats) -> Floats:
     """The costs of "no" and "yes", with the pixels' log-odds added. A disagreement is paid for by half."""
     costs = costs + np.stack([evidence, -evidence]).clip(0)
     return np.asarray(costs - np.minimum(costs.min(axis=0), TOLERANCE + np.abs(evidence) / 2))
+
+
+def unlike_other_air(survey: Survey, filling: Filling) -> Floats:
+    """For each tube, the evidence in nats that it holds something, if none of the others' air is like it."""
+    looks, evidence = np.array(_looks(survey, filling.grid)), np.zeros(len(survey.tubes))
+    cells = np.arange(filling.filled.shape[1]) < filling.capacities[:, None]
+    for tube in np.flatnonzero(~filling.filled.any(axis=1)):
+        others = cells & ~filling.filled
+        others[tube] = False
+        if others.any():
+            own = looks[:, tube][:, cells[tube], None]
+            evidence[tube] = np.median(length(own - looks[:, None, others]).min(axis=(0, 2)))
+    return np.asarray(OTHER_AIR_WEIGHT * (evidence - SAME_AIR).clip(0))
 
 
 def fading(survey: Survey, empty: list[Candidate]) -> Floats:
