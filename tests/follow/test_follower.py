@@ -57,6 +57,18 @@ def test_a_pause_within_a_pour_is_no_move_of_its_own(rules):
     assert (pours(followed), followed.position.rules, followed.undone) == (script, Rules.WATER, 0)
 
 
+def test_a_pour_counts_though_its_source_is_raised_again_at_once():
+    played, follower = game(pouring="instant"), Follower()
+    source, target = (number - 1 for number in solution(level())[0])
+    follower.see(np.asarray(picture(played, 0)), 0)
+    for tube in (source, target):
+        played.touch(tube, 1)
+    follower.see(np.asarray(picture(played, 1)), 1)
+    played.touch(source, 1)
+    views = [follower.see(np.asarray(picture(played, now)), now) for now in range(2, 10)]
+    assert (views[-1].state, pours(views[-1].level)) == (State.STILL, [(source + 1, target + 1)])
+
+
 def test_units_that_are_each_tapped_are_balls():
     played = game(pouring="instant")
     script = stacked(played)[:1] * 3

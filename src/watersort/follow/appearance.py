@@ -59,7 +59,12 @@ class Appearance:
     def sights(self, sample: Sample) -> list[Sight]:
         """What each cell may hold. A hidden cell takes a colour only if it is that colour beyond doubt."""
         moved = self._moved(sample)
-        sights = self._cell_sights(moved, self._distances(sample.colours))
+        distances = self._distances(sample.colours)
+        options = [
+            self._options(cell, distances[cell], moved) if moved[cell] else self._kept(cell, distances[cell])
+            for cell in range(len(moved))
+        ]
+        sights = [tuple(options[span]) for span in self.grid.spans]
         for index, span in enumerate(self.grid.spans):
             looks_empty = moved[span].any() and all(AIR in cell for cell in sights[index])
             if looks_empty and sample.wall_strength(index) < MIN_WALL_SHARE * self._wall_strength:
@@ -69,11 +74,11 @@ class Appearance:
     def guesses(self, sample: Sample, board: Board) -> tuple[list[Sight], dict[str, str]]:
         """Like `sights`, for a still frame that the reader refuses, and with the colours that it adds.
 
-        Uncovered cells are taken for the nearest colour or a new one, a tube of one colour may have been
-        completed under a cork, and an emptied tube's glass may be too faint to see.
+        Uncovered cells are taken for the nearest colour or a new one, and a tube of one colour may have been
+        completed under a cork.
         """
-        moved, distances = self._moved(sample), self._distances(sample.colours)
-        sights = self._cell_sights(moved, distances)
+        sights, moved = self.sights(sample), self._moved(sample)
+        distances = self._distances(sample.colours)
         new: dict[str, str] = {}
 
         def guess(cell: int) -> tuple[str, ...]:
@@ -130,13 +135,6 @@ class Appearance:
         for their in seen.colours:
             names.setdefault(their, unused_name(their, {**ours.colours, **dict.fromkeys(names.values(), "")}))
         return names
-
-    def _cell_sights(self, moved: NDArray[np.bool_], distances: list[dict[str, float]]) -> list[Sight]:
-        options = [
-            self._options(cell, distances[cell], moved) if moved[cell] else self._kept(cell, distances[cell])
-            for cell in range(len(moved))
-        ]
-        return [tuple(options[span]) for span in self.grid.spans]
 
     def _moved(self, sample: Sample) -> NDArray[np.bool_]:
         return _gap(sample.colours, self._rest) > UNCHANGED

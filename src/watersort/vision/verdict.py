@@ -102,7 +102,9 @@ def judge(picture: Image, survey: Survey, rules: Rules | None) -> Verdict | None
 
     score = min(PLAIN_MARGIN, *(doubt.margin for doubt in doubts))
     # A tube that is plainly covered, cut off or moving is the cause of whatever else is wrong.
-    doubt = min(doubts, key=lambda each: (not (each.place and each.margin < 0), each.margin))
+    placed = [each for each in doubts if each.place and each.margin < 0]
+    faults = [each for each in placed if each.reason is not Reason.UNSURE]
+    doubt = min(faults or placed or doubts, key=lambda each: each.margin)
     if score < CUT_OFF:
         suspects = tuple(each.place for each in doubts if each.place and each.margin < CUT_OFF)
         reading = replace(reading, doubts=cells if ranking.margin < CUT_OFF else (), suspects=suspects)
