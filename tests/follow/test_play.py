@@ -13,12 +13,12 @@ from tools.standin.habits import POP_UPS
 from tools.standin.phone import SimulatedPhone
 from tools.standin.screen import picture
 from tools.standin.server import SERIAL, GameServer
-from watersort import parse_board, vision
+from watersort import Board, Box, Tube, parse_board, vision
 from watersort.follow.autoplay import Autoplay, DeadEndError, PlayError, _may_finish
 from watersort.follow.coach import Coach
 from watersort.follow.follower import Follower
 from watersort.follow.motion import Stillness
-from watersort.follow.taps import Turn
+from watersort.follow.taps import Turn, tap_point
 from watersort.follow.tracker import Look
 
 
@@ -113,6 +113,13 @@ def test_a_small_pop_up_that_takes_the_last_tap_is_no_win(kind):
     played.tap = intercepted
     play(played)
     assert not kinds
+
+
+def test_it_taps_where_a_tube_stands_and_not_where_it_was_last_caught():
+    boxes = [Box(x, 100, 40, 200) for x in (0, 60, 120)]
+    first = Board(tuple(Tube(4, (), box) for box in boxes))
+    assert tap_point(first, [boxes[0]._replace(x=30, y=60), *boxes[1:]], 0) == (20, 252)
+    assert tap_point(first, [box._replace(x=box.x + 30) for box in boxes], 0) == (50, 252)
 
 
 def test_it_waits_for_a_message_that_lies_between_the_rows():

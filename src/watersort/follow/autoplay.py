@@ -12,7 +12,7 @@ from watersort.follow.grid import Sample
 from watersort.follow.level import Level
 from watersort.follow.motion import CALM, STEADY, has_band
 from watersort.follow.phone import Phone
-from watersort.follow.taps import Turn
+from watersort.follow.taps import Turn, tap_point
 from watersort.follow.tracker import Look
 from watersort.puzzle.board import HIDDEN, Board, Pour, Rules
 from watersort.puzzle.errors import WatersortError
@@ -139,8 +139,8 @@ class Autoplay:
             raise MisfitError(f"the game does not pour tube {pour.source} into tube {pour.target}: {advice}")
         selected = turn.selected(look)
         tube = turn.next_tap(pour.source - 1, pour.target - 1, look)
-        box, may_pour = look.sample.grid.boxes[tube], tube == pour.target - 1 and tube != selected
-        self.phone.tap(box.x + box.width // 2, box.y + box.height // 2)
+        may_pour = tube == pour.target - 1 and tube != selected
+        self.phone.tap(*tap_point(level.reading.board, look.sample.grid.boxes, tube))
         self._tapped_on = self._screen
         last = pour if tube == pour.target - 1 and _may_finish(level.known(level.position), pour) else None
         tapped, patience = self.phone.now(), REACTION * (1 + turn.tapped.count(tube) / 2)

@@ -5,13 +5,15 @@ tapped is selected if it looks otherwise than it did before. That earlier pictur
 selection, so it is taken anew whenever the taps prove that nothing is selected.
 """
 
+from collections.abc import Sequence
+from math import dist
 from statistics import median
 
 from watersort.follow.frame import changed_pixels
 from watersort.follow.grid import Sample
 from watersort.follow.motion import CALM
 from watersort.follow.tracker import Look
-from watersort.puzzle.board import Board
+from watersort.puzzle.board import Board, Box
 
 # Of a tube's area: the least that a selection changes, above three times what changes in the other tubes.
 MIN_SELECTED_AREA = 0.025
@@ -20,6 +22,8 @@ MIN_MARK_AREA = 0.005
 # After this many taps on one tube with no effect to be seen, what seems selected is not trusted.
 # The number is odd, so that a game that shows no selection is left with the source selected.
 MAX_FUTILE_TAPS = 3
+# In tube widths above the foot: more than games raise a selected tube.
+TAP_HEIGHT = 1.2
 
 
 class Turn:
@@ -77,6 +81,20 @@ class Turn:
         self.tapped.append(tube)
         self._seemed.append(selected)
         return tube
+
+
+def tap_point(first: Board, boxes: Sequence[Box], tube: int) -> tuple[int, int]:
+    """A point that is on this tube, raised or not. `boxes` are the latest reading's.
+
+    That reading may have caught the tube on its way back from a pour, so the first one counts while the other
+    tubes stand where they did. A foot is found more surely than a mouth.
+    """
+    places = [each.box for each in first.tubes if each.box]
+    if len(places) == len(boxes):
+        moved = sum(dist(old[:2], new[:2]) > old.width / 4 for old, new in zip(places, boxes, strict=True))
+        boxes = places if moved <= 1 else boxes
+    x, y, width, height = boxes[tube]
+    return x + width // 2, y + height - min(height // 2, round(TAP_HEIGHT * width))
 
 
 def _changes(before: Sample, after: Sample) -> list[float]:
