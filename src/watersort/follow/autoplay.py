@@ -36,7 +36,7 @@ WIN_SCREEN = 10.0
 NOTICE = 2.0
 
 SMALL_POP_UP = 0.3
-"""Of the screen. A win screen seldom changes less."""
+"""The share of the screen that it changes at most. A win screen seldom changes so little."""
 MAX_TAPS_FOR_A_POUR = 24
 MAX_RESTART_TAPS = 6
 MAX_FRUITLESS_RESTARTS = 3
@@ -90,13 +90,13 @@ class Autoplay:
     def play_level(self) -> Level:
         """Play the level on the screen, or the next to appear, until it is won. Raises WatersortError."""
         try:
-            return self._attempt()
+            return self._play_as_read()
         except MisfitError:
             self._say("the game does not fit what was read, so the board is read afresh")
             self.follower.forget()
-            return self._attempt()
+            return self._play_as_read()
 
-    def _attempt(self) -> Level:
+    def _play_as_read(self) -> Level:
         self._turn = self._uncovered = None
         level, look = self._at_rest(None)
         self._say(f"playing {len(level.position.tubes)} tubes of {level.position.rules}")
@@ -106,7 +106,7 @@ class Autoplay:
                 asked, tip = self.phone.now(), self.coach.advise(level)
                 if tip.action is Action.WON:
                     break
-                if tip.action is Action.STUCK and tip.misread:
+                if tip.misread:
                     raise MisfitError(tip.message)
                 if tip.action is Action.STUCK:
                     raise DeadEndError(

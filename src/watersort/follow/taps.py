@@ -46,8 +46,9 @@ class Turn:
         tube = self._standing_out(look)
         if not self.tapped or tube == self.tapped[-1]:
             return tube
-        put_down = self._seemed[-1] == self.tapped[-1] or (tube in self.tapped and tube != self._seemed[-1])
-        return None if put_down else tube
+        tapped_to_put_down = self._seemed[-1] == self.tapped[-1]
+        changed_untapped = tube in self.tapped and tube != self._seemed[-1]
+        return None if tapped_to_put_down or changed_untapped else tube
 
     def _standing_out(self, look: Look) -> int | None:
         if look.odd not in (None, self._odd_at_rest):

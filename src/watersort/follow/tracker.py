@@ -20,7 +20,7 @@ MAX_BUSY_TUBES = 6
 # Seconds after which the reader is asked about one tube that looks odd.
 LONG_SELECTION = 2.0
 # Seconds after which a pour is over, though one of its tubes looks odd: that one has been selected again.
-LONGEST_POUR = 6.0
+SURELY_POURED = 6.0
 # Seconds after which a curtain that is still closed is not going to open.
 LONGEST_OPENING = 5.0
 
@@ -75,7 +75,7 @@ class Tracker:
         unexplained = self._follow(sights, time, stillness.at_rest)
         odd = self._odd(unexplained)
         is_clear = odd is not None or not unexplained  # a pop-up in a liquid's colour may look like a pour
-        patience = GLANCE if level.can_confirm(unexplained) else LONGEST_POUR
+        patience = GLANCE if level.can_confirm(unexplained) else SURELY_POURED
         if is_clear and time - self._changed_at >= patience:
             level.confirm()
         confirmed = level.confirmed == len(level.steps)

@@ -33,9 +33,9 @@ def agreed(looks: Sequence[Verdict]) -> Verdict:
     if not whole:
         look = max(looks, key=lambda look: look.vessels)
         place = next(box for other in looks for box in missed(look, other))
-        message = wording.KINDS[Kind.TUBE].format(tube=wording.nearest_tube(look.reading.board, place))
-        doubt = Doubt(min(look.score, 0), Reason.UNSURE, message, place)
-        return Verdict(replace(look.reading, suspects=(place,)), doubt.margin, doubt, look.sure)
+        margin = min(look.score, 0)
+        doubt = Doubt.at(look.reading.board, place, margin, Reason.UNSURE, wording.KINDS[Kind.TUBE])
+        return Verdict(replace(look.reading, suspects=(place,)), margin, doubt, look.sure)
     best = max(whole, key=lambda look: look.score)
     pattern = _pattern(best.reading.board)
     if best.score < CUT_OFF:  # a fault that has a place is the best reason to give

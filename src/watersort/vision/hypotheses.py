@@ -65,13 +65,14 @@ class Hypothesis:
         return [(tube, level) for tube, level in np.argwhere(~same).tolist()]
 
     def _prior(self) -> float:
-        """A grid twice as fine fits any board, but then every run happens to be of even length."""
+        """The cost of what real levels seldom have, and misread ones often."""
         capacities = self.filling.capacities
+        # A grid twice as fine fits any board, but then every run happens to be of even length.
         tubes, levels = np.nonzero(np.diff(self.cells, axis=1, append=AIR))
         coincidences = float((levels + 1 < capacities[tubes]).sum())
         cost = log(gcd(*(levels + 1).tolist(), *capacities.tolist())) * coincidences / 2
         counts, size = np.bincount(self.grouping.labels), capacities.max()
-        lacking = (-counts % size).max() or size
+        lacking = (-counts % size).max() or size  # the most units that one colour has out of sight
         one_colour = self.room.hidden == 1 or (self.room.hidden == lacking and len(counts) > 2)
         cost += TINY_TUBES * int(capacities.max() <= 2) + ONE_HIDDEN_COLOUR * bool(one_colour)
         whole = can_fill((), capacities.tolist(), int(self.filling.filled.sum()))
@@ -101,7 +102,7 @@ def rank(survey: Survey) -> Ranking | None:
         yield from list_fillings(survey.tubes, replace(grid, cost=grid.cost + unearned), cells)
 
     grids = [grid for grid in fit_grids(survey.tubes) if grid.cost < NO_LEGAL_BOARD]
-    conflicts: list[float] = []
+    conflicts: list[float] = []  # for each grid so far: how much the pixels and the network disagree
     fillings = heapq.merge(*map(on_grid, grids), key=lambda each: each.cost)
     curtains = sum(each.kind is Kind.CURTAIN for each in survey.vessels)
     likeliest, legal = None, list[Hypothesis]()

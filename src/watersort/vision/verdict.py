@@ -38,6 +38,11 @@ class Doubt:
     message: str
     place: Box | None = None
 
+    @classmethod
+    def at(cls, board: Board, place: Box, margin: float, reason: Reason, text: str) -> "Doubt":
+        """`text` gets the name of the tube that is nearest to the place."""
+        return cls(margin, reason, text.format(tube=wording.nearest_tube(board, place)), place)
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -69,8 +74,7 @@ def judge(picture: Image, survey: Survey, rules: Rules | None) -> Verdict | None
     cells = _doubtful_cells(survey, ranking)
 
     def at(candidate: Candidate, margin: float, reason: Reason, text: str) -> Doubt:
-        box = glass_box(survey, candidate, survey.tubes[0])
-        return Doubt(margin, reason, text.format(tube=wording.nearest_tube(reading.board, box)), box)
+        return Doubt.at(reading.board, glass_box(survey, candidate, survey.tubes[0]), margin, reason, text)
 
     doubts = [
         at(each, *_kind_doubt(each)) for each in (*(e for row in survey.rows for e in row), *survey.probes)
@@ -88,8 +92,7 @@ def judge(picture: Image, survey: Survey, rules: Rules | None) -> Verdict | None
         margin = _air_margin(tube, best.filling.grid, best.filling.capacities[index]) - unlike_air[index]
         doubts.append(at(tube, float(margin), Reason.UNSURE, wording.AIR))
     doubts += [
-        Doubt(0, Reason.UNSURE, wording.OVERLAP.format(tube=wording.nearest_tube(reading.board, box)), box)
-        for box in _overlapping(reading.board)
+        Doubt.at(reading.board, box, 0, Reason.UNSURE, wording.OVERLAP) for box in _overlapping(reading.board)
     ]
     if reading.board.rules is not Rules.BALLS and _is_unit_guessed(best):
         doubts.append(Doubt(0, Reason.UNSURE, wording.UNIT))
@@ -137,7 +140,7 @@ def _is_unit_guessed(best: Hypothesis) -> bool:
 
 
 def _overlapping(board: Board) -> list[Box]:
-    """Glasses that run into one above of another capacity. Their heights, and so the difference, are off."""
+    """Glasses that run into one above of another capacity. Their heights cannot be trusted."""
     return [
         low.box
         for high, low in combinations(board.tubes, 2)

@@ -148,8 +148,8 @@ def _bridge_boundaries(samples: Samples, reach: int, inside: Pixels, planes: lis
 
 
 def _distance(one: Floats, other: Floats) -> Floats:
-    """Tube by tube, so that the arrays stay in the processor's cache."""
-    return np.sqrt([np.square(mine - theirs).sum(axis=0) for mine, theirs in zip(one, other, strict=True)])
+    difference = one - other
+    return np.asarray(np.sqrt(np.einsum("tcyx,tcyx->tyx", difference, difference)), np.float32)
 
 
 def _unit_masks(samples: Samples) -> tuple[Floats, Floats]:

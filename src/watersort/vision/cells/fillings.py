@@ -21,8 +21,8 @@ INNER = np.linspace(0.25, 0.75, 5)  # the heights in a cell that are clear of a 
 MAX_ODDS = 9.0  # the network is never trusted further than this
 HEIGHT_ERROR = 0.3  # in units: how well two glasses' heights give the difference of their capacities
 MAX_MISFIT = 4.0  # a glass may be measured wrongly, or be of another shape
-SAME_WIDTH = 0.1
-MAX_SIZINGS = 6
+SAME_WIDTH = 0.1  # glasses whose widths differ by a larger share are of different shapes
+MAX_SIZINGS = 6  # ways to give the tubes their capacities, on one grid
 LOOKALIKE_COST = 1.0  # that one colour's icon passes for a "?": paid once, as the network repeats its error
 MAX_LOOKALIKES = 0.3  # the share of the cells that may be such a colour's
 

@@ -20,7 +20,9 @@ ACROSS = np.array([0, -0.66, 0.66])  # in tube widths from the axis: a cell, and
 REACHES = np.array([(0.2, 0.2), (0.05, 0.2), (0.05, 0.2)])
 AIR_RANGE = (0, 10)  # nats. Liquid can be of the air's colour, and scenery can show through one tube
 HIDDEN_RANGE = (-2.5, 4)  # glare can fall on a hidden cell
-SAME_AIR = 5.0  # in Lab: how far an empty tube's cells are, at most, from the likest air in another tube
+SAME_AIR = (
+    5.0  # in Lab: how far an empty tube's cells are, at most, from the most similar air in another tube
+)
 OTHER_AIR_WEIGHT = 0.5  # nats for each unit beyond that
 FADED = 0.65  # a glass with less of the contrast of another than this may be locked
 FADED_WEIGHT = 6.0
@@ -64,15 +66,15 @@ def _weighed(costs: Floats, evidence: Floats) -> Floats:
 
 def unlike_other_air(survey: Survey, filling: Filling) -> Floats:
     """For each tube, the evidence in nats that it holds something, if none of the others' air is like it."""
-    looks, evidence = np.array(_looks(survey, filling.grid)), np.zeros(len(survey.tubes))
+    looks, distances = np.array(_looks(survey, filling.grid)), np.zeros(len(survey.tubes))
     cells = np.arange(filling.filled.shape[1]) < filling.capacities[:, None]
     for tube in np.flatnonzero(~filling.filled.any(axis=1)):
         others = cells & ~filling.filled
         others[tube] = False
         if others.any():
             own = looks[:, tube][:, cells[tube], None]
-            evidence[tube] = np.median(length(own - looks[:, None, others]).min(axis=(0, 2)))
-    return np.asarray(OTHER_AIR_WEIGHT * (evidence - SAME_AIR).clip(0))
+            distances[tube] = np.median(length(own - looks[:, None, others]).min(axis=(0, 2)))
+    return np.asarray(OTHER_AIR_WEIGHT * (distances - SAME_AIR).clip(0))
 
 
 def fading(survey: Survey, empty: list[Candidate]) -> Floats:

@@ -22,7 +22,7 @@ DISTINCT = (30.0, 13.0, 13.0)  # in Lab: two liquids that are nearer are more of
 DISTINCT_MOTIF = 1.4
 ALIKE_COST = 5.0  # for two liquids that look just the same
 PART_COST = 6.0  # more, if they do not fill whole tubes: they are then more often parts of one
-PART = (20.0, 8.0, 8.0)
+PART = (20.0, 8.0, 8.0)  # in Lab: how near they must be for that
 PART_MOTIF = 12.0
 RARE_REPEAT_COST = 7.0  # in a game with icons, if few colours fill two tubes, they are more often two
 REPEAT_COST = 1.8  # for colours that fill several tubes, and again if they do not all fill equally many
@@ -68,6 +68,7 @@ class Fit:
         precisions = np.bincount(labels, 1 / variances)
         self.centres, self.counts = centres, counts
         spread = np.log(variances).sum() + np.log(precisions).sum() + PRIOR_CELLS * log(variance)
+        # The cells' cost if each colour has one shade, and if some have several.
         self._even: float = self.costs[cells, labels].sum() + 1.5 * spread
         self._uneven: float = np.inf
         if finer:
@@ -102,7 +103,7 @@ def _shade_cost(finer: Fit, labels: Ints) -> float:
     joined = np.zeros(len(finer.counts), np.intp)
     joined[finer.labels] = labels
     pair = np.flatnonzero(joined == np.bincount(joined).argmax())
-    scale = np.r_[SHADES, [SHADES_MOTIF] * (finer.centres.shape[1] - 3)]
+    scale = _scale(finer.centres, SHADES, SHADES_MOTIF)
     distance = float(length(np.subtract(*finer.centres[pair]) / scale))
     one, other = finer.counts[pair].tolist()
     return EXTRA_SHADE_COST + distance**2 / 2 + log((one + other - 1) * comb(one + other, one) / 2)
@@ -110,8 +111,13 @@ def _shade_cost(finer: Fit, labels: Ints) -> float:
 
 def _likeness(centres: Floats, colour: tuple[float, ...], motif: float) -> Floats:
     """For each pair of colours, once: 1 if they look just the same, and 0 from these distances on."""
-    scaled = centres / np.r_[colour, [motif] * (centres.shape[1] - 3)]
+    scaled = centres / _scale(centres, colour, motif)
     return np.triu(1 - length(scaled[:, None] - scaled) ** 2, 1).clip(0)
+
+
+def _scale(centres: Floats, colour: tuple[float, ...], motif: float) -> Floats:
+    """A length for each of the centres' axes: three of Lab, and then those of the icon."""
+    return np.asarray(np.r_[colour, [motif] * (centres.shape[1] - 3)])
 
 
 def _deal_cost(counts: list[int], room: Room) -> float:
