@@ -40,6 +40,23 @@ def paint_background(rng, traits):
     return picture
 
 
+def paint_bold_shapes(rng, picture):
+    """Discs, peaks and streaks, which are larger than anything that a game puts on one tube."""
+    pen, (width, height), between = ImageDraw.Draw(picture, "RGBA"), picture.size, rng.uniform
+    kind, side = rng.choice(("discs", "peaks", "streaks")), min(picture.size)
+    for _ in range(rng.randint(3, 7)):
+        x, y, reach = between(0, width), between(0, height), side * between(0.09, 0.22)
+        fill = (*rng.choice((WHITE, any_colour(rng), any_colour(rng))), rng.randint(110, 255))
+        if kind == "discs":
+            pen.circle((x, y), reach, fill)
+        elif kind == "peaks":
+            slopes = [(x + reach * n / 2, y + reach * abs(n) * between(0.5, 0.9)) for n in range(-3, 4)]
+            pen.polygon(slopes, fill)
+        else:
+            end = (x + 3 * reach, y + between(-4, 4) * reach)
+            pen.line((x, y, *end), fill, 1 + round(side * between(0, 0.012)))
+
+
 def _tone(rng, hue, dark):
     if dark:
         saturation, value = rng.uniform(0, 0.9), rng.triangular(0, 0.55, 0.12)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw
 
 from tools.generator import clutter, covers, levels, vessels
-from tools.generator.backgrounds import paint_background
+from tools.generator.backgrounds import paint_background, paint_bold_shapes
 from tools.generator.drawing import star
 from tools.generator.glassware import Glass
 from tools.generator.layout import arrange
@@ -85,6 +85,8 @@ class Game:
         self.liquids = Liquids(self.stream("liquids"), traits, colours | {HIDDEN: hidden_rgb})
         if traits.scraps:
             clutter.throw_confetti(self.stream("scraps"), self.backdrop, min(traits.screen) / 7)
+        if traits.bold:
+            paint_bold_shapes(self.stream("bold"), self.backdrop)
         self.area = clutter.furnish(self.stream("clutter"), traits, self.backdrop)
         self._layout, self._parts = cache(self._arranged), cache(self._built)
         dealt = levels.deal_with_truth(rng, traits, list(colours))

@@ -118,7 +118,7 @@ class Glass:
         """Dim a complete tube, and tick it."""
         rng, box, pen = Random(self.seed + 4), vessel.glass, ImageDraw.Draw(sprite)
         if rng.random() < 0.5:
-            opacity = rng.uniform(0.35, 0.8)
+            opacity = rng.uniform(0.3, 0.8)
             sprite.putalpha(sprite.getchannel("A").point(lambda alpha: opacity * alpha))
         else:
             lay(sprite, rng.choice((BLACK, BLACK, (128,) * 3)), vessel.body * rng.uniform(0.1, 0.4))
@@ -128,7 +128,7 @@ class Glass:
             pen.circle((x, y), 1.3 * reach, ink)
             ink = ink_on(ink)
         points = (x - reach, y, x - reach / 3, y + 0.7 * reach, x + reach, y - 0.7 * reach)
-        pen.line(points, ink, max(2, box.width // 12))
+        pen.line(points, ink, max(1, round(box.width * rng.uniform(0.03, 0.11))))
 
     def put_glow(self, sprite, vessel):
         rng, width = Random(self.seed + 3), vessel.glass.width

@@ -53,7 +53,8 @@ def _position(rng, traits, names):
     if traits.moment == "finished":
         tubes = rng.sample(tubes + empties, len(tubes + empties))
     else:
-        done = rng.randint(1, max(1, filled // 3)) if traits.corks and filled >= 4 else 0
+        most_done = filled - 3 if traits.ticks else filled // 3
+        done = rng.randint(1, max(1, most_done)) if traits.corks and filled >= 4 else 0
         rng.shuffle(tubes)
         tubes = _mixed(rng, tubes[done:]) + tubes[:done]
         rng.shuffle(tubes)
@@ -74,6 +75,10 @@ def _with_stones(rng, board, count):
     tubes = [tube for tube in board.tubes if tube.layers]
     empty = [tube for tube in board.tubes if not tube.layers]
     colours = list(dict.fromkeys(unit for tube in tubes for unit in tube.layers))
+    complete = [index for index, tube in enumerate(tubes) if tube.is_complete]
+    if len(complete) > 1:  # play has begun, and has filled one of the fixed tubes
+        tubes[complete[0]], count = replace(tubes[complete[0]], fixed=True), count - 1
+        colours = [colour for colour in colours if all(colour not in tubes[n].layers for n in complete)]
     for number, colour in enumerate(rng.sample(colours, min(count, len(empty), len(colours)))):
         moved = 0
         for _ in range(min(rng.choice((0, 0, 1, 1, 1, 2, 2)), empty[number].capacity - 1)):

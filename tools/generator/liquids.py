@@ -38,7 +38,7 @@ class Liquids:
         )
         self.seam = sometimes(0.25, 0.12, 0.9) * rng.choice((1, 1, -0.6))
         self.seams_in_runs = rng.random() < 0.6
-        self.block_gap = 0 if traits.depth else sometimes(0.08, 0.02, 0.1)
+        self.block_gap = 0 if traits.depth else sometimes(0.5 if traits.tall else 0.08, 0.02, 0.1)
         self.opacity = 1 - (0 if flat else sometimes(0.15, 0.03, 0.2))
         self.surface = rng.choice((rng.uniform(0.1, 0.45), rng.uniform(0.1, 0.45), rng.uniform(-0.25, 0)))
         self.meniscus = sometimes(0.15, 0.04, 0.12)

@@ -195,6 +195,28 @@ def _clump(rng, sketch):
             sketch.polygon(points, fill)
 
 
+def _scribble(rng, sketch):
+    """Random strokes, straight or curved, which stand for anything that is drawn in lines."""
+    between, y, spread = rng.uniform, sketch.anywhere(), rng.uniform(0.3, 1.1)
+    thick = between(0.03, 0.13)
+    for _ in range(rng.randint(1, 7)):
+        start, bend, end = (np.array([between(-0.65, 0.65), y + between(-spread, spread)]) for _ in range(3))
+        share = np.linspace(0, 1, rng.choice((2, 3, 12)))[:, None]
+        curve = (1 - share) ** 2 * start + 2 * share * (1 - share) * bend + share**2 * end
+        sketch.line(curve.tolist(), thick)
+
+
+def _pattern(rng, sketch):
+    """One random shape, repeated across or along the tube."""
+    between, y = rng.uniform, sketch.tall * rng.uniform(0, 1)
+    across, down = between(0.08, 0.3), between(0.1, 0.7)
+    turns = np.linspace(0, 2 * pi, rng.randint(3, 9), endpoint=False) + between(0, 6)
+    shape = np.c_[across * np.cos(turns), down * np.sin(turns)]
+    step, count = rng.choice(((2 * across, 0), (between(-0.2, 0.2), between(0.3, 0.6)))), rng.randint(2, 5)
+    for place in np.arange(count) - (count - 1) / 2:
+        sketch.polygon((shape * between(0.7, 1.2) + (0, y) + place * np.array(step)).tolist(), sketch.colour)
+
+
 def _cobweb(rng, sketch):
     y, turns = sketch.tall * rng.uniform(0.25, 0.75), np.linspace(0, 2 * pi, 9)
     for turn in turns:
@@ -229,7 +251,7 @@ def _drips(rng, sketch):
         sketch.oval(x, end, 0.12, 0.12, sketch.colour)
 
 
-TAUGHT = (_slab, _slab, _plate, _plate, _bars, _strand, _strand, _stand, _lid, _cage, _clump, _clump)
+TAUGHT = (_bars, _stand, _lid, _cage, *2 * (_slab, _plate, _strand, _clump, _scribble, _pattern))
 UNTAUGHT = (_cobweb, _flames, _bow, _key, _drips)
 
 

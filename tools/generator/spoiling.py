@@ -34,7 +34,7 @@ def _cut(rng, shot):
     elif side == "top":
         top = round(min(box.y + 0.8 * share * box.height for box in boxes))
     else:
-        bottom = round(max(box.y + 1.1 * share * box.height for box in boxes))
+        bottom = round(max(box.y + (1.5 * share - 0.28) * box.height for box in boxes))
     kept = Box(left, top, right - left, bottom - top)
     shot = _marked(shot, "cut-off", lambda box: _share_under(box, kept) < 0.93)
     picture = shot.picture.crop((left, top, right, bottom))
@@ -147,7 +147,8 @@ def _pouring(rng, shot):
 def _choose_tube(rng, shot):
     # The counts say nothing about an empty tube, so that is the easier one to miss.
     empty = [tube for tube in shot.board.tubes if not tube.layers]
-    return rng.choice(empty if empty and rng.random() < 0.6 else shot.board.tubes)
+    unfinished = [tube for tube in shot.board.tubes if not tube.is_complete]  # games dim the finished ones
+    return rng.choice(empty if empty and rng.random() < 0.6 else unfinished or shot.board.tubes)
 
 
 def _marked(shot, kind, applies):

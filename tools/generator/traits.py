@@ -27,6 +27,7 @@ PLAIN = {
     **dict.fromkeys(("banner", "confetti", "window", "caption", "photo", "odd_vessel", "depth"), False),
     **dict.fromkeys(("curtains", "stones", "cases"), 0),
     **dict.fromkeys(("hidden_levels", "tight", "tall", "dashed", "labels", "ticks", "scraps"), False),
+    "bold": False,
     "glass": "clear",
     **dict.fromkeys(("stagger", "selected", "slot", "jpeg")),
 }
@@ -72,6 +73,8 @@ class Traits:
     """A complete tube is dimmed and ticked."""
     scraps: bool
     """Confetti lies behind the tubes, and shows through them."""
+    bold: bool
+    """Large shapes of strong colours lie behind the tubes, and show through them."""
     vessel: str
     odd_vessel: bool
     """The last tube is of another shape."""
@@ -158,6 +161,7 @@ def choose_traits(seed, overrides):
     chance("tall", 0.04, plain_start)
     chance("labels", 0.15 if balls else 0.02, not twins)
     chance("scraps", 0.03)
+    chance("bold", 0.03)
     vessel = among("vessel", BALL_VESSELS if balls else VESSELS)
     chance("dashed", 0.1, vessel == "box")
     chance("odd_vessel", 0.05, tubes >= 5 and not (balls or short or stepped or stones or cases))

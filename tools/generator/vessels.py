@@ -84,6 +84,8 @@ def choose_shape(rng, traits):
         spare = between(0.8, 1.6) if rng.random() < (0.16 if traits.balls else 0.03) else spare
     if traits.tall and kind != "bar":
         spare = between(1.2, 2.6)
+        if not traits.balls and rng.random() < 0.4:  # flat units, in a glass of a fixed height
+            unit, spare = between(0.3, 0.45), between(3, 8.5)
     corners = {
         "box": between(0, 0.15),
         "bar": rng.choice((0, 0.1, 0.25)),

@@ -83,7 +83,7 @@ def make_example(rng, scene):
 def _painted_over(rng, scene):
     """Foreign objects and captions are painted anew for each example, so that a scene is seen without too."""
     picture, things = scene.picture.copy(), list(scene.things)
-    if rng.random() < 0.3:
+    if rng.random() < 0.38:
         tubes = enumerate(scene.board.tubes)
         plain = [index for index, tube in tubes if things[index].kind == "tube" and not tube.is_complete]
         for index in rng.sample(plain, min(rng.choice((1, 1, 2)), len(plain) // 2)):

@@ -2,9 +2,11 @@
 
 from random import Random
 
+import cv2
 import numpy as np
 import torch
 from torch.nn import functional
+from torch.utils.data import IterableDataset
 
 from tools.training.examples import IGNORED, make_example
 from tools.training.scenes import make_scene
@@ -19,22 +21,26 @@ ODDS = {CropOutput.BALLS: 0.3, CropOutput.STONES: 1.0, CropOutput.INVERTED: 0.3}
 """The facts that are log-odds, with their weights. The others are lengths."""
 
 
-def batches(seed, part):
+class Batches(IterableDataset):
     """Painting costs as much as learning, so each scene is used several times, with other crops."""
-    rng = Random(f"{seed} {part}")
-    scenes = [make_scene(rng.getrandbits(64)) for _ in range(SCENES)]
-    for _ in range(PART):
-        examples = [make_example(rng, scene) for scene in rng.sample(scenes, BOARDS)]
-        crops, found, *targets = (
-            torch.from_numpy(np.concatenate(each)) for each in zip(*examples, strict=True)
-        )
-        yield crops.permute(0, 3, 1, 2), found[:, None, None, None], *targets
+
+    def __init__(self, seed, parts):
+        self.seed, self.parts = seed, parts
+
+    def __iter__(self):
+        cv2.setNumThreads(0)
+        for part in self.parts:
+            rng = Random(f"{self.seed} {part}")
+            scenes = [make_scene(rng.getrandbits(64)) for _ in range(SCENES)]
+            for _ in range(PART):
+                examples = [make_example(rng, scene) for scene in rng.sample(scenes, BOARDS)]
+                yield [np.concatenate(each) for each in zip(*examples, strict=True)]
 
 
 def losses(network, batch):
     """The loss of the kinds, of each row output, of each fact in ODDS, and of the lengths."""
     crops, found, kinds, rows, facts = batch
-    row_odds, outputs = network(crops, found, BOARDS)
+    row_odds, outputs = network(crops.permute(0, 3, 1, 2), found[:, None, None, None], BOARDS)
     kind_odds, fact_outputs = outputs.flatten(1).split([len(PlaceKind), len(CropOutput)], 1)
 
     def where_known(loss, outputs, targets, **options):

@@ -2,7 +2,6 @@
 
 import warnings
 
-import onnx
 import torch
 from torch import nn
 
@@ -11,8 +10,6 @@ from watersort.vision.cells.crops import ROWS, SIZE, CropOutput, PlaceKind, RowO
 FEATURES = 8
 CHANNELS = 64
 DILATIONS = (1, 2, 4, 8, 3, 1)
-KERNEL_NORM = 2.0
-"""About the length at which the optimiser's steps and its weight decay hold a kernel."""
 
 
 def _convolution(inputs, outputs, kernel, stride=1, padding=0, dilation=1):
@@ -84,40 +81,6 @@ class Network(nn.Module):
             rows = block(rows, found, boards)
         pooled = torch.cat([rows.mean(3, keepdim=True), rows.amax(3, keepdim=True)], 1)
         return self.row_head(rows), self.crop_head(pooled)
-
-
-@torch.no_grad()
-def start_from(network, path, crops, found, boards):
-    """Take over the weights of format 2's network, which had upright crops and fewer outputs.
-
-    Its batch normalisations are folded into its kernels, so they are measured anew on these crops.
-    """
-    graph = onnx.load(path).graph
-    saved = {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in graph.initializer}
-    saved = {name: value.transpose(2, 3) if value.ndim == 4 else value for name, value in saved.items()}
-    for name, parameter in network.named_parameters():
-        if name in saved and name.startswith("crop_head.2"):
-            kinds = int(PlaceKind.CASE)
-            parameter[:kinds] = saved[name][:kinds]
-            parameter[PlaceKind.CASE] = saved[name][PlaceKind.COVERED]
-            parameter[CropOutput.BALLS : CropOutput.STONES] = saved[name][kinds:]
-        elif name in saved:
-            parameter[: len(saved[name])] = saved[name]
-    folded = [value for name, value in saved.items() if name.startswith("onnx::Conv")]
-    pairs = [each for each in network.modules() if isinstance(each, nn.Sequential) and len(each) == 2]
-    hooks = []
-    for (convolution, norm), kernel, bias in zip(pairs, folded[::2], folded[1::2], strict=True):
-        scale = kernel.flatten(1).norm(dim=1).clamp(1e-6) / KERNEL_NORM
-        convolution.weight.copy_(kernel / scale[:, None, None, None])
-
-        def measure(norm, inputs, scale=scale, bias=bias):
-            norm.weight.copy_(scale * (inputs[0].var((0, 2, 3)) + norm.eps).sqrt())
-            norm.bias.copy_(scale * inputs[0].mean((0, 2, 3)) + bias)
-
-        hooks.append(norm.register_forward_pre_hook(measure))
-    network(crops, found, boards)
-    for hook in hooks:
-        hook.remove()
 
 
 def export(network, path):

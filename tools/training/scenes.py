@@ -57,8 +57,12 @@ def make_scene(seed):
         forced |= _late_level(rng)
     elif rng.random() < 0.12:
         forced["vessel"] = "bottle"
-    if rng.random() < 0.05:
-        forced["background"] = "wallpaper"
+    if rng.random() < 0.14:
+        forced |= {"corks": True, "ticks": rng.random() < 0.7, "repeats": False}
+    if rng.random() < 0.13:
+        forced |= rng.choice(({"background": "wallpaper"}, {"bold": True}, {"scraps": True}))
+    elif rng.random() < 0.02:
+        forced |= {"vessel": "box", "dashed": True}
     while True:
         seed = f"training {rng.getrandbits(64)}"
         traits = choose_traits(seed, forced)
