@@ -9,11 +9,9 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
-from functools import cache
 
 import psutil
-import typer.testing
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from watersort.cli.app import app
 
@@ -23,14 +21,9 @@ PATIENCE = 120
 # A board of one pour, whose pictures are quick to draw.
 TINY = "red 0\nred 0\n"
 
-# The runner would build the command anew for each call, which takes longer than most runs.
-typer.testing._get_command = cache(typer.testing._get_command)
-
 
 def run(*arguments, stdin=None):
-    runner = CliRunner()
-    runner.mix_stderr = False  # or the oldest typer puts it into stdout
-    return runner.invoke(app, list(map(str, arguments)), input=stdin, catch_exceptions=False)
+    return CliRunner().invoke(app, list(map(str, arguments)), input=stdin, catch_exceptions=False)
 
 
 def parsed(output):

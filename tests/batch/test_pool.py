@@ -26,7 +26,7 @@ STALL_BEFORE_B_IS_RENAMED = """
         time.sleep(1000)
 """
 INTERRUPT_AT_START_UP = """
-    if event == "import" and arguments[0] == "typer":
+    if event == "import" and arguments[0] == "click":
         os.kill(os.getpid(), 2)
 """
 MISTAKE_THE_INTERRUPT = """

@@ -243,7 +243,7 @@ def test_only_pictures_import_scikit_learn(arguments):
     done = run_apart(*arguments.split(), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     modules = set(re.findall(r"\| +(\w+)", done.stderr))
     assert done.returncode == 0
-    assert "typer" in modules
+    assert "click" in modules
     assert not modules & {"sklearn", "scipy", "joblib", "fastapi"}
 
 

@@ -71,8 +71,21 @@ class Summary:
         skipped = sum(outcome.skipped for outcome in self.outcomes.values())
         return line + (f" ({skipped} up to date, and not done again)" if skipped else "")
 
+    def lines(self, left_out: list[str]) -> list[str]:
+        """The headline, each problem, and the names of what was passed over."""
+        lines = [self.headline]
+        for each in self.having(*FAILURES, *DEAD_ENDS):
+            lines.append(f"  {each.label}: {verdict_word(each.result.status)}: {each.result.message}")
+        if names := [each.label for each in self.without_board]:
+            lines.append(f"No level in {counted(len(names), 'picture')}: {_a_few(names)}")
+        return lines + [f"Left out, as neither screenshots nor boards: {_a_few(left_out)}"] * bool(left_out)
+
     @property
     def exit(self) -> Exit:
         if self.having(*FAILURES) or self.without_board:
             return Exit.FAILED
         return Exit.NO_PLAN if self.having(*DEAD_ENDS) else Exit.FINE
+
+
+def _a_few(names: list[str]) -> str:
+    return ", ".join(names[:3]) + f" and {len(names) - 3} more" * (len(names) > 3)

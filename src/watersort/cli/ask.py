@@ -1,10 +1,10 @@
 """`solve --ask`: being led through hidden layers and covered tubes, as a dialogue."""
 
 import os
+import sys
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import typer
 from rich.text import Text
 
 from watersort import Board, InputError, Status, WatersortError
@@ -38,7 +38,7 @@ def guide_through(job: Job, settings: Settings) -> None:
         writer = Writer(job)
         seen = look(job.opened(), settings)
         level = _first_level(job, settings, seen)
-    raise typer.Exit(Dialogue(writer, settings, seen, level).run())
+    sys.exit(Dialogue(writer, settings, seen, level).run())
 
 
 def _first_level(job: Job, settings: Settings, seen: Result) -> Level:
@@ -114,7 +114,7 @@ class Dialogue:
     def _draw(self, result: Result) -> None:
         drawn = draw(self.writer, self.settings, result)
         if drawn.result.status is Status.ERROR:
-            note(printable(drawn.result.message))
+            note(drawn.result.message)
         if not self.expected:
             show.written(drawn)
 
@@ -122,20 +122,21 @@ class Dialogue:
         """Write the text board and any walkthrough. What is not in a walkthrough's picture is printed."""
         level, job = self.level, self.writer.job
         walkthrough = walkthrough_on(self.seen.trusted_board(), level, self.settings)
+        board = format_level(as_saved(level)).split("\n")
         if not (walkthrough and job.image):
-            say("\n# The level's first position with all that was learnt. Save it as a .txt to go on later.")
-            say(format_level(as_saved(level)))
+            say("", "# The level's first position with all that was learnt. Save it as .txt to go on later.")
+            say(*board)
         if walkthrough:
-            say(printable(f"Every layer is known. From its start, the level takes {walkthrough.message}."))
+            say(f"Every layer is known. From its start, the level takes {walkthrough.message}.")
         try:
             if walkthrough and job.image:
                 result = replace(self.seen, played=level, walkthrough=walkthrough)
-                say(printable(f"Walkthrough: {write_walkthrough(self.writer, self.settings, result)}"))
+                say(f"Walkthrough: {write_walkthrough(self.writer, self.settings, result)}")
             if job.image:
-                say(printable(f"Text board: {write_learnt(self.writer, level)}"))
+                say(f"Text board: {write_learnt(self.writer, level)}")
         except InputError as error:
-            note(printable(str(error)))
-            say(format_level(as_saved(level)) if walkthrough else "")
+            note(str(error))
+            say(*board if walkthrough else [])
 
     def _listen(self, advice: Advice) -> bool:
         """Take lines until one calls for new advice. False if the player leaves."""
@@ -145,7 +146,7 @@ class Dialogue:
             asking = UNDO_PROMPT.format(undo_heading(advice), condition)
         while True:
             if question := self.level.question:
-                say(printable(f"{question.text} ({_choices(question)})"))
+                say(f"{question.text} ({_choices(question)})")
             line = prompt(asking)
             if line is None or line.casefold() in ("quit", "exit"):
                 return False
@@ -159,7 +160,7 @@ class Dialogue:
     def _take(self, line: str, advice: Advice) -> bool:
         word, _, rest = line.partition(" ")
         if line.casefold() in ("help", "?"):
-            note(HELP)
+            note(*HELP.splitlines())
             return False
         if line.casefold() == "board":
             show.board(advice.plan.board, self.level.added)
@@ -178,9 +179,9 @@ class Dialogue:
         else:
             self.level = replied(before, line)
         for change in self.level.changes:
-            say(printable(f"Note: {change}."))
+            say(f"Note: {change}.")
         for name in self.level.board.colours.keys() - before.board.colours.keys():
-            say(printable(f"New colour: {name}. If it has shown before under another name, type undo."))
+            say(f"New colour: {name}. If it has shown before under another name, type undo.")
         if word.casefold() == "undo":
             say("Taken back. If you have made the pours below already, do not make them again.")
         # After `carried`, the pours are made and only the question is left.
@@ -189,7 +190,7 @@ class Dialogue:
     def _list_answers(self) -> None:
         for answer in self.level.answers:
             said = ", ".join(answer.layers) or "empty"
-            say(printable(f"{answer.number:>4}. {answer.question.text} {said}"))
+            say(f"{answer.number:>4}. {answer.question.text} {said}")
         say("To correct one, type: fix N ANSWER" if self.level.answers else "There are no answers yet.")
 
     def _save(self, name: str) -> None:
@@ -202,7 +203,7 @@ class Dialogue:
             self.saved.add(path)
         else:
             path = write_learnt(self.writer, self.level)
-        say(printable(f"Saved: {path}"))
+        say(f"Saved: {path}")
 
 
 def _choices(question: Question) -> str:

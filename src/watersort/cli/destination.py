@@ -23,7 +23,7 @@ FILE_SUFFIXES = {*PICTURE_SUFFIXES, *TEXT_SUFFIXES, *(f".{name}" for name in _OT
 
 def destination_of(
     output: str | None,
-    names: list[str],
+    names: Sequence[str],
     label: str,
     offered: Sequence[Format],
     format: Format | None = None,

@@ -1,84 +1,61 @@
 """The options that subcommands share."""
 
 import math
-from typing import Annotated, Any
+from collections.abc import Sequence
+from enum import StrEnum
+from functools import partial
+from typing import Any
 
-import typer
+import click
+from click import option
 
-from watersort import __version__
 from watersort.batch.inputs import is_folder
 from watersort.puzzle.board import Rules
 
-PLAN, PICTURE, MANY = "The plan", "The picture", "Many inputs"
+INPUTS = "An INPUT is a screenshot, a typed board (.txt, .csv, .json, or - for standard input), or a folder."
 
 
-def flag(*names: str, **settings: Any) -> Any:
-    """An option with no value, which typer's help would otherwise show as taking a <bool>."""
-    return typer.Option(*names, metavar="", **settings)
+class Number(click.FloatRange):
+    """Refuses "nan", which passes for a float within any range."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if math.isnan(number := super().convert(value, param, ctx)):
+            self.fail("give a number", param, ctx)
+        return number
 
 
-def output(help: str, panel: str | None = PICTURE) -> Any:
-    return typer.Option("-o", "--output", metavar="PATH", help=help, rich_help_panel=panel)
+def one_of(choices: type[StrEnum]) -> click.Choice[StrEnum]:
+    return click.Choice(list(choices), case_sensitive=False)
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        print(f"watersort {__version__}")
-        raise typer.Exit
+flag = partial(option, is_flag=True)
+output = partial(option, "-o", "--output", metavar="PATH")
 
-
-def a_number(value: float | None) -> float | None:
-    """An option's callback. "nan" passes for a float within any range."""
-    if value is not None and math.isnan(value):
-        raise typer.BadParameter("give a number")
-    return value
-
-
-Version = Annotated[bool, flag("--version", callback=_show_version, is_eager=True, help="Print the version.")]
-Names = Annotated[
-    list[str],
-    typer.Argument(
-        metavar="INPUT",
-        help="A screenshot, a typed board (.txt, .csv, .json, or - for standard input), or a folder.",
-        show_default=False,
-    ),
-]
-AsJson = Annotated[bool, flag("--json", help="Print one JSON line for each input, and nothing else.")]
-RulesOption = Annotated[
-    Rules | None,
-    typer.Option(
-        case_sensitive=False,
-        help="Balls move one at a time; under drain, the bottom run leaves. "
-        "Default: what the picture shows; water for a typed board.",
-    ),
-]
-TopFirst = Annotated[bool, flag("--top-first", help="A typed board lists each tube from the top down.")]
-TimeLimit = Annotated[
-    float,
-    typer.Option(min=0, callback=a_number, metavar="SECONDS", help="For each board.", rich_help_panel=PLAN),
-]
-WholePours = Annotated[
-    bool, flag("--whole-pours", help="Never pour a run that does not fit whole.", rich_help_panel=PLAN)
-]
-NoImage = Annotated[bool, flag("--no-image", help="Write no image.", rich_help_panel=PICTURE)]
-Recursive = Annotated[
-    bool, flag("-r", "--recursive", help="Look in folders within folders.", rich_help_panel=MANY)
-]
-Jobs = Annotated[
-    int | None,
-    typer.Option(
-        min=1,
-        metavar="N",
-        help="Worker processes. Default: the cores, as far as memory allows and the work repays them.",
-        rich_help_panel=MANY,
-    ),
-]
+names = click.argument("names", metavar="INPUT...", nargs=-1, required=True)
+as_json = flag("--json", "as_json", help="Print one JSON line for each result, and nothing else.")
+rules = option(
+    "--rules",
+    type=one_of(Rules),
+    help="Balls move one at a time; under drain, the bottom run leaves. "
+    "Default: what the picture shows; water for a typed board.",
+)
+top_first = flag("--top-first", help="A typed board lists each tube from the top down.")
+time_limit = option("--time-limit", type=Number(0), default=10, metavar="SECONDS", help="For each board.")
+whole_pours = flag("--whole-pours", help="Never pour a run that does not fit whole.")
+no_image = flag("--no-image", help="Write no image.")
+recursive = flag("-r", "--recursive", help="Look in folders within folders.")
+jobs = option(
+    "--jobs",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Worker processes. Default: the cores, as far as memory allows and the work repays them.",
+)
 
 
 def refuse_if(wrong: object, option: str, reason: str) -> None:
     if wrong:
-        raise typer.BadParameter(reason, param_hint=option)
+        raise click.BadParameter(reason, param_hint=option)
 
 
-def is_single(names: list[str]) -> bool:
+def is_single(names: Sequence[str]) -> bool:
     return len(names) == 1 and not is_folder(names[0])

@@ -6,20 +6,19 @@ import json
 import sys
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 from watersort.batch.job import STDIN, Job
-from watersort.batch.summary import Exit, printable
+from watersort.batch.summary import Exit
 from watersort.batch.writing import Writer
-from watersort.cli import options, show
+from watersort.cli import options
 from watersort.cli.destination import destination_of
-from watersort.cli.options import flag, refuse_if
+from watersort.cli.options import refuse_if
 from watersort.cli.terminal import note, say
 from watersort.formats.forms import Format
 from watersort.pipeline.result import Result
-from watersort.pipeline.stamp import stamped
 from watersort.puzzle.errors import InputError, Reason, WatersortError
 from watersort.puzzle.plan import Status
 
@@ -29,31 +28,24 @@ if TYPE_CHECKING:
     from watersort.follow.review import Review
 
 
-def review(
-    video: Annotated[
-        str, typer.Argument(metavar="VIDEO", help="An MP4, MOV, WebM or GIF.", show_default=False)
-    ],
-    as_json: Annotated[
-        bool, flag("--json", help="Print one JSON line for each level, and nothing else.")
-    ] = False,
-    rules: options.RulesOption = None,
-    time_limit: options.TimeLimit = 10,
-    output: Annotated[
-        str | None, options.output("The picture's file (.png) or folder. Default: beside the video.")
-    ] = None,
-    no_image: options.NoImage = False,
-) -> None:
+@click.command(epilog="The VIDEO is an MP4, MOV, WebM or GIF.")
+@click.argument("video")
+@options.as_json
+@options.rules
+@options.time_limit
+@options.output(help="The picture's file (.png) or folder. Default: beside the video.")
+@options.no_image
+def review(video: str, as_json: bool, output: str | None, no_image: bool, **settings: Any) -> None:
     """List the pours made in a screen recording, and draw the one that lost the level."""
     refuse_if(no_image and output is not None, "--no-image", "it cannot go with -o")
     writer = None if no_image else _writer(video, output)
 
+    from watersort.cli import show
     from watersort.follow.review import NoBoardError, review
 
     failed, bar = False, _progress_bar()
     task = bar.add_task("Watching", total=1)
-    levels = review(
-        video, rules=rules, time_limit=time_limit, on_progress=lambda share: bar.update(task, completed=share)
-    )
+    levels = review(video, on_progress=lambda share: bar.update(task, completed=share), **settings)
     try:
         for number in count(1):
             with bar:
@@ -64,7 +56,7 @@ def review(
             try:
                 files = _write(level, writer, number) if writer else {}
             except InputError as error:
-                note(printable(f"{video}: {error}"))
+                note(f"{video}: {error}")
                 failed = True
             if as_json:
                 written = {key: files.get(key) for key in ("walkthrough_image", "text_board")}
@@ -78,10 +70,10 @@ def review(
             print(json.dumps(result.to_json() | {"lost_at": None}))
         else:
             note(show.verdict(result))
-        raise typer.Exit(Exit.FAILED) from None
+        sys.exit(Exit.FAILED)
     if writer and (removed := writer.remove_outdated()):
-        note(printable(f"Removed {removed}, which showed the video's earlier content"))
-    raise typer.Exit(Exit.FAILED if failed else Exit.FINE)
+        note(f"Removed {removed}, which showed the video's earlier content")
+    sys.exit(Exit.FAILED if failed else Exit.FINE)
 
 
 def _writer(video: str, output: str | None) -> Writer:
@@ -98,32 +90,31 @@ def _write(level: Review, writer: Writer, number: int) -> dict[str, str]:
 
     wanted, files = writer.page(number), {}
     if picture := level.picture():
-        files["image"] = wanted, stamped(picture, level.instead)
+        files["image"] = wanted, picture
     if picture := level.walkthrough_picture():
-        start = level.level.back(0).holding(level.walkthrough)
-        sheet = stamped(picture, level.walkthrough, start.for_picture().to_json())
-        files["walkthrough_image"] = wanted.with_suffix(".walkthrough.png"), sheet
-        files["text_board"] = wanted.with_suffix(".learnt.txt"), level_to_text(start).encode()
+        files["walkthrough_image"] = wanted.with_suffix(".walkthrough.png"), picture
+        files["text_board"] = wanted.with_suffix(".learnt.txt"), level_to_text(level.start).encode()
     return dict(zip(files, map(str, writer.write(files.values())), strict=True))
 
 
 def _show(level: Review, number: int, files: dict[str, str]) -> None:
+    from watersort.cli import show
     from watersort.formats.video import clock
 
     attempt = level.attempt
-    say(("\n" if number > 1 else "") + f"Level {number}, from {clock(level.started)}")
+    say(*[""] * (number > 1), f"Level {number}, from {clock(level.started)}")
     show.board(level.first, level.level.added)
     for index, (pour, time) in enumerate(zip(attempt.pours, attempt.times, strict=True), 1):
         remark = "  ← this lost the level" * (index == attempt.lost_at)
         tubes = f"{pour.source:>2} → {pour.target:<2}"
-        say(printable(f"{index:>4}. {tubes}  {clock(time):>6}  {pour.colour}{remark}"))
+        say(f"{index:>4}. {tubes}  {clock(time):>6}  {pour.colour}{remark}")
     say(level.message)
     if level.instead:
         better, image = level.instead.pours[0], files.get("image")
-        say(f"Instead: {better.source} → {better.target}" + (f". Image: {printable(image)}" if image else ""))
+        say(f"Instead: {better.source} → {better.target}" + (f". Image: {image}" if image else ""))
     if "text_board" in files:
-        say(printable(f"Every hidden layer was seen. Walkthrough: {files['walkthrough_image']}"))
-        say(printable(f"Text board: {files['text_board']}"))
+        say(f"Every hidden layer was seen. Walkthrough: {files['walkthrough_image']}")
+        say(f"Text board: {files['text_board']}")
 
 
 def _progress_bar() -> Progress:

@@ -3,20 +3,18 @@
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, redirect_stdout
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-
-import typer
 
 from watersort.batch import pool
 from watersort.batch.inputs import gather, with_corrections
 from watersort.batch.job import STDIN, Job, Outcome
 from watersort.batch.outputs import Destination
 from watersort.batch.seal import identities, proven_origin
-from watersort.batch.summary import Exit, Summary, has_no_board, printable
+from watersort.batch.summary import Exit, Summary, has_no_board
 from watersort.batch.writing import Writer
 from watersort.cli import interrupts
 from watersort.cli.options import is_single, refuse_if
@@ -30,15 +28,16 @@ from watersort.puzzle.plan import Status
 
 @dataclass
 class Run:
-    names: list[str]
+    names: Sequence[str]
     settings: Settings
     destination: Destination | None
     """None to write no images."""
     as_json: bool
     recursive: bool
-    workers: int | None
+    jobs: int | None
+    """How many worker processes to use."""
     force: bool = False
-    gallery: Path | None = None
+    report: Path | None = None
     watch: bool = False
     title: str = ""
     name_titles: bool = False
@@ -59,7 +58,7 @@ class Run:
         jobs, self.left_out = gather(self.names, recursive=self.recursive, stdin=stdin)
         if self.settings.solve and self.settings.correction is None:
             jobs = with_corrections(jobs)
-        for option, path in ("--report", self.gallery), ("-o", self.board_file):
+        for option, path in ("--report", self.report), ("-o", self.board_file):
             clash = path and identities([path]) & identities([*(job.path for job in jobs), *self.spare])
             refuse_if(clash, option, "it would overwrite an input; give another name")
         if self.sequence:
@@ -89,7 +88,7 @@ class Run:
     def once(self) -> None:
         jobs = self.gather()
         self._leave_out(self.left_out)
-        outcomes = with_progress(pool.run(jobs, self.settings, self.workers), len(jobs))
+        outcomes = with_progress(pool.run(jobs, self.settings, self.jobs), len(jobs))
         with self._concluding(), closing(outcomes):
             for outcome in outcomes:
                 self._tell(outcome)
@@ -98,9 +97,9 @@ class Run:
         from watersort.batch.watch import watch
 
         def run(jobs: list[Job]) -> pool.Outcomes:
-            return pool.run(self._prepared(jobs), self.settings, self.workers)
+            return pool.run(self._prepared(jobs), self.settings, self.jobs)
 
-        note(printable(f"Watching {', '.join(self.names)}. Press Ctrl-C to stop."))
+        note(f"Watching {', '.join(self.names)}. Press Ctrl-C to stop.")
         outcomes = watch(self.names, recursive=self.recursive, run=run, leave_out=self._leave_out)
         with self._concluding(), closing(outcomes), ending_on_error():
             for outcome in outcomes:
@@ -118,13 +117,13 @@ class Run:
                 _tell_removal(Writer(job).remove_outdated())
 
     def _prepared(self, jobs: list[Job]) -> list[Job]:
-        with_options = partial(replace, force=self.force, gallery=self.gallery, spare=self.spare)
+        with_options = partial(replace, force=self.force, gallery=self.report, spare=self.spare)
         jobs = [with_options(job, title=self._title(job), extras=self._extras(job)) for job in jobs]
         return self.destination.assign(jobs) if self.destination else jobs
 
     def _title(self, job: Job) -> str:
         name = job.path.stem + job.level_words if self.name_titles else ""
-        return ": ".join(filter(None, ["" if self.gallery else self.title, name]))
+        return ": ".join(filter(None, ["" if self.report else self.title, name]))
 
     def _extras(self, job: Job) -> str:
         is_corrected = job.correction or self.settings.correction is not None
@@ -143,7 +142,7 @@ class Run:
                 self._show(outcome)
         _tell_removal(outcome.removed)
         if outcome.leftovers:
-            note(printable(f"Left from an earlier picture: {', '.join(map(str, outcome.leftovers))}"))
+            note(f"Left from an earlier picture: {', '.join(map(str, outcome.leftovers))}")
         if self.board_file:
             save_board(outcome, self.board_file)
 
@@ -165,26 +164,24 @@ class Run:
             status = self.summary.exit
         except KeyboardInterrupt:
             status = Exit.INTERRUPTED
-            note("\nInterrupted.")
+            note("", "Interrupted.")
         if not self.single:
-            from watersort.cli import show
-
             # Standard output is kept to JSON lines, or to text boards, where it holds those.
             tell = say if self.settings.solve and not self.as_json else note
-            tell(show.summary(self.summary, [job.name for job in self.left_out]))
+            tell("", *self.summary.lines([job.name for job in self.left_out]))
         if table := self._write_gallery():
-            note(printable(f"Report: {self.gallery}, and as a table: {table}"))
-        raise typer.Exit(status)
+            note(f"Report: {self.report}, and as a table: {table}")
+        sys.exit(status)
 
     def _write_gallery(self) -> Path | None:
-        if not self.gallery:
+        if not self.report:
             return None
         from watersort.batch.gallery import write_gallery
 
         with ending_on_error():
-            return write_gallery(self.gallery, self.title, self.summary)
+            return write_gallery(self.report, self.title, self.summary)
 
 
 def _tell_removal(path: Path | None) -> None:
     if path:
-        note(printable(f"Removed {path}: its input has changed, and now has no plan"))
+        note(f"Removed {path}: its input has changed, and now has no plan")

@@ -1,23 +1,17 @@
 """`watersort serve`."""
 
-from typing import Annotated
-
-import typer
+import click
 
 from watersort.cli.options import flag
 from watersort.cli.terminal import ending_on_error
 
 
-def serve(
-    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = 8765,
-    no_browser: Annotated[bool, flag("--no-browser", help="Do not open a browser.")] = False,
-    lan: Annotated[
-        bool, flag("--lan", help="Let a phone on the same network in, by a QR code with a token.")
-    ] = False,
-    new_token: Annotated[
-        bool, flag("--new-token", help="As --lan, but lock out the phones that were let in before.")
-    ] = False,
-) -> None:
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=8765, metavar="N", help="0: any free one.")
+@flag("--no-browser", help="Do not open a browser.")
+@flag("--lan", help="Let a phone on the same network in, by a QR code with a token.")
+@flag("--new-token", help="As --lan, but lock out the phones that were let in before.")
+def serve(port: int, no_browser: bool, lan: bool, new_token: bool) -> None:
     """Open a local page: drop in a screenshot, fix a cell, and step through the plan."""
     from watersort.web import server
 

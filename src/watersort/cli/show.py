@@ -7,12 +7,11 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from watersort.batch.job import STDIN, Outcome
-from watersort.batch.summary import Summary, printable, verdict_word
+from watersort.batch.summary import printable, verdict_word
 from watersort.cli.terminal import note, say
 from watersort.formats.textboard import format_board
 from watersort.pipeline.result import DEAD_ENDS, FAILURES, Result
 from watersort.puzzle.board import HIDDEN, Board, Rules
-from watersort.puzzle.english import counted
 from watersort.puzzle.plan import Plan, Status
 from watersort.puzzle.wording import key_words, undo_heading
 
@@ -41,7 +40,7 @@ def in_full(outcome: Outcome, hint: int | None, titled: bool) -> None:
         if titled:
             say(Text(printable(outcome.label), "bold"))
         if outcome.job.correction:
-            say(printable(f"Corrected by {outcome.job.correction}"))
+            say(f"Corrected by {outcome.job.correction}")
         board(result.plan.board, result.plan.extra_tubes)
         pours(result.plan, hint, result.done)
     if result.recovery and result.back_to:
@@ -57,7 +56,7 @@ def in_full(outcome: Outcome, hint: int | None, titled: bool) -> None:
     elif result.status is Status.PARTIAL and not titled:
         sheet = next((image for image in outcome.images if image.suffix.lower() == ".png"), None)
         if sheet:
-            say(printable(f"Then solve the next screenshot with --since {shlex.quote(str(sheet))}"))
+            say(f"Then solve the next screenshot with --since {shlex.quote(str(sheet))}")
         say("To be led through the whole level, solve it with --ask")
     if result.status is Status.UNREADABLE and not titled:
         _how_to_correct(result)
@@ -81,23 +80,23 @@ def as_text_board(outcome: Outcome, titled: bool, printed: bool) -> None:
     if printed and (text := board_text(outcome)):
         print(f"# {printable(outcome.label)}\n" * titled + text, end="\n" * titled, flush=True)
     if outcome.images:
-        note(printable(f"Image: {outcome.images[0]}"))
+        note(f"Image: {outcome.images[0]}")
     elif result.status is Status.UNREADABLE and not titled:
         _how_to_correct(result)
 
 
 def written(outcome: Outcome) -> None:
-    images = [printable(str(image)) for image in outcome.images]
+    images = list(map(str, outcome.images))
     if images:
         say(f"Image: {images[0]}" + " (up to date; --force does it again)" * outcome.skipped)
     if images[1:]:
         say(f"It goes on in: {', '.join(images[1:])}")
     if outcome.gif:
-        say(printable(f"Animation: {outcome.gif}"))
+        say(f"Animation: {outcome.gif}")
     if outcome.walkthrough and outcome.walkthrough not in outcome.images:
-        say(printable(f"The level is now fully known. Its whole walkthrough: {outcome.walkthrough}"))
+        say(f"The level is now fully known. Its whole walkthrough: {outcome.walkthrough}")
     if outcome.learnt:
-        say(printable(f"The level as a text board: {outcome.learnt}"))
+        say(f"The level as a text board: {outcome.learnt}")
 
 
 def board(position: Board, extra_tubes: int = 0, only: Collection[int] | None = None) -> None:
@@ -135,16 +134,6 @@ def pours(plan: Plan, hint: int | None = None, done: int = 0) -> None:
         say()
 
 
-def summary(counts: Summary, left_out: list[str]) -> Text:
-    lines = [Text(), Text(counts.headline, "bold")]
-    lines += [Text("  ") + verdict(each.result, each.label) for each in counts.having(*FAILURES, *DEAD_ENDS)]
-    if names := [each.label for each in counts.without_board]:
-        lines.append(Text(f"No level in {counted(len(names), 'picture')}: {_a_few(names)}"))
-    if left_out:
-        lines.append(Text(f"Left out, as neither screenshots nor boards: {_a_few(left_out)}"))
-    return Text("\n").join(lines)
-
-
 def _one_more_tube(result: Result) -> str:
     """The options for the tube that saves a dead end. All extra tubes have one size."""
     assert result.plan
@@ -155,10 +144,6 @@ def _one_more_tube(result: Result) -> str:
     return "without --since, and " * bool(result.recovery) + options
 
 
-def _a_few(names: list[str]) -> str:
-    return printable(", ".join(names[:3])) + f" and {len(names) - 3} more" * (len(names) > 3)
-
-
 def _colour(name: str, position: Board) -> Text:
     if name == HIDDEN:
         return Text(name)
@@ -167,7 +152,7 @@ def _colour(name: str, position: Board) -> Text:
 
 def _how_to_correct(result: Result) -> None:
     if result.guess and result.name != STDIN:
-        name = printable(shlex.quote(result.name))
+        name = shlex.quote(result.name)
         note("To correct the best guess, save it and look at what was found, edit it, and solve that:")
         note(f"  watersort read {name} --debug -o fixed.txt")
         note(f"  watersort solve {name} --board fixed.txt")

@@ -1,26 +1,28 @@
 """`watersort solve`."""
 
 import os
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import fields, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
+from click import IntRange, option
 
 from watersort.batch.inputs import is_folder
 from watersort.batch.job import STDIN
+from watersort.batch.outputs import Destination
 from watersort.batch.work import corrected
 from watersort.cli import options
 from watersort.cli.destination import destination_of
-from watersort.cli.options import MANY, PICTURE, PLAN, flag, refuse_if
+from watersort.cli.options import flag, one_of, refuse_if
 from watersort.cli.running import Run
 from watersort.cli.typed import source_of
-from watersort.formats.forms import MAX_SPEED, MIN_SPEED, Format, Layout
+from watersort.formats.forms import MAX_SPEED, MIN_SPEED, STILL_FORMATS, Format, Layout
 from watersort.pipeline.reading import checked_text
 from watersort.pipeline.steps import Settings
 from watersort.puzzle.limits import MAX_CAPACITY
 
-PICTURES = (Format.PNG, Format.JPG, Format.WEBP)
 CONFLICTS = {
     "--no-image": ("-o", "--format", "--gif"),
     "--ask": ("--json", "--report", "--hint"),
@@ -29,149 +31,71 @@ CONFLICTS = {
 }
 
 
-def solve(
-    names: options.Names,
-    as_json: options.AsJson = False,
-    rules: options.RulesOption = None,
-    top_first: options.TopFirst = False,
-    board: Annotated[
-        str | None,
-        typer.Option(metavar="FILE", help="Plan for this corrected text board, and draw on the screenshot."),
-    ] = None,
-    since: Annotated[
-        str | None,
-        typer.Option(
-            metavar="START",
-            help="The level's earlier screenshot, board or sheet: go on with its plan, or say what to undo.",
-        ),
-    ] = None,
-    sequence: Annotated[
-        bool, flag("--sequence", help="The inputs are captures of one level, in order: give one result.")
-    ] = False,
-    ask: Annotated[bool, flag("--ask", help="Guide you through hidden layers and covered tubes.")] = False,
-    time_limit: options.TimeLimit = 10,
-    whole_pours: options.WholePours = False,
-    extra_tubes: Annotated[
-        int, typer.Option(min=0, metavar="N", help="Plan with N more empty tubes.", rich_help_panel=PLAN)
-    ] = 0,
-    extra_capacity: Annotated[
-        int | None,
-        typer.Option(
-            min=1,
-            max=MAX_CAPACITY,
-            metavar="UNITS",
-            help="Plan with an extra tube of this size. Default: the size of the largest.",
-            rich_help_panel=PLAN,
-        ),
-    ] = None,
-    hint: Annotated[
-        int | None,
-        typer.Option(min=0, metavar="N", help="Show only the first N pours.", rich_help_panel=PLAN),
-    ] = None,
-    output: Annotated[
-        str | None,
-        options.output(
-            "A folder, or for one input a .png, .jpg, .webp, .pdf, .html, .gif or .mp4 file, "
-            "or - for standard output. Default: beside the input."
-        ),
-    ] = None,
-    format: Annotated[
-        Format | None,
-        typer.Option(
-            case_sensitive=False, help="Where -o names no file. Default: png.", rich_help_panel=PICTURE
-        ),
-    ] = None,
-    layout: Annotated[
-        Layout,
-        typer.Option(
-            case_sensitive=False,
-            help="One tall picture, one compact picture for a chat, or several of a phone's shape.",
-            rich_help_panel=PICTURE,
-        ),
-    ] = Layout.STRIP,
-    speed: Annotated[
-        float,
-        typer.Option(
-            min=MIN_SPEED,
-            max=MAX_SPEED,
-            callback=options.a_number,
-            metavar="X",
-            help="Of an animation: 2 is twice as fast.",
-            rich_help_panel=PICTURE,
-        ),
-    ] = 1,
-    title: Annotated[
-        str,
-        typer.Option(metavar="TEXT", help="Heads the report, or else each picture.", rich_help_panel=PICTURE),
-    ] = "",
-    name_titles: Annotated[
-        bool, flag("--name-titles", help="Head each picture with its file's name.", rich_help_panel=PICTURE)
-    ] = False,
-    no_image: options.NoImage = False,
-    gif: Annotated[
-        bool, flag("--gif", help="Also write an animation, one pour a frame.", rich_help_panel=PICTURE)
-    ] = False,
-    recursive: options.Recursive = False,
-    jobs: options.Jobs = None,
-    report: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE.html", help="Write a gallery, and a CSV table.", rich_help_panel=MANY),
-    ] = None,
-    force: Annotated[
-        bool, flag("--force", help="Do again what is up to date.", rich_help_panel=MANY)
-    ] = False,
-    watch: Annotated[
-        bool, flag("--watch", help="Go on, and solve each capture that lands.", rich_help_panel=MANY)
-    ] = False,
-) -> None:
+@click.command(epilog=options.INPUTS)
+@options.names
+@options.as_json
+@options.rules
+@options.top_first
+@option("--board", metavar="FILE", help="Plan for this corrected text board, and draw on the screenshot.")
+@option(
+    "--since",
+    metavar="START",
+    help="The level's earlier screenshot, board or sheet: go on with its plan, or say what to undo.",
+)
+@flag("--sequence", help="The inputs are captures of one level, in order: give one result.")
+@flag("--ask", help="Guide you through hidden layers and covered tubes.")
+@options.time_limit
+@options.whole_pours
+@option("--extra-tubes", type=IntRange(0), default=0, metavar="N", help="Plan with N more empty tubes.")
+@option(
+    "--extra-capacity",
+    type=IntRange(1, MAX_CAPACITY),
+    metavar="UNITS",
+    help="Plan with an extra tube of this size. Default: the size of the largest.",
+)
+@option("--hint", type=IntRange(0), metavar="N", help="Show only the first N pours.")
+@options.output(
+    help="A folder, or for one input a .png, .jpg, .webp, .pdf, .html, .gif or .mp4 file, "
+    "or - for standard output. Default: beside the input."
+)
+@option("--format", type=one_of(Format), help="Where -o names no file. Default: png.")
+@option(
+    "--layout",
+    type=one_of(Layout),
+    default="strip",
+    help="One tall picture, one compact picture for a chat, or several of a phone's shape.",
+)
+@option(
+    "--speed",
+    type=options.Number(MIN_SPEED, MAX_SPEED),
+    default=1,
+    metavar="X",
+    help="Of an animation: 2 is twice as fast.",
+)
+@option("--title", default="", metavar="TEXT", help="Heads the report, or else each picture.")
+@flag("--name-titles", help="Head each picture with its file's name.")
+@options.no_image
+@flag("--gif", help="Also write an animation, one pour a frame.")
+@options.recursive
+@options.jobs
+@option("--report", type=Path, metavar="FILE.html", help="Write a gallery, and a CSV table.")
+@flag("--force", help="Do again what is up to date.")
+@flag("--watch", help="Go on, and solve each capture that lands.")
+def solve(names: Sequence[str], **given: Any) -> None:
     """Plan the fewest pours, print them, and draw them in NAME.solved.png."""
-    given: dict[str, object] = {"--json": as_json, "--board": board, "--ask": ask, "--sequence": sequence}
-    given |= {"--no-image": no_image, "--format": format, "--gif": gif, "--report": report, "--watch": watch}
-    given |= {"--hint": hint is not None, "-o": output is not None, "-o -": output == STDIN}
-    for option, others in CONFLICTS.items():
-        for other in others:
-            refuse_if(given[option] and given[other], option, f"it cannot go with {other}")
-    for option in "--board", "--ask":
-        refuse_if(given[option] and not options.is_single(names), option, "give only one input")
-    for option, name in ("--board", board), ("--since", since):
-        refuse_if(name == "", option, "give the name of a file")
-    refuse_if([*names, board, since].count(STDIN) > 1, "-", "standard input cannot be read twice")
-    refuse_if(watch and not all(map(is_folder, names)), "--watch", "give only folders that exist")
-    refuse_if(report and report.suffix.lower() not in (".html", ".htm"), "--report", "give a .html name")
-
-    destination = None
-    if not no_image:
-        destination = destination_of(output, names, "solved", tuple(Format), format, sequence)
-        refuse_if(
-            destination.piped and layout is Layout.PAGES and destination.format in PICTURES,
-            "-o -",
-            "standard output holds one file, and pages are several; add --format pdf",
-        )
-        if report and destination.file:
-            is_same = os.path.realpath(report) == os.path.realpath(destination.file)
-            refuse_if(is_same, "--report", "-o has that name too")
-        gif = gif and destination.format is not Format.GIF
-    settings = Settings(
-        solve=True,
-        rules=rules,
-        top_first=top_first,
-        time_limit=time_limit,
-        whole_pours=whole_pours,
-        extra_tubes=extra_tubes or int(bool(extra_capacity)),
-        extra_capacity=extra_capacity,
-        hint=hint,
-        layout=layout,
-        gif=gif,
-        speed=speed,
-    )
-    run = Run(names, settings, destination, as_json, recursive, jobs, force, report, watch)
-    run.title, run.name_titles, run.sequence = title, name_titles, sequence
+    _check_usage(names, given)
+    destination = None if given["no_image"] else _destination(names, given)
+    board, since, ask = given["board"], given.pop("since"), given["ask"]
+    given["extra_tubes"] = given["extra_tubes"] or int(bool(given["extra_capacity"]))
+    given["gif"] = given["gif"] and not (destination and destination.format is Format.GIF)
+    settings = Settings(solve=True, **_fields_of(Settings, given))
+    run = Run(names, settings, destination, **_fields_of(Run, given))
     run.spare = tuple(Path(name) for name in (board, since) if name)
     # What a dialogue learns cannot be had again, so not even another dialogue replaces its picture.
-    run.extras = f"ask {os.urandom(8).hex()}" if ask else "since" * bool(since) + "sequence" * sequence
+    run.extras = f"ask {os.urandom(8).hex()}" if ask else "since" * bool(since) + "sequence" * run.sequence
     if board is not None:
         with run.needing(board):
-            run.settings = replace(run.settings, correction=checked_text(source_of(board), top_first))
+            run.settings = replace(settings, correction=checked_text(source_of(board), settings.top_first))
     if since is not None:
         from watersort.pipeline.earlier import earlier_level
 
@@ -185,7 +109,42 @@ def solve(
         with run.needing(job.name):
             run.settings = corrected(job, run.settings)
         guide_through(job, run.settings)
-    elif watch:
+    elif run.watch:
         run.watching()
     else:
         run.once()
+
+
+def _check_usage(names: Sequence[str], given: dict[str, Any]) -> None:
+    used = {f"--{name.replace('_', '-')}": value for name, value in given.items()}
+    used |= {"--json": given["as_json"], "--hint": given["hint"] is not None}
+    used |= {"-o": given["output"] is not None, "-o -": given["output"] == STDIN}
+    for name, others in CONFLICTS.items():
+        for other in others:
+            refuse_if(used[name] and used[other], name, f"it cannot go with {other}")
+    for name in "--board", "--ask":
+        refuse_if(used[name] and not options.is_single(names), name, "give only one input")
+    for name in "--board", "--since":
+        refuse_if(used[name] == "", name, "give the name of a file")
+    sources, report = [*names, given["board"], given["since"]], given["report"]
+    refuse_if(sources.count(STDIN) > 1, "-", "standard input cannot be read twice")
+    refuse_if(given["watch"] and not all(map(is_folder, names)), "--watch", "give only folders that exist")
+    refuse_if(report and report.suffix.lower() not in (".html", ".htm"), "--report", "give a .html name")
+
+
+def _destination(names: Sequence[str], given: dict[str, Any]) -> Destination:
+    found = destination_of(
+        given["output"], names, "solved", tuple(Format), given["format"], given["sequence"]
+    )
+    is_several = given["layout"] is Layout.PAGES and found.format in STILL_FORMATS
+    advice = "standard output holds one file, and pages are several; add --format pdf"
+    refuse_if(found.piped and is_several, "-o -", advice)
+    if given["report"] and found.file:
+        is_same = os.path.realpath(given["report"]) == os.path.realpath(found.file)
+        refuse_if(is_same, "--report", "-o has that name too")
+    return found
+
+
+def _fields_of(shape: type[Settings | Run], given: dict[str, Any]) -> dict[str, Any]:
+    """The options that are fields of this class."""
+    return {field.name: given[field.name] for field in fields(shape) if field.name in given}

@@ -8,8 +8,6 @@ from contextlib import closing, contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
-import typer
-
 from watersort.batch.summary import Exit, printable
 from watersort.puzzle.errors import WatersortError
 
@@ -27,12 +25,17 @@ def _console(stderr: bool) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
-def say(line: Text | str = "") -> None:
-    _console(False).print(line)
+def say(*lines: Text | str, stderr: bool = False) -> None:
+    """A string is always one line of plain text, whatever a file or a colour is called."""
+    for line in lines or [""]:
+        if isinstance(line, str):
+            print(printable(line), file=sys.stderr if stderr else sys.stdout, flush=True)
+        else:
+            _console(stderr).print(line)
 
 
-def note(line: Text | str = "") -> None:
-    _console(True).print(line)
+def note(*lines: Text | str) -> None:
+    say(*lines, stderr=True)
 
 
 def prompt(question: str) -> str | None:
@@ -68,5 +71,5 @@ def ending_on_error(name: str = "watersort") -> Iterator[None]:
     try:
         yield
     except WatersortError as error:
-        note(printable(f"{name}: {error}"))
-        raise typer.Exit(Exit.FAILED) from None
+        note(f"{name}: {error}")
+        sys.exit(Exit.FAILED)

@@ -7,7 +7,6 @@ from itertools import count, takewhile
 from pathlib import Path
 
 from watersort.batch.job import STDIN, Outcome
-from watersort.batch.summary import printable
 from watersort.batch.writing import write_whole
 from watersort.cli.terminal import ending_on_error, note, prompt
 from watersort.pipeline.reading import read_stream
@@ -22,7 +21,7 @@ def standard_input() -> bytes:
         return b""
     if not sys.stdin.isatty():
         return read_stream(sys.stdin.buffer)
-    note(HOW_TO_TYPE)
+    note(*HOW_TO_TYPE.splitlines())
     lines = takewhile(bool, (prompt(f"tube {number}: ") or "" for number in count(1)))
     return "\n".join(lines).encode()
 
@@ -41,4 +40,4 @@ def save_board(outcome: Outcome, path: Path) -> None:
     if text:
         with ending_on_error():
             write_whole(path, text.encode())
-        note(printable(f"Board: {path}"))
+        note(f"Board: {path}")

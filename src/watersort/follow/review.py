@@ -14,6 +14,7 @@ from watersort.formats.forms import Preface
 from watersort.formats.video import Shown, clock, frames_of
 from watersort.level import Level
 from watersort.pipeline.result import Result
+from watersort.pipeline.stamp import stamped
 from watersort.puzzle.board import Board, Rules
 from watersort.puzzle.english import counted
 from watersort.puzzle.errors import InputError, WatersortError
@@ -60,6 +61,11 @@ class Review:
     def first(self) -> Board:
         """As the game showed it, but with the tubes that were added later."""
         return self.level.dealt
+
+    @property
+    def start(self) -> Level:
+        """The level at its first position, with all that the recording shows."""
+        return self.level.back(0).holding(self.walkthrough)
 
     @property
     def won(self) -> bool:
@@ -112,13 +118,17 @@ class Review:
             mistake,
         )
         plan = replace(self.instead, extra_tubes=self.level.added)
-        return next(render(plan, self.reading, done=lost.lost_at - 1, preface=preface, split=False))
+        (picture,) = render(plan, self.reading, done=lost.lost_at - 1, preface=preface, split=False)
+        return stamped(picture, self.instead)
 
     def walkthrough_picture(self) -> bytes | None:
         """The walkthrough, drawn on the frame in which the level was first read."""
         from watersort.overlay import render
 
-        return next(render(self.walkthrough, self.reading, split=False)) if self.walkthrough else None
+        if not self.walkthrough:
+            return None
+        (picture,) = render(self.walkthrough, self.reading, split=False)
+        return stamped(picture, self.walkthrough, self.start.for_picture().to_json())
 
 
 def clauses(level: Review, *, spoil: bool = True) -> list[str]:

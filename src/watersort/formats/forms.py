@@ -30,10 +30,8 @@ class Format(StrEnum):
         others = {"jpg": "image/jpeg", "pdf": "application/pdf", "html": "text/html", "mp4": "video/mp4"}
         return others.get(self, f"image/{self}")
 
-    @property
-    def is_animated(self) -> bool:
-        """Whether it shows one pour at a time, so that it has a speed and no layout."""
-        return self in (Format.HTML, Format.GIF, Format.MP4)
+
+STILL_FORMATS = (Format.PNG, Format.JPG, Format.WEBP)
 
 
 class Layout(StrEnum):

@@ -6,7 +6,7 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 
-from typer import get_app_dir
+from click import get_app_dir
 
 TOKEN_BYTES = 16
 

@@ -13,7 +13,6 @@ from watersort.follow.attempts import Attempt
 from watersort.follow.review import NoBoardError, Review, clauses, review_frames
 from watersort.formats.video import frames_of
 from watersort.level.stored import level_to_text
-from watersort.pipeline.stamp import stamped
 from watersort.puzzle.board import Rules
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.plan import Plan, Status
@@ -71,8 +70,8 @@ def _level(review: Review) -> Json:
             "colours": dict(level.first.colours),
             "inks": drawings.inks(level.first.colours.values()),
             "frames": _frames(review, review.attempt),
-            "picture": _data_url(review.picture(), review.instead),
-            "walkthrough_picture": _data_url(review.walkthrough_picture(), review.walkthrough),
+            "picture": _data_url(review.picture()),
+            "walkthrough_picture": _data_url(review.walkthrough_picture()),
             "text": level_to_text(start),
             "text_before_loss": before_loss,
         }
@@ -91,8 +90,8 @@ def _frames(review: Review, attempt: Attempt) -> Json:
     return drawings.frames(plan, Reading(review.reading.board))
 
 
-def _data_url(png: bytes | None, plan: Plan | None) -> str | None:
-    return f"data:image/png;base64,{base64.b64encode(stamped(png, plan)).decode()}" if png else None
+def _data_url(png: bytes | None) -> str | None:
+    return f"data:image/png;base64,{base64.b64encode(png).decode()}" if png else None
 
 
 if __name__ == "__main__":
