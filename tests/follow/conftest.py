@@ -13,11 +13,11 @@ def remembering_reader(monkeypatch):
     """Most of these tests show the reader the same few pictures, so it reads each only once."""
     read = vision.read_picture
 
-    def remembered(picture, rules=None):
-        key = sha1(picture.tobytes()).digest(), rules
+    def remembered(picture, *options):
+        key = sha1(picture.tobytes()).digest(), options
         if key not in READINGS:
             try:
-                READINGS[key] = read(picture, rules)
+                READINGS[key] = read(picture, *options)
             except UnreadableError as refusal:
                 READINGS[key] = copy(refusal)
         if isinstance(READINGS[key], UnreadableError):

@@ -253,3 +253,38 @@ def test_drain_rules_are_learnt_from_the_first_pour():
     script = pairs_of(solve(played.board).pours)[:4]
     followed = follow(played, script)[1][-1].history
     assert (followed.position.rules, pours(followed)) == (Rules.DRAIN, script)
+
+
+@pytest.mark.parametrize("moved", ["lifted", "filled"])
+def test_hidden_cells_are_not_taken_for_those_of_a_dimmed_complete_tube(moved):
+    look = level(hidden=True)
+    colour = look.start.tubes[0].layers[-1]
+    layers = ("?", "?", "?", colour) if moved == "lifted" else ("?", colour, colour)
+    board = replace(look.start, tubes=(look.start.tubes[0].with_layers(layers), *look.start.tubes[1:]))
+    shot = look.draw(board)
+    frame = Frame(np.asarray(shot.picture), 0)
+    before, after = (CellSampler(shot.reading, frame).sample(frame) for _ in range(2))
+    if moved == "lifted":
+        after.colours[:4] = 0.4 * before.colours[3]
+    else:
+        after.colours[3] = before.colours[2]
+    assert colour not in Appearance(before, board).sights(after, board)[0][0]
+
+
+def test_a_pour_that_was_only_seen_to_begin_gives_way_to_what_the_board_then_shows():
+    played, follower = game(pouring="instant"), Follower()
+    history = follower.see(np.asarray(picture(played, 0)), 0).history
+    history.add_unseen([history.position.pour(1, 4)])
+    for index in (0, 4):
+        played.touch(index, 1)
+    for now in range(2, 6):
+        follower.see(np.asarray(picture(played, now)), now)
+    assert (pours(history), history.undone, history.restarted) == ([(1, 5)], 0, [])
+
+
+def test_single_moves_are_told_from_one_pour_though_their_source_is_never_still(monkeypatch):
+    monkeypatch.setattr("watersort.follow.motion.CALM", 10)
+    played = game(other_rules=True, pouring="in place", pour_seconds=1)
+    script = stacked(played)[:1] * 3
+    followed = follow(played, script, rate=8)[1][-1].history
+    assert (pours(followed), followed.position.rules) == (script, Rules.BALLS)

@@ -92,8 +92,8 @@ def test_it_finds_out_that_a_tube_was_selected_in_the_picture_that_it_compares_w
 def test_it_reads_afresh_if_the_game_does_not_pour_as_it_was_read(monkeypatch):
     read = vision.read_picture
 
-    def with_two_colours_as_one(picture, rules):
-        reading = read(picture, rules)
+    def with_two_colours_as_one(picture, *options):
+        reading = read(picture, *options)
         if any("afresh" in line for line in said):
             return reading
         merged = dict([sorted(reading.board.colours)[:2]])
@@ -111,8 +111,8 @@ def refusing(monkeypatch, tube):
     """Make the reader doubt this tube, by index, in every picture."""
     read = vision.read_picture
 
-    def doubting(picture, rules):
-        reading = read(picture, rules)
+    def doubting(picture, *options):
+        reading = read(picture, *options)
         guess = replace(reading, suspects=(reading.board.tubes[tube].box,), doubts=(Cell(tube + 1, 0),))
         raise UnreadableError("is it a tube?", guess)
 
@@ -210,6 +210,29 @@ def test_it_knows_a_win_in_which_a_hidden_unit_went_along():
     played.veil = {(1, 0), (2, 0)}
     played.levels.append(next_level(played.look))
     play(played, wait=15)
+
+
+def test_a_tube_that_cannot_be_poured_from_is_taken_to_hide_only_its_own_colour():
+    played = game(level(hidden=True), reveals="singly", pouring="instant")
+    (a, b, c), tubes = played.board.colours, played.board.tubes
+    layers = [(a,) * 4, (b, b, b, c), (c, c, c, b), (), ()]
+    tubes = [*map(Tube.with_layers, tubes, layers)]
+    played.board = replace(played.board, tubes=(*tubes[:4], replace(tubes[4], only=b)))
+    played.veil = {(0, 0), (0, 1), (1, 0), (1, 1)}
+    history = Follower().see(np.asarray(picture(played, 0)), 0).history
+    assert [history.take_for_complete(number) for number in (3, 2, 1)] == [False, False, True]
+    assert history.level.board.tubes[0].is_complete
+
+
+def test_an_undo_after_a_last_tap_that_was_dropped_is_no_restart():
+    def drop_and_undo(played, now):
+        is_last = played.pours == len(solution(level())) - 1
+        played.habits = replace(played.habits, dropped_taps=is_last and played.selected is not None)
+        if is_last and played.selected is not None and played.taps[-1][1] != played.selected:
+            played.undo()
+            played.selected, played.pours = None, 100
+
+    play(nearly_won(pouring="instant"), meanwhile=drop_and_undo)
 
 
 def lost_game():

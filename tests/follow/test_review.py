@@ -147,8 +147,8 @@ def test_a_recording_with_no_level_and_a_damaged_one_say_so(video, tmp_path):
 def test_a_guess_gets_a_verdict_only_once_the_reader_is_sure(monkeypatch, refusals):
     read, calls = vision.read_picture, count(1)
 
-    def unsure(picture, rules):
-        reading = read(picture, rules)
+    def unsure(picture, *options):
+        reading = read(picture, *options)
         if next(calls) <= refusals:
             raise UnreadableError("check tube 1", reading)
         return reading

@@ -22,7 +22,7 @@ def patches(colours):
 
 def sampled(cells):
     levels = np.arange(len(cells)) % 4
-    return describe(cells, levels, 4 - levels, np.zeros(len(cells)))
+    return describe(cells, levels, 4 - levels, np.zeros(len(cells)), shaded=False)
 
 
 def legal_groupings(cells, tubes, hidden=0):

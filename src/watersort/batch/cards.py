@@ -14,10 +14,11 @@ from watersort.batch.job import Card, Outcome
 from watersort.batch.seal import Origin, digest
 from watersort.batch.summary import has_no_board
 from watersort.batch.writing import Writer
+from watersort.formats.serial import named_colours
 from watersort.pipeline.drawing import refusal_file, thumbnail_file
 from watersort.pipeline.result import DEAD_ENDS
 from watersort.pipeline.steps import Settings, look
-from watersort.puzzle.board import Board
+from watersort.puzzle.board import Board, pattern_of
 
 
 def card_for(outcome: Outcome, gallery: Path, settings: Settings) -> Card | None:
@@ -67,8 +68,5 @@ def _position(board: Board) -> str:
 
     Not so where cells are hidden: the few that show would make most such levels look the same.
     """
-    in_order = dict.fromkeys(name for tube in board.tubes for name in tube.layers)
-    keeps_names = board.has_unknown or board.has_obstacles
-    names = {name: name if keeps_names else number for number, name in enumerate(in_order)}
-    tubes = [(tube.capacity, [names[name] for name in tube.layers], tube.keys) for tube in board.tubes]
-    return digest(board.rules, board.whole_pours, tubes)
+    names = named_colours(board.tubes) if board.has_unknown else []
+    return digest(board.whole_pours, pattern_of(board), names)

@@ -99,7 +99,7 @@ def _entries(summary: Summary) -> Iterator[Entry]:
 
 
 def _table_path(page: Path) -> Path:
-    """A CSV has no place for a seal, so the page holds the hash that proves it unchanged."""
+    """The CSV's name. It has no place for a seal, so the page holds the hash that proves it unchanged."""
     head = b""
     with suppress(InputError), open_input(page) as file:
         head = file.read(HEAD_BYTES)

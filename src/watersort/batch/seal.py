@@ -44,7 +44,7 @@ class Origin(NamedTuple):
         return cls(digest(place, job.level), digest(job.extras))
 
     def may_replace(self, old: "Origin | None") -> bool:
-        """A picture that also drew on a correction or on earlier captures gives way only to one that does."""
+        """True for the same input. A file drawn with a correction or earlier captures needs those too."""
         return old is not None and old.input == self.input and old.extras in (digest(""), self.extras)
 
 

@@ -90,7 +90,7 @@ def variants(path: Path) -> Iterator[Path]:
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """For a file that the user named."""
+    """Write one file that the user named, with no seal."""
     write_all([(path, data)])
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from watersort.follow.grid import UNCHANGED, Colours, Sample
-from watersort.formats.names import name_colours
+from watersort.formats.names import from_hex, name_colours
 from watersort.level.colours import match_colours, renamed
 from watersort.level.sightings import AIR, CURTAIN, NOT_COLOURS, Sight, as_seen, labels_of
 from watersort.puzzle.board import HIDDEN, Board, Tube
@@ -59,7 +59,7 @@ class Appearance:
                 self._examples.setdefault(self._labels[cell], {})[cell] = sample.colours[cell]
 
     def has_learnt(self, sample: Sample, index: int, tube: Tube) -> bool:
-        """A complete tube may be dimmed or corked some time after it is filled."""
+        """Whether the tube's look at rest is up to date. A complete one may be dimmed or corked later."""
         span = self.grid.spans[index]
         has_faded = tube.is_complete and self._moved(sample)[span].any()
         return tuple(self._labels[span]) == labels_of(tube) and not has_faded
@@ -80,9 +80,12 @@ class Appearance:
             looks_empty = moved[span].any() and all(AIR in cell for cell in sights[index])
             if looks_empty and sample.wall_strength(index) < MIN_WALL_SHARE * self._wall_strength:
                 sights[index] = ((),) * len(sights[index])  # the tube has left its place
-            may_have_faded = moved[span][-1] and not as_seen(tube, sights[index])
+            # A tube is completed by a pour into it, and then shows whatever it hid.
+            hides = any(label == HIDDEN and not moved[span][at] for at, label in enumerate(tube.layers))
+            may_be_complete = tube.is_complete or (tube.room and not hides)
+            may_have_faded = may_be_complete and moved[span][-1] and not as_seen(tube, sights[index])
             if may_have_faded and (colour := self._faded_colour(sample.colours[span], tube)):
-                # One that is not known to be complete has either become so, or is unexplained.
+                # If it was not complete before, its only explanation is that it has just become so.
                 others = sights[index] if tube.is_complete else ((),) * tube.capacity
                 sights[index] = with_option(others, colour)
         return sights
@@ -213,4 +216,4 @@ def _gap(rgb1: Colours, rgb2: Colours) -> NDArray[np.float32]:
 
 
 def _rgb(code: str) -> Colours:
-    return np.frombuffer(bytes.fromhex(code[1:]), np.uint8).astype(np.float32)
+    return np.array(from_hex(code), np.float32)

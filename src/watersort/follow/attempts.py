@@ -81,7 +81,7 @@ def _timed_pours(level: Level, rules: Rules) -> list[tuple[Pour, float]]:
 
 
 def _in_order_of_starting(timed: list[tuple[Pour, float]]) -> list[tuple[Pour, float]]:
-    """Overlapping pours are seen in the order in which they end. Those that need the other keep it."""
+    """Overlapping pours are seen as they end. Sort them by their start, unless one needs the other."""
     ordered: list[tuple[Pour, float]] = []
     for pour, time in timed:
         place = len(ordered)

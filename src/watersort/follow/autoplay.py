@@ -16,7 +16,7 @@ from watersort.follow.phone import Phone
 from watersort.follow.taps import Turn, tap_point
 from watersort.follow.tracker import FrameState
 from watersort.level import Level
-from watersort.puzzle.board import Board, Pour, Rules
+from watersort.puzzle.board import Pour, Rules, pattern_of
 from watersort.puzzle.errors import WatersortError
 
 # In seconds.
@@ -28,7 +28,7 @@ LONGEST_POUR = 3.0
 """Until a game's pours have been timed. Some games show nothing of a pour before its end."""
 RESTART_REACTION = 2.0
 NOTICE = 2.0
-"""What stays this long is no passing picture."""
+"""A picture that stays this long is not a moment of an animation."""
 
 MAX_RESTART_TAPS = 4
 MAX_FRUITLESS_RESTARTS = 3
@@ -49,7 +49,7 @@ class MisfitError(PlayError):
 
 
 class LevelWon(Exception):
-    """Ends a wait, from wherever it is."""
+    """Raised to leave any nested wait once the level is won."""
 
 
 class Autoplay:
@@ -90,10 +90,10 @@ class Autoplay:
             self._play(history, look)
         except MisfitError:
             self._say("the game does not fit what was read, so the board is read afresh")
-            misfit = self._turn and self._turn.tapped and _pattern(self._turn.position)
+            misfit = self._turn and self._turn.tapped and pattern_of(self._turn.position)
             self.follower.forget()
             afresh, look = self._next_level(like=history)
-            if _pattern(afresh.position) == misfit:
+            if pattern_of(afresh.position) == misfit:
                 raise
             self._play(afresh, look)
 
@@ -138,6 +138,9 @@ class Autoplay:
     ) -> tuple[History, FrameState]:
         """Make the one tap that brings this pour nearer, and wait for what it does."""
         selected, tube = turn.selected(look), turn.next_tap(pour.source - 1, pour.target - 1, look)
+        if tube is None and history.take_for_complete(pour.source):
+            turn.forget_taps()
+            return history, look
         if tube is None:
             advice = "try --whole-pours" if pour.split else "close what is open over it, or check --rules"
             raise MisfitError(f"the game does not pour tube {pour.source} into tube {pour.target}: {advice}")
@@ -217,7 +220,7 @@ class Autoplay:
                 raise LevelWon
             seen, look = glimpse.history, glimpse.look
             if seen and look and self._lookout.is_safe(seen, look, tapped if seen is history else []):
-                if seen is history and before and len(history.level.steps) < len(before.steps):
+                if seen is history and before and before.steps and not history.level.steps:
                     raise NotWonError("not confirmed: the level began again before its last pour was seen")
                 if seen is history:
                     return history, look
@@ -247,9 +250,3 @@ class Autoplay:
         if line != self._said:
             self.report(line)
         self._said = line
-
-
-def _pattern(board: Board) -> list[list[int]]:
-    """The layers, whatever the colours are called."""
-    numbers: dict[str, int] = {}
-    return [[numbers.setdefault(layer, len(numbers)) for layer in tube.layers] for tube in board.tubes]

@@ -23,6 +23,7 @@ from watersort.follow.motion import GLANCE
 from watersort.follow.rules import RuleFinder
 from watersort.follow.tracker import ONE_POUR_TUBES, FrameState, Tracker
 from watersort.level import Level
+from watersort.level.locating import can_lead_to
 from watersort.level.sightings import Sight, as_seen, sights_of
 from watersort.puzzle.board import Board, Rules, Tube
 from watersort.puzzle.errors import InputError
@@ -116,7 +117,7 @@ class Follower:
         return Glimpse(Visibility.LOST if is_lost else Visibility.MOVING, history, look)
 
     def _back_from_advert(self, frame: Frame, look: FrameState | None) -> FrameState | None:
-        """The interrupted level goes on with no reading, if its own tracker explains the frame."""
+        """Return to the interrupted level, without reading, if its own tracker explains the frame."""
         is_played = self._tracker and self._tracker.history.level.steps
         if not self._interrupted or is_played or (look and look.holds):
             return None
@@ -144,7 +145,7 @@ class Follower:
         return bool(at_rest and history and history.doubt and history.position != self._last_checked)
 
     def _read(self, frame: Frame, look: FrameState | None) -> FrameState | None:
-        """A reading is believed if the rules lead to it. Otherwise the tracker's own account goes first."""
+        """Read the frame. If no pours lead to that board, the tracker's own guess is tried before it."""
         tracker, in_sight = self._tracker, bool(look and _is_partly_in_sight(look))
         reading = self.reader.read(frame, self.rule_finder.given, tubes_in_sight=in_sight)
         self._last_checked = tracker.history.position if tracker else None
@@ -168,7 +169,7 @@ class Follower:
     def _corrected(
         self, tracker: Tracker, look: FrameState, reading: Reading, frame: Frame
     ) -> Tracker | None:
-        """The tracker explains the frame, but the tubes may have moved, or it took a liquid for air."""
+        """A new tracker, if the reading shows that the tubes have moved, or a liquid was taken for air."""
         history, ours = tracker.history, _in_names_of(tracker, reading, frame)
         if _shows(ours.board, history.position) and not CellSampler(reading, frame).is_better_than(
             tracker.grid
@@ -183,7 +184,7 @@ class Follower:
         return self._jumped(history, ours, frame) if may_jump else None
 
     def _resumed(self, reading: Reading, frame: Frame) -> Tracker | None:
-        """The level goes on, or the one before it does. A board in which nothing was poured comes second."""
+        """A tracker for this level or the interrupted one, if either fits. One with pours is tried first."""
         trackers = [tracker for tracker in (self._tracker, self._interrupted) if tracker]
         for tracker in sorted(trackers, key=lambda tracker: not tracker.history.level.steps):
             if found := self._continued(tracker, reading, frame):
@@ -198,10 +199,12 @@ class Follower:
         history = tracker.history
         has_more_tubes = len(reading.board.tubes) > len(history.position.tubes)
         if history.is_won or (has_more_tubes and (self.reader.doubt or history.doubt)):
-            return None  # such a tube is not sure to be there, or was there all along
+            return None  # a doubted reading cannot prove that a tube was added
         for level, ordered in _with_same_tubes(history.confirmed, _in_names_of(tracker, reading, frame)):
             seen, order = ordered.board, tracker.motion.order(len(ordered.board.tubes))
-            effort = 1 if _looks_dealt(seen, level) else READING_EFFORT
+            effort = (
+                READING_EFFORT if can_lead_to(level.shown[0], seen) and not _looks_dealt(seen, level) else 1
+            )
             match = match_from_any(level, _sights(seen, level.shown[-1]), order, effort, far=True)
             if not match.explanation.unexplained and history.had_time_for(match, frame.time):
                 history.take(match, tracker.motion.stirred, frame.time, seen.colours)
@@ -285,7 +288,7 @@ def _in_names_of(tracker: Tracker, reading: Reading, frame: Frame) -> Reading:
 
 
 def _sights(seen: Board, position: Board) -> list[Sight]:
-    """A game may dim a complete tube, so that it is read in a colour of its own, or as empty."""
+    """A reading as sights. A dimmed complete tube is read in a colour of its own, or as empty: allow that."""
     sights = sights_of(seen)
     for index, (theirs, ours) in enumerate(zip(seen.tubes, position.tubes, strict=False)):
         is_dimmed = theirs.is_complete and theirs.layers[0] not in position.colours

@@ -8,9 +8,11 @@ from typing import NamedTuple
 from watersort.follow.frame import Frame, has_same_scenery
 from watersort.level import Level
 from watersort.level.sightings import Explanation, Sight, as_seen, explain
-from watersort.puzzle.board import HIDDEN, Board, Pour
+from watersort.puzzle.board import HIDDEN, Board, Cell, Pour
+from watersort.puzzle.counts import counts_add_up
 from watersort.puzzle.reading import Reading
 from watersort.puzzle.replay import pairs_of
+from watersort.solver.hidden.cells import filled
 
 MAX_POURS_AT_ONCE = 2
 MAX_POURS_A_SECOND = 2
@@ -56,7 +58,9 @@ class History:
         self.undone = 0
         self.pending: Continuation | None = None
         self.was_clear = False
-        """The pending match has explained a whole frame, so only as good a one can replace it."""
+        """The pending match has explained every tube of a frame. Only another that does can replace it."""
+        self._before_unseen: Level | None = None
+        """The level without its last pour, if that was only seen to begin."""
 
     @property
     def position(self) -> Board:
@@ -87,6 +91,10 @@ class History:
 
     def match(self, sights: list[Sight], order: list[int], effort: int, *, far: bool) -> Continuation:
         """The best account of what is seen: more pours, a correction, an undo or a restart."""
+        if (before := self._before_unseen) and not self.is_won:
+            seen = explain([before.shown[-1]], sights, effort, order)
+            if not seen.unexplained:
+                return Continuation(before, len(before.steps), seen)
         present = self.onward(explain([self.position], sights, effort, order))
         if self.is_won or not (present.explanation.unexplained or present.explanation.pours):
             return present
@@ -100,7 +108,7 @@ class History:
         return other if (len(unexplained), len(pours)) < cost else present
 
     def had_time_for(self, match: Continuation, time: float) -> bool:
-        """Enough pours lead almost anywhere, so no more are believed than a player could have made unseen."""
+        """Whether a player could have made these pours unseen. Enough pours would explain any picture."""
         tipped = len(list(groupby(pairs_of(match.explanation.pours))))
         return tipped <= MAX_POURS_AT_ONCE + MAX_POURS_A_SECOND * (time - self.last_seen)
 
@@ -122,6 +130,7 @@ class History:
         if self._is_restart(match):
             base = base.restart(same=True)
         self.level, self.pending, self.was_clear = base.watched(explanation, kept, times), match, False
+        self._before_unseen = None
 
     def confirm(self) -> None:
         if match := self.pending:
@@ -146,9 +155,10 @@ class History:
         return [pour for pour in pours if self.position.after([pour]).is_solved]
 
     def add_unseen(self, pours: Sequence[Pour]) -> None:
-        """One of these was made as the board was hidden. It counts only if there is no choice."""
+        """One of these was made as the board was hidden. With no choice, it counts until that is back."""
         if len(pours) == 1:
             unseen = Explanation(0, tuple(pours), (self.position, self.position.after(pours)), frozenset())
+            self._before_unseen = self.level
             self.become(self.level.watched(unseen, times=[self.last_seen]))
 
     def postpone_curtains(self) -> None:
@@ -163,8 +173,17 @@ class History:
         )
         self.become(self.level.corrected(replace(first, tubes=tuple(tubes))))
 
+    def take_for_complete(self, number: int) -> bool:
+        """The game refuses to pour from this tube. True if that tells the colour that it hides."""
+        tube = self.level.board.tubes[number - 1]
+        colour, cells = tube.layers[-1], [Cell(number, level) for level in range(tube.capacity)]
+        first = filled(self.level.first, dict.fromkeys(cells, colour))
+        if is_told := not tube.room and {*tube.layers} == {HIDDEN, colour} and counts_add_up(first):
+            self.become(self.level.corrected(first))
+        return is_told
+
     def _is_restart(self, match: Continuation) -> bool:
-        """One pour back is an undo, unless the board was away in between."""
+        """Whether it goes back to the start. From one pour on that is an undo, if the board was in sight."""
         steps = len(match.base.steps)
         return match.kept == 0 and not match.retells and steps > (1 if self.in_sight else 0)
 

@@ -50,7 +50,7 @@ class Lookout:
         return glimpse
 
     def is_safe(self, history: History, look: FrameState, tapped: list[int]) -> bool:
-        """A small pop-up may lie on a tube that looks odd and was not `tapped`, or between the rows."""
+        """False while a small pop-up may lie between the rows, or on an odd tube that was not `tapped`."""
         now = self.phone.now()
         if not look.holds or (look.odd not in (None, *tapped) and not look.odd_is_read):
             return False
@@ -68,7 +68,7 @@ class Lookout:
 
 
 def _has_banner(before: Sample, after: Sample) -> bool:
-    """Whether something wide has come to lie among the tubes. What has gone leaves the backdrop's colour."""
+    """Whether something wide has appeared among the tubes. A change to the backdrop's colour is ignored."""
     if before.image.shape != after.image.shape:
         return False
     grid = after.grid

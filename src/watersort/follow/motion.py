@@ -10,7 +10,7 @@ from watersort.follow.grid import MAX_LIFT, UNCHANGED, Colours, Sample, span_of
 
 # In seconds.
 GLANCE = 0.05
-"""What is seen in two frames this far apart is no accident of an animation."""
+"""What two frames this far apart both show is not a moment of an animation."""
 CALM = 0.1
 """A board whose pixels have not changed for this long is at rest."""
 STEADY = 0.6
@@ -75,13 +75,13 @@ class Motion:
         return self.stirred.get(index, np.inf)
 
     def settle(self, sample: Sample, index: int) -> None:
-        """A pour has changed this tube, and it looks so now."""
+        """Take this as the look at rest of a tube that a pour has changed."""
         window = self._grid.windows[index]
         self._rest[window], self._unsettled = sample.image[window], True
         self.stirred.pop(index, None)
 
     def settle_all(self, sample: Sample) -> None:
-        """The board is at rest. The first time after a pour, all that is left of its animation has gone."""
+        """Take this as the look at rest of the whole board, once after each pour, when its animation ends."""
         if self._unsettled:
             self._rest, self.stirred, self._unsettled = sample.image.copy(), {}, False
 
@@ -95,7 +95,7 @@ class Motion:
         return has_patch(changed, max(self._grid.boxes[0].width >> halvings, 3), 1)
 
     def accept_scenery(self, frame: Frame) -> None:
-        """It holds no new tube."""
+        """The reader found no new tube, so compare later frames with this one."""
         again = frame.time < self._next_scenery + SCENERY_INTERVAL
         self._scenery_interval = 2 * self._scenery_interval + SCENERY_INTERVAL / 4 if again else 0
         self._scenery, self._next_scenery = frame.thumbnail, frame.time + self._scenery_interval

@@ -21,6 +21,8 @@ READS_PER_SECOND = 2
 BACK_OFF = 0.25
 """Seconds added to the wait by each read in a row that brings no board back."""
 LONGEST_WAIT = 2.0
+LOOKS_AT_KNOWN_TUBES = 1
+"""Most such pictures show a pour or a selection. The rules check the others better than more looks would."""
 MIN_NEW_PIXELS = 4
 # A still picture that differs by this share from the last one read is read at once, whatever became of that.
 MIN_NEW_SHARE = 0.01
@@ -53,7 +55,7 @@ class FrameReader:
         self._credit = float(READ_BURST)
 
     def may_read(self, frame: Frame, still_for: float) -> bool:
-        """The same picture is never read twice running, and an advert's video ever more rarely."""
+        """Rate limit: no picture is read twice running, and the wait grows while reads find no board."""
         waited = frame.time - self.last_time
         credit = min(self._credit + waited * READS_PER_SECOND, READ_BURST)
         if self.last_picture is not None:
@@ -73,7 +75,8 @@ class FrameReader:
         self.reads, self.fruitless_reads = self.reads + 1, self.fruitless_reads + 1
         self.refusal, self.shows_unread_level = None, False
         try:
-            reading = vision.read_picture(Image.fromarray(frame.rgb), rules)
+            looks = LOOKS_AT_KNOWN_TUBES if tubes_in_sight else vision.MAX_LOOKS
+            reading = vision.read_picture(Image.fromarray(frame.rgb), rules, looks)
         except UnreadableError as error:
             reading, self.refusal = error.guess, REFUSALS[error.reason]
             self.shows_unread_level = sum(len({*tube.layers}) > 1 for tube in reading.board.tubes) > 1
@@ -100,7 +103,7 @@ class FrameReader:
 
 
 def _tubes_at(reading: Reading, places: Sequence[Box]) -> set[int]:
-    """By index, and without curtains, which are doubted only for their signs."""
+    """The indices of the tubes at these places. Curtains are left out: only their signs are doubted."""
     boxes = {i: tube.box for i, tube in enumerate(reading.board.tubes) if tube.box and not tube.covered}
     return {index for index, box in boxes.items() if any(is_at(box, place) for place in places)}
 

@@ -100,9 +100,10 @@ class RuleFinder:
         """For the next unit of a split run: 1 if it took taps of its own, -1 if it went by itself, or 0."""
         source, pause = split.pour.source - 1, time - split.time
         has_rested = motion.rested_at[source] > split.time
-        if has_rested and pause >= QUICKEST_TAPS and motion.stirred_at(source) < time:
+        was_selected = has_rested and pause >= QUICKEST_TAPS and motion.stirred_at(source) < time
+        if was_selected or pause >= LONGEST_PAUSE:
             return 1
-        if self.shows_selection and pause < LONGEST_PAUSE:
+        if self.shows_selection:
             return -1
         # With no selection to go by, a move of its own takes about as long as the player's other moves.
         times = [step.time or 0 for step in history.level.steps[: split.kept + 1]]

@@ -44,7 +44,7 @@ class Turn:
         """A tube that looks odd, though it is not selected."""
 
     def selected(self, look: FrameState) -> int | None:
-        """A tap selects no tube but its own. So another that begins to stand out has been put down."""
+        """The tube that seems selected. Only a tap selects, so an untapped tube that changed was put down."""
         tube = self._standing_out(look)
         if not self.tapped or tube == self.tapped[-1]:
             return tube
@@ -63,14 +63,14 @@ class Turn:
         # The latest taps, as far back as none has changed what seems selected.
         latest = zip(reversed(self.tapped), reversed(self._seemed), strict=True)
         futile = [tube for tube, _ in takewhile(lambda tap: tap[1] == selected, latest)]
-        # One tap is kept back for the case that the picture misleads.
+        # For the last allowed tap, stop trusting what the picture says is selected.
         is_stuck = len(futile) >= MAX_FUTILE_TAPS - 1
         if is_stuck and look.odd is None:
             selected = None
         if selected is None:
             self._rest, self._odd_at_rest = look.sample, look.odd
         if selected is None and (is_stuck or not self.shows_selection):
-            # Where one of the first two is dropped, the third either pours or puts the target down.
+            # Tap blindly: source, target, target. If a tap was dropped, the third pours or deselects.
             tube = target if source in self.tapped[-2:] else source
         else:
             tube = source if selected is None else target if selected == source else selected
@@ -81,6 +81,9 @@ class Turn:
         self.tapped.append(tube)
         self._seemed.append(selected)
         return tube
+
+    def forget_taps(self) -> None:
+        self.tapped, self._seemed = [], []
 
     def _standing_out(self, look: FrameState) -> int | None:
         if look.odd not in (None, self._odd_at_rest):

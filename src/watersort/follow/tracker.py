@@ -91,7 +91,7 @@ class Tracker:
             self._learn(sample, sights, unexplained, stillness.at_rest)
         if history.position.opened and not unexplained and time - self._changed_at > LONGEST_OPENING:
             history.postpone_curtains()
-        # At rest with every tube in its place, two that are unexplained have ended their pour.
+        # If nothing moves and every tube is in its place, the pour has ended, though it is unexplained.
         is_over = stillness.at_rest and not is_clear and all(map(all, sights))
         pouring = self._notices_pour(sample, sights, unexplained) and not is_over
         if self._rules.is_pausing(history, time) or (pouring and stillness.steady_for < LONGEST_STILL_POUR):
@@ -105,7 +105,7 @@ class Tracker:
         self.history.in_sight, self._answered, self._before_pour = False, None, None
 
     def count_last_pour(self) -> None:
-        """No later frame will confirm it, so a pour counts if it explained a frame, or was seen to begin."""
+        """The board is going out of sight: count a pour that explained a frame, or was seen to begin."""
         history = self.history
         if history.was_clear:
             history.confirm()
@@ -140,7 +140,7 @@ class Tracker:
         return self.look(frame)
 
     def _clear_look(self, frame: Frame, look: FrameState) -> FrameState:
-        """Keep count of a frame in which every tube but the odd one is explained."""
+        """Note the selection and any doubt about the layout, in a frame with one odd tube at most."""
         time, odd, at_rest = frame.time, look.odd, look.stillness.at_rest
         if look.holds:
             if odd is None or at_rest:
@@ -188,7 +188,7 @@ class Tracker:
         self._changed_at, self._before_pour = time, None
 
     def _poured_back(self, sights: list[Sight], order: list[int]) -> Continuation | None:
-        """An undo changes both its tubes at once. If the source was selected first, it was a pour."""
+        """What looks like an undo, as a pour, if its source stirred first: an undo changes both at once."""
         explanation = explain([self.history.position], sights, 1, order)
         if explanation.unexplained or len(explanation.pours) != 1:
             return None
@@ -212,7 +212,7 @@ class Tracker:
         return bool(begun) and begun[0].source - 1 in unexplained and len(unexplained) < ONE_POUR_TUBES
 
     def _odd(self, unexplained: frozenset[int]) -> int | None:
-        """What is lifted from it may reach into the tube above."""
+        """The one unexplained tube, not counting a tube above that its lifted contents reach into."""
         for index in unexplained:
             tube, above = self.history.position.tubes[index], unexplained - {index}
             if tube.run and all(self.grid.is_above(other, index) for other in above):
@@ -239,7 +239,7 @@ def _arrives(pour: Pour, position: Board, sights: list[Sight]) -> bool:
 
 
 def _is_credible(explanation: Explanation) -> bool:
-    """Only the reader is believed that a curtain opened early, or that a pour was made in a turmoil."""
+    """False if a curtain opened early, or many tubes are unexplained. That takes a reading to believe."""
     position = explanation.positions[-1]
     early = any(not position.is_open(index + 1) for index in _opened(explanation))
     return not early and len(explanation.unexplained) <= MAX_BUSY_TUBES - 2

@@ -47,7 +47,7 @@ def canonical_board(lines: list[str], settings: Json, top_first: bool) -> Board 
 
 
 def _may_be_other_form(rows: list[list[str]], texts: list[str]) -> bool:
-    """Counts can add up by chance, as when a header is taken for a small tube, or "empty" for a colour."""
+    """Whether the counts may add up by chance: a header passes for a small tube, or "empty" for a colour."""
     words = {word for row in rows for word in row}
     has_other_spelling = any(cell_of(word) != cell_name(word) or word == "-" for word in words)
     has_both_cases = any(len(word) == 1 and word.isupper() and word.lower() in words for word in words)

@@ -136,7 +136,7 @@ def _is_top(board: Board, cell: Cell) -> bool:
 
 
 def _without_stale_pictures(state: State) -> State:
-    """Later pictures were fitted to the old units. Only a jump needs its picture, and that must still fit."""
+    """Drop the later pictures, which had the old units. A jump keeps its picture while the counts fit."""
     first, trail = state.deal(), [Step()]
     for step in state.trail[1:]:
         if not step.pour:

@@ -194,9 +194,7 @@ class Guide:
     def with_rules(self, rules: Rules | None = None, whole_pours: bool | None = None) -> Self:
         """Under other rules, with all that was learnt, and the pours made as far as they are legal."""
         state = edits.with_rules(self._fresh, rules and Rules(rules), whole_pours)
-        if (
-            self._log and self._log[-1].kind == "rules"
-        ):  # to switch straight back restores the pours that were not legal
+        if self._log and self._log[-1].kind == "rules":  # switching straight back restores the dropped pours
             before = self._log[-1].before
             switched = edits.with_rules(before, self._state.dealt.rules, self._state.dealt.whole_pours)
             if before.dealt == state.dealt and switched.trail == self._state.trail:

@@ -119,7 +119,7 @@ def elsewhere(state: State, shot: Board) -> State | None:
 def _after_strays(state: State, shot: Board) -> State:
     """With the likeliest pours from an expected position to the picture, or else with a jump."""
     target = state.placed(layers_of(shot))
-    starts = [(trail, board) for trail, board in expected(state) if _can_lead_to(board, target)]
+    starts = [(trail, board) for trail, board in expected(state) if can_lead_to(board, target)]
     boards = [replace(board, whole_pours=False) for _, board in starts]
     found, excluded = None, _joined_by_now(state)
     if starts:
@@ -128,7 +128,7 @@ def _after_strays(state: State, shot: Board) -> State:
         found = consensus(boards, target, EFFORT // 5, frozenset())
     if not found:
         # The pours are unknown, but they began at or before the last position that can lead here.
-        kept = [index for index, board in enumerate(state.positions) if _can_lead_to(board, target)]
+        kept = [index for index, board in enumerate(state.positions) if can_lead_to(board, target)]
         trail = (*state.trail[: max(kept, default=0) + 1], Step(seen=layers_of(shot)))
         return replace(state, trail=trail).showing(shot)
     likeliest, trail = found.likeliest, starts[found.likeliest.start][0]
@@ -190,8 +190,8 @@ def _in_sight(deal: Board, shot: Board) -> dict[Cell, str]:
     }
 
 
-def _can_lead_to(board: Board, target: Board) -> bool:
-    """Untouched units only ever get fewer, so a position that lacks one of the target's comes after it."""
+def can_lead_to(board: Board, target: Board) -> bool:
+    """False if the board lacks one of the target's untouched units: no pour can bring those back."""
     if board.rules is Rules.DRAIN:
         return True
     cells = contents(board)

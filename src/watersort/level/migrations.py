@@ -34,7 +34,7 @@ History = tuple[State, tuple[LogEntry, ...]]
 
 
 def from_saved(saved: SavedLevel) -> State:
-    """The text does not say how its hidden layers were learnt, so they count as answers."""
+    """The state in a text board. It does not say how hidden layers were learnt, so they count as answers."""
     board, units = saved.board, contents(saved.board)
     check_board(board)
     added = sum(1 for _ in takewhile(saved.added.__contains__, range(len(board.tubes), 1, -1)))
@@ -144,7 +144,7 @@ def _planning(state: State, pairs: list[list[int]]) -> State:
 
 
 def _holding(state: State, plan: Plan) -> State:
-    """Plans did not always carry the rule of whole pours."""
+    """With this plan in hand, if it is legal. Older plans do not say whether pours must be whole."""
     board: Board = replace(plan.board, whole_pours=state.dealt.whole_pours)
     is_legal = tuple(legal_start(board, pairs_of(plan.pours))) == plan.pours
     fits = is_legal and len(board.tubes) <= len(state.dealt.tubes)

@@ -27,12 +27,12 @@ def at_step(state: State, step: int) -> State:
 
 
 def poured(state: State, pairs: Iterable[Pair]) -> State:
-    """Pours that a player reports are taken as made, so split ones are not refused."""
+    """The state after pours that the player reports. They were made, so split ones are not refused."""
     return state.pouring(list(pours_between(replace(state.position, whole_pours=False), pairs)))
 
 
 def went_back(state: State, board: Board) -> State:
-    """The board is the level's own advice, so unlike a screenshot it confirms nothing that is hidden."""
+    """The state after undoing to an advised position. Unlike a screenshot, that confirms no hidden cell."""
     return _earlier(state, board) or replace(sighted(state, _as_shown(state, board)), restarts=state.restarts)
 
 

@@ -188,7 +188,7 @@ def _hiding(state: State, shot: Board) -> State:
 
 
 def _with_restart_counted(before: State, now: State) -> State:
-    """A short way back to the first position may as well have been an undo, unless it hid something again."""
+    """Count a return to the start as a restart if it was far, or hid a cell again. Else it was an undo."""
     steps = len(before.trail) - 1
     if not steps or (len(now.trail) > 1 and now.trail[1].pour == before.trail[1].pour):
         return now
@@ -198,7 +198,7 @@ def _with_restart_counted(before: State, now: State) -> State:
 
 
 def _check_covers(state: State, shot: Board) -> None:
-    """A tube that only one of them covers must have opened in the other, and two covers need one sign."""
+    """Raise OtherLevelError unless each cover has the same sign in both, or has opened in one of them."""
     first = state.deal()
     for one, other in ((first, shot), (shot, first)):
         for number, (tube, same) in enumerate(zip(one.tubes, other.tubes, strict=True), 1):
@@ -222,7 +222,7 @@ def _with_level_keys(dealt: Board, shot: Board) -> Board:
 
 
 def _if_sorted(shot: Board, dealt: Board) -> Board:
-    """A sorted board shows no boundary between two colours, so its capacities are the level's to tell."""
+    """A sorted board with the level's capacities: with no colour boundary, the reader cannot tell them."""
     sizes = [tube.capacity for tube in dealt.tubes]
     is_sorted = all(tube.run == len(tube.layers) and not tube.covered for tube in shot.tubes)
     if not is_sorted or len(shot.tubes) != len(sizes) or [tube.capacity for tube in shot.tubes] == sizes:

@@ -257,12 +257,13 @@ class State:
         return replace(self, trail=(*self.trail[:-1], last), needs_start=False).probing()
 
     def probing(self) -> "State":
+        """With the hidden cell under each top run noted as `probed`."""
         board = self.position
         under = (under_top_run(board, number) for number in range(1, len(board.tubes) + 1))
         return replace(self, probed=self.probed.union(filter(None, under)))
 
     def restarted(self, *, same: bool = False) -> "State":
-        """A typed board is taken for a level's start. A screenshot must look like one, or be said to be."""
+        """Back at the first position. If that was a screenshot from mid-game, a fresh one is needed."""
         has_start = self.has_start or same
         state = replace(
             self,
@@ -346,7 +347,7 @@ def is_picture(board: Board) -> bool:
 
 
 def check_drain(board: Board) -> None:
-    """Under drain rules a hidden unit sinks, so no cell names it."""
+    """Refuse hidden layers under drain rules: they sink, so a `Cell` would not name one unit."""
     if board.rules is Rules.DRAIN and board.has_hidden:
         raise InputError('the guide cannot follow "?" layers under drain rules: give their colours')
 

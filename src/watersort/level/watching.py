@@ -44,7 +44,7 @@ def watched(state: State, explanation: Explanation, times: Sequence[float]) -> S
 
 
 def _with_true_lock(dealt: Board, number: int, now: Board) -> Board:
-    """A cover that is seen to be gone has opened, whatever its sign was read as."""
+    """Correct the lock of a cover that has opened, if by its sign as read it would still be closed."""
     if now.is_open(number):
         return dealt
     complete = sum(tube.is_complete for n, tube in enumerate(now.tubes, 1) if n != number)

@@ -71,7 +71,7 @@ def first_lost(positions: Sequence[Board], time_limit: float) -> int | None:
 
 
 def _first_lost(positions: Sequence[Board], is_lost: Callable[[Board], bool]) -> int:
-    """The last position is lost, and no pour saves a lost one, so this is a bisection."""
+    """The index of the first lost position, by bisection: the last is lost, and no pour saves a lost one."""
     last = len(positions) - 1
     if not last or not is_lost(positions[-2]):  # the usual case: a slip that was just made
         return last

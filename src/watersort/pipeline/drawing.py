@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from watersort.formats.forms import Format, Layout, Preface
 from watersort.pipeline.result import Result
@@ -48,18 +48,8 @@ def render(
     """
     from watersort import overlay
 
-    files = overlay.render(
-        plan,
-        reading,
-        format=format,
-        layout=layout,
-        speed=speed,
-        hint=hint,
-        spoil=spoil,
-        preface=preface,
-        title=title,
-        done=done,
-    )
+    telling: dict[str, Any] = {"hint": hint, "spoil": spoil, "preface": preface, "title": title, "done": done}
+    files = overlay.render(plan, reading, format=format, layout=layout, speed=speed, **telling)
     stored = _to_store(plan, level, 1 if hint is None and not spoil else hint)
     return (stamped(data, *stored) for data in files)
 

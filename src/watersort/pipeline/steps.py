@@ -66,7 +66,7 @@ def look(source: Source, settings: Settings, name: str = "") -> Result:
 
 
 def under_rules(board: Board, settings: Settings) -> Board:
-    """From here on, the board carries all the rules of its game."""
+    """The board with the settings' rules, so that no later step needs them beside it."""
     whole_pours = settings.whole_pours or board.whole_pours
     return replace(board, rules=settings.rules or board.rules, whole_pours=whole_pours)
 
@@ -150,7 +150,7 @@ def walkthrough_on(picture: Board, level: Level, settings: Settings) -> Plan | N
 
 
 def _from_its_start(level: Level, board: Board, seen: Result, settings: Settings) -> Result:
-    """A saved level's text gives every layer alike, but the level knows which are only inferred."""
+    """The plan for a saved level, which unlike its bare board knows which layers are only inferred."""
     from watersort.level.recovery import for_sheet
 
     plan = walkthrough_on(board, level, settings)
@@ -159,7 +159,7 @@ def _from_its_start(level: Level, board: Board, seen: Result, settings: Settings
 
 
 def _against(earlier: Level, seen: Result, settings: Settings) -> Result:
-    """Another level is solved afresh."""
+    """Where the input stands in the earlier level. If it is of another level, it is solved afresh."""
     if not (board := shown_board(seen, earlier)):
         return seen
     try:

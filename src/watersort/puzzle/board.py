@@ -16,12 +16,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import StrEnum
 from numbers import Integral
+from operator import attrgetter
 from typing import NamedTuple
 
 from watersort.puzzle.notebook import Previewed
 from watersort.puzzle.schema import KEYS, Json, board_fields
 
 HIDDEN = "?"
+_key_values = attrgetter(*KEYS)
 
 
 class Rules(StrEnum):
@@ -175,9 +177,7 @@ class Board(Previewed):
 
     @property
     def has_obstacles(self) -> bool:
-        return self.rules is Rules.DRAIN or any(
-            tube.has_lock or tube.fixed or tube.only or tube.covered for tube in self.tubes
-        )
+        return self.rules is Rules.DRAIN or any(any(_key_values(tube)) for tube in self.tubes)
 
     @property
     def opened(self) -> tuple[int, ...]:
@@ -254,6 +254,17 @@ class Board(Previewed):
         if split and self.whole_pours:
             return "the target has no room for the whole run"
         return Pour(source, target, colour, taker.room if split else offered, split)
+
+
+def pattern_of(board: Board) -> tuple[tuple[object, ...], ...]:
+    """Each tube's cells and then its keys, with numbers for the colours, which each picture names anew."""
+    numbers: dict[str | None, int] = {None: 0, HIDDEN: 1}
+    pattern = []
+    for tube in board.tubes:
+        names = (*tube.layers, *[None] * tube.room, tube.opens_with, tube.only)
+        keys = tube.opens_after, tube.opens_beside, tube.covered, tube.fixed, board.rules
+        pattern.append((*(numbers.setdefault(name, len(numbers)) for name in names), *keys))
+    return tuple(pattern)
 
 
 def _source_and_target(pour: object) -> tuple[int, int]:

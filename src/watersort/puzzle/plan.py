@@ -1,7 +1,7 @@
 """What the solver answers."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 
@@ -68,7 +68,7 @@ class Plan(Previewed):
             "reveals": self.reveals and self.reveals.to_json(),
             "repeats": list(self.repeats),
             "opens": list(self.opens),
-            "notes": [asdict(note) for note in self.notes],
+            "notes": [dict(vars(note)) for note in self.notes],
         }
 
     @classmethod

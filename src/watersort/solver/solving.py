@@ -41,7 +41,7 @@ def solve(
         if plan.status is Status.UNSOLVABLE and game.has_unknown:
             if last_hope(game, deadline):
                 plan = noted(Plan(game, Status.UNDECIDED, ""), Code.NO_REVEAL, Code.WRITE_IN_GUESS)
-            elif any_uncovering(game, deadline, overfill_fixed=True):
+            elif any(t.fixed for t in game.tubes) and any_uncovering(game, deadline, overfill_fixed=True):
                 # "Unsolvable" would promise that nothing at all can be uncovered.
                 plan = noted(Plan(game, Status.UNDECIDED, ""), Code.SECOND_FIXED_TUBE, Code.GO_BACK)
             elif not is_fresh(game):

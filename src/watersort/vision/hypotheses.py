@@ -85,7 +85,7 @@ class Ranking:
 
 
 def rank(survey: Survey) -> Ranking | None:
-    """None if the tubes show no liquid."""
+    """None if the tubes show no liquid. Where a tube is spoilt, no board can be right, so one is enough."""
 
     def on_grid(grid: CellGrid) -> Iterator[CellGrid | Filling]:
         yield grid  # its cost bounds its fillings', so they are worked out only when it is reached
@@ -103,12 +103,13 @@ def rank(survey: Survey) -> Ranking | None:
     curtains = sum(each.is_sealed for each in survey.vessels)
     likeliest, legal = None, list[Hypothesis]()
     horizon, clusterings = NO_LEGAL_BOARD, 0
+    most_clusterings = 1 if any(each.is_spoilt for each in survey.vessels) else MAX_CLUSTERINGS
     for number, filling in enumerate(fillings):
         if likeliest and filling.cost > horizon:
             break
         if isinstance(filling, CellGrid):
             continue
-        if number >= MAX_FILLINGS or clusterings == MAX_CLUSTERINGS:
+        if number >= MAX_FILLINGS or clusterings == most_clusterings:
             horizon = filling.cost  # any of the rest may be legal
             break
         usual = int(np.bincount(filling.capacities).argmax())

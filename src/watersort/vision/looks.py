@@ -138,7 +138,7 @@ def take_look(picture: Image, survey: Survey, rules: Rules | None) -> Look | Non
 def _doubts_by_place(
     survey: Survey, best: Hypothesis, sign_margins: dict[Candidate, float]
 ) -> Iterator[tuple[Candidate, Doubt]]:
-    """The counts say nothing about empty tubes or keys, so these margins are their only guard."""
+    """A margin for each claim about a place. The counts cannot check empty tubes or keys; only these do."""
     for place in (*(each for row in survey.rows for each in row), *survey.probes):
         margin, rival = _kind_margin(place)
         check = Check.ABSENCE if place.kind in ABSENT else Check.VESSEL

@@ -19,10 +19,10 @@ from watersort.vision.verdict import Model, Verdict, fitted_model, weigh
 MAX_LOOKS = 5
 
 
-def read_picture(picture: Image, rules: Rules | None = None) -> Reading:
+def read_picture(picture: Image, rules: Rules | None = None, most_looks: int = MAX_LOOKS) -> Reading:
     """The board in an RGB picture. Raises UnreadableError unless it can be trusted."""
     model = fitted_model()
-    looks = gather_looks(picture, rules, model)
+    looks = gather_looks(picture, rules, model, most_looks)
     nothing = Reading(Board((), rules or Rules.WATER), picture)
     verdict = weigh(looks, model) if looks else Verdict(nothing, 0, Reason.NO_BOARD, wording.NO_BOARD)
     if verdict.chance < model.cut_off:
@@ -32,9 +32,9 @@ def read_picture(picture: Image, rules: Rules | None = None) -> Reading:
     return replace(reading, doubts=(), suspects=(), straightened=straightened)
 
 
-def gather_looks(picture: Image, rules: Rules | None, model: Model) -> list[Look]:
+def gather_looks(picture: Image, rules: Rules | None, model: Model, most: int = MAX_LOOKS) -> list[Look]:
     looks: list[Look] = []
-    for look in islice(_looks(picture, rules), MAX_LOOKS):
+    for look in islice(_looks(picture, rules), most):
         looks.append(look)
         if len(looks) == 1 and may_be_tilted(picture, look.reading.board):
             continue

@@ -13,7 +13,7 @@ from itertools import compress, zip_longest
 
 import numpy as np
 
-from watersort.puzzle.board import HIDDEN, Board, Box, Cell
+from watersort.puzzle.board import Board, Box, Cell, pattern_of
 from watersort.puzzle.errors import Reason
 from watersort.puzzle.reading import Reading
 from watersort.vision import wording
@@ -105,7 +105,7 @@ def evidence(look: Look, looks: Sequence[Look]) -> dict[str, float]:
 
 
 def _completeness(look: Look) -> tuple[int, float]:
-    """Among looks that all fail, the one that is sure of the most vessels knows the cause best."""
+    """A sort key for looks that all fail: the one that is sure of the most vessels gives the cause."""
     return sum(look.sure), look.margin
 
 
@@ -135,22 +135,11 @@ def _missed(look: Look, other: Look) -> list[Box]:
 
 
 def _same(look: Look, other: Look) -> bool:
-    return _pattern(look.reading.board) == _pattern(other.reading.board)
-
-
-def _pattern(board: Board) -> list[list[object]]:
-    """Each tube's cells and then its keys, whatever the colours are called."""
-    numbers: dict[str | None, int] = {None: 0, HIDDEN: 1}
-    pattern: list[list[object]] = []
-    for tube in board.tubes:
-        names = (*tube.layers, *[None] * tube.room, tube.opens_with)
-        colours = [numbers.setdefault(name, len(numbers)) for name in names]
-        pattern.append([*colours, board.rules, tube.fixed, tube.opens_beside])
-    return pattern
+    return pattern_of(look.reading.board) == pattern_of(other.reading.board)
 
 
 def _first_difference(board: Board, other: Board) -> Cell:
-    tubes = zip(board.tubes, _pattern(board), _pattern(other), strict=False)
+    tubes = zip(board.tubes, pattern_of(board), pattern_of(other), strict=False)
     for number, (tube, mine, theirs) in enumerate(tubes, 1):
         for level, (one, another) in enumerate(zip_longest(mine, theirs)):
             if one != another:

@@ -33,7 +33,7 @@ def _offs(board: Board) -> dict[str, int]:
 
 
 def _without_spares(board: Board) -> Board:
-    """A small spare tube is room to pour into, and no colour is meant to end in it."""
+    """Without the small spare tubes, which are only room to pour into: no colour ends in one."""
     usual = mode(sorted((tube.capacity for tube in board.tubes), reverse=True))
     return Board(
         tuple(t for t in board.tubes if t.capacity >= usual or (t.layers and 2 * t.capacity > usual))

@@ -90,7 +90,7 @@ def board_with_rows(board: Board) -> Json:
 
 
 def _opened(request: LevelRequest) -> Level:
-    """A saved level keeps its own rules."""
+    """The level of a new board. A saved level keeps its own rules."""
     board = board_from_json(request.board)
     if not request.saved.state:
         board = replace(board, whole_pours=board.whole_pours or request.whole_pours)
@@ -177,5 +177,5 @@ def _question_to_json(question: Question) -> Json:
 
 
 def _plan_to_json(plan: Plan) -> Json:
-    """The routes give a cell as an array."""
+    """As `Plan.to_json`, but the routes give a cell as an array."""
     return plan.to_json() | {"reveals": plan.reveals}

@@ -53,7 +53,7 @@ def transposed(table: Table) -> Table:
 
 
 def refuse_several_levels(table: Table) -> None:
-    """Together they would pass for one level, whose colours fill several tubes."""
+    """Refuse two levels in one text. They would pass for one whose colours fill several tubes."""
     parts: list[list[Row]] = [[]]
     for row in table.rows:
         is_tube = len(row.cells) in (0, table.usual_size) or row.listed

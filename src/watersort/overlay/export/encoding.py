@@ -34,7 +34,7 @@ def choose_palette(exact: Sequence[Rgb], sample: Pixels) -> Image.Image:
 
 
 def to_image(pixels: Pixels, palette: Image.Image | None) -> Image.Image:
-    """With a palette it takes a quarter of the memory, and makes a PNG of half the size."""
+    """A Pillow image. With a palette it takes a quarter of the memory, and makes a PNG of half the size."""
     image = Image.fromarray(pixels)
     return image.quantize(palette=palette, dither=Image.Dither.NONE) if palette else image
 

@@ -1,10 +1,11 @@
 """A plan in any form, and any position on its own."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from PIL import Image
 
-from watersort.formats.forms import MAX_SPEED, MIN_SPEED, Format, Layout, Preface
+from watersort.formats.forms import MAX_SPEED, MIN_SPEED, Format, Layout
 from watersort.overlay.export import pages
 from watersort.overlay.export.encoding import pdf_file, picture_file, to_image
 from watersort.overlay.export.film import Film, gif_file, mp4_file
@@ -20,9 +21,6 @@ from watersort.puzzle.errors import InputError
 from watersort.puzzle.plan import Plan
 from watersort.puzzle.reading import Reading
 
-MAX_TITLE = 300
-"""Characters. A longer title is cut."""
-
 
 def render(
     plan: Plan,
@@ -31,20 +29,13 @@ def render(
     format: Format | str = Format.PNG,
     layout: Layout | str = Layout.STRIP,
     speed: float = 1,
-    hint: int | None = None,
-    spoil: bool = True,
-    done: int = 0,
-    preface: Preface | None = None,
-    title: str | None = None,
     split: bool = True,
+    **telling: Any,
 ) -> Iterator[bytes]:
     """The content of each of the plan's files. Only pages, and a very long strip, take several.
 
-    `reading` gives the look, and may show any position of the level. A PDF holds the pages, or the card.
-    The animated formats have a `speed` and no layout. `hint` shows only that many pours. Without `spoil`
-    nothing tells how many there are, and one is shown by default. `done` pours were made before the plan,
-    which is numbered on from them. `preface` first shows the plan's position under its own words.
-    `title` heads the picture. Without `split` a strip is one picture, however tall.
+    A PDF holds the pages, or the card. The animated formats have a `speed` and no layout. Without `split` a
+    strip is one picture, however tall. `telling` has the other fields of `Story`.
     """
     try:
         format, layout = Format(format), Layout(layout)
@@ -54,9 +45,7 @@ def render(
         ) from None
     if not MIN_SPEED <= speed <= MAX_SPEED:
         raise InputError(f"the speed must be from {MIN_SPEED:g} to {MAX_SPEED:g}, not {speed:g}")
-    # A file's name that is not UTF-8 has lone surrogates, which no format can hold.
-    title = (title or "")[:MAX_TITLE].encode(errors="ignore").decode()
-    story = Story(plan, reading, hint, spoil, done, preface, title)
+    story = Story(plan, reading, **telling)
     match format:
         case Format.PDF:
             each = 1 if layout is Layout.CARD else pages.PAGES_ON_PAPER

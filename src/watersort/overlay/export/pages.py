@@ -64,9 +64,7 @@ def papers(pictures: Iterator[Pixels], each: int) -> Iterator[Image.Image]:
 
 def _columns(parts: Sequence[Section], room: float) -> list[Sequence[Section]]:
     """The breaks that keep the columns nearest to this height, by dynamic programming."""
-    best: list[tuple[float, list[int]]] = [
-        (0, [0])
-    ]  # for each number of parts: the least cost, and its breaks
+    best: list[tuple[float, list[int]]] = [(0, [0])]  # by number of parts: the least cost, and its breaks
     for end in range(1, len(parts) + 1):
         options, height = [], 0
         for start in reversed(range(end)):

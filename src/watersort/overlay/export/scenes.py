@@ -156,7 +156,7 @@ def pieces_of(story: Story) -> dict[str, Any]:
 
 
 def _sprite_json(sprite: Sprite) -> dict[str, Any]:
-    """It is transparent outside its mask, where a neighbour may show."""
+    """A sprite's picture and box. It is transparent outside its mask, where a neighbour may show."""
     rgba = np.dstack([sprite.pixels, np.where(sprite.mask, np.uint8(255), np.uint8(0))])
     return {"image": _data_url(rgba, "WEBP"), "box": [sprite.left, sprite.top, rgba.shape[1], len(rgba)]}
 

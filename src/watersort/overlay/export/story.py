@@ -21,22 +21,29 @@ from watersort.puzzle.plan import Plan
 from watersort.puzzle.reading import Reading
 from watersort.puzzle.wording import noted
 
+MAX_TITLE = 300
+"""Characters. A longer title is cut."""
+
 
 @dataclass(frozen=True)
 class Story:
-    """The fields are the arguments of `render`."""
-
     plan: Plan
     reading: Reading | None = None
+    """It gives the look, and may show any position of the level."""
     hint: int | None = None
+    """Only this many pours are shown."""
     spoil: bool = True
+    """Without it nothing tells how many pours there are, and one is shown by default."""
     done: int = 0
+    """So many pours were made before the plan, which is numbered on from them."""
     preface: Preface | None = None
     title: str = ""
 
     def __post_init__(self) -> None:
         if self.hint is not None and self.hint < 0:
             raise InputError(f"a hint has 0 or more pours, not {self.hint}")
+        # A file's name that is not UTF-8 has lone surrogates, which no format can hold.
+        vars(self).update(title=(self.title or "")[:MAX_TITLE].encode(errors="ignore").decode())
 
     @cached_property
     def painter(self) -> Painter:

@@ -72,9 +72,8 @@ def lone_arrow(stage: Stage, board: Board, number: int, pour: Pour) -> Arrow:
     """A large arrow, for a picture that shows one pour from this position."""
     levels = range(max(1, len(board.tubes[pour.source - 1].layers)))
     moved = levels[: pour.units] if board.rules is Rules.DRAIN else levels[-pour.units :]
-    return _routed(stage, [LocatedStep(DrawnStep(number, pour), [list(moved)], levels[-1] in moved)], ALONE)[
-        0
-    ]
+    step = LocatedStep(DrawnStep(number, pour), [list(moved)], is_on_top=levels[-1] in moved)
+    return _routed(stage, [step], ALONE)[0]
 
 
 def panels(first: Stage, later: Stage, board: Board, steps: Sequence[DrawnStep]) -> Iterator[Panel]:

@@ -111,7 +111,7 @@ def badges(rects: Sequence[Rect], numbers: Sequence[int | str]) -> Iterator[Shap
 
 
 def tube_numbers(stage: Stage, theme: Theme) -> Iterator[Shape]:
-    """They are quiet, so that they are not taken for the pours' numbers."""
+    """In a muted ink, so that they are not taken for the pours' numbers."""
     for number, slot in enumerate(stage.slots, 1):
         if stage.crop:
             yield Plate(slot.label, 8, theme.ground)

@@ -152,7 +152,7 @@ class Painter:
 
 
 def differ(one: Tube, other: Tube) -> bool:
-    """What one of them hides and the other shows is no difference."""
+    """Whether two tubes hold other units. What one hides and the other shows is no difference."""
     if one.covered or other.covered:
         return False
     pairs = zip(one.layers, other.layers, strict=False)

@@ -1,4 +1,4 @@
-"""Clustering one grid of cells to all the tubes at once, from the lines that the network draws."""
+"""Fit one grid of cells to all the tubes at once, from the lines that the network draws."""
 
 from dataclasses import dataclass
 
@@ -10,9 +10,7 @@ from watersort.vision.cells.network import Candidate
 
 UNITS = np.geomspace(2.6, 26, 120)  # in rows of a crop: from 14 cells to a tube, to 1.5
 LEVELS = np.arange(15)
-LINE_AREA = (
-    np.pi**0.5
-)  # the sum over its rows of a line that is certain, as the network is trained to draw it
+LINE_AREA = np.pi**0.5  # the sum over the rows of one certain line, as the network is trained to draw it
 LINE_WEIGHT = 0.8  # a grid's lines are not independent evidence
 DOUBT = 0.015  # no line is surer than this to be there, or not to be
 MAX_GRIDS = 4

@@ -40,6 +40,10 @@ class Candidate:
         return self.kind in (PlaceKind.CURTAIN, PlaceKind.CASE)
 
     @property
+    def is_spoilt(self) -> bool:
+        return self.kind in (PlaceKind.COVERED, PlaceKind.CUT_OFF, PlaceKind.MOVING)
+
+    @property
     def has_stones(self) -> bool:
         return self.kind is PlaceKind.TUBE and self.fact(CropOutput.STONES) > 0
 
@@ -59,7 +63,7 @@ class Candidate:
 
 
 def look_at(picture: Image, feet: Floats, found: Flags, size: Floats, mirrored: bool) -> list[Candidate]:
-    """The network compares each crop with the found ones, so there must be some.
+    """What the network sees at each foot. It compares each crop with the `found` ones, so one must be.
 
     It errs differently on a mirror image, which thus gives a second opinion.
     """

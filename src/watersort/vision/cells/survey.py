@@ -162,8 +162,8 @@ def _is_blank(picture: Image, place: Candidate, size: Floats) -> bool:
     """Whether nothing begins or ends there from top to bottom, as in a black border beside the game."""
     corners = np.array([(place.axis, place.foot)]) + size * [(-0.5, -1.1), (0.5, 0.1)]
     left, top, right, bottom = corners.clip(0, picture.size).ravel().round().tolist()
-    pixels = np.asarray(picture.crop((left, top, right, bottom)), np.float32)
-    return not pixels.size or bool(np.quantile(np.abs(pixels - np.median(pixels, axis=0)), 0.995) <= FLAT)
+    pixels = np.asarray(picture.crop((left, top, right, bottom)))
+    return not pixels.size or bool(np.ptp(pixels, axis=0).max() <= 2 * FLAT)
 
 
 def _new(spots: Floats, feet: Floats, probes: Sequence[Candidate], size: Floats, picture: Image) -> Floats:

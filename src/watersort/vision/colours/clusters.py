@@ -47,7 +47,7 @@ def group(lightings: list[Samples], room: Room, limit: float) -> list[Grouping]:
 
 
 def _regrouped(fit: Clustering, labels: Ints) -> Clustering:
-    """With some cells in another colour, of which they may be a shade."""
+    """The clustering with these labels. A cell that changed colour may count as a shade of its new one."""
     parts = _renumbered(fit.labels * len(labels) + labels)
     finer = Clustering(fit.samples, parts, fit.room) if parts.max() == labels.max() + 1 else None
     return Clustering(fit.samples, labels, fit.room, finer)

@@ -51,7 +51,7 @@ class Room:
 
 class Clustering:
     def __init__(self, samples: Samples, labels: Ints, room: Room, finer: "Clustering | None" = None) -> None:
-        """`finer` has two of these colours apart. They may be shades of one, or lie within its spread."""
+        """`finer` is the same grouping with one colour split in two, which may be shades of it."""
         self.samples, self.labels, self.room = samples, labels, room
         points, counts, cells = samples.points, np.bincount(labels), np.arange(len(labels))
         centres = centres_of(samples, points, labels)
@@ -101,7 +101,7 @@ def centres_of(samples: Samples, values: Floats, labels: Ints) -> Floats:
 
 
 def _shade_cost(finer: Clustering, labels: Ints) -> float:
-    """That the two colours that `labels` joins are shades: so far apart, and in just those cells."""
+    """The cost that two of `finer`'s colours, which `labels` joins, are shades of one liquid."""
     joined = np.zeros(len(finer.counts), np.intp)
     joined[finer.labels] = labels
     pair = np.flatnonzero(joined == np.bincount(joined).argmax())

@@ -37,7 +37,7 @@ def describe_motifs(lightness: Floats, lab: Floats, depths: Ints) -> Floats:
 
 
 def _spectra(marks: Floats) -> Floats:
-    """Magnitudes stay the same when a pattern shifts; the coarse phases tell a 6 from a 9."""
+    """Fourier features. Magnitudes stay the same when a pattern shifts; coarse phases tell a 6 from a 9."""
     spectrum = np.fft.rfft2(marks) / TAPER.sum()
     fine, coarse = (spectrum[:, np.r_[-n : n + 1], : n + 1].reshape(len(marks), -1) for n in (6, 3))
     return np.asarray(np.c_[np.abs(fine), 0.7 * coarse.real, 0.7 * coarse.imag])

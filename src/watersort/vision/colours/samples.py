@@ -98,9 +98,7 @@ def _places(survey: Survey, grid: CellGrid) -> tuple[Floats, Floats]:
     return places, np.broadcast_to(REACH * np.stack([width, np.diff(grid.lines)], 1), places.shape)
 
 
-def describe(
-    patches: Floats, levels: Ints, depths: Ints, glare: Floats, *, shaded: bool = False
-) -> list[Samples]:
+def describe(patches: Floats, levels: Ints, depths: Ints, glare: Floats, *, shaded: bool) -> list[Samples]:
     """As they show, and then with no shade if that may differ. `depths` count down from each tube's top."""
     lab, noise = _own_colours(patches)
     motifs, glared = describe_motifs(patches[..., 0], lab, depths), bool(np.ptp(glare) > PLAIN_GLARE)

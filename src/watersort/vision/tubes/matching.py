@@ -61,7 +61,7 @@ def find_tubes(field: Floats, outline: Outline) -> Matches:
 
 
 def in_company(tubes: list[Match], usual: int) -> list[Match]:
-    """A short or faint tube must stand level with a plain one, or it is a button or scenery."""
+    """The matches that stand level with a clear, full-size one. The others are buttons or scenery."""
     plain = [fit.place for fit in tubes if fit.whole > CLEAR and fit.place.height >= min(usual, BUTTON)]
 
     def stands_with(place: Place, other: Place) -> bool:
@@ -72,7 +72,7 @@ def in_company(tubes: list[Match], usual: int) -> list[Match]:
 
 
 def is_whole(fit: Match) -> bool:
-    """Both walls from end to end, and the foot. A cork may hide the head."""
+    """Whether both walls show from end to end, and the foot. A cork may hide the head."""
     below_mouth = fit.stretches[1:]
     walls = below_mouth.mean(axis=1).min() > 0.7 * VISIBLE and below_mouth.mean(axis=0).min() > VISIBLE
     # If most tubes are corked, so is the outline, and an open tube shows nothing of its top.
@@ -85,7 +85,7 @@ def _is_free(fit: Match, tubes: list[Match]) -> bool:
 
 
 def _ends_there(field: Floats, outline: Outline, place: Place) -> bool:
-    """Walls that go on below show that the foot is a boundary between liquids."""
+    """False if the walls go on below the foot, which is then only a boundary between liquids."""
     below = field[place.bottom - 1 : place.bottom + WIDTH // 4, place.left : place.right].mean(axis=0)
     found, expected = (
         np.vecdot(outline.wall.reshape(2, -1), row.reshape(2, -1)) for row in (below, outline.wall)

@@ -28,9 +28,7 @@ class Reach(NamedTuple):
 
 
 WIDE = Reach(5, REACH)
-NARROW = Reach(
-    2, 2 * WIDTH // 3
-)  # keeps out close neighbours, and lines of the background that meet the walls
+NARROW = Reach(2, 2 * WIDTH // 3)  # keeps out close neighbours, and background lines that meet the walls
 
 
 @dataclass(frozen=True)
