@@ -251,8 +251,38 @@ def _drips(rng, sketch):
         sketch.oval(x, end, 0.12, 0.12, sketch.colour)
 
 
+def _gear(rng, sketch):
+    y, turns = sketch.tall * rng.uniform(0.2, 0.8), np.linspace(0, 2 * pi, 32, endpoint=False)
+    reaches = np.resize((0.45, 0.45, 0.33, 0.33), len(turns))
+    sketch.polygon(np.c_[reaches * np.cos(turns), y + reaches * np.sin(turns)].tolist(), sketch.colour)
+    sketch.oval(0, y, 0.13, 0.13, sketch.trim)
+
+
+def _eyes(rng, sketch):
+    y = sketch.tall * rng.uniform(0.15, 0.85)
+    for x in (-0.24, 0.24):
+        sketch.oval(x, y, 0.22, 0.28, WHITE, BLACK)
+        sketch.oval(x + 0.05, y + 0.08, 0.1, 0.1, BLACK)
+
+
+def _bubble(rng, sketch):
+    middle, reach = sketch.tall / 2, sketch.tall / 2 + 0.2
+    sketch.oval(0, middle, rng.uniform(0.62, 0.75), reach, (*sketch.colour, 70), sketch.colour, 0.07)
+
+
+def _hourglass(rng, sketch):
+    y = sketch.tall * rng.uniform(0.2, 0.8)
+    sketch.polygon([(-0.3, y - 0.45), (0.3, y - 0.45), (-0.3, y + 0.45), (0.3, y + 0.45)], sketch.colour)
+
+
+def _snow_cap(rng, sketch):
+    sketch.oval(0, -0.05, 0.62, 0.22, WHITE)
+    for x in (-0.4, -0.1, 0.2, 0.45):
+        sketch.polygon([(x - 0.12, 0), (x + 0.12, 0), (x, rng.uniform(0.4, 0.9))], (215, 240, 255))
+
+
 TAUGHT = (_bars, _stand, _lid, _cage, *2 * (_slab, _plate, _strand, _clump, _scribble, _pattern))
-UNTAUGHT = (_cobweb, _flames, _bow, _key, _drips)
+UNTAUGHT = (_cobweb, _flames, _bow, _key, _drips, _gear, _eyes, _bubble, _hourglass, _snow_cap)
 
 
 def obstruct(rng, picture, box, kinds=TAUGHT):

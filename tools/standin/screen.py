@@ -95,7 +95,7 @@ def _picture(
     busy = {selected, *(index for pouring, _ in pourings for index in (pouring.source, pouring.target))}
     for index in set(range(len(tubes))) - busy:
         sprite, corner = _sprite(look, resting, index)
-        is_dimmed = habits.dims_complete and tubes[index].is_complete
+        is_dimmed = habits.dims_complete and tubes[index].is_complete and not look.traits.ticks
         _paste(screen, _dimmed_and_ticked(sprite) if is_dimmed else sprite, corner)
     for pouring, share in pourings:
         if look.level.rules is Rules.BALLS:

@@ -10,8 +10,6 @@ from watersort.puzzle.errors import InputError
 from watersort.puzzle.plan import Plan, Status
 from watersort.puzzle.wording import move_word
 
-# In seconds. A player who is waiting prefers a short plan now to the shortest later.
-PROMPT_SEARCH = 2.0
 DEAD_END = "no play from here finishes the level"
 
 
@@ -65,7 +63,3 @@ def tip_for(level: Level, time_limit: float) -> Tip:
     if advice.next is Next.RESTART or not level.has_start:
         return Tip(Action.RESTART, board, f"{DEAD_END}: undo, or restart it")
     return Tip(Action.STUCK, board, "this level cannot be finished with these tubes: add one")
-
-
-def prompt_tip_for(level: Level, *, time_limit: float) -> Tip:
-    return tip_for(level, min(time_limit, PROMPT_SEARCH))

@@ -10,6 +10,7 @@ import os
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from math import inf
 from typing import Any, TypeVar
 
 from anyio import BrokenWorkerProcess, CapacityLimiter, to_process
@@ -40,12 +41,12 @@ class Workers:
         """Run a job that reads or draws a picture."""
         return await asyncio.wrap_future(self._threads.submit(job, *arguments))
 
-    async def search(self, job: Callable[..., T]) -> T:
+    async def search(self, job: Callable[..., T], most_seconds: float = inf) -> T:
         """Run `job(time_limit=seconds)`, which must pickle. Cancelling this ends the search."""
         long = self._long_searches < LONG_SEARCHES
         self._long_searches += long
         try:
-            limited = partial(job, time_limit=TIME_LIMIT if long else SHORT_TIME_LIMIT)
+            limited = partial(job, time_limit=min(most_seconds, TIME_LIMIT if long else SHORT_TIME_LIMIT))
             return await to_process.run_sync(limited, cancellable=True, limiter=self._processes)
         except (BrokenWorkerProcess, KeyboardInterrupt):  # Ctrl-C reaches the processes too
             raise HTTPException(503, "The search was stopped before it could answer. Try again.") from None

@@ -9,7 +9,7 @@ from time import monotonic
 import numpy as np
 from fastapi import HTTPException
 
-from watersort.follow.coach import Action, Tip, prompt_tip_for, tip_for
+from watersort.follow.coach import Action, Tip, tip_for
 from watersort.follow.follower import Follower, Glimpse, Visibility
 from watersort.follow.history import History
 from watersort.formats.picture import load_picture
@@ -34,6 +34,8 @@ ABANDONED = 5
 """After this, it gives up its place to a new one."""
 QUICK_SEARCH = 0.06
 """Most searches end within this, and need no other process."""
+PROMPT_SEARCH = 2.0
+"""A player who is waiting prefers a short plan now to the shortest later."""
 PROMPT = 0.2
 """Advice that takes longer goes with a later frame's answer, so that following goes on."""
 
@@ -106,7 +108,7 @@ class Session:
         tip = await workers.draw(tip_for, level, QUICK_SEARCH)
         is_on_plan = tip.plan and tip.plan == level.plan
         if tip.action is Action.STUCK or (monotonic() - began >= QUICK_SEARCH and not is_on_plan):
-            tip = await workers.search(partial(prompt_tip_for, level))
+            tip = await workers.search(partial(tip_for, level), PROMPT_SEARCH)
         self._plan = history, tip.plan or level.plan
         return await workers.draw(_advice, history, level, tip)
 
