@@ -25,7 +25,7 @@ SAME_PROBE = np.array([0.3, 0.2])  # a crop shows a vessel that is this near its
 OFF_CENTRE = np.array([0.1, 0.03])  # a crop that is farther off its vessel is cut again
 OFF_SIZE = 0.14  # so are all, if they are too wide, too tall or too short by this share
 TALLER = 1.3  # how much the crops grow if a glass reaches the top of one
-UNEXPECTED = 5.0  # the prior log-odds against a vessel where the layout has no place for one
+OFF_LAYOUT_ODDS = 5.0  # the prior log-odds against a vessel where the layout has no place for one
 FAR = 4.5  # in tube widths: no vessel stands farther than this from the next in its row
 READABLE = (PlaceKind.TUBE, PlaceKind.CURTAIN, PlaceKind.CASE)
 MAX_HINTS = 8
@@ -136,25 +136,25 @@ def _with_layout_prior(seen: list[Candidate], size: Floats, picture: Image) -> l
     the picture's edge, a tube is seldom cut off: if it is only partly there, it is covered."""
     known = _feet([each for each in seen if each.found or each.kind in (PlaceKind.TUBE, PlaceKind.CURTAIN)])
     feet, facts = _feet(seen), np.array([each.facts for each in seen])
-    facts[apart(feet, known, size * (FAR, layout.ROW_DEPTH)), PlaceKind.NOTHING] += UNEXPECTED
-    facts[layout.below_level_row(feet, known, size), PlaceKind.NOTHING] += 2 * UNEXPECTED
+    facts[apart(feet, known, size * (FAR, layout.ROW_DEPTH)), PlaceKind.NOTHING] += OFF_LAYOUT_ODDS
+    facts[layout.below_level_row(feet, known, size), PlaceKind.NOTHING] += 2 * OFF_LAYOUT_ODDS
     beside = layout.beside_centred_row(feet, known, size, picture.width)
     crowded = apart(feet, known, SAME_PLACE * size) & ~apart(feet, known, size * (1, SAME_PLACE[1]))
     for kind in (PlaceKind.COVERED, PlaceKind.MOVING):
-        facts[beside | crowded, kind] -= UNEXPECTED
+        facts[beside | crowded, kind] -= OFF_LAYOUT_ODDS
     for kind in (
         PlaceKind.CUT_OFF,
         PlaceKind.CASE,
     ):  # a cut, or a case at either end, may leave a row centred
-        facts[beside, kind] -= UNEXPECTED / 2
+        facts[beside, kind] -= OFF_LAYOUT_ODDS / 2
     inside = np.all(
         (feet > size * (0.6, 1.05)) & (feet < np.array(picture.size) - size * (0.6, 0.05)), axis=1
     )
     partly = inside & np.array([each.found and each.kind is PlaceKind.NOTHING for each in seen])
     facts[partly, PlaceKind.COVERED] = facts[partly][:, [PlaceKind.COVERED, PlaceKind.CUT_OFF]].max(axis=1)
-    facts[inside, PlaceKind.CUT_OFF] -= UNEXPECTED
+    facts[inside, PlaceKind.CUT_OFF] -= OFF_LAYOUT_ODDS
     blank = [not within and _is_blank(picture, each, size) for within, each in zip(inside, seen, strict=True)]
-    facts[blank, PlaceKind.NOTHING] += 2 * UNEXPECTED
+    facts[blank, PlaceKind.NOTHING] += 2 * OFF_LAYOUT_ODDS
     return [replace(each, facts=weighed) for each, weighed in zip(seen, facts, strict=True)]
 
 
