@@ -36,12 +36,7 @@ def test_each_fixture_reads_as_its_board(picture):
         {"moment": "crowded"},
         {"moment": "finished", "corks": True, "confetti": True},
         {"hidden": True, "moment": "playing"},
-        pytest.param(
-            {"hidden": True, "balls": True, "shading": "glossy"},
-            marks=pytest.mark.xfail(
-                reason="refused: the buttons that touch these tubes may be objects on them", strict=True
-            ),
-        ),
+        {"hidden": True, "balls": True, "shading": "glossy"},
         {"twins": True, "shading": "icons"},
         {"twins": True, "shading": "patterns"},
         {"slot": "padlocked"},

@@ -5,7 +5,7 @@ A board's cost, in nats, is its filling's cost under the network, plus its group
 
 import heapq
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import gcd, log
 
 import numpy as np
@@ -24,7 +24,6 @@ NO_LEGAL_BOARD = 12.0  # the cost of the hypothesis that the picture shows no le
 PLAIN_MARGIN = 5.0  # rivals that are farther behind than this are not looked for
 TINY_TUBES = 3.5  # the cost of a level whose tubes hold only two units, which hardly any game has
 ONE_HIDDEN_COLOUR = 4.0  # that all hidden cells are of one colour, which would excuse a misread icon
-MAX_GRID_EVIDENCE = 2.0  # the most that a grid gains on the likeliest by agreeing better with the pixels
 MAX_FILLINGS = 400
 MAX_CLUSTERINGS = 12
 AIR, UNSEEN = -1, -2
@@ -48,6 +47,17 @@ class Hypothesis:
         return cells
 
     @property
+    def boundaries(self) -> int:
+        """In how many places two colours meet."""
+        return int(((np.diff(self.cells, axis=1) != 0) & self.filling.filled[:, 1:]).sum())
+
+    @property
+    def common_run(self) -> int:
+        """The greatest common divisor of the runs' lengths and the capacities."""
+        levels = np.nonzero(np.diff(self.cells, axis=1, append=AIR))[1]
+        return gcd(*(levels + 1).tolist(), *self.filling.capacities.tolist())
+
+    @property
     def cost(self) -> float:
         return self.filling.cost + self.grouping.cost + self._prior()
 
@@ -68,7 +78,7 @@ class Hypothesis:
         # A grid twice as fine fits any board, but then every run happens to be of even length.
         tubes, levels = np.nonzero(np.diff(self.cells, axis=1, append=AIR))
         coincidences = float((levels + 1 < capacities[tubes]).sum())
-        cost = log(gcd(*(levels + 1).tolist(), *capacities.tolist())) * coincidences / 2
+        cost = log(self.common_run) * coincidences / 2
         counts, size = np.bincount(self.grouping.labels), capacities.max()
         lacking = (-counts % size).max() or size  # the most units that one colour has out of sight
         one_colour = self.room.hidden == 1 or (self.room.hidden == lacking and len(counts) > 2)
@@ -89,16 +99,9 @@ def rank(survey: Survey) -> Ranking | None:
 
     def on_grid(grid: CellGrid) -> Iterator[CellGrid | Filling]:
         yield grid  # its cost bounds its fillings', so they are worked out only when it is reached
-        cells = checked_costs(survey, grid)
-        # A coarse grid has fewer cells in which the pixels can contradict the network: cap that advantage.
-        conflicts.append(
-            sum(float(costs.min(axis=0).sum()) for costs in (cells.within, cells.filled, cells.hidden))
-        )
-        unearned = max(0, conflicts[0] - conflicts[-1] - MAX_GRID_EVIDENCE)
-        yield from list_fillings(survey.tubes, replace(grid, cost=grid.cost + unearned), cells)
+        yield from list_fillings(survey.tubes, grid, checked_costs(survey, grid))
 
     grids = [grid for grid in fit_grids(survey.tubes) if grid.cost < NO_LEGAL_BOARD]
-    conflicts: list[float] = []  # for each grid so far: how much the pixels and the network disagree
     fillings = heapq.merge(*map(on_grid, grids), key=lambda each: each.cost)
     curtains = sum(each.is_sealed for each in survey.vessels)
     likeliest, legal = None, list[Hypothesis]()

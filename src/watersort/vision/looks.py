@@ -7,7 +7,6 @@ is a fault: the board does not explain the picture.
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
-from itertools import compress
 
 import numpy as np
 from PIL.Image import Image
@@ -19,7 +18,7 @@ from watersort.vision import wording
 from watersort.vision.arrays import length
 from watersort.vision.boards import glass_box, to_reading
 from watersort.vision.cells.crops import CropOutput, PlaceKind, RowOutput
-from watersort.vision.cells.fillings import cell_costs
+from watersort.vision.cells.fillings import capacity_margin, cell_costs
 from watersort.vision.cells.network import Candidate
 from watersort.vision.cells.survey import Survey
 from watersort.vision.colours.blanks import unlike_other_air
@@ -30,7 +29,7 @@ from watersort.vision.screens import screen_fault
 
 PLAIN = 3.0  # a margin that leaves little doubt
 FOREIGN = -1.0  # log-odds, under even since the network is less sure of objects that it was not taught
-AIR_BIAS = 1.5  # lesser odds are a fault: the network seldom saw a tube full of a dull colour
+MIN_UNCHECKED = 1.5  # the log-odds needed that a tube is empty, or only on offer: no count can check either
 MAX_DOUBTS = 4
 SQUAT = 1.6  # height over width, under which shapes are more often tiles, buttons or letters
 USUAL_CAPACITY = 4
@@ -141,6 +140,7 @@ def _doubts_by_place(
     """A margin for each claim about a place. The counts cannot check empty tubes or keys; only these do."""
     for place in (*(each for row in survey.rows for each in row), *survey.probes):
         margin, rival = _kind_margin(place)
+        margin = _unchecked(margin) if place.kind is PlaceKind.SLOT else margin
         check = Check.ABSENCE if place.kind in ABSENT else Check.VESSEL
         yield place, Doubt(check, margin, FAULTS.get(rival, Reason.UNSURE), wording.KINDS[rival])
     for axis, foot in survey.gaps:
@@ -150,7 +150,7 @@ def _doubts_by_place(
         kinds = [each.kind for each in row if each.kind is not PlaceKind.SLOT]
         if kinds == [PlaceKind.CASE]:  # it has no neighbour that could open it
             yield row[0], Doubt(Check.VESSEL, -PLAIN, Reason.COVERED, wording.KINDS[PlaceKind.COVERED])
-    for vessel in survey.vessels:
+    for vessel in (each for each in survey.vessels if not each.is_spoilt):
         # An untaught kind of object shows in a few rows, even if the whole crop passes for a tube.
         margin = 2 * (FOREIGN - float(np.sort(vessel.rows[RowOutput.FOREIGN])[-3]))
         yield vessel, Doubt(Check.VESSEL, margin, Reason.COVERED, wording.KINDS[PlaceKind.COVERED])
@@ -167,8 +167,11 @@ def _doubts_by_place(
         if not filling.filled[index].any():
             # Its cells look alike, so their odds are one piece of evidence, and do not add up.
             odds = np.median((liquid - air)[index, : filling.capacities[index]]) - unlike_air[index]
-            margin = float(odds if odds > AIR_BIAS else odds - AIR_BIAS)
-            yield tube, Doubt(Check.AIR, margin, Reason.UNSURE, wording.AIR)
+            yield tube, Doubt(Check.AIR, _unchecked(float(odds)), Reason.UNSURE, wording.AIR)
+
+
+def _unchecked(margin: float) -> float:
+    return margin if margin > MIN_UNCHECKED else margin - MIN_UNCHECKED
 
 
 def _kind_margin(place: Candidate) -> tuple[float, PlaceKind]:
@@ -183,42 +186,33 @@ def _kind_margin(place: Candidate) -> tuple[float, PlaceKind]:
 
 def _is_unit_guessed(best: Hypothesis) -> bool:
     """With no colour boundary in sight, accept only the usual capacity: the lowest cell may be taller."""
-    meet = (np.diff(best.cells, axis=1) != 0) & best.filling.filled[:, 1:]
     has_icons = best.samples.points.shape[1] > 3
-    return bool(not meet.any() and not has_icons and best.filling.capacities.max() != USUAL_CAPACITY)
+    return bool(not best.boundaries and not has_icons and best.filling.capacities.max() != USUAL_CAPACITY)
 
 
 def _risks(survey: Survey, best: Hypothesis) -> dict[str, float]:
     """What the board leaves unexplained, and what the counts cannot confirm."""
     filling, labels, points = best.filling, best.grouping.labels, best.samples.points
-    counts, capacities = np.bincount(labels), filling.capacities
-    centres = centres_of(best.samples, points, labels)
+    capacities, centres = filling.capacities, centres_of(best.samples, points, labels)
     apart = length(centres[:, None] - centres) + np.diag(np.full(len(centres), np.inf))
-    strays = length(points - centres[labels])
-    repeated = (counts > capacities.max())[labels]
     unseen = bool(best.room.hidden or best.room.covered)
-    empty = ~filling.filled.any(axis=1)
     heights = np.array([np.ptp(tube.glass) for tube in survey.tubes]) / np.diff(filling.grid.lines)[0]
-    spare = heights - capacities
-    residuals = {
+    spare, empty = heights - capacities, ~filling.filled.any(axis=1)
+    risks = {
+        "cost of the grid": filling.grid.cost / 3,
         "cost of the cells": filling.cost / 10,
         "cost of the counts": best.grouping.cost / 10,
         "near colours": 10 / (5 + apart.min()) * unseen,
-        "stray cell": strays.max() / 20 * unseen,
-        "spread of a repeated colour": strays[repeated].max(initial=0) / 10,
+        "stray cell": length(points - centres[labels]).max() / 20 * unseen,
+        "few colours": 1 / len(centres),
+        "hidden cells fit one colour": 0 < best.room.hidden <= capacities.max(),
         "misfit of an empty tube": np.abs(spare - np.median(spare))[empty].max(initial=0),
+        "unsure capacity": 1 / (1 + np.exp(capacity_margin(survey.tubes, filling) / 2)),
+        "unusual capacity on few boundaries": (capacities.max() != USUAL_CAPACITY)
+        / (1 + best.boundaries / 3),
+        "a coarser grid fits too": best.common_run > 1,
     }
-    return {name: float(min(value, 1)) for name, value in residuals.items()} | {
-        "repeated colour": float(repeated.any()),
-        "unseen cells": float(unseen),
-        "hidden cells fit one colour": float(0 < best.room.hidden <= capacities.max()),
-        "empty tube that the finder missed": float(
-            not all(tube.found for tube in compress(survey.tubes, np.ravel(empty)))
-        ),
-        "few colours": 1 / len(counts),
-        "mixed capacities": float(np.ptp(capacities) > 0),
-        "unusual capacity": float(capacities.max() != USUAL_CAPACITY),
-    }
+    return {name: float(min(value, 1)) for name, value in risks.items()}
 
 
 def _doubtful_cells(survey: Survey, ranking: Ranking) -> tuple[Cell, ...]:

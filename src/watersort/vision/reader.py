@@ -33,13 +33,19 @@ def read_picture(picture: Image, rules: Rules | None = None, most_looks: int = M
 
 
 def gather_looks(picture: Image, rules: Rules | None, model: Model, most: int = MAX_LOOKS) -> list[Look]:
-    looks: list[Look] = []
-    for look in islice(_looks(picture, rules), most):
-        looks.append(look)
-        if len(looks) == 1 and may_be_tilted(picture, look.reading.board):
-            continue
-        if weigh(looks, model).chance >= model.settled or _is_plainly_spoilt(looks):
+    """The first look, and then in turn at the picture as it is and at the straightened one."""
+    direct, straightened = _direct_looks(picture, rules), _straightened_looks(picture, rules)
+    looks = list(islice(direct, 1))
+    is_tilted = not looks or may_be_tilted(picture, looks[0].reading.board)
+    fewest = len(looks) + is_tilted
+    further = _in_turn([straightened, direct] if is_tilted else [direct, straightened])
+    while len(looks) < most:
+        may_stop = len(looks) >= fewest
+        if may_stop and (weigh(looks, model).chance >= model.settled or _is_plainly_spoilt(looks)):
             break
+        if not (look := next(further, None)):
+            break
+        looks.append(look)
     return looks
 
 
@@ -50,9 +56,7 @@ def _is_plainly_spoilt(looks: list[Look]) -> bool:
     )
 
 
-def _looks(picture: Image, rules: Rules | None) -> Iterator[Look]:
-    """At the picture as it is and at the straightened one, in turn."""
-    sources = [_direct_looks(picture, rules), _straightened_looks(picture, rules)]
+def _in_turn(sources: list[Iterator[Look]]) -> Iterator[Look]:
     while sources:
         source = sources.pop(0)
         if look := next(source, None):

@@ -20,6 +20,8 @@ from watersort.vision import wording
 from watersort.vision.cells.crops import PlaceKind
 from watersort.vision.looks import PLAIN, Check, Look
 
+PLAIN_FAULT = 8.0  # in nats: a fault that another look is this sure of counts in full
+
 
 @dataclass(frozen=True)
 class Model:
@@ -93,14 +95,14 @@ def evidence(look: Look, looks: Sequence[Look]) -> dict[str, float]:
     }
     agreeing = [other.margin for other in looks if other is not look and _same(other, look)]
     rival = max((other.margin for other in _rivals(look, looks)), default=-np.inf)
-    objection = max((-other.margin for other in _objectors(look, looks)), default=0)
+    objection = max((-other.cause.margin for other in _objectors(look, looks)), default=0)
     return {
         **margins,
         **look.risks,
         "weakest margin": weakness(look.margin),
         "another look agrees": 1 - weakness(max([0, *agreeing])),
         "another look reads another board": float(1 / (1 + np.exp(look.margin - rival - 1))),
-        "another look sees a fault": 1 - weakness(objection),
+        "another look sees a fault": min(objection / PLAIN_FAULT, 1),
     }
 
 

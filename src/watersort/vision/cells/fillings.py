@@ -43,14 +43,12 @@ class Filling:
 
 
 class CellCosts(NamedTuple):
-    """By tube and level. The first three hold the cost of "no" and of "yes"."""
+    """The cost of "no" and of "yes", by tube and level."""
 
     within: Floats
     """Whether the tube's capacity reaches this level."""
     filled: Floats
     hidden: Floats
-    outside: Floats
-    """The cost that a level above the tube's capacity holds nothing."""
 
 
 def list_fillings(tubes: Sequence[Candidate], grid: CellGrid, cells: CellCosts) -> Iterator[Filling]:
@@ -62,7 +60,7 @@ def list_fillings(tubes: Sequence[Candidate], grid: CellGrid, cells: CellCosts) 
 def _within(capacities: Ints, grid: CellGrid, cells: CellCosts, base: float) -> Iterator[Filling]:
     """The fillings of tubes of these capacities."""
     levels, hidden = np.arange(len(grid.lines) - 1), cells.hidden
-    filled = np.where(levels < capacities[:, None], cells.filled, [cells.outside, cells.outside + np.inf])
+    filled = np.stack([cells.filled[0], np.where(levels < capacities[:, None], cells.filled[1], np.inf)])
     by_level = _by_count(filled + np.stack([np.zeros_like(hidden[0]), hidden.min(axis=0)]))
     by_level[:, 1:] += hidden[0] - hidden.min(axis=0)  # a top always shows
     below_top = levels < by_level.argmin(axis=1)[:, None] - 1
@@ -93,6 +91,13 @@ def cell_costs(tubes: Sequence[Candidate], grid: CellGrid, row: RowOutput) -> Fl
     odds = odds.clip(-MAX_ODDS, MAX_ODDS)
     result: Floats = np.logaddexp(0, np.stack([odds, -odds])).mean(axis=3)
     return result
+
+
+def capacity_margin(tubes: Sequence[Candidate], filling: Filling) -> float:
+    """The least log-odds, over the tubes, that the network gives a tube's capacity against any other."""
+    costs = _by_count(cell_costs(tubes, filling.grid, RowOutput.CELL))
+    chosen = np.arange(costs.shape[1]) == filling.capacities[:, None]
+    return float((np.where(chosen, np.inf, costs).min(axis=1) - costs[chosen]).min())
 
 
 def _by_count(costs: Floats) -> Floats:

@@ -142,10 +142,8 @@ def _with_layout_prior(seen: list[Candidate], size: Floats, picture: Image) -> l
     crowded = apart(feet, known, SAME_PLACE * size) & ~apart(feet, known, size * (1, SAME_PLACE[1]))
     for kind in (PlaceKind.COVERED, PlaceKind.MOVING):
         facts[beside | crowded, kind] -= OFF_LAYOUT_ODDS
-    for kind in (
-        PlaceKind.CUT_OFF,
-        PlaceKind.CASE,
-    ):  # a cut, or a case at either end, may leave a row centred
+    # A cut, or a case at either end, may leave a row centred.
+    for kind in (PlaceKind.CUT_OFF, PlaceKind.CASE):
         facts[beside, kind] -= OFF_LAYOUT_ODDS / 2
     inside = np.all(
         (feet > size * (0.6, 1.05)) & (feet < np.array(picture.size) - size * (0.6, 0.05)), axis=1
@@ -159,8 +157,9 @@ def _with_layout_prior(seen: list[Candidate], size: Floats, picture: Image) -> l
 
 
 def _is_blank(picture: Image, place: Candidate, size: Floats) -> bool:
-    """Whether nothing begins or ends there from top to bottom, as in a black border beside the game."""
-    corners = np.array([(place.axis, place.foot)]) + size * [(-0.5, -1.1), (0.5, 0.1)]
+    """Whether no mouth shows there, as in a black border beside the game. Above the picture: no foot."""
+    down_to = -layout.LOW if place.foot > size[1] else 0.1
+    corners = np.array([(place.axis, place.foot)]) + size * [(-0.5, -1.1), (0.5, down_to)]
     left, top, right, bottom = corners.clip(0, picture.size).ravel().round().tolist()
     pixels = np.asarray(picture.crop((left, top, right, bottom)))
     return not pixels.size or bool(np.ptp(pixels, axis=0).max() <= 2 * FLAT)

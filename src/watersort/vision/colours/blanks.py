@@ -28,17 +28,14 @@ def checked_costs(survey: Survey, grid: CellGrid) -> CellCosts:
         cell_costs(survey.tubes, grid, row) for row in (RowOutput.CELL, RowOutput.FILLED, RowOutput.HIDDEN)
     )
     looks = _looks(survey, grid)
-    plain = looks[:-1]
     is_cell, is_filled, is_hidden = (costs[1] < costs[0] for costs in (within, filled, hidden))
     clear = is_cell & ~survey.behind_stones(is_cell.shape[1])
-    unlike_air = _unlikeness(plain, clear & ~is_filled).clip(*AIR_RANGE) * clear
+    unlike_air = _unlikeness(looks[:-1], clear & ~is_filled).clip(*AIR_RANGE) * clear
     unlike_hidden = _unlikeness(looks, is_filled & is_hidden).clip(*HIDDEN_RANGE)
-    in_neck = _in_neck(plain, is_cell, is_filled)
     return CellCosts(
-        _weighed(within, in_neck),
-        _weighed(filled, unlike_air + in_neck),
+        _weighed(within, np.zeros(clear.shape)),
+        _weighed(filled, unlike_air),
         _weighed(hidden, -unlike_hidden),
-        _weighed(filled, unlike_air)[0],
     )
 
 
@@ -77,24 +74,7 @@ def unlike_other_air(survey: Survey, filling: Filling) -> Floats:
         if others.any():
             own = looks[:, tube][:, cells[tube], None]
             distances[tube] = np.median(length(own - looks[:, None, others]).min(axis=(0, 2)))
-    return np.asarray((distances - SAME_AIR).clip(0) / 2)
-
-
-def _in_neck(looks: list[Floats], is_cell: Flags, is_filled: Flags) -> Floats:
-    """The cost that the level above the full tubes is no cell, if it differs from that of the other tubes.
-
-    Tubes of one colour have no say, since they may be corked.
-    """
-    costs, top = np.zeros(is_cell.shape), int(median(is_cell.sum(axis=1)))
-    if 1 < top < is_cell.shape[1]:
-        usual, full = is_cell.sum(axis=1) == top, is_filled[:, top - 1]
-        mixed = length(np.ptp(looks[0][:, :top], axis=1)) > 25
-        if (usual & full & mixed).sum() > 1 and (usual & ~full).any():
-            distances = _distances([look[:, top] for look in looks], usual & ~full)
-            costs[usual & full, top] = _cost(
-                np.quantile(distances[usual & full & mixed], 0.3), 2 * MIN_SPREAD
-            )
-    return costs.clip(*AIR_RANGE)
+    return np.asarray((distances - SAME_AIR).clip(0) / 1.5)
 
 
 def _unlikeness(looks: list[Floats], members: Flags) -> Floats:

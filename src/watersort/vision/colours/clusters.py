@@ -13,7 +13,6 @@ from watersort.vision.colours.likelihood import MIN_SPREAD, Clustering, Room
 from watersort.vision.colours.samples import Samples
 from watersort.vision.ranking import cheapest_first
 
-SEEDS = 2
 SPARE_CENTRES = 2  # so that a spoilt cell can have a centre of its own, and cost no true colour one
 HOPELESS = 25.0  # merging stops at a grouping that costs this much more than the best
 MAX_TRIES = 60  # assignments to one set of centres
@@ -54,31 +53,20 @@ def _regrouped(fit: Clustering, labels: Ints) -> Clustering:
 
 
 def _fits(samples: Samples, room: Room) -> list[Clustering]:
-    """What k-means finds from each seed, its merges, and the splits of the best of those."""
-    points, fits = samples.points, dict[bytes, Clustering]()
-
-    def fit(labels: Ints, finer: Clustering | None = None) -> Clustering:
-        key = labels.tobytes()
-        return fits.get(key) or fits.setdefault(key, Clustering(samples, labels, room, finer))
-
-    def best() -> Clustering:
-        return min(fits.values(), key=lambda each: each.cost)
-
-    for seed in np.linspace(0, len(points) - 1, SEEDS).astype(int):
-        labels = _k_means(points, seed, room.most_colours(len(points)) + SPARE_CENTRES)
-        last = None
-        while labels.tobytes() not in fits:
-            last = fit(labels, last)
-            if last.cost < best().cost + HOPELESS and labels.max():
-                labels = _merged(points, labels)
-    for labels in _splits(points, best().labels, min(room.capacities)):
-        fit(labels)
-    return list(fits.values())
+    """What k-means finds, its merges, and the splits of the best of those."""
+    points = samples.points
+    labels = _k_means(points, room.most_colours(len(points)) + SPARE_CENTRES)
+    fits = [best := Clustering(samples, labels, room)]
+    while fits[-1].cost < best.cost + HOPELESS and fits[-1].labels.max():
+        fits.append(Clustering(samples, _merged(points, fits[-1].labels), room, finer=fits[-1]))
+        best = min(best, fits[-1], key=lambda each: each.cost)
+    splits = _splits(points, best.labels, min(room.capacities))
+    return fits + [Clustering(samples, split, room) for split in splits]
 
 
-def _k_means(points: Floats, first: int, most: int) -> Ints:
+def _k_means(points: Floats, most: int) -> Ints:
     """Seeded by farthest-first traversal, which gives a colour of one cell a centre too."""
-    chosen, nearest = [first], length(points - points[first])
+    chosen, nearest = [0], length(points - points[0])
     while len(chosen) < most and nearest.max() > MIN_SPREAD:
         chosen.append(int(nearest.argmax()))
         nearest = np.minimum(nearest, length(points - points[chosen[-1]]))

@@ -24,6 +24,7 @@ from watersort.vision.colours.patches import (
 RING = (RADIUS > 0.4) & (RADIUS < 1)  # clear of an icon's middle, a round foot and a ball's edge
 WHITE = np.array([100, 0, 0], np.float32)
 REACH = 0.38  # of a cell's width and height, from its middle
+SHARED = 0.3  # a spot that varies from cell to cell by less than this share of the usual shows no liquid
 NOISE = 0.4  # the error in a cell's colour, as a share of its unevenness
 VIVID = 50.0  # the chroma at which a difference counts for half
 SHADE = 8.0  # the Lab distance within which samples are shades of a cell's own colour
@@ -125,6 +126,8 @@ def _own_colours(patches: Floats) -> tuple[Floats, Floats]:
     gets its commonest colour, with little weight on white.
     """
     samples = patches[:, RING]
+    variation = length(samples - median(samples)).mean(axis=0)
+    samples = samples[:, variation >= SHARED * np.quantile(variation, 0.75)]  # not a widget on every cell
     colours = median(samples, axis=1)
     for _ in range(2):
         weights = 1 / (1 + (length(samples - colours[:, None]) / SHADE) ** 4)
