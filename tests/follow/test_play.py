@@ -21,10 +21,10 @@ from watersort import Board, Box, Cell, Tube, UnreadableError, parse_board, visi
 from watersort.follow.autoplay import Autoplay, NotWonError, PlayError
 from watersort.follow.follower import Follower
 from watersort.follow.frame import Frame
-from watersort.follow.history import may_finish
 from watersort.follow.motion import Stillness
 from watersort.follow.taps import Turn, tap_point
 from watersort.follow.tracker import FrameState
+from watersort.level.deductions import may_finish, with_complete_tube
 
 pytestmark = pytest.mark.slow
 
@@ -220,8 +220,8 @@ def test_a_tube_that_cannot_be_poured_from_is_taken_to_hide_only_its_own_colour(
     played.board = replace(played.board, tubes=(*tubes[:4], replace(tubes[4], only=b)))
     played.veil = {(0, 0), (0, 1), (1, 0), (1, 1)}
     history = Follower().see(np.asarray(picture(played, 0)), 0).history
-    assert [history.take_for_complete(number) for number in (3, 2, 1)] == [False, False, True]
-    assert history.level.board.tubes[0].is_complete
+    assert [with_complete_tube(history.level, number) for number in (3, 2)] == [None, None]
+    assert with_complete_tube(history.level, 1).board.tubes[0].is_complete
 
 
 def test_an_undo_after_a_last_tap_that_was_dropped_is_no_restart():

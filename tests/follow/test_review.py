@@ -10,6 +10,7 @@ from PIL import Image
 from tests.commands import at_terminal, files_in, lines, run
 from tests.follow.games import after, game, level, restart, shape, solution, tight_level
 from tools.generator import menu
+from tools.standin import next_level
 from tools.standin.films import film, save
 from watersort import Board, InputError, Pour, UnreadableError, parse_board, vision
 from watersort.follow.attempts import _in_order_of_starting
@@ -93,6 +94,14 @@ def test_a_pour_that_was_never_drawn_is_said_to_be_under_way():
     assert pairs_of(review.attempt.pours) == losing[:-1]
     assert "may have been under way" in review.message
     assert (review.to_go, review.spare) == (None, None)
+
+
+def test_the_tube_that_was_selected_last_tells_a_winning_pour_that_was_never_drawn():
+    look, script = level(), solution(level())
+    habits = {"pouring": "stepwise", "win_screen": None, "dialog_time": "during"}
+    played = after(game(look, next_level(look), **habits), script[:-2])
+    won, _ = review_frames(film(played, [*script[-2:], 3]))
+    assert (pairs_of(won.attempt.pours), won.won) == (script[-2:], True)
 
 
 def test_there_is_no_verdict_on_the_level_in_which_the_damage_lies(video):

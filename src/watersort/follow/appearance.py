@@ -5,6 +5,7 @@ the rules, and not a threshold, decide between two like colours.
 """
 
 from collections.abc import Collection
+from math import dist
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,7 +44,7 @@ class Appearance:
             self.learn(sample, index, tube)
         for name in board.colours.keys() - self._examples.keys():  # out of sight, or only on a sign
             known = earlier and earlier._examples.get(name)
-            self._examples[name] = known or {-1: _rgb(board.colours[name])}
+            self._examples[name] = known or {-1: np.array(from_hex(board.colours[name]))}
         if earlier and earlier.grid.spans == self.grid.spans:  # a restart brings earlier looks back
             for label in earlier._examples.keys() & {CURTAIN, *board.colours}:
                 self._examples[label] = earlier._examples[label] | self._examples.get(label, {})
@@ -102,7 +103,7 @@ class Appearance:
 
         def guess(cell: int) -> tuple[str, ...]:
             rgb = sample.colours[cell]
-            gaps = distances[cell] | {name: float(_gap(rgb, _rgb(code))) for name, code in new.items()}
+            gaps = distances[cell] | {name: dist(rgb, from_hex(code)) for name, code in new.items()}
             near = sorted((label for label in gaps if gaps[label] <= SAME_LIQUID), key=gaps.__getitem__)
             if not near:
                 name = _unused_name(name_colours([rgb.tolist()])[0], {*board.colours, *new})
@@ -140,7 +141,7 @@ class Appearance:
         costs = {}
         for their in seen.colours:
             gaps = [gaps for gaps, label in zip(distances, theirs, strict=True) if label == their]
-            gaps = gaps or self._distances(_rgb(seen.colours[their])[None])
+            gaps = gaps or self._distances(np.array([from_hex(seen.colours[their])]))
             for our in ours.colours.keys() & self._examples.keys():
                 # Colours that differ only by an icon are told apart by the cells that they share.
                 votes = in_place.count((their, our)) + ((their, our) in signs)
@@ -213,7 +214,3 @@ def _unused_name(name: str, taken: Collection[str]) -> str:
 
 def _gap(rgb1: Colours, rgb2: Colours) -> NDArray[np.float32]:
     return np.asarray(np.sqrt(np.square(rgb1 - rgb2).sum(axis=-1)))
-
-
-def _rgb(code: str) -> Colours:
-    return np.array(from_hex(code), np.float32)

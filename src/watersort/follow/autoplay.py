@@ -10,12 +10,13 @@ from itertools import count
 
 from watersort.follow.coach import Action, Tip, tip_for
 from watersort.follow.follower import Follower, Glimpse, Visibility
-from watersort.follow.history import History, may_finish
+from watersort.follow.history import History
 from watersort.follow.lookout import ADVERT, Lookout
 from watersort.follow.phone import Phone
 from watersort.follow.taps import Turn, tap_point
 from watersort.follow.tracker import FrameState
 from watersort.level import Level
+from watersort.level.deductions import may_finish, with_complete_tube
 from watersort.puzzle.board import Pour, Rules, pattern_of
 from watersort.puzzle.errors import WatersortError
 
@@ -138,7 +139,8 @@ class Autoplay:
     ) -> tuple[History, FrameState]:
         """Make the one tap that brings this pour nearer, and wait for what it does."""
         selected, tube = turn.selected(look), turn.next_tap(pour.source - 1, pour.target - 1, look)
-        if tube is None and history.take_for_complete(pour.source):
+        if tube is None and (level := with_complete_tube(history.level, pour.source)):
+            history.become(level)
             turn.forget_taps()
             return history, look
         if tube is None:

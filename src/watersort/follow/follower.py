@@ -18,17 +18,17 @@ from watersort.follow import readings
 from watersort.follow.appearance import with_option
 from watersort.follow.frame import Frame, Pixels, changed_pixels
 from watersort.follow.grid import CellSampler, is_at
-from watersort.follow.history import History, match_from_any, may_finish
+from watersort.follow.history import History, match_from_any
 from watersort.follow.motion import GLANCE
 from watersort.follow.rules import RuleFinder
 from watersort.follow.tracker import ONE_POUR_TUBES, FrameState, Tracker
 from watersort.level import Level
+from watersort.level.deductions import complete_tubes, looks_dealt, may_finish
 from watersort.level.locating import can_lead_to
 from watersort.level.sightings import Sight, as_seen, sights_of
 from watersort.puzzle.board import Board, Rules, Tube
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.reading import Reading
-from watersort.solver.hidden.cells import is_fresh
 
 # Seconds after which a picture that never comes to rest is read anyway, while no board is in sight.
 SEARCH_INTERVAL = 0.5
@@ -203,7 +203,7 @@ class Follower:
         for level, ordered in _with_same_tubes(history.confirmed, _in_names_of(tracker, reading, frame)):
             seen, order = ordered.board, tracker.motion.order(len(ordered.board.tubes))
             effort = (
-                READING_EFFORT if can_lead_to(level.shown[0], seen) and not _looks_dealt(seen, level) else 1
+                READING_EFFORT if can_lead_to(level.shown[0], seen) and not looks_dealt(seen, level) else 1
             )
             match = match_from_any(level, _sights(seen, level.shown[-1]), order, effort, far=True)
             if not match.explanation.unexplained and history.had_time_for(match, frame.time):
@@ -239,8 +239,8 @@ class Follower:
 
         The next level may have the same tubes and units, but it comes near the end, and with fewer complete.
         """
-        has_fewer = _complete(ours.board) < _complete(history.position)
-        is_next = _is_ending(history) or _looks_dealt(ours.board, history.level) or has_fewer
+        has_fewer = complete_tubes(ours.board) < complete_tubes(history.position)
+        is_next = _is_ending(history) or looks_dealt(ours.board, history.level) or has_fewer
         if is_next or not (level := _at(history.level, ours.board)):
             return None
         history.become(level)
@@ -270,16 +270,6 @@ def _is_remnant(reading: Reading, look: FrameState) -> bool:
 def _is_ending(history: History) -> bool:
     board = history.level.board
     return history.is_won or any(may_finish(board, pour) for pour in board.legal_pours())
-
-
-def _complete(board: Board) -> int:
-    return sum(tube.is_complete for tube in board.tubes)
-
-
-def _looks_dealt(board: Board, level: Level) -> bool:
-    """Whether this looks like the first position of a level, and not like one in the middle of a game."""
-    heights = [[len(tube.layers) for tube in each.tubes] for each in (board, level.dealt)]
-    return (is_fresh(board) or heights[0] == heights[1]) and not _complete(board)
 
 
 def _in_names_of(tracker: Tracker, reading: Reading, frame: Frame) -> Reading:

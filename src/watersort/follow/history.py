@@ -8,11 +8,9 @@ from typing import NamedTuple
 from watersort.follow.frame import Frame, has_same_scenery
 from watersort.level import Level
 from watersort.level.sightings import Explanation, Sight, as_seen, explain
-from watersort.puzzle.board import HIDDEN, Board, Cell, Pour
-from watersort.puzzle.counts import counts_add_up
+from watersort.puzzle.board import Board, Pour
 from watersort.puzzle.reading import Reading
 from watersort.puzzle.replay import pairs_of
-from watersort.solver.hidden.cells import filled
 
 MAX_POURS_AT_ONCE = 2
 MAX_POURS_A_SECOND = 2
@@ -53,6 +51,8 @@ class History:
         self.started = frame.time
         self.saw(frame)
         self.under_way: UnderWay | None = None
+        self.selected: int | None = None
+        """The tube that was selected last in this position, though it may have been put down since."""
         self.restarted: list[Level] = []
         """The level at the end of each attempt before this one."""
         self.undone = 0
@@ -148,7 +148,7 @@ class History:
     def become(self, level: Level) -> None:
         """Take this as the level, beyond doubt."""
         if level.shown[-1].tubes != self.confirmed.shown[-1].tubes:
-            self.under_way = None
+            self.under_way = self.selected = None
         self.level, self.confirmed, self.pending = level, level, None
 
     def winning(self, pours: Iterable[Pour]) -> list[Pour]:
@@ -160,27 +160,6 @@ class History:
             unseen = Explanation(0, tuple(pours), (self.position, self.position.after(pours)), frozenset())
             self._before_unseen = self.level
             self.become(self.level.watched(unseen, times=[self.last_seen]))
-
-    def postpone_curtains(self) -> None:
-        """Curtains that should have opened have not, so their signs were misread. They may open next time."""
-        first, position = self.level.first, self.position
-        later = sum(tube.is_complete for tube in position.tubes) + 1
-        tubes = (
-            replace(tube, opens_with=None, opens_beside=(), opens_after=later)
-            if n in position.opened
-            else tube
-            for n, tube in enumerate(first.tubes, 1)
-        )
-        self.become(self.level.corrected(replace(first, tubes=tuple(tubes))))
-
-    def take_for_complete(self, number: int) -> bool:
-        """The game refuses to pour from this tube. True if that tells the colour that it hides."""
-        tube = self.level.board.tubes[number - 1]
-        colour, cells = tube.layers[-1], [Cell(number, level) for level in range(tube.capacity)]
-        first = filled(self.level.first, dict.fromkeys(cells, colour))
-        if is_told := not tube.room and {*tube.layers} == {HIDDEN, colour} and counts_add_up(first):
-            self.become(self.level.corrected(first))
-        return is_told
 
     def _is_restart(self, match: Continuation) -> bool:
         """Whether it goes back to the start. From one pour on that is an undo, if the board was in sight."""
@@ -202,15 +181,3 @@ def match_from_any(
             starts.append(kept)
     explanation = explain([level.shown[kept] for kept in starts], sights, effort, order)
     return Continuation(level, starts[explanation.start], explanation)
-
-
-def may_finish(board: Board, pour: Pour) -> bool:
-    """Whether tipping this pour's source could win the level, whatever is hidden and however units move."""
-    tubes = list(board.tubes)
-    giver, taker = tubes[pour.source - 1], tubes[pour.target - 1]
-    # A full tube that could finish the level in an empty one would have finished it where it stands.
-    if len(giver.layers) != taker.room or not (giver.room or taker.layers):
-        return False
-    tubes[pour.source - 1] = giver.with_layers(())
-    tubes[pour.target - 1] = taker.with_layers(taker.layers + giver.layers)
-    return all(not tube.layers or (not tube.room and len({*tube.layers} - {HIDDEN}) == 1) for tube in tubes)

@@ -237,10 +237,10 @@ def _is_played(history: History) -> bool:
 
 def _add_winning_pour(history: History) -> None:
     """The next level has come, so a last pour was made that the game did not draw, if one can be told."""
-    winning, selected = history.winning(history.position.legal_pours()), history.under_way
-    from_selected = [pour for pour in winning if selected and pour.source == selected.source]
+    winning = history.winning(history.position.legal_pours())
+    source = history.under_way.source if history.under_way else history.selected
     if not history.is_won:
-        history.add_unseen(from_selected or winning)
+        history.add_unseen([pour for pour in winning if pour.source == source] or winning)
 
 
 def _reviewed(history: History, time_limit: float) -> Review:

@@ -10,6 +10,7 @@ from watersort.follow.grid import CellSampler, Sample, raised_in_row
 from watersort.follow.history import Continuation, History, UnderWay
 from watersort.follow.motion import GLANCE, Motion, Stillness, is_carried_off
 from watersort.follow.rules import RuleFinder
+from watersort.level.deductions import with_curtains_postponed
 from watersort.level.sightings import Explanation, Sight, as_seen, explain
 from watersort.puzzle.board import Board, Pour
 
@@ -90,7 +91,7 @@ class Tracker:
         if not history.pending and stillness.steady_for >= GLANCE:
             self._learn(sample, sights, unexplained, stillness.at_rest)
         if history.position.opened and not unexplained and time - self._changed_at > LONGEST_OPENING:
-            history.postpone_curtains()
+            history.become(with_curtains_postponed(history.level))
         # If nothing moves and every tube is in its place, the pour has ended, though it is unexplained.
         is_over = stillness.at_rest and not is_clear and all(map(all, sights))
         pouring = self._notices_pour(sample, sights, unexplained) and not is_over
@@ -148,6 +149,7 @@ class Tracker:
             standing_out = [*self.motion.stirred] if odd is None else [odd]
             is_selected = len(standing_out) == 1 and self.history.position.tubes[standing_out[0]].run > 0
             self.history.under_way = UnderWay(standing_out[0] + 1) if is_selected else None
+            self.history.selected = standing_out[0] + 1 if is_selected else self.history.selected
             self._rules.shows_selection |= is_selected and at_rest
         if odd is None:
             self._odd_since, self._odd_is_read = None, False

@@ -29,7 +29,7 @@ from watersort.vision.screens import screen_fault
 
 PLAIN = 3.0  # a margin that leaves little doubt
 FOREIGN = -1.0  # log-odds, under even since the network is less sure of objects that it was not taught
-MIN_UNCHECKED = 1.5  # the log-odds needed that a tube is empty, or only on offer: no count can check either
+MIN_UNCHECKED = 2.0  # the log-odds needed that a tube is empty, or only on offer: no count can check either
 MAX_DOUBTS = 4
 SQUAT = 1.6  # height over width, under which shapes are more often tiles, buttons or letters
 USUAL_CAPACITY = 4
@@ -150,7 +150,9 @@ def _doubts_by_place(
         kinds = [each.kind for each in row if each.kind is not PlaceKind.SLOT]
         if kinds == [PlaceKind.CASE]:  # it has no neighbour that could open it
             yield row[0], Doubt(Check.VESSEL, -PLAIN, Reason.COVERED, wording.KINDS[PlaceKind.COVERED])
-    for vessel in (each for each in survey.vessels if not each.is_spoilt):
+    for vessel in survey.vessels:
+        if vessel.facts[PlaceKind.MOVING] - vessel.facts[PlaceKind.COVERED] > PLAIN / 2 and vessel.is_spoilt:
+            continue  # the foreign object is a stream of liquid
         # An untaught kind of object shows in a few rows, even if the whole crop passes for a tube.
         margin = 2 * (FOREIGN - float(np.sort(vessel.rows[RowOutput.FOREIGN])[-3]))
         yield vessel, Doubt(Check.VESSEL, margin, Reason.COVERED, wording.KINDS[PlaceKind.COVERED])

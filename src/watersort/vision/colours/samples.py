@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from watersort.vision.arrays import Floats, Ints, length, median
+from watersort.vision.arrays import Flags, Floats, Ints, length, median
 from watersort.vision.cells.crops import CropOutput
 from watersort.vision.cells.fillings import Filling
 from watersort.vision.cells.grid import CellGrid
@@ -25,6 +25,7 @@ RING = (RADIUS > 0.4) & (RADIUS < 1)  # clear of an icon's middle, a round foot 
 WHITE = np.array([100, 0, 0], np.float32)
 REACH = 0.38  # of a cell's width and height, from its middle
 SHARED = 0.3  # a spot that varies from cell to cell by less than this share of the usual shows no liquid
+MAX_GLINT = 0.25  # the share of a cell that the median ignores by itself
 NOISE = 0.4  # the error in a cell's colour, as a share of its unevenness
 VIVID = 50.0  # the chroma at which a difference counts for half
 SHADE = 8.0  # the Lab distance within which samples are shades of a cell's own colour
@@ -101,7 +102,7 @@ def _places(survey: Survey, grid: CellGrid) -> tuple[Floats, Floats]:
 
 def describe(patches: Floats, levels: Ints, depths: Ints, glare: Floats, *, shaded: bool) -> list[Samples]:
     """As they show, and then with no shade if that may differ. `depths` count down from each tube's top."""
-    lab, noise = _own_colours(patches)
+    lab, noise = _own_colours(patches, _clear_of_widgets(patches))
     motifs, glared = describe_motifs(patches[..., 0], lab, depths), bool(np.ptp(glare) > PLAIN_GLARE)
     if glared:
         lab, noise = to_lab(to_rgb(lab) - glare[:, None]), np.hypot(noise, GLARE_NOISE * glare)
@@ -119,15 +120,20 @@ def perceived(lab: Floats) -> Floats:
     return np.concatenate([lab[:, :1], lab[:, 1:] * VIVID * np.log1p(chroma / VIVID) / chroma], axis=1)
 
 
-def _own_colours(patches: Floats) -> tuple[Floats, Floats]:
+def _clear_of_widgets(patches: Floats) -> Flags:
+    """The spots to sample. A large part that is the same on every cell is a widget, and not its colour."""
+    variation = length(patches - median(patches)).mean(axis=0)
+    is_shared = RING & (variation < SHARED * np.quantile(variation[RING], 0.75))
+    return RING & ~is_shared if is_shared.sum() > MAX_GLINT * RING.sum() else RING
+
+
+def _own_colours(patches: Floats, spots: Flags = RING) -> tuple[Floats, Floats]:
     """Each cell's colour, by mean shift from the median, which is steady on grain and stripes; and its noise.
 
     A cell that is much less even than the others has something over it, such as a caption. It
     gets its commonest colour, with little weight on white.
     """
-    samples = patches[:, RING]
-    variation = length(samples - median(samples)).mean(axis=0)
-    samples = samples[:, variation >= SHARED * np.quantile(variation, 0.75)]  # not a widget on every cell
+    samples = patches[:, spots]
     colours = median(samples, axis=1)
     for _ in range(2):
         weights = 1 / (1 + (length(samples - colours[:, None]) / SHADE) ** 4)

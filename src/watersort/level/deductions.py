@@ -1,0 +1,50 @@
+"""What the rules alone tell of a level that is being watched, from what its game does or refuses to do."""
+
+from dataclasses import replace
+
+from watersort.level.level import Level
+from watersort.puzzle.board import HIDDEN, Board, Cell, Pour
+from watersort.puzzle.counts import counts_add_up
+from watersort.solver.hidden.cells import filled, is_fresh
+
+
+def complete_tubes(board: Board) -> int:
+    return sum(tube.is_complete for tube in board.tubes)
+
+
+def looks_dealt(board: Board, level: Level) -> bool:
+    """Whether this looks like the first position of a level, and not like one in the middle of a game."""
+    heights = [[len(tube.layers) for tube in each.tubes] for each in (board, level.dealt)]
+    return (is_fresh(board) or heights[0] == heights[1]) and not complete_tubes(board)
+
+
+def may_finish(board: Board, pour: Pour) -> bool:
+    """Whether tipping this pour's source could win the level, whatever is hidden and however units move."""
+    tubes = list(board.tubes)
+    giver, taker = tubes[pour.source - 1], tubes[pour.target - 1]
+    # A full tube that could finish the level in an empty one would have finished it where it stands.
+    if len(giver.layers) != taker.room or not (giver.room or taker.layers):
+        return False
+    tubes[pour.source - 1] = giver.with_layers(())
+    tubes[pour.target - 1] = taker.with_layers(taker.layers + giver.layers)
+    return all(not tube.layers or (not tube.room and len({*tube.layers} - {HIDDEN}) == 1) for tube in tubes)
+
+
+def with_curtains_postponed(level: Level) -> Level:
+    """Curtains that should have opened have not, so their signs were misread. They may open next time."""
+    first, position = level.first, level.shown[-1]
+    tubes = list(first.tubes)
+    for number in position.opened:
+        tubes[number - 1] = replace(
+            tubes[number - 1], opens_with=None, opens_beside=(), opens_after=complete_tubes(position) + 1
+        )
+    return level.corrected(replace(first, tubes=tuple(tubes)))
+
+
+def with_complete_tube(level: Level, number: int) -> Level | None:
+    """The game refuses to pour from this tube, so it may be complete. None if that cannot be."""
+    tube = level.board.tubes[number - 1]
+    colour, cells = tube.layers[-1], [Cell(number, height) for height in range(tube.capacity)]
+    first = filled(level.first, dict.fromkeys(cells, colour))
+    is_possible = not tube.room and {*tube.layers} == {HIDDEN, colour} and counts_add_up(first)
+    return level.corrected(first) if is_possible else None
