@@ -206,6 +206,7 @@ def _risks(survey: Survey, best: Hypothesis) -> dict[str, float]:
         "cost of the counts": best.grouping.cost / 10,
         "near colours": 10 / (5 + apart.min()) * unseen,
         "stray cell": length(points - centres[labels]).max() / 20 * unseen,
+        "repeated colour": np.bincount(labels).max() > capacities.max(),
         "few colours": 1 / len(centres),
         "hidden cells fit one colour": 0 < best.room.hidden <= capacities.max(),
         "misfit of an empty tube": np.abs(spare - np.median(spare))[empty].max(initial=0),
