@@ -124,7 +124,7 @@ def take_look(picture: Image, survey: Survey, rules: Rules | None) -> Look | Non
     else:
         doubts.append(Doubt(Check.CONTENTS, ranking.margin, Reason.COUNTS, wording.bad_counts(board, cells)))
 
-    sure = [bool(each.facts[each.kind] - each.facts[ABSENT].max() > PLAIN) for each in survey.vessels]
+    sure = [_is_plainly_there(survey, vessel) for vessel in survey.vessels]
     look = Look(reading, doubts, _risks(survey, best), sure)
     if (look.margin < 0 or not any(sure)) and survey.height < SQUAT * survey.width:
         return None
@@ -174,6 +174,11 @@ def _doubts_by_place(
 
 def _unchecked(margin: float) -> float:
     return margin if margin > MIN_UNCHECKED else margin - MIN_UNCHECKED
+
+
+def _is_plainly_there(survey: Survey, vessel: Candidate) -> bool:
+    may_be_scenery = vessel.kind is PlaceKind.CASE and unlike_scenery(survey, vessel) < 0
+    return bool(vessel.facts[vessel.kind] - vessel.facts[ABSENT].max() > PLAIN and not may_be_scenery)
 
 
 def _kind_margin(place: Candidate) -> tuple[float, PlaceKind]:
