@@ -282,6 +282,17 @@ def test_a_pour_that_was_only_seen_to_begin_gives_way_to_what_the_board_then_sho
     assert (pours(history), history.undone, history.restarted) == ([(1, 5)], 0, [])
 
 
+def test_a_pour_that_was_only_seen_to_begin_keeps_its_place_before_the_next():
+    played, follower = game(pouring="instant"), Follower()
+    history = follower.see(np.asarray(picture(played, 0)), 0).history
+    history.add_unseen([history.position.pour(2, 5)])
+    for index in (1, 4, 0, 3):
+        played.touch(index, 1)
+    for now in range(2, 6):
+        follower.see(np.asarray(picture(played, now)), now)
+    assert pours(history) == [(2, 5), (1, 4)]
+
+
 def test_single_moves_are_told_from_one_pour_though_their_source_is_never_still(monkeypatch):
     monkeypatch.setattr("watersort.follow.motion.CALM", 10)
     played = game(other_rules=True, pouring="in place", pour_seconds=1)

@@ -11,6 +11,8 @@ from PIL import Image
 from tests.commands import run, started, wait_for
 from tests.follow.games import after, game, level, solution, tight_level
 from tests.samples import saved
+from tools.benchmarks.play import game_for
+from tools.benchmarks.play import play as play_benchmark
 from tools.standin import next_level
 from tools.standin.game import RESTART_AT
 from tools.standin.habits import POP_UPS
@@ -210,6 +212,13 @@ def test_it_knows_a_win_in_which_a_hidden_unit_went_along():
     played.veil = {(1, 0), (2, 0)}
     played.levels.append(next_level(played.look))
     play(played, wait=15)
+
+
+def test_a_message_across_complete_tubes_is_not_taken_for_corks_and_tapped():
+    played = game_for(30085)
+    played = after(played, solution(played.look)[:-2])
+    assert play_benchmark(played, 30085) is None
+    assert (played.wins, played.stray_taps) == (1, [])
 
 
 def test_a_tube_that_cannot_be_poured_from_is_taken_to_hide_only_its_own_colour():

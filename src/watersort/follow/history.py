@@ -93,7 +93,7 @@ class History:
         """The best account of what is seen: more pours, a correction, an undo or a restart."""
         if (before := self._before_unseen) and not self.is_won:
             seen = explain([before.shown[-1]], sights, effort, order)
-            if not seen.unexplained:
+            if not seen.unexplained and self.level.steps[-1].pour not in seen.pours:
                 return Continuation(before, len(before.steps), seen)
         present = self.onward(explain([self.position], sights, effort, order))
         if self.is_won or not (present.explanation.unexplained or present.explanation.pours):

@@ -188,7 +188,7 @@ def review_frames(
     follower, found = Follower(rules), False
     for history, following in _levels(follower, frames, on_progress):
         found = True
-        if following and not following.doubt and following.is_same_game(history):
+        if following and not (history.is_won or following.doubt) and following.is_same_game(history):
             _add_winning_pour(history)
         yield _reviewed(history, time_limit)
     if not found:
@@ -239,8 +239,7 @@ def _add_winning_pour(history: History) -> None:
     """The next level has come, so a last pour was made that the game did not draw, if one can be told."""
     winning = history.winning(history.position.legal_pours())
     source = history.under_way.source if history.under_way else history.selected
-    if not history.is_won:
-        history.add_unseen([pour for pour in winning if pour.source == source] or winning)
+    history.add_unseen([pour for pour in winning if pour.source == source] or winning)
 
 
 def _reviewed(history: History, time_limit: float) -> Review:

@@ -130,9 +130,10 @@ class Tracker:
         history, position = self.history, self.history.position
         sights, colours = self.appearance.guesses(look.sample, position)
         match = history.onward(explain([position], sights, STILL_EFFORT, self.motion.order()))
-        # A pop-up over the last two tubes would pass for a cork, so no win is guessed.
-        is_win = match.explanation.positions[-1].is_solved
-        if is_win or match.explanation.unexplained or not history.had_time_for(match, frame.time):
+        # A pop-up over tubes of one colour would pass for corks: guess neither a win nor several of those.
+        after = match.explanation.positions[-1]
+        may_be_pop_up = after.is_solved or (after == position and len(look.unexplained) > 1)
+        if may_be_pop_up or match.explanation.unexplained or not history.had_time_for(match, frame.time):
             return None
         self._take(match, frame.time, colours)
         history.confirm()
