@@ -29,7 +29,8 @@ from watersort.vision.screens import screen_fault
 
 PLAIN = 3.0  # a margin that leaves little doubt
 FOREIGN = -1.0  # log-odds, under even since the network is less sure of objects that it was not taught
-MIN_UNCHECKED = 2.0  # the log-odds needed that a tube is empty, or only on offer: no count can check either
+# The log-odds needed that a tube is empty, and that one is only on offer. No count can check either.
+MIN_AIR_ODDS, MIN_SLOT_ODDS = 2.0, 1.5
 MAX_DOUBTS = 4
 SQUAT = 1.6  # height over width, under which shapes are more often tiles, buttons or letters
 USUAL_CAPACITY = 4
@@ -140,7 +141,7 @@ def _doubts_by_place(
     """A margin for each claim about a place. The counts cannot check empty tubes or keys; only these do."""
     for place in (*(each for row in survey.rows for each in row), *survey.probes):
         margin, rival = _kind_margin(place)
-        margin = _unchecked(margin) if place.kind is PlaceKind.SLOT else margin
+        margin = _needing(MIN_SLOT_ODDS, margin) if place.kind is PlaceKind.SLOT else margin
         check = Check.ABSENCE if place.kind in ABSENT else Check.VESSEL
         yield place, Doubt(check, margin, FAULTS.get(rival, Reason.UNSURE), wording.KINDS[rival])
     for axis, foot in survey.gaps:
@@ -169,11 +170,12 @@ def _doubts_by_place(
         if not filling.filled[index].any():
             # Its cells look alike, so their odds are one piece of evidence, and do not add up.
             odds = np.median((liquid - air)[index, : filling.capacities[index]]) - unlike_air[index]
-            yield tube, Doubt(Check.AIR, _unchecked(float(odds)), Reason.UNSURE, wording.AIR)
+            yield tube, Doubt(Check.AIR, _needing(MIN_AIR_ODDS, float(odds)), Reason.UNSURE, wording.AIR)
 
 
-def _unchecked(margin: float) -> float:
-    return margin if margin > MIN_UNCHECKED else margin - MIN_UNCHECKED
+def _needing(least: float, margin: float) -> float:
+    """The margin, or the fault that it falls short by."""
+    return margin if margin > least else margin - least
 
 
 def _is_plainly_there(survey: Survey, vessel: Candidate) -> bool:
