@@ -174,7 +174,7 @@ def _doubts_by_place(
 
 
 def _needing(least: float, margin: float) -> float:
-    """The margin, or the fault that it falls short by."""
+    """The margin if it is above `least`. Otherwise the shortfall, which is negative and so a fault."""
     return margin if margin > least else margin - least
 
 

@@ -157,7 +157,10 @@ def _with_layout_prior(seen: list[Candidate], size: Floats, picture: Image) -> l
 
 
 def _is_blank(picture: Image, place: Candidate, size: Floats) -> bool:
-    """Whether no mouth shows there, as in a black border beside the game. Above the picture: no foot."""
+    """Whether the place is uniform from top to bottom, as a black border beside the game is.
+
+    A vessel would show its mouth there. Its foot counts only where the mouth is above the picture.
+    """
     down_to = -layout.LOW if place.foot > size[1] else 0.1
     corners = np.array([(place.axis, place.foot)]) + size * [(-0.5, -1.1), (0.5, down_to)]
     left, top, right, bottom = corners.clip(0, picture.size).ravel().round().tolist()
