@@ -76,9 +76,7 @@ class Hypothesis:
         """The cost of what real levels seldom have, and misread ones often."""
         capacities = self.filling.capacities
         # A grid twice as fine fits any board, but then every run happens to be of even length.
-        tubes, levels = np.nonzero(np.diff(self.cells, axis=1, append=AIR))
-        coincidences = float((levels + 1 < capacities[tubes]).sum())
-        cost = log(self.common_run) * coincidences / 2
+        cost = log(self.common_run) * self.boundaries**2 / 2
         counts, size = np.bincount(self.grouping.labels), capacities.max()
         lacking = (-counts % size).max() or size  # the most units that one colour has out of sight
         one_colour = self.room.hidden == 1 or (self.room.hidden == lacking and len(counts) > 2)

@@ -25,7 +25,7 @@ from watersort.vision.colours.blanks import unlike_other_air
 from watersort.vision.colours.likelihood import centres_of
 from watersort.vision.colours.signs import read_signs, unlike_scenery
 from watersort.vision.hypotheses import Hypothesis, Ranking, rank
-from watersort.vision.screens import screen_fault
+from watersort.vision.screens import screen_fault, upright_margin
 
 PLAIN = 3.0  # a margin that leaves little doubt
 FOREIGN = -1.0  # log-odds, under even since the network is less sure of objects that it was not taught
@@ -111,9 +111,7 @@ def take_look(picture: Image, survey: Survey, rules: Rules | None) -> Look | Non
     for place, doubt in _doubts_by_place(survey, best, signs.margins):
         box = glass_box(survey, place, survey.tubes[0])
         doubts.append(replace(doubt, message=wording.near(doubt.message, board, box), place=box))
-    # Far fewer pictures are upside down in use than in training.
-    upright = PLAIN - float(np.mean([tube.fact(CropOutput.INVERTED) for tube in survey.tubes]))
-    doubts.append(Doubt(Check.UPRIGHT, upright, Reason.UNSURE, wording.UPSIDE_DOWN))
+    doubts.append(Doubt(Check.UPRIGHT, upright_margin(survey), Reason.UNSURE, wording.UPSIDE_DOWN))
     if fault := screen_fault(survey, board):
         doubts.append(Doubt(Check.SCREEN, -np.inf, *fault))
     if board.rules is not Rules.BALLS and _is_unit_guessed(best):

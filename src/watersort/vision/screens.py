@@ -2,15 +2,20 @@
 
 import cv2
 import numpy as np
+from PIL import ImageOps
 
 from watersort.puzzle.board import HIDDEN, Board
 from watersort.puzzle.counts import count_units
 from watersort.puzzle.errors import Reason
 from watersort.vision import wording
 from watersort.vision.arrays import Floats
+from watersort.vision.cells.crops import CropOutput
+from watersort.vision.cells.network import Candidate, look_at
 from watersort.vision.cells.survey import Survey
 from watersort.vision.colours.patches import sample_patches, to_rgb
 
+UPRIGHT_PRIOR = 1.0  # log-odds: a board that looks the same either way up is taken as it comes
+PLAINLY_UPRIGHT = 2.0
 DIMMED = 0.72  # tubes with no more than this share of a nearby panel's brightness lie under a dialog
 GREY = 12  # levels by which the channels of a grey picture differ, at most
 TINTED = 0.4  # a channel that reaches no more than this share of the brightest is filtered out
@@ -35,6 +40,24 @@ def screen_fault(survey: Survey, board: Board) -> tuple[Reason, str] | None:
     if is_colourless and (board.has_unknown or len(capacities) > 1 or set(counts.values()) != capacities):
         return Reason.UNSURE, wording.COLOURLESS
     return None
+
+
+def upright_margin(survey: Survey) -> float:
+    """The log-odds that the picture is the right way up.
+
+    The network leans one way for a whole style of tube. Where it is unsure, it is also shown the picture
+    turned over, and only the difference counts.
+    """
+
+    def upright(tubes: list[Candidate]) -> float:
+        return -float(np.mean([tube.fact(CropOutput.INVERTED) for tube in tubes]))
+
+    if upright(survey.tubes) > PLAINLY_UPRIGHT:
+        return UPRIGHT_PRIOR + upright(survey.tubes)
+    feet = np.array([(tube.axis, survey.picture.height - tube.glass[0]) for tube in survey.tubes])
+    size, found = np.array([survey.width, survey.height]), np.ones(len(feet), bool)
+    turned = look_at(ImageOps.flip(survey.picture), feet, found, size, mirrored=False)
+    return UPRIGHT_PRIOR + upright(survey.tubes) - upright(turned)
 
 
 def _is_under_dialog(survey: Survey, levels: Floats) -> bool:

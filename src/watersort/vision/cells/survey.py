@@ -110,13 +110,14 @@ def survey(picture: Image, proposal: Proposal, mirrored: bool) -> Survey | None:
         elif not (has_moved or len(_new(between, feet, probes, size, picture))):
             break
     feet = _feet(vessels)
+    heights = np.array([np.ptp(each.glass) if each.kind is PlaceKind.TUBE else size[1] for each in vessels])
     return Survey(
         picture,
         factor,
         float(size[0]),
         float(size[1]),
         proposal.profile,
-        [[vessels[index] for index in row] for row in rows_of(feet, size)],
+        [[vessels[index] for index in row] for row in rows_of(feet, size, heights)],
         [probes[index] for index in np.flatnonzero(apart(_feet(probes), feet, SAME_PLACE * size))],
         list(gaps(feet, size)),
     )

@@ -26,7 +26,8 @@ def sample_patches(rgb: Bytes, middles: Floats, reaches: Floats, side: int = SID
 
 def commonest(lab: Floats, weights: Floats) -> Floats:
     """The weighted mode of these colours, by a kernel density estimate."""
-    near = (weights + 1e-6) / (1 + (length(lab[:, None] - lab) / BANDWIDTH) ** 2) ** 3
+    candidates = lab[::3, None]  # a mode is near many samples, so a third of them are enough to try
+    near = (weights + 1e-6) / (1 + (length(candidates - lab) / BANDWIDTH) ** 2) ** 3
     return np.asarray(np.average(lab, axis=0, weights=near[near.sum(axis=1).argmax()]))
 
 

@@ -22,6 +22,8 @@ from watersort.vision.colours.patches import (
 )
 
 RING = (RADIUS > 0.4) & (RADIUS < 1)  # clear of an icon's middle, a round foot and a ball's edge
+CORNERS = RADIUS > 1.25
+MIN_CLEAR_CORNERS = 0.55  # more than the two that a curved surface gives to the next cell
 WHITE = np.array([100, 0, 0], np.float32)
 REACH = 0.38  # of a cell's width and height, from its middle
 SHARED = 0.3  # a spot that varies from cell to cell by less than this share of the usual shows no liquid
@@ -59,6 +61,9 @@ def sample_cells(survey: Survey, filling: Filling) -> list[Samples]:
     patches[depths > 0] = sample_patches(survey.rgb, places[depths > 0], reaches[depths > 0])
     lightness, air = patches[:, :, RING, 0].mean(axis=2), (depths > 0) & ~filling.filled
     shaded = shows_shade(lightness[air], depths[air], 1) or shows_shade(lightness[shown], depths[shown], 3)
+    for tube in np.flatnonzero(shown.sum(axis=1) == filling.capacities):
+        if survey.tubes[tube].fact(CropOutput.BALLS) < 0:
+            patches[tube, shown[tube]] = _without_badge(patches[tube, shown[tube]])
     stony = survey.behind_stones(shown.shape[1]) & shown
     if stony.any() and (shown & ~stony).any():
         liquids = _own_colours(patches[shown & ~stony])[0]
@@ -68,6 +73,24 @@ def sample_cells(survey: Survey, filling: Filling) -> list[Samples]:
         places, lab = places / survey.width, _own_colours(patches[hidden])[0]
         glare = glare_at(places[shown], places[hidden], lab, levels[hidden])
     return describe(patches[shown], levels[shown], depths[shown], glare, shaded=shaded)
+
+
+def _without_badge(patches: Floats) -> Floats:
+    """A full tube's cells, less the badge that marks a finished one.
+
+    A layer of another liquid reaches the walls. A badge leaves the corners of its cell like the others'.
+    """
+    colours = median(patches[:, RING], axis=1)
+    liquid = median(colours)
+    (odd,) = np.nonzero(length(colours - liquid) > UNLIKE)
+    if len(odd) != 1 or odd[0] in (0, len(patches) - 1):
+        return patches
+    below, own, above = patches[odd[0] - 1 : odd[0] + 2, CORNERS]
+    goes_round = np.minimum(length(own - below), length(own - above)) < SHADE
+    is_liquid = length(own - liquid) < length(own - colours[odd])
+    if (goes_round & is_liquid).mean() > MIN_CLEAR_CORNERS:
+        patches[odd] = patches[odd - 1]
+    return patches
 
 
 def _above_stones(survey: Survey, places: Floats, reaches: Floats, liquids: Floats) -> Floats:
