@@ -90,7 +90,7 @@ class PlayableGame:
         tubes = (
             replace(tube, layers=(), covered=True)
             if index in self.curtains
-            else tube.with_layers(
+            else replace(tube, opens_with=None, opens_beside=()).with_layers(
                 HIDDEN if (index, at) in self.veil else x for at, x in enumerate(tube.layers)
             )
             for index, tube in enumerate(self.board.tubes)

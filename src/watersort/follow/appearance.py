@@ -26,6 +26,8 @@ UNSEEN_AIR = 34
 
 MIN_WALL_SHARE = 0.4
 """Of an empty tube's contrast at its walls. With less, the tube has left its place."""
+SHADES = np.geomspace(0.4, 2.5, 40, dtype=np.float32)[:, None]
+"""How much darker or lighter one liquid may be at another depth, as under a bottle's shoulder."""
 FADES = np.linspace(0.2, 1, 9, dtype=np.float32)[:, None]
 """The shares of its colour that a complete tube may keep, in a game that dims it."""
 
@@ -59,11 +61,9 @@ class Appearance:
             if not (tube.is_complete and self._labels[cell] in self._examples):
                 self._examples.setdefault(self._labels[cell], {})[cell] = sample.colours[cell]
 
-    def has_learnt(self, sample: Sample, index: int, tube: Tube) -> bool:
-        """Whether the tube's look at rest is up to date. A complete one may be dimmed or corked later."""
-        span = self.grid.spans[index]
-        has_faded = tube.is_complete and self._moved(sample)[span].any()
-        return tuple(self._labels[span]) == labels_of(tube) and not has_faded
+    def has_learnt(self, index: int, tube: Tube) -> bool:
+        """Whether the tube has been seen at rest with these contents."""
+        return tuple(self._labels[self.grid.spans[index]]) == labels_of(tube)
 
     def colour_of(self, label: str) -> Colours:
         return np.asarray(np.median(list(self._examples[label].values()), axis=0), np.float32)
@@ -73,8 +73,8 @@ class Appearance:
         moved = self._moved(sample)
         distances = self._distances(sample.colours)
         options = [
-            self._options(cell, distances[cell], moved) if moved[cell] else self._kept(cell, distances[cell])
-            for cell in range(len(moved))
+            self._options(cell, rgb, gaps, moved) if moved[cell] else self._kept(cell, gaps)
+            for cell, (rgb, gaps) in enumerate(zip(sample.colours, distances, strict=True))
         ]
         sights = [tuple(options[span]) for span in self.grid.spans]
         for index, (tube, span) in enumerate(zip(board.tubes, self.grid.spans, strict=True)):
@@ -108,7 +108,8 @@ class Appearance:
             if not near:
                 name = _unused_name(name_colours([rgb.tolist()])[0], {*board.colours, *new})
                 new[name], near = "#" + bytes(rgb.round().astype(np.uint8)).hex(), [name]
-            return (near[0], *(label for label in near[1:] if label in NOT_COLOURS))
+            colour = next((label for label in near if label not in NOT_COLOURS), None)
+            return tuple(label for label in near if label in (colour, *NOT_COLOURS))
 
         for index, (tube, span) in enumerate(zip(board.tubes, self.grid.spans, strict=True)):
             cells = list(zip(range(span.start, span.stop), sights[index], strict=True))
@@ -184,22 +185,32 @@ class Appearance:
         twins = (other for other, gap in distances.items() if gap <= UNCHANGED and other not in NOT_COLOURS)
         return (label, *(twin for twin in twins if twin != label))
 
-    def _options(self, cell: int, distances: dict[str, float], moved: NDArray[np.bool_]) -> tuple[str, ...]:
+    def _options(
+        self, cell: int, rgb: Colours, distances: dict[str, float], moved: NDArray[np.bool_]
+    ) -> tuple[str, ...]:
         was = self._labels[cell]
         if was == CURTAIN:  # what is behind it is for the reader to say
             return (CURTAIN,) if distances[CURTAIN] <= NEAR else ()
-        if was != AIR:
+        if was not in (AIR, HIDDEN):  # a hidden cell may as well have shown a colour that is new
             distances = distances | {AIR: min(distances.get(AIR, UNSEEN_AIR), UNSEEN_AIR)}
         limit = min(min(distances.values()) + UNCHANGED, NEAR)
         near = sorted((label for label, gap in distances.items() if gap <= limit), key=distances.__getitem__)
         if was == HIDDEN:
-            sure = UNCHANGED if self._may_be_uncovered(cell, moved) else -1
+            sure = UNCHANGED if self._may_be_uncovered(cell, moved) and HIDDEN not in near else -1
             near = [label for label in near if label in NOT_COLOURS or distances[label] <= sure]
-        return tuple(near)
+        return tuple(near) or (() if was == HIDDEN else self._in_other_light(cell, rgb))
+
+    def _in_other_light(self, cell: int, rgb: Colours) -> tuple[str, ...]:
+        """The colours that fit if shaded or lightened, of those not yet seen at this cell's depth."""
+        gaps, depths = {}, self.grid.depths
+        for label, examples in self._examples.items():
+            if label not in NOT_COLOURS and all(depths[seen] != depths[cell] for seen in examples):
+                gaps[label] = _gap(SHADES[:, None] * np.array([*examples.values()]), rgb).min()
+        return tuple(sorted((label for label in gaps if gaps[label] <= UNCHANGED), key=gaps.__getitem__))
 
     def _may_be_uncovered(self, cell: int, moved: NDArray[np.bool_]) -> bool:
         """A hidden cell shows only after the one above it has changed."""
-        return self._labels[cell] == HIDDEN and bool(moved[cell : cell + 2].all())
+        return self._labels[cell] == HIDDEN and bool(moved[cell + 1 : cell + 2].all())
 
 
 def with_option(sight: Sight, label: str) -> Sight:

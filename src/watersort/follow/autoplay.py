@@ -110,6 +110,8 @@ class Autoplay:
                 self._nearly_won = tip.finishes and len(tip.pours) <= NEARLY_WON
                 if tip.action is Action.WON:
                     break
+                if tip.action is Action.STUCK and not tip.misread and self.follower.reader.left_out:
+                    raise NotWonError("no plan was found without the tube that was left alone")
                 if tip.action is Action.STUCK:
                     raise (MisfitError if tip.misread else NotWonError)(tip.message)
                 if tip.action in (Action.UNDO, Action.RESTART):

@@ -13,6 +13,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from math import inf
+
+import numpy as np
 
 from watersort.follow import readings
 from watersort.follow.appearance import with_option
@@ -70,7 +73,8 @@ class Follower:
         """A level from an earlier sitting. It goes on if the first board is one of its positions."""
         self._tracker: Tracker | None = None
         self._interrupted: Tracker | None = None
-        self._scene: tuple[Pixels, float] | None = None
+        self._scene: tuple[Pixels, float] = np.zeros((0, 0, 3), np.uint8), 0.0
+        """The latest thumbnail that differed from the one before, and its time."""
         self._last_checked: Board | None = None
 
     @property
@@ -90,7 +94,7 @@ class Follower:
     def see(self, rgb: Pixels, time: float) -> Glimpse:
         """Take the next frame. `time` is in seconds, and never goes back."""
         frame = Frame(rgb, time)
-        if not self._scene or changed_pixels(self._scene[0], frame.thumbnail).mean() > MAX_MOVING_SHARE:
+        if changed_pixels(self._scene[0], frame.thumbnail).mean() > MAX_MOVING_SHARE:
             self._scene = frame.thumbnail, time
         look = self._tracker.look(frame) if self._tracker else None
         look = self._back_from_advert(frame, look) or look
@@ -111,6 +115,7 @@ class Follower:
             if history.level.steps and self.previous and not self.previous.level.steps:
                 self._interrupted = None  # that board was a menu's or an advert's
             history.saw(frame)
+            history.was_at_rest |= look.stillness.at_rest
             self.reader.fruitless_reads = 0
             return Glimpse(Visibility.STILL, history, look)
         is_lost = not history.in_sight and (not look or look.unexplained)
@@ -128,12 +133,11 @@ class Follower:
         return earlier
 
     def _wants_reading(self, frame: Frame, look: FrameState | None, scene_still_for: float) -> bool:
-        waited = frame.time - self.reader.last_time
-        if look and (look.dimmed or look.pouring or not look.unexplained):
-            return look.layout_in_doubt or self._wants_second_opinion(look)
         history = self._tracker and self._tracker.history
-        waited = min(waited, frame.time - history.last_seen) if history else waited
-        glimpsed = history and history.last_seen == history.started  # it may have been read as it slid in
+        glimpsed = history and not history.was_at_rest
+        if look and ((look.dimmed and not glimpsed) or look.pouring or not look.unexplained):
+            return look.layout_in_doubt or self._wants_second_opinion(look)
+        waited = frame.time - max(self.reader.last_time, history.last_seen if history else -inf)
         if look and _is_partly_in_sight(look) and not glimpsed:
             return look.stillness.at_rest or waited >= readings.LONGEST_WAIT
         return scene_still_for >= GLANCE or waited >= SEARCH_INTERVAL
@@ -171,9 +175,8 @@ class Follower:
     ) -> Tracker | None:
         """A new tracker, if the reading shows that the tubes have moved, or a liquid was taken for air."""
         history, ours = tracker.history, _in_names_of(tracker, reading, frame)
-        if _shows(ours.board, history.position) and not CellSampler(reading, frame).is_better_than(
-            tracker.grid
-        ):
+        is_news = CellSampler(reading, frame).is_better_than(tracker.grid) or tracker.has_to_learn(look)
+        if _shows(ours.board, history.position) and not is_news:
             history.doubt = self.reader.doubt and history.doubt
             return None
         if (found := self._resumed(reading, frame)) or self.reader.doubt:
@@ -207,9 +210,12 @@ class Follower:
             )
             match = match_from_any(level, _sights(seen, level.shown[-1]), order, effort, far=True)
             if not match.explanation.unexplained and history.had_time_for(match, frame.time):
-                history.take(match, tracker.motion.stirred, frame.time, seen.colours)
+                history.take(match, tracker.held_at, frame.time, seen.colours)
                 history.confirm()
                 history.doubt = self.reader.doubt and history.doubt
+                grid, is_moving = CellSampler(ordered, frame), frame.time - self._scene[1] < GLANCE
+                if is_moving and history.in_sight and not grid.is_better_than(tracker.grid, is_moving=True):
+                    return tracker  # a tube that is on its way back would be learnt in the wrong place
                 return self._tracking(history, ordered, frame)
         return None
 

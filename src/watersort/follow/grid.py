@@ -34,6 +34,8 @@ class CellSampler:
         self.boxes = [tube.box for tube in reading.board.tubes if tube.box]
         ends = accumulate(map(len, reading.cells), initial=0)
         self.spans = [slice(start, end) for start, end in pairwise(ends)]
+        self.depths = [len(tube) - level for tube in reading.cells for level in range(len(tube))]
+        """Each cell's place in its tube, counted from the top."""
         cells = np.array([cell for tube in reading.cells for cell in tube], float)
         self.halvings = max(int(np.log2(np.median(cells[:, 2:].min(axis=1)) / MIN_CELL_PIXELS)), 0)
         """How often a frame is halved for a sample. The sizes and windows below are in a sample's pixels."""
@@ -56,20 +58,25 @@ class CellSampler:
     def window(self, index: int, reach: float = 0) -> Window:
         return span_of([self.boxes[index]], self.halvings, reach)
 
+    def column(self, index: int) -> Window:
+        """A tube, with the space into which it or its top ball is lifted."""
+        rows, columns = self.window(index, MAX_LIFT)
+        return slice(rows.start, self.windows[index][0].stop), columns
+
     def is_above(self, index: int, other: int) -> bool:
         """Whether what is lifted from the other tube may reach into this one."""
         box, below = self.boxes[index], self.boxes[other]
         gap = below.y - box.y - box.height
         return abs(box.x - below.x) < box.width and box.y < below.y and gap < MAX_LIFT * box.width
 
-    def is_better_than(self, other: "CellSampler") -> bool:
-        """Whether this later grid differs by more than a tube that was raised for the moment."""
+    def is_better_than(self, other: "CellSampler", *, is_moving: bool = False) -> bool:
+        """Whether this later grid differs by more than one tube that is raised or in motion."""
         if self.shape != other.shape or len(self.boxes) != len(other.boxes):
             return True
         pairs = zip(self.boxes, other.boxes, strict=True)
         shifts = [(_foot(new) - _foot(old)) / old.width for new, old in pairs]
         moved = sum(abs(shift) > MIN_LIFT for shift in shifts)
-        return moved > 1 or any(shift.imag > MIN_LIFT for shift in shifts)
+        return moved > 1 or (not is_moving and any(shift.imag > MIN_LIFT for shift in shifts))
 
 
 @dataclass(frozen=True)

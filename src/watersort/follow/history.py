@@ -50,6 +50,8 @@ class History:
         """Why the reader was unsure of the first position, until it is sure of one that follows from it."""
         self.started = frame.time
         self.saw(frame)
+        self.was_at_rest = False
+        """Until it has been, the level may have been read as it slid or faded in."""
         self.under_way: UnderWay | None = None
         self.selected: int | None = None
         """The tube that was selected last in this position, though it may have been put down since."""
@@ -71,6 +73,12 @@ class History:
     def is_won(self) -> bool:
         return self.confirmed.board.is_solved
 
+    @property
+    def pending_tubes(self) -> set[int]:
+        """The indices of the tubes that the unconfirmed pours change."""
+        pours = self.pending.explanation.pours if self.pending else ()
+        return {number - 1 for pair in pairs_of(pours) for number in pair}
+
     def saw(self, frame: Frame) -> None:
         """This frame shows the confirmed position."""
         self.in_sight, self.last_seen = True, frame.time
@@ -91,21 +99,20 @@ class History:
 
     def match(self, sights: list[Sight], order: list[int], effort: int, *, far: bool) -> Continuation:
         """The best account of what is seen: more pours, a correction, an undo or a restart."""
+        present = self.onward(explain([self.position], sights, effort, order))
         if (before := self._before_unseen) and not self.is_won:
             seen = explain([before.shown[-1]], sights, effort, order)
-            if not seen.unexplained and self.level.steps[-1].pour not in seen.pours:
+            if len(seen.unexplained) <= 1 and _cost(seen) < _cost(present.explanation, earlier_pours=1):
                 return Continuation(before, len(before.steps), seen)
-        present = self.onward(explain([self.position], sights, effort, order))
         if self.is_won or not (present.explanation.unexplained or present.explanation.pours):
             return present
         other = match_from_any(self.confirmed, sights, order, effort, far=far)
-        pours, unexplained = other.explanation.pours, other.explanation.unexplained
-        is_correction = other.kept == len(self.confirmed.steps) and self.can_confirm(unexplained)
+        unexplained = other.explanation.unexplained
+        is_correction = other.kept == len(self.confirmed.steps) and unexplained.isdisjoint(self.pending_tubes)
         if unexplained and (self.was_clear or not is_correction):
             return present
         pending_pours = len(self.pending.explanation.pours) if self.pending else 0
-        cost = len(present.explanation.unexplained), pending_pours + len(present.explanation.pours)
-        return other if (len(unexplained), len(pours)) < cost else present
+        return other if _cost(other.explanation) < _cost(present.explanation, pending_pours) else present
 
     def had_time_for(self, match: Continuation, time: float) -> bool:
         """Whether a player could have made these pours unseen. Enough pours would explain any picture."""
@@ -113,9 +120,9 @@ class History:
         return tipped <= MAX_POURS_AT_ONCE + MAX_POURS_A_SECOND * (time - self.last_seen)
 
     def take(
-        self, match: Continuation, stirred: Mapping[int, float], time: float, looks: Mapping[str, str]
+        self, match: Continuation, held_at: Mapping[int, float], time: float, looks: Mapping[str, str]
     ) -> None:
-        """Go on from a match, for now. `stirred` says when each tube, by index, left its rest.
+        """Go on from a match, for now. `held_at` says when each tube, by index, was last seen unchanged.
 
         `looks` has those of any colours that it uncovers.
         """
@@ -124,7 +131,7 @@ class History:
         base, kept, explanation, _ = match
         last = replace(explanation.positions[-1], colours=looks)
         explanation = replace(explanation, positions=(*explanation.positions[:-1], last))
-        times = [stirred.get(pour.source - 1, time) for pour in explanation.pours]
+        times = [held_at.get(pour.source - 1, time) for pour in explanation.pours]
         if match.retells:
             times[0] = base.steps[kept].time or times[0]
         if self._is_restart(match):
@@ -140,15 +147,10 @@ class History:
                 self.undone += len(match.base.steps) - match.kept
             self.become(self.level)
 
-    def can_confirm(self, unexplained: frozenset[int]) -> bool:
-        """Whether the unconfirmed pours leave these tubes alone."""
-        pours = self.pending.explanation.pours if self.pending else ()
-        return unexplained.isdisjoint(number - 1 for pair in pairs_of(pours) for number in pair)
-
     def become(self, level: Level) -> None:
         """Take this as the level, beyond doubt."""
         if level.shown[-1].tubes != self.confirmed.shown[-1].tubes:
-            self.under_way = self.selected = None
+            self.under_way = self.selected = self._before_unseen = None
         self.level, self.confirmed, self.pending = level, level, None
 
     def winning(self, pours: Iterable[Pour]) -> list[Pour]:
@@ -158,13 +160,17 @@ class History:
         """One of these was made as the board was hidden. With no choice, it counts until that is back."""
         if len(pours) == 1:
             unseen = Explanation(0, tuple(pours), (self.position, self.position.after(pours)), frozenset())
-            self._before_unseen = self.level
-            self.become(self.level.watched(unseen, times=[self.last_seen]))
+            self.become((before := self.level).watched(unseen, times=[self.last_seen]))
+            self._before_unseen = before
 
     def _is_restart(self, match: Continuation) -> bool:
         """Whether it goes back to the start. From one pour on that is an undo, if the board was in sight."""
         steps = len(match.base.steps)
         return match.kept == 0 and not match.retells and steps > (1 if self.in_sight else 0)
+
+
+def _cost(explanation: Explanation, earlier_pours: int = 0) -> tuple[int, int]:
+    return len(explanation.unexplained), earlier_pours + len(explanation.pours)
 
 
 def match_from_any(

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from watersort.follow.frame import Frame, Mask, changed_pixels, has_patch
-from watersort.follow.grid import MAX_LIFT, UNCHANGED, Colours, Sample, span_of
+from watersort.follow.grid import UNCHANGED, Colours, Sample, span_of
 
 # In seconds.
 GLANCE = 0.05
@@ -101,17 +101,20 @@ class Motion:
         self._scenery, self._next_scenery = frame.thumbnail, frame.time + self._scenery_interval
 
 
+def is_local(before: Sample, now: Sample, source: int) -> bool:
+    """Whether no more has changed than a pour from this tube would change."""
+    changed = changed_pixels(before.image, now.image)
+    elsewhere = changed.sum() - changed[now.grid.column(source)].sum()
+    return bool(elsewhere <= MAX_POUR_AREA * changed[now.grid.windows[source]].size)
+
+
 def is_carried_off(before: Sample, now: Sample, source: int, rgb: Colours) -> bool:
-    """Whether this colour has left a tube's column and appeared elsewhere, with little else changed.
+    """Whether this colour has left a tube's column and appeared elsewhere.
 
     That is how every game shows a pour: as a tilted tube, a ball in flight or a rising level.
     """
-    grid, changed = now.grid, changed_pixels(before.image, now.image)
+    grid, changed, column = now.grid, changed_pixels(before.image, now.image), now.grid.column(source)
     tube_area, (cell_height, cell_width) = changed[grid.windows[source]].size, grid.cell_size
-    rows, columns = grid.window(source, MAX_LIFT)
-    column = slice(rows.start, grid.windows[source][0].stop), columns
-    if changed.sum() - changed[column].sum() > MAX_POUR_AREA * tube_area:
-        return False
 
     def coloured(sample: Sample) -> Mask:
         low, high = ((rgb + margin).clip(0, 255).astype(np.uint8) for margin in (-LIQUID_RANGE, LIQUID_RANGE))

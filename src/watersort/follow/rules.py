@@ -24,7 +24,7 @@ LONGEST_PAUSE = 1.5
 
 MIN_PACE_SHARE = 0.8
 EFFORT = 12
-# The votes for pouring another tube while a run is left split, which no game of whole runs allows.
+# The votes for leaving a run split, by another pour or an undo, which no game of whole runs allows.
 PROOF = 3
 
 
@@ -73,6 +73,11 @@ class RuleFinder:
         """Count the votes of a match that is about to be taken. If they favour runs, it is told as runs."""
         pours, positions = match.explanation.pours, match.explanation.positions
         goes_on = match.base is history.level and match.kept == len(match.base.steps)
+        around = [
+            step.pour for step in match.base.steps[max(match.kept - 1, 0) : match.kept + 1] if step.pour
+        ]
+        if match.kept and len(around) == 2 and around[0] == around[1] and positions[0].rules is Rules.BALLS:
+            self.votes += PROOF  # an undo has taken back one unit of a run
         if goes_on and not pours:
             return match
         split, self._split = self._split if goes_on else None, None

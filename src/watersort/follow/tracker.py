@@ -8,11 +8,12 @@ from watersort.follow.appearance import Appearance
 from watersort.follow.frame import Frame
 from watersort.follow.grid import CellSampler, Sample, raised_in_row
 from watersort.follow.history import Continuation, History, UnderWay
-from watersort.follow.motion import GLANCE, Motion, Stillness, is_carried_off
+from watersort.follow.motion import GLANCE, Motion, Stillness, is_carried_off, is_local
 from watersort.follow.rules import RuleFinder
-from watersort.level.deductions import with_curtains_postponed
+from watersort.level.deductions import is_finished, with_curtains_postponed
 from watersort.level.sightings import Explanation, Sight, as_seen, explain
 from watersort.puzzle.board import Board, Pour
+from watersort.puzzle.counts import counts_add_up
 
 # Positions searched in a passing frame, and in a still one.
 GLANCE_EFFORT = 12
@@ -64,6 +65,8 @@ class Tracker:
         self.history, self.grid, self._rules = history, grid, rules
         self.appearance = Appearance(sample, history.position, earlier)
         self.motion = Motion(sample, frame)
+        self.held_at: dict[int, float] = {}
+        """When each tube last showed its contents in its place. A pour from it began then."""
         self._raised = raised_in_row(grid.boxes)
         self._before_pour: Sample | None = sample
         """The present position, when it was last seen with no pour under way."""
@@ -82,10 +85,11 @@ class Tracker:
             return FrameState(sample, stillness, frozenset(range(len(self.grid.boxes))), dimmed=True)
         sights = self.appearance.sights(sample, history.position)
         unexplained = self._follow(sights, time, stillness.at_rest)
+        self.held_at |= dict.fromkeys({*range(len(sights))} - unexplained - history.pending_tubes, time)
         odd = self._odd(unexplained)
         is_clear = odd is not None or not unexplained  # a pop-up in a liquid's colour may look like a pour
         history.was_clear |= not unexplained
-        patience = GLANCE if history.can_confirm(unexplained) else SURELY_POURED
+        patience = GLANCE if unexplained.isdisjoint(history.pending_tubes) else SURELY_POURED
         if is_clear and time - self._changed_at >= patience:
             history.confirm()
         if not history.pending and stillness.steady_for >= GLANCE:
@@ -123,6 +127,11 @@ class Tracker:
             self._odd_since, self._odd_is_read = np.inf if was_read else frame.time, was_read
         return replace(look, odd_is_read=self._odd_is_read, raised=None, layout_in_doubt=False)
 
+    def has_to_learn(self, look: FrameState) -> bool:
+        """Whether the odd tube has not been seen at rest since a pour changed it. It may not be selected."""
+        tubes = self.history.position.tubes
+        return look.odd is not None and not self.appearance.has_learnt(look.odd, tubes[look.odd])
+
     def guess(self, frame: Frame, look: FrameState | None) -> FrameState | None:
         """Follow a still frame that the reader cannot help with, by guessing at what was uncovered."""
         if not (look and look.stillness.at_rest):
@@ -133,7 +142,8 @@ class Tracker:
         # A pop-up over tubes of one colour would pass for corks: guess neither a win nor several of those.
         after = match.explanation.positions[-1]
         may_be_pop_up = after.is_solved or (after == position and len(look.unexplained) > 1)
-        if may_be_pop_up or match.explanation.unexplained or not history.had_time_for(match, frame.time):
+        fits = not match.explanation.unexplained and counts_add_up(after)
+        if may_be_pop_up or not fits or not history.had_time_for(match, frame.time):
             return None
         self._take(match, frame.time, colours)
         history.confirm()
@@ -187,7 +197,7 @@ class Tracker:
         return explanation.unexplained
 
     def _take(self, match: Continuation, time: float, looks: dict[str, str]) -> None:
-        self.history.take(match, self.motion.stirred, time, looks)
+        self.history.take(match, self.held_at, time, looks)
         self._changed_at, self._before_pour = time, None
 
     def _poured_back(self, sights: list[Sight], order: list[int]) -> Continuation | None:
@@ -207,8 +217,13 @@ class Tracker:
         begun, legal = history.under_way.pours if history.under_way else (), position.legal_pours()
         for source in sorted(unexplained, key=self.motion.stirred_at):
             pours = [pour for pour in legal if pour.source == source + 1]
-            if pours and is_carried_off(before, now, source, self.appearance.colour_of(pours[0].colour)):
-                arriving = [pour for pour in pours if _arrives(pour, position, sights)]
+            if not pours or not is_local(before, now, source):
+                continue
+            # The selected tube and one that it can pour into are disturbed, and nothing else is.
+            paired = [pour for pour in pours if unexplained == {source, pour.target - 1}]
+            is_paired = paired and history.selected == source + 1 and self._odd(unexplained) is None
+            if is_paired or is_carried_off(before, now, source, self.appearance.colour_of(pours[0].colour)):
+                arriving = [pour for pour in pours if _arrives(pour, position, sights)] or paired
                 likely = arriving or [pour for pour in pours if pour in begun] or pours
                 history.under_way = UnderWay(source + 1, tuple(likely))
                 return True
@@ -225,11 +240,11 @@ class Tracker:
     def _learn(self, sample: Sample, sights: list[Sight], unexplained: frozenset[int], at_rest: bool) -> None:
         """Take the look of the tubes that have changed their contents as their look at rest."""
         for index, tube in enumerate(self.history.position.tubes):
-            # A game may cork a complete tube, or take it away.
-            is_decorated = at_rest and unexplained == {index} and tube.is_complete
-            if self.appearance.has_learnt(sample, index, tube):
+            # A game may dim or cork a finished tube a little later, or take it away.
+            may_change = is_finished(self.history.position, tube)
+            if self.appearance.has_learnt(index, tube) and not may_change:
                 continue
-            if is_decorated or as_seen(tube, sights[index]) == tube:
+            if as_seen(tube, sights[index]) == tube or (may_change and at_rest and unexplained == {index}):
                 self.appearance.learn(sample, index, tube)
                 self.motion.settle(sample, index)
         if at_rest and not unexplained:

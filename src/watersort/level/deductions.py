@@ -3,13 +3,19 @@
 from dataclasses import replace
 
 from watersort.level.level import Level
-from watersort.puzzle.board import HIDDEN, Board, Cell, Pour
-from watersort.puzzle.counts import counts_add_up
+from watersort.puzzle.board import HIDDEN, Board, Cell, Pour, Tube
+from watersort.puzzle.counts import count_units, counts_add_up
 from watersort.solver.hidden.cells import filled, is_fresh
 
 
 def complete_tubes(board: Board) -> int:
     return sum(tube.is_complete for tube in board.tubes)
+
+
+def is_finished(board: Board, tube: Tube) -> bool:
+    """Whether it is complete for good. A short tube may be full of a colour that has yet to move on."""
+    sizes = (max(each.capacity for each in board.tubes), tube.run and count_units(board)[tube.layers[0]])
+    return tube.is_complete and tube.capacity in sizes
 
 
 def looks_dealt(board: Board, level: Level) -> bool:
