@@ -79,13 +79,18 @@ class Appearance:
         sights = [tuple(options[span]) for span in self.grid.spans]
         for index, (tube, span) in enumerate(zip(board.tubes, self.grid.spans, strict=True)):
             looks_empty = moved[span].any() and all(AIR in cell for cell in sights[index])
-            if looks_empty and sample.wall_strength(index) < MIN_WALL_SHARE * self._wall_strength:
-                sights[index] = ((),) * len(sights[index])  # the tube has left its place
+            is_gone = looks_empty and sample.wall_strength(index) < MIN_WALL_SHARE * self._wall_strength
+            if is_gone:  # it has left its place, or has faded away
+                sights[index] = ((),) * tube.capacity
             # A tube is completed by a pour into it, and then shows whatever it hid.
             hides = any(label == HIDDEN and not moved[span][at] for at, label in enumerate(tube.layers))
-            may_be_complete = tube.is_complete or (tube.room and not hides)
-            may_have_faded = may_be_complete and moved[span][-1] and not as_seen(tube, sights[index])
-            if may_have_faded and (colour := self._faded_colour(sample.colours[span], tube)):
+            held, may_be_complete = {*tube.layers} - {HIDDEN}, tube.is_complete or (tube.room and not hides)
+            if len(held) != 1 or not may_be_complete or as_seen(tube, sights[index]):
+                continue
+            (colour,) = held
+            if (is_gone and tube.is_complete) or (
+                moved[span][-1] and self._is_faded(sample.colours[span], colour)
+            ):
                 # If it was not complete before, its only explanation is that it has just become so.
                 others = sights[index] if tube.is_complete else ((),) * tube.capacity
                 sights[index] = with_option(others, colour)
@@ -153,14 +158,12 @@ class Appearance:
             names.setdefault(their, _unused_name(their, {*ours.colours, *names.values()}))
         return renamed(seen, names)
 
-    def _faded_colour(self, colours: Colours, tube: Tube) -> str | None:
-        """The tube's one colour, if its cells all show that, mixed with the backdrop, black or white."""
-        held, top = {*tube.layers} - {HIDDEN}, colours[-1]
-        if len(held) != 1 or (_gap(colours, top) > NEAR).sum() > 1:  # one cell may bear a tick
-            return None
-        rgb = self.colour_of(colour := held.pop())
+    def _is_faded(self, colours: Colours, colour: str) -> bool:
+        """Whether a tube's cells all show this colour, mixed with the backdrop, black or white."""
+        rgb, top = self.colour_of(colour), colours[-1]
         mixes = np.concatenate([FADES * rgb + (1 - FADES) * under for under in (self._air, 0, 255)])
-        return colour if _gap(mixes, top).min() <= min(SAME_LIQUID, _gap(top, self._air) / 2) else None
+        is_even = (_gap(colours, top) > NEAR).sum() <= 1  # one cell may bear a tick
+        return bool(is_even and _gap(mixes, top).min() <= min(SAME_LIQUID, _gap(top, self._air) / 2))
 
     def _moved(self, sample: Sample) -> NDArray[np.bool_]:
         return _gap(sample.colours, self._rest) > UNCHANGED

@@ -15,8 +15,6 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from math import inf
 
-import numpy as np
-
 from watersort.follow import readings
 from watersort.follow.appearance import with_option
 from watersort.follow.frame import Frame, Pixels, changed_pixels
@@ -26,7 +24,7 @@ from watersort.follow.motion import GLANCE
 from watersort.follow.rules import RuleFinder
 from watersort.follow.tracker import ONE_POUR_TUBES, FrameState, Tracker
 from watersort.level import Level
-from watersort.level.deductions import complete_tubes, looks_dealt, may_finish
+from watersort.level.deductions import complete_tubes, looks_dealt, may_finish, uncovers_without_cause
 from watersort.level.locating import can_lead_to
 from watersort.level.sightings import Sight, as_seen, sights_of
 from watersort.puzzle.board import Board, Rules, Tube
@@ -73,8 +71,7 @@ class Follower:
         """A level from an earlier sitting. It goes on if the first board is one of its positions."""
         self._tracker: Tracker | None = None
         self._interrupted: Tracker | None = None
-        self._scene: tuple[Pixels, float] = np.zeros((0, 0, 3), np.uint8), 0.0
-        """The latest thumbnail that differed from the one before, and its time."""
+        self._scene: tuple[Pixels, float] | None = None
         self._last_checked: Board | None = None
 
     @property
@@ -94,7 +91,7 @@ class Follower:
     def see(self, rgb: Pixels, time: float) -> Glimpse:
         """Take the next frame. `time` is in seconds, and never goes back."""
         frame = Frame(rgb, time)
-        if changed_pixels(self._scene[0], frame.thumbnail).mean() > MAX_MOVING_SHARE:
+        if not self._scene or changed_pixels(self._scene[0], frame.thumbnail).mean() > MAX_MOVING_SHARE:
             self._scene = frame.thumbnail, time
         look = self._tracker.look(frame) if self._tracker else None
         look = self._back_from_advert(frame, look) or look
@@ -209,14 +206,13 @@ class Follower:
                 READING_EFFORT if can_lead_to(level.shown[0], seen) and not looks_dealt(seen, level) else 1
             )
             match = match_from_any(level, _sights(seen, level.shown[-1]), order, effort, far=True)
-            if not match.explanation.unexplained and history.had_time_for(match, frame.time):
+            is_believed = not self.reader.doubt or not uncovers_without_cause(match.explanation)
+            if is_believed and not match.explanation.unexplained and history.had_time_for(match, frame.time):
+                stays = history.in_sight and tracker.can_follow(ordered.board, CellSampler(ordered, frame))
                 history.take(match, tracker.held_at, frame.time, seen.colours)
                 history.confirm()
                 history.doubt = self.reader.doubt and history.doubt
-                grid, is_moving = CellSampler(ordered, frame), frame.time - self._scene[1] < GLANCE
-                if is_moving and history.in_sight and not grid.is_better_than(tracker.grid, is_moving=True):
-                    return tracker  # a tube that is on its way back would be learnt in the wrong place
-                return self._tracking(history, ordered, frame)
+                return tracker if stays else self._tracking(history, ordered, frame)
         return None
 
     def _afresh(self, reading: Reading, frame: Frame) -> Tracker:

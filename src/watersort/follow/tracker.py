@@ -10,7 +10,7 @@ from watersort.follow.grid import CellSampler, Sample, raised_in_row
 from watersort.follow.history import Continuation, History, UnderWay
 from watersort.follow.motion import GLANCE, Motion, Stillness, is_carried_off, is_local
 from watersort.follow.rules import RuleFinder
-from watersort.level.deductions import is_finished, with_curtains_postponed
+from watersort.level.deductions import is_finished, uncovers_without_cause, with_curtains_postponed
 from watersort.level.sightings import Explanation, Sight, as_seen, explain
 from watersort.puzzle.board import Board, Pour
 from watersort.puzzle.counts import counts_add_up
@@ -72,7 +72,7 @@ class Tracker:
         """The present position, when it was last seen with no pour under way."""
         self._changed_at = frame.time
         self._odd_since: float | None = None
-        self._odd_is_read = False
+        self._odd_is_read = self._was_at_rest = False
         self._answered: tuple[list[Sight], bool, frozenset[int]] | None = None
 
     def look(self, frame: Frame) -> FrameState | None:
@@ -81,6 +81,7 @@ class Tracker:
             return None
         history, sample, time = self.history, self.grid.sample(frame), frame.time
         stillness = self.motion.watch(sample, time)
+        self._was_at_rest = stillness.at_rest
         if self.appearance.is_dimmed(sample):
             return FrameState(sample, stillness, frozenset(range(len(self.grid.boxes))), dimmed=True)
         sights = self.appearance.sights(sample, history.position)
@@ -126,6 +127,13 @@ class Tracker:
         if look.odd is not None:
             self._odd_since, self._odd_is_read = np.inf if was_read else frame.time, was_read
         return replace(look, odd_is_read=self._odd_is_read, raised=None, layout_in_doubt=False)
+
+    def can_follow(self, board: Board, grid: CellSampler) -> bool:
+        """Whether to go on after this reading. While the board moves, a tube would be learnt out of place."""
+        ours = self.history.position
+        curtains = [[tube.covered for tube in each.tubes] for each in (board, ours)]
+        is_known = board.colours.keys() <= ours.colours.keys() and curtains[0] == curtains[1]
+        return is_known and not self._was_at_rest and not grid.is_better_than(self.grid, is_moving=True)
 
     def has_to_learn(self, look: FrameState) -> bool:
         """Whether the odd tube has not been seen at rest since a pour changed it. It may not be selected."""
@@ -188,10 +196,11 @@ class Tracker:
             match = self._rules.under_other_rules(history, sights, order, at_rest=at_rest) or match
         explanation = match.explanation
         is_news = explanation.pours or match.base is not history.level or match.kept < len(match.base.steps)
+        shows_more = explanation.positions[-1] != history.position
         if not (_is_credible(explanation) and history.had_time_for(match, time)):
             explanation = explain([history.position], sights, 0)
             explanation = replace(explanation, unexplained=explanation.unexplained | _opened(explanation))
-        elif is_news or (at_rest and explanation.positions[-1] != history.position):
+        elif is_news or (at_rest and shows_more and not uncovers_without_cause(explanation)):
             self._take(self._rules.weighed(history, match, sights, self.motion, time), time, {})
         self._answered = sights, at_rest, explanation.unexplained
         return explanation.unexplained

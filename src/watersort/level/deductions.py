@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from watersort.level.level import Level
+from watersort.level.sightings import Explanation
 from watersort.puzzle.board import HIDDEN, Board, Cell, Pour, Tube
 from watersort.puzzle.counts import count_units, counts_add_up
 from watersort.solver.hidden.cells import filled, is_fresh
@@ -34,6 +35,13 @@ def may_finish(board: Board, pour: Pour) -> bool:
     tubes[pour.source - 1] = giver.with_layers(())
     tubes[pour.target - 1] = taker.with_layers(taker.layers + giver.layers)
     return all(not tube.layers or (not tube.room and len({*tube.layers} - {HIDDEN}) == 1) for tube in tubes)
+
+
+def uncovers_without_cause(explanation: Explanation) -> bool:
+    """Whether a hidden layer shows under another colour, with no pour. A tint on the tube looks like that."""
+    tubes = explanation.positions[-1].tubes
+    buried = (set(tubes[cell.tube - 1].layers[cell.level :]) for cell in explanation.uncovered)
+    return not explanation.pours and any(len(colours) > 1 for colours in buried)
 
 
 def with_curtains_postponed(level: Level) -> Level:
