@@ -10,11 +10,15 @@ from tools.standin import next_level
 from tools.standin.films import film
 from tools.standin.habits import POP_UPS
 from tools.standin.screen import picture
-from watersort import Rules, solve
+from watersort import Rules, Tube, solve
 from watersort.follow.appearance import Appearance
 from watersort.follow.follower import Follower, Visibility
 from watersort.follow.frame import Frame
 from watersort.follow.grid import CellSampler
+from watersort.follow.history import History
+from watersort.follow.rules import RuleFinder
+from watersort.follow.tracker import Tracker
+from watersort.level import Level
 from watersort.level.sightings import as_seen
 from watersort.puzzle.replay import pairs_of
 
@@ -261,14 +265,12 @@ def test_hidden_cells_are_not_taken_for_those_of_a_dimmed_complete_tube(moved):
     colour = look.start.tubes[0].layers[-1]
     layers = ("?", "?", "?", colour) if moved == "lifted" else ("?", colour, colour)
     board = replace(look.start, tubes=(look.start.tubes[0].with_layers(layers), *look.start.tubes[1:]))
-    shot = look.draw(board)
-    frame = Frame(np.asarray(shot.picture), 0)
-    before, after = (CellSampler(shot.reading, frame).sample(frame) for _ in range(2))
+    appearance, sample = first_look(look, board)
     if moved == "lifted":
-        after.colours[:4] = 0.4 * before.colours[3]
+        sample.colours[:4] = 0.4 * sample.colours[3]
     else:
-        after.colours[3] = before.colours[2]
-    assert colour not in Appearance(before, board).sights(after, board)[0][0]
+        sample.colours[3] = sample.colours[2]
+    assert colour not in appearance.sights(sample, board)[0][0]
 
 
 def test_a_pour_that_was_only_seen_to_begin_gives_way_to_what_the_board_then_shows():
@@ -299,3 +301,76 @@ def test_single_moves_are_told_from_one_pour_though_their_source_is_never_still(
     script = stacked(played)[:1] * 3
     followed = follow(played, script, rate=8)[1][-1].history
     assert (pours(followed), followed.position.rules) == (script, Rules.BALLS)
+
+
+def first_look(look, board):
+    """The appearance that is learnt from a picture of this board, and a second sample of that picture."""
+    shot = look.draw(board)
+    frame = Frame(np.asarray(shot.picture), 0)
+    learnt, sample = (CellSampler(shot.reading, frame).sample(frame) for _ in range(2))
+    return Appearance(learnt, board), sample
+
+
+@pytest.mark.parametrize(("cell", "is_known"), [(15, True), (12, False)], ids=["a new depth", "a known one"])
+def test_a_colour_may_be_in_shade_only_at_a_depth_where_it_has_not_been_seen(cell, is_known):
+    (a, b, c), tubes = level().level.colours, level().level.tubes
+    layers = [(a, a, a, b), (a, b, b, c), (b, c, c, c), (), ()]
+    board = replace(level().level, tubes=tuple(map(Tube.with_layers, tubes, layers)))
+    appearance, sample = first_look(level(), board)
+    sample.colours[cell] = 0.5 * appearance.colour_of(a)
+    assert (a in appearance.sights(sample, board)[3][cell - 12]) is is_known
+
+
+def test_a_new_colour_in_a_hidden_cell_is_not_taken_for_air():
+    look = level(hidden=True)
+    appearance, sample = first_look(look, look.start)
+    cell = next(level for level, layer in enumerate(look.start.tubes[0].layers) if layer == "?")
+    sample.colours[cell : cell + 2] = (255, 0, 255)
+    assert appearance.sights(sample, look.start)[0][cell] == ()
+
+
+def test_a_tint_on_a_tube_uncovers_nothing():
+    played, follower = game(level(hidden=True)), Follower()
+    plain = np.asarray(picture(played, 0))
+    history = follower.see(plain, 0).history
+    start, cells = history.position, history.reading.cells
+    index = next(n for n, tube in enumerate(start.tubes) if tube.layers[:2] == ("?", "?"))
+    other = next(n for n, tube in enumerate(start.tubes) if tube.layers[-1] != start.tubes[index].layers[-1])
+    tinted, liquid = plain.copy(), cells[other][-1]
+    for x, y, width, height in cells[index][:2]:
+        tinted[y : y + height, x : x + width] = plain[
+            liquid.y + liquid.height // 2, liquid.x + liquid.width // 2
+        ]
+    for now in range(1, 8):
+        follower.see(tinted, now / 5)
+    assert history.position == start
+
+
+@pytest.mark.parametrize(("times", "stays"), [((0.01,), True), ((0.01, 1), False)], ids=["moving", "at rest"])
+def test_a_reading_moves_a_tubes_place_only_if_the_board_is_at_rest(times, stays):
+    shot = level().draw(level().level)
+    rgb, (first, *others) = np.asarray(shot.picture), shot.board.tubes
+    frame = Frame(rgb, 0)
+    history = History(Level.start(shot.reading), shot.reading, frame, None, 0)
+    tracker = Tracker(history, CellSampler(shot.reading, frame), frame, RuleFinder(None), None)
+    for time in times:
+        tracker.look(Frame(rgb, time))
+    board = replace(shot.board, tubes=(replace(first, box=first.box._replace(y=first.box.y + 20)), *others))
+    assert tracker.can_follow(board, CellSampler(replace(shot.reading, board=board), frame)) is stays
+
+
+def test_an_undo_of_one_unit_shows_that_units_move_singly():
+    played = game(other_rules=True, selection="unseen", pouring="instant")
+    move = stacked(played)[0]
+    followed = follow(played, [move, move, undo, move], rate=8, pause=0.2)[1][-1].history
+    assert (pours(followed), followed.position.rules) == ([move, move], Rules.BALLS)
+
+
+def test_an_unseen_pour_is_forgotten_with_the_position_that_it_led_to():
+    played, follower = game(pouring="instant"), Follower()
+    history = follower.see(np.asarray(picture(played, 0)), 0).history
+    start = history.level
+    history.add_unseen([history.position.pour(1, 4)])
+    history.become(start)
+    assert follower.see(np.asarray(picture(played, 1)), 1).state is Visibility.STILL
+    assert pours(history) == []

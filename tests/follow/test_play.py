@@ -19,7 +19,7 @@ from tools.standin.habits import POP_UPS
 from tools.standin.phone import SimulatedPhone
 from tools.standin.screen import picture
 from tools.standin.server import SERIAL, GameServer
-from watersort import Board, Box, Cell, Tube, UnreadableError, parse_board, vision
+from watersort import Box, Cell, Tube, UnreadableError, parse_board, vision
 from watersort.follow.autoplay import Autoplay, NotWonError, PlayError
 from watersort.follow.follower import Follower
 from watersort.follow.frame import Frame
@@ -171,11 +171,11 @@ def test_a_source_that_lies_flat_is_not_taken_for_a_message():
     assert played.now < 6 * played.pours
 
 
-def test_it_taps_where_a_tube_stands_and_not_where_it_was_last_caught():
-    boxes = [Box(x, 100, 40, 200) for x in (0, 60, 120)]
-    first = Board(tuple(Tube(4, (), box) for box in boxes))
-    assert tap_point(first, [boxes[0]._replace(x=30, y=60), *boxes[1:]], 0) == (20, 252)
-    assert tap_point(first, [box._replace(x=box.x + 30) for box in boxes], 0) == (50, 252)
+@pytest.mark.parametrize("height", [50, 200])
+def test_it_taps_a_point_that_a_raised_tube_still_covers(height):
+    x, y = tap_point(Box(0, 100, 40, height))
+    assert x == 20
+    assert 100 < y <= 100 + height - 0.6 * 40
 
 
 def test_it_waits_for_a_message_that_lies_between_the_rows():

@@ -13,9 +13,9 @@ from tools.generator import menu
 from tools.standin import next_level
 from tools.standin.films import film, save
 from watersort import Board, InputError, Pour, UnreadableError, parse_board, vision
-from watersort.follow.attempts import _in_order_of_starting
 from watersort.follow.review import clauses, review_frames
 from watersort.formats.video import Shown, frames_of
+from watersort.level.attempts import _in_order_of_starting
 from watersort.puzzle.replay import pairs_of
 from watersort.solver import is_solvable
 
@@ -65,6 +65,20 @@ def test_spare_pours_are_counted():
     assert (pairs_of(review.attempt.pours), review.spare) == (script, 1)
     assert review.message == f"finished in {len(script)} pours, 1 more than the fewest"
     assert clauses(review, spoil=False) == [f"finished in {len(script)} pours"]
+
+
+@pytest.mark.parametrize(("readable_from", "is_told"), [(0.5, False), (3, True)])
+def test_a_review_says_if_the_first_pours_could_not_be_read(readable_from, is_told):
+    def spoilt(frames):
+        for rgb, time, progress in frames:
+            covered = rgb.copy()
+            covered[y - 20 : y + 20, x - 40 : x + 40] = (150, 95, 50)
+            yield Shown(covered if time < readable_from else rgb, time, progress)
+
+    played = game(pouring="instant")
+    x, y = played.middle_of(2)
+    (review,) = review_frames(spoilt(film(played, [1, *solution(level())], rate=8)))
+    assert ("could not be read before 0:03" in review.message) is is_told
 
 
 def test_a_loss_before_a_restart_is_still_told():

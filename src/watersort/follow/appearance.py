@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from watersort.follow.grid import UNCHANGED, Colours, Sample
 from watersort.formats.names import from_hex, name_colours
 from watersort.level.colours import match_colours, renamed
-from watersort.level.sightings import AIR, CURTAIN, NOT_COLOURS, Sight, as_seen, labels_of
+from watersort.level.sightings import AIR, CURTAIN, NOT_COLOURS, Sight, as_seen, labels_of, with_option
 from watersort.puzzle.board import HIDDEN, Board, Tube
 
 # Distances in RGB.
@@ -214,11 +214,6 @@ class Appearance:
     def _may_be_uncovered(self, cell: int, moved: NDArray[np.bool_]) -> bool:
         """A hidden cell shows only after the one above it has changed."""
         return self._labels[cell] == HIDDEN and bool(moved[cell + 1 : cell + 2].all())
-
-
-def with_option(sight: Sight, label: str) -> Sight:
-    """The sight, with this label as the least likely for each cell."""
-    return tuple(options if label in options else (*options, label) for options in sight)
 
 
 def _unused_name(name: str, taken: Collection[str]) -> str:

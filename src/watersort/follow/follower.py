@@ -16,7 +16,6 @@ from enum import StrEnum
 from math import inf
 
 from watersort.follow import readings
-from watersort.follow.appearance import with_option
 from watersort.follow.frame import Frame, Pixels, changed_pixels
 from watersort.follow.grid import CellSampler, is_at
 from watersort.follow.history import History, match_from_any
@@ -24,9 +23,16 @@ from watersort.follow.motion import GLANCE
 from watersort.follow.rules import RuleFinder
 from watersort.follow.tracker import ONE_POUR_TUBES, FrameState, Tracker
 from watersort.level import Level
-from watersort.level.deductions import complete_tubes, looks_dealt, may_finish, uncovers_without_cause
+from watersort.level.deductions import (
+    complete_tubes,
+    is_ending,
+    located,
+    looks_dealt,
+    shows,
+    sights_of_reading,
+    uncovers_without_cause,
+)
 from watersort.level.locating import can_lead_to
-from watersort.level.sightings import Sight, as_seen, sights_of
 from watersort.puzzle.board import Board, Rules, Tube
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.reading import Reading
@@ -113,7 +119,7 @@ class Follower:
                 self._interrupted = None  # that board was a menu's or an advert's
             history.saw(frame)
             history.was_at_rest |= look.stillness.at_rest
-            self.reader.fruitless_reads = 0
+            self.reader.fruitless_reads, self.reader.unread_since = 0, inf
             return Glimpse(Visibility.STILL, history, look)
         is_lost = not history.in_sight and (not look or look.unexplained)
         return Glimpse(Visibility.LOST if is_lost else Visibility.MOVING, history, look)
@@ -173,7 +179,7 @@ class Follower:
         """A new tracker, if the reading shows that the tubes have moved, or a liquid was taken for air."""
         history, ours = tracker.history, _in_names_of(tracker, reading, frame)
         is_news = CellSampler(reading, frame).is_better_than(tracker.grid) or tracker.has_to_learn(look)
-        if _shows(ours.board, history.position) and not is_news:
+        if shows(ours.board, history.position) and not is_news:
             history.doubt = self.reader.doubt and history.doubt
             return None
         if (found := self._resumed(reading, frame)) or self.reader.doubt:
@@ -205,7 +211,7 @@ class Follower:
             effort = (
                 READING_EFFORT if can_lead_to(level.shown[0], seen) and not looks_dealt(seen, level) else 1
             )
-            match = match_from_any(level, _sights(seen, level.shown[-1]), order, effort, far=True)
+            match = match_from_any(level, sights_of_reading(seen, level.shown[-1]), order, effort, far=True)
             is_believed = not self.reader.doubt or not uncovers_without_cause(match.explanation)
             if is_believed and not match.explanation.unexplained and history.had_time_for(match, frame.time):
                 stays = history.in_sight and tracker.can_follow(ordered.board, CellSampler(ordered, frame))
@@ -223,18 +229,23 @@ class Follower:
             is_sure = not (self.reader.doubt or history.doubt)
             if is_sure and (jumped := self._jumped(history, ours, frame)):
                 return jumped
-            if is_sure and not (history.level.has_start or _is_ending(history)) and ours.board.has_unknown:
-                known = _at(history.level, ours.board)  # the true start of a level first seen in mid-game
+            if (
+                is_sure
+                and not (history.level.has_start or is_ending(history.level.board))
+                and ours.board.has_unknown
+            ):
+                known = located(history.level, ours.board)  # the true start of a level first seen in mid-game
                 reading = ours if known else reading
             if history.level.steps or not self._interrupted:  # an advert may show several boards
                 self._interrupted = None if history.is_won else tracker
         elif self.remembered and not self.reader.doubt:
-            known = _at(self.remembered, reading.board)
+            known = located(self.remembered, reading.board)
         level = known or Level.start(reading)
         self.reader.left_out = [*self.reader.left_out, *reading.suspects] if self.reader.cautious else ()
         with suppress(InputError):  # drain rules cannot have hidden layers
             level = level.with_rules(self.rule_finder.rules(reading.board.rules), self.whole_pours)
-        return self._tracking(History(level, reading, frame, self.reader.doubt), reading, frame)
+        history = History(level, reading, frame, self.reader.doubt, self.reader.unread_since)
+        return self._tracking(history, reading, frame)
 
     def _jumped(self, history: History, ours: Reading, frame: Frame) -> Tracker | None:
         """A tracker that has lost track of the pours, if this reading is of the same level all the same.
@@ -242,8 +253,8 @@ class Follower:
         The next level may have the same tubes and units, but it comes near the end, and with fewer complete.
         """
         has_fewer = complete_tubes(ours.board) < complete_tubes(history.position)
-        is_next = _is_ending(history) or looks_dealt(ours.board, history.level) or has_fewer
-        if is_next or not (level := _at(history.level, ours.board)):
+        is_next = is_ending(history.level.board) or looks_dealt(ours.board, history.level) or has_fewer
+        if is_next or not (level := located(history.level, ours.board)):
             return None
         history.become(level)
         return self._tracking(history, ours, frame)
@@ -269,41 +280,9 @@ def _is_remnant(reading: Reading, look: FrameState) -> bool:
     return len(tubes) < len(old) and 2 * in_place >= len(filled)
 
 
-def _is_ending(history: History) -> bool:
-    board = history.level.board
-    return history.is_won or any(may_finish(board, pour) for pour in board.legal_pours())
-
-
 def _in_names_of(tracker: Tracker, reading: Reading, frame: Frame) -> Reading:
     sample, ours = CellSampler(reading, frame).sample(frame), tracker.history.position
     return replace(reading, board=tracker.appearance.in_our_names(sample, reading.board, ours))
-
-
-def _sights(seen: Board, position: Board) -> list[Sight]:
-    """A reading as sights. A dimmed complete tube is read in a colour of its own, or as empty: allow that."""
-    sights = sights_of(seen)
-    for index, (theirs, ours) in enumerate(zip(seen.tubes, position.tubes, strict=False)):
-        is_dimmed = theirs.is_complete and theirs.layers[0] not in position.colours
-        if is_dimmed and not (ours.covered or ours.is_complete):
-            for colour in position.colours:
-                sights[index] = with_option(sights[index], colour)
-        elif ours.is_complete and (is_dimmed or not theirs.layers):
-            sights[index] = with_option(sights[index], ours.layers[0])
-    return sights
-
-
-def _shows(seen: Board, position: Board) -> bool:
-    fits = [tube.capacity for tube in seen.tubes] == [tube.capacity for tube in position.tubes]
-    return fits and tuple(map(as_seen, position.tubes, _sights(seen, position))) == position.tubes
-
-
-def _at(level: Level, seen: Board) -> Level | None:
-    """The level once it looks like this board, if it can, with the same tubes in the same order."""
-    with suppress(InputError):
-        level = level.see(seen)
-        if [tube.room for tube in level.shown[-1].tubes] == [tube.room for tube in seen.tubes]:
-            return level
-    return None
 
 
 def _with_same_tubes(level: Level, reading: Reading) -> Iterator[tuple[Level, Reading]]:

@@ -14,6 +14,7 @@ from watersort.puzzle.replay import pairs_of
 
 MAX_POURS_AT_ONCE = 2
 MAX_POURS_A_SECOND = 2
+LONGEST_ENTRANCE = 1.5  # seconds in which a level slides or fades in, and cannot be played
 # Pours are sought after an undo of this many steps at most, if the undo itself was never seen.
 MAX_UNSEEN_UNDO = 2
 
@@ -42,13 +43,14 @@ class History:
     `level` may be ahead of `confirmed`, since one frame of an animation can look like another pour.
     """
 
-    def __init__(self, level: Level, reading: Reading, frame: Frame, doubt: str | None) -> None:
+    def __init__(self, level: Level, reading: Reading, frame: Frame, doubt: str | None, came: float) -> None:
+        """`came` is when a board that could not be read came into sight, if one did before this frame."""
         self.level = self.confirmed = level
         self.reading = self.layout = reading
         """The first reading, and the latest."""
         self.doubt = doubt
         """Why the reader was unsure of the first position, until it is sure of one that follows from it."""
-        self.started = frame.time
+        self.started, self.is_late = frame.time, frame.time - came > LONGEST_ENTRANCE
         self.saw(frame)
         self.was_at_rest = False
         """Until it has been, the level may have been read as it slid or faded in."""

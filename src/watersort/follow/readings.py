@@ -46,8 +46,8 @@ class FrameReader:
         """Why the last picture was refused."""
         self.doubt: str | None = None
         """The same, unless all that was in doubt has been left out of the reading."""
-        self.shows_unread_level = False
-        """The last picture was refused, though it has tubes of mixed colours."""
+        self.unread_since = inf
+        """When a picture with tubes of mixed colours was first refused, if no board has been seen since."""
         self.left_out: Sequence[Box] = ()
         """The places of the tubes that the level was started without. They stay out."""
         self.last_picture: Pixels | None = None
@@ -73,13 +73,14 @@ class FrameReader:
         While the level's tubes are in sight, a fault that the reader sees beside them is scenery.
         """
         self.reads, self.fruitless_reads = self.reads + 1, self.fruitless_reads + 1
-        self.refusal, self.shows_unread_level = None, False
+        self.refusal = None
         try:
             looks = LOOKS_AT_KNOWN_TUBES if tubes_in_sight else vision.MAX_LOOKS
             reading = vision.read_picture(Image.fromarray(frame.rgb), rules, looks)
         except UnreadableError as error:
             reading, self.refusal = error.guess, REFUSALS[error.reason]
-            self.shows_unread_level = sum(len({*tube.layers}) > 1 for tube in reading.board.tubes) > 1
+            is_level = sum(len({*tube.layers}) > 1 for tube in reading.board.tubes) > 1
+            self.unread_since = min(self.unread_since, frame.time) if is_level else inf
             is_mild = tubes_in_sight or error.reason in (Reason.UNSURE, Reason.COVERED)
             if not is_mild or len(reading.cells) != len(reading.board.tubes):
                 return None

@@ -7,12 +7,12 @@ from itertools import zip_longest
 from os import PathLike
 from pathlib import Path
 
-from watersort.follow.attempts import Attempt, attempt_of, attempt_to_json, losing_clause
 from watersort.follow.follower import Follower
 from watersort.follow.history import History
 from watersort.formats.forms import Preface
 from watersort.formats.video import Shown, clock, frames_of
 from watersort.level import Level
+from watersort.level.attempts import Attempt, attempt_of, attempt_to_json, losing_clause
 from watersort.pipeline.result import Result
 from watersort.pipeline.stamp import stamped
 from watersort.puzzle.board import Board, Rules
@@ -40,6 +40,8 @@ class Review:
     level: Level
     """At its end, with all that the recording shows."""
     started: float
+    is_late: bool
+    """The board could not be read until `started`, so pours may have been made before."""
     attempt: Attempt
     restarted: tuple[Attempt, ...]
     last_lost: Attempt | None
@@ -154,6 +156,8 @@ def clauses(level: Review, *, spoil: bool = True) -> list[str]:
         parts.append("it can still be finished" if level.to_go else "not finished")
     if attempt.lost_track is not None:
         parts.append(f"track was lost after {clock(attempt.lost_track)}, and later {word}s are left out")
+    if level.is_late:
+        parts.append(f"the board could not be read before {clock(level.started)}, so it counts from there")
     if level.doubt:
         parts.append("the board may be misread, so there is no verdict")
     if level.restarted:
@@ -257,6 +261,7 @@ def _reviewed(history: History, time_limit: float) -> Review:
         reading=history.reading,
         level=level,
         started=history.started,
+        is_late=history.is_late,
         attempt=attempt,
         restarted=tuple(restarted),
         last_lost=lost,

@@ -5,9 +5,7 @@ tapped is selected if it looks otherwise than it did before. That earlier pictur
 selection, so it is taken anew whenever the taps prove that nothing is selected.
 """
 
-from collections.abc import Sequence
 from itertools import takewhile
-from math import dist
 from statistics import median
 
 from watersort.follow.frame import changed_pixels
@@ -98,17 +96,9 @@ class Turn:
         return next((tube for tube in reversed(self.tapped) if changes[tube] > least), None)
 
 
-def tap_point(first: Board, boxes: Sequence[Box], tube: int) -> tuple[int, int]:
-    """A point that is on this tube, raised or not. `boxes` are the latest reading's.
-
-    That reading may have caught the tube on its way back from a pour, so the first one counts while the other
-    tubes stand where they did. A foot is found more surely than a mouth.
-    """
-    places = [each.box for each in first.tubes if each.box]
-    if len(places) == len(boxes):
-        moved = sum(dist(old[:2], new[:2]) > old.width / 4 for old, new in zip(places, boxes, strict=True))
-        boxes = places if moved <= 1 else boxes
-    x, y, width, height = boxes[tube]
+def tap_point(box: Box) -> tuple[int, int]:
+    """A point that is on the tube in this box, raised or not. A foot is found more surely than a mouth."""
+    x, y, width, height = box
     return x + width // 2, y + height - min(height // 2, round(TAP_HEIGHT * width))
 
 

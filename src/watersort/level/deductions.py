@@ -1,11 +1,13 @@
-"""What the rules alone tell of a level that is being watched, from what its game does or refuses to do."""
+"""What the rules alone tell of a level that is being watched, from what its game shows or refuses to do."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from watersort.level.level import Level
-from watersort.level.sightings import Explanation
+from watersort.level.sightings import Explanation, Sight, as_seen, sights_of, with_option
 from watersort.puzzle.board import HIDDEN, Board, Cell, Pour, Tube
 from watersort.puzzle.counts import count_units, counts_add_up
+from watersort.puzzle.errors import InputError
 from watersort.solver.hidden.cells import filled, is_fresh
 
 
@@ -35,6 +37,38 @@ def may_finish(board: Board, pour: Pour) -> bool:
     tubes[pour.source - 1] = giver.with_layers(())
     tubes[pour.target - 1] = taker.with_layers(taker.layers + giver.layers)
     return all(not tube.layers or (not tube.room and len({*tube.layers} - {HIDDEN}) == 1) for tube in tubes)
+
+
+def is_ending(board: Board) -> bool:
+    return board.is_solved or any(may_finish(board, pour) for pour in board.legal_pours())
+
+
+def sights_of_reading(seen: Board, position: Board) -> list[Sight]:
+    """A reading as sights. A dimmed complete tube is read in a colour of its own, or as empty: allow that."""
+    sights = sights_of(seen)
+    for index, (theirs, ours) in enumerate(zip(seen.tubes, position.tubes, strict=False)):
+        is_dimmed = theirs.is_complete and theirs.layers[0] not in position.colours
+        if is_dimmed and not (ours.covered or ours.is_complete):
+            for colour in position.colours:
+                sights[index] = with_option(sights[index], colour)
+        elif ours.is_complete and (is_dimmed or not theirs.layers):
+            sights[index] = with_option(sights[index], ours.layers[0])
+    return sights
+
+
+def shows(seen: Board, position: Board) -> bool:
+    """Whether a reading is of this position, and uncovers nothing."""
+    fits = [tube.capacity for tube in seen.tubes] == [tube.capacity for tube in position.tubes]
+    return fits and tuple(map(as_seen, position.tubes, sights_of_reading(seen, position))) == position.tubes
+
+
+def located(level: Level, seen: Board) -> Level | None:
+    """The level once it looks like this board, if it can, with the same tubes in the same order."""
+    with suppress(InputError):
+        level = level.see(seen)
+        if [tube.room for tube in level.shown[-1].tubes] == [tube.room for tube in seen.tubes]:
+            return level
+    return None
 
 
 def uncovers_without_cause(explanation: Explanation) -> bool:

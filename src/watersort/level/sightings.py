@@ -59,6 +59,11 @@ def sights_of(board: Board) -> list[Sight]:
     return [tuple((label,) for label in labels_of(tube)) for tube in board.tubes]
 
 
+def with_option(sight: Sight, label: str) -> Sight:
+    """The sight, with this label as the least likely for each cell."""
+    return tuple(options if label in options else (*options, label) for options in sight)
+
+
 def as_seen(tube: Tube, sight: Sight) -> Tube | None:
     """The tube with whatever the sight uncovers in it, or None if it cannot look so."""
     if tube.covered and all(sight) and not any(CURTAIN in options for options in sight):

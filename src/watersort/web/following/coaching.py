@@ -4,6 +4,7 @@ import asyncio
 import base64
 import secrets
 from functools import partial
+from math import isfinite
 from time import monotonic
 
 import numpy as np
@@ -66,7 +67,7 @@ class Session:
             "state": glimpse.state,
             "pouring": bool(look and look.pouring),
             "refusal": reader.refusal if is_unread else None,
-            "unread_level": is_unread and reader.shows_unread_level,
+            "unread_level": is_unread and isfinite(reader.unread_since),
             "thinking": bool(self._advice and not advice),
             "advice": advice if advice and advice["id"] != has else None,
         }

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, takewhile
 
 from watersort.formats.video import clock
-from watersort.level import Level
+from watersort.level.level import Level
 from watersort.level.state import is_alike, moved
 from watersort.level.wayback import first_lost
 from watersort.puzzle.board import Board, Pour, Rules
