@@ -374,3 +374,27 @@ def test_an_unseen_pour_is_forgotten_with_the_position_that_it_led_to():
     history.become(start)
     assert follower.see(np.asarray(picture(played, 1)), 1).state is Visibility.STILL
     assert pours(history) == []
+
+
+def test_the_first_unit_in_a_fixed_tube_is_seen_above_its_stones():
+    played = game(level(tubes=7, stones=1, spare=2), pouring="instant")
+    tubes, fixed = list(played.board.tubes), next(n for n, t in enumerate(played.board.tubes) if t.fixed)
+    source = next(n for n, tube in enumerate(tubes) if tube.run == 1 and not tube.room)
+    spare = next(n for n, tube in enumerate(tubes) if not (tube.layers or tube.fixed))
+    tubes[spare], tubes[fixed] = tubes[spare].with_layers(tubes[fixed].layers), tubes[fixed].with_layers(())
+    played.board = replace(played.board, tubes=tuple(tubes))
+    follower, views = follow(played, [(source + 1, fixed + 1)])
+    assert (pours(views[-1].history), follower.reader.reads) == ([(source + 1, fixed + 1)], 1)
+
+
+def test_a_new_colour_that_comes_into_sight_is_read_at_once():
+    look, source = next(
+        (look, number)
+        for look in (level(seed, hidden=True, tubes=9) for seed in range(20))
+        for number, tube in enumerate(look.level.tubes, 1)
+        if tube.run == 1 and all(tube.layers[-2] not in each.layers for each in look.start.tubes)
+    )
+    played, follower = game(look), Follower()
+    for rgb, time, _ in film(played, [(source, 9)]):  # it ends 1.2 seconds after the pour
+        view = follower.see(rgb, time)
+    assert (view.state, shape(view.history.position)) == (Visibility.STILL, shape(played.shown()))

@@ -78,7 +78,7 @@ class Appearance:
         ]
         sights = [tuple(options[span]) for span in self.grid.spans]
         for index, (tube, span) in enumerate(zip(board.tubes, self.grid.spans, strict=True)):
-            looks_empty = moved[span].any() and all(AIR in cell for cell in sights[index])
+            looks_empty = moved[span].any() and all(AIR in cell or not cell for cell in sights[index])
             is_gone = looks_empty and sample.wall_strength(index) < MIN_WALL_SHARE * self._wall_strength
             if is_gone:  # it has left its place, or has faded away
                 sights[index] = ((),) * tube.capacity

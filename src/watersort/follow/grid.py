@@ -20,6 +20,7 @@ MIN_CELL_PIXELS = 12
 # Where a cell is sampled, as shares of its width and height: clear of the glass and of the next cell.
 ACROSS = np.linspace(0.18, 0.82, 7)
 ALONG = np.linspace(0.25, 0.75, 6)
+ABOVE_STONES = 0.3  # the share of a fixed tube's lowest cell that shows
 # In tube widths.
 SIDE_MARGIN = 0.15
 MIN_LIFT = 0.1
@@ -41,6 +42,8 @@ class CellSampler:
         """How often a frame is halved for a sample. The sizes and windows below are in a sample's pixels."""
         x, y, width, height = (column[:, None] for column in cells.T / 2**self.halvings)
         self.cell_size = float(np.median(height)), float(np.median(width))
+        for tube, span in zip(reading.board.tubes, self.spans, strict=True):
+            height[span.start] *= ABOVE_STONES if tube.fixed else 1
         self.windows = [self.window(index) for index in range(len(self.boxes))]
         self.region = span_of(self.boxes, self.halvings, reach=1)
         """All the tubes, with the space in which they are lifted."""

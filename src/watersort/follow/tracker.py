@@ -98,7 +98,7 @@ class Tracker:
         if history.position.opened and not unexplained and time - self._changed_at > LONGEST_OPENING:
             history.become(with_curtains_postponed(history.level))
         # If nothing moves and every tube is in its place, the pour has ended, though it is unexplained.
-        is_over = stillness.at_rest and not is_clear and all(map(all, sights))
+        is_over = stillness.at_rest and not is_clear and all(map(any, sights))
         pouring = self._notices_pour(sample, sights, unexplained) and not is_over
         if self._rules.is_pausing(history, time) or (pouring and stillness.steady_for < LONGEST_STILL_POUR):
             return FrameState(sample, stillness, unexplained, pouring=True)

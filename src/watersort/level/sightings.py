@@ -200,6 +200,8 @@ class _Search:
     def _successors(self, node: Explanation) -> Iterator[Explanation]:
         board, active = node.positions[-1], self._active[node.start]
         targets = [index for index in active if board.tubes[index].room]
+        # A tube that shows more than it holds comes first. Pouring through another one is a rarer detour.
+        targets.sort(key=lambda index: self.sights[index][-board.tubes[index].room][:1] == (AIR,))
         for source in active:
             for target in targets:
                 if source == target or node.unexplained.isdisjoint((source, target)):
