@@ -3,16 +3,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 import watersort
 from tests.solver.hidden.game import Game
 from tests.vision.stages import plain_shot
 from tools.benchmarks.reading import judge, same_board
 from tools.generator import PLAIN, screenshot
+from tools.generator.drawing import write
 from watersort import Rules
 from watersort.formats.picture import load_picture
 from watersort.vision import read_picture
+from watersort.vision.cells.layout import row_lines, rows_of
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 
@@ -173,3 +175,36 @@ def test_a_shade_that_empty_glass_shows_does_not_split_a_colour_of_a_hidden_leve
     game = Game(shot.level)
     game.pour(4, 6)
     assert same_board(read_picture(shot.game.draw(game.view()).picture).board, game.view())
+
+
+@pytest.mark.parametrize("capacity", [5, 7])
+def test_a_badge_on_a_finished_tube_is_not_a_layer(capacity):
+    shot = plain_shot(capacity=capacity, tubes=11, corks=True)
+    finished = [cells for tube, cells in zip(shot.board.tubes, shot.cells, strict=True) if tube.is_complete]
+    assert finished
+    for x, y, width, height in (cells[capacity // 2] for cells in finished):
+        middle, radius = (x + width / 2, y + height / 2), 0.42 * min(width, height)
+        ImageDraw.Draw(shot.picture).circle(middle, radius, "#3ec75a")
+        write(ImageDraw.Draw(shot.picture), middle, "v", 1.5 * radius, (0, 0, 0))
+    assert judge(shot) == ("exact", "")
+
+
+def test_short_tubes_that_hang_by_their_mouths_stay_in_their_rows():
+    heights = np.array([200.0, 40, 200, 40, 200, 40])
+    mouths = np.array([0, 0, 0, 230, 230, 230])
+    feet = np.c_[[0, 60, 120, 30, 90, 150], mouths + heights]
+    size = np.array([40, 200])
+    assert rows_of(row_lines(feet, heights, size), size) == [[0, 1, 2], [3, 4, 5]]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_tubes_of_two_are_not_read_on_a_grid_twice_as_fine(seed):
+    shot = plain_shot(seed, capacity=2, tubes=10, vessel="bar")
+    assert same_board(read_picture(shot.picture, Rules.WATER).board, shot.board)
+
+
+@pytest.mark.parametrize("order", [(1, 0, 2), (2, 0, 1)])
+def test_white_icons_tell_two_pale_liquids_apart(shared, order):
+    picture = load_picture(shared / "screenshots/fdroid-icons-dark/04.png")
+    pale = Image.merge("RGB", [picture.getchannel(channel) for channel in order])
+    assert len(read_picture(pale).board.colours) == 6

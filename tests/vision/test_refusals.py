@@ -35,6 +35,11 @@ def test_an_upside_down_picture_is_refused():
     assert "upside down" in str(refusal(plain_shot().picture.rotate(180)))
 
 
+@pytest.mark.parametrize("name", ["classic-balls/03.jpg", "classic-balls/08.jpg", "teal-grid-balls/01.jpeg"])
+def test_upside_down_balls_are_refused_though_the_network_alone_is_unsure(shared, name):
+    assert "upside down" in str(refusal(load_picture(shared / "screenshots" / name).rotate(180)))
+
+
 @pytest.mark.parametrize("pours", [0, 3])
 def test_two_boards_side_by_side_are_refused(pours):
     shot = plain_shot()

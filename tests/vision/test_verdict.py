@@ -69,3 +69,9 @@ def test_fitting_finds_the_input_that_foretells_a_misread_and_drops_one_that_see
     assert list(weights) == ["weak"]
     chances = [outcome([[each]], Model(weights, bias, 0.9, 0.99))[0] for each in kinds]
     assert chances == pytest.approx([0, 1, 1], abs=0.1)
+
+
+def test_a_look_cannot_win_against_a_surer_one_that_reads_another_board():
+    model = Model({"risk": -8}, bias=4, cut_off=0.9, settled=0.99)
+    surer, other = replace(look(5), risks={"risk": 1}), replace(look(4, capacity=3), risks={"risk": 0})
+    assert weigh([surer, other], model).chance < model.cut_off

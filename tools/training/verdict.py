@@ -86,7 +86,7 @@ def write_model(pictures, output):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--count", type=int, default=2200)
+    parser.add_argument("--count", type=int, default=4000)
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--output", type=Path, default=MODEL)
     options = parser.parse_args()

@@ -19,7 +19,7 @@ from watersort.vision.arrays import length
 from watersort.vision.boards import glass_box, to_reading
 from watersort.vision.cells.crops import CropOutput, PlaceKind, RowOutput
 from watersort.vision.cells.fillings import capacity_margin, cell_costs
-from watersort.vision.cells.network import Candidate
+from watersort.vision.cells.network import FAULTS, Candidate
 from watersort.vision.cells.survey import Survey
 from watersort.vision.colours.blanks import unlike_other_air
 from watersort.vision.colours.likelihood import centres_of
@@ -37,11 +37,6 @@ USUAL_CAPACITY = 4
 MAX_VESSELS = 36  # more are the tiles of a menu
 # Neither has a number in the game, so to confuse them does no harm.
 ABSENT = [PlaceKind.NOTHING, PlaceKind.SLOT]
-FAULTS = {
-    PlaceKind.COVERED: Reason.COVERED,
-    PlaceKind.CUT_OFF: Reason.CUT_OFF,
-    PlaceKind.MOVING: Reason.MOVING,
-}
 
 
 class Check(StrEnum):
@@ -89,7 +84,8 @@ class Look:
         at_edge = [doubt for doubt in faults if doubt.reason is Reason.CUT_OFF]
         of_tubes = [doubt for doubt in faults if doubt.reason in FAULTS.values()]
         placed = [doubt for doubt in faults if doubt.place]
-        return min(of_screen or at_edge or of_tubes or placed or self.doubts, key=lambda doubt: doubt.margin)
+        others = [doubt for doubt in self.doubts if doubt.check is not Check.UPRIGHT]
+        return min(of_screen or at_edge or of_tubes or placed or others, key=lambda doubt: doubt.margin)
 
 
 def take_look(picture: Image, survey: Survey, rules: Rules | None) -> Look | None:
@@ -201,17 +197,21 @@ def _risks(survey: Survey, best: Hypothesis) -> dict[str, float]:
     """What the board leaves unexplained, and what the counts cannot confirm."""
     filling, labels, points = best.filling, best.grouping.labels, best.samples.points
     capacities, centres = filling.capacities, centres_of(best.samples, points, labels)
-    apart = length(centres[:, None] - centres) + np.diag(np.full(len(centres), np.inf))
+    differences = (centres[:, None] - centres)[np.triu_indices(len(centres), 1)]
+    apart, hues_apart = (length(each).min(initial=np.inf) for each in (differences, differences[:, :3]))
+    air, liquid = cell_costs(survey.tubes, filling.grid, RowOutput.FILLED)
+    is_cell = np.arange(air.shape[1]) < capacities[:, None]
     unseen = bool(best.room.hidden or best.room.covered)
     heights = np.array([np.ptp(tube.glass) for tube in survey.tubes]) / np.diff(filling.grid.lines)[0]
     spare, empty = heights - capacities, ~filling.filled.any(axis=1)
     risks = {
-        "cost of the grid": filling.grid.cost / 3,
         "cost of the cells": filling.cost / 10,
+        "cost of the least likely level": np.where(filling.filled, liquid, air)[is_cell].max() / 2,
         "cost of the counts": best.grouping.cost / 10,
-        "near colours": 10 / (5 + apart.min()) * unseen,
+        "near colours": 10 / (5 + apart) * unseen,
         "stray cell": length(points - centres[labels]).max() / 20 * unseen,
-        "repeated colour": np.bincount(labels).max() > capacities.max(),
+        "colours differ only by an icon": np.exp(-hues_apart / 5),
+        "less than two tubes of room": (is_cell & ~filling.filled).sum() < 2 * capacities.max(),
         "few colours": 1 / len(centres),
         "hidden cells fit one colour": 0 < best.room.hidden <= capacities.max(),
         "misfit of an empty tube": np.abs(spare - np.median(spare))[empty].max(initial=0),

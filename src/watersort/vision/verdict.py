@@ -75,9 +75,17 @@ def weigh(looks: Sequence[Look], model: Model) -> Verdict:
 
 
 def is_sound(look: Look, looks: Sequence[Look]) -> bool:
-    """Whether it has no fault, lacks no vessel of which another look is sure, and is not outvoted."""
-    is_outvoted = sum(rival.margin > look.margin for rival in _rivals(look, looks)) > 1
-    return look.margin >= 0 and not is_outvoted and not any(_missed(look, other) for other in looks)
+    """Whether it has no fault, is not outvoted, and no other look is sure of a vessel more or of a flip."""
+    is_outvoted = any(rival.margin > look.margin for rival in _rivals(look, looks))
+    is_inverted = any(
+        doubt.check is Check.UPRIGHT and doubt.margin < -PLAIN
+        for other in looks
+        if sum(other.sure) >= sum(look.sure)
+        for doubt in other.doubts
+    )
+    return look.margin >= 0 and not (
+        is_outvoted or is_inverted or any(_missed(look, other) for other in looks)
+    )
 
 
 def evidence(look: Look, looks: Sequence[Look]) -> dict[str, float]:
@@ -102,6 +110,7 @@ def evidence(look: Look, looks: Sequence[Look]) -> dict[str, float]:
         "weakest margin": weakness(look.margin),
         "another look agrees": 1 - weakness(max([0, *agreeing])),
         "another look reads another board": float(1 / (1 + np.exp(look.margin - rival - 1))),
+        "share of looks that differ": sum(not _same(other, look) for other in looks) / max(1, len(looks) - 1),
         "another look sees a fault": min(objection / PLAIN_FAULT, 1),
     }
 

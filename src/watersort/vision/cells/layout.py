@@ -15,16 +15,16 @@ LOW = 0.2  # a foot that is this far below such a line is not of that row
 Spot = tuple[float, float]
 
 
-def rows_of(feet: Floats, size: Floats, heights: Floats | None = None) -> list[list[int]]:
-    """Indexes by row from the top, and each row from the left.
+def rows_of(feet: Floats, size: Floats) -> list[list[int]]:
+    """Indexes by row from the top, and each row from the left. Staggered rows may overlap a good deal."""
+    width, height = size[0], size[1] * ROW_DEPTH / (1 - MIN_OVERLAP)
+    return in_rows([(x - width / 2, y - height, width, height) for x, y in feet.tolist()])
 
-    Staggered rows may overlap a good deal, so only the middle of each vessel counts. Give their `heights`
-    once those are known: short tubes may hang by their mouths.
-    """
-    heights = np.full(len(feet), size[1]) if heights is None else heights
-    width, spans = size[0], heights * ROW_DEPTH / (1 - MIN_OVERLAP)
-    lefts, tops = feet[:, 0] - width / 2, feet[:, 1] - (heights + spans) / 2
-    return in_rows([(x, y, width, span) for x, y, span in zip(lefts, tops, spans, strict=True)])
+
+def row_lines(feet: Floats, heights: Floats, size: Floats) -> Floats:
+    """The points by which vessels form rows. Those that hang by their mouths count as of one height."""
+    hung = np.c_[feet[:, 0], feet[:, 1] - heights + size[1]]
+    return min((feet, hung), key=lambda each: (np.diff(np.sort(each[:, 1])) > LOW * size[1] / 2).sum())
 
 
 def levelled(feet: Floats, size: Floats, *, lowering: bool) -> Floats:

@@ -9,8 +9,16 @@ import cv2
 import numpy as np
 from PIL.Image import Image
 
+from watersort.puzzle.errors import Reason
 from watersort.vision.arrays import Flags, Floats
 from watersort.vision.cells.crops import ROWS, CropOutput, PlaceKind, RowOutput, cut, features, window
+
+FAULTS = {
+    PlaceKind.COVERED: Reason.COVERED,
+    PlaceKind.CUT_OFF: Reason.CUT_OFF,
+    PlaceKind.MOVING: Reason.MOVING,
+}
+"""The kinds of place that no board can be read from."""
 
 _running = Lock()  # a cv2.dnn network holds its input between calls
 
@@ -41,7 +49,7 @@ class Candidate:
 
     @property
     def is_spoilt(self) -> bool:
-        return self.kind in (PlaceKind.COVERED, PlaceKind.CUT_OFF, PlaceKind.MOVING)
+        return self.kind in FAULTS
 
     @property
     def has_stones(self) -> bool:

@@ -111,15 +111,16 @@ def survey(picture: Image, proposal: Proposal, mirrored: bool) -> Survey | None:
             break
     feet = _feet(vessels)
     heights = np.array([np.ptp(each.glass) if each.kind is PlaceKind.TUBE else size[1] for each in vessels])
+    lines = layout.row_lines(feet, heights, size)
     return Survey(
         picture,
         factor,
         float(size[0]),
         float(size[1]),
         proposal.profile,
-        [[vessels[index] for index in row] for row in rows_of(feet, size, heights)],
+        [[vessels[index] for index in row] for row in rows_of(lines, size)],
         [probes[index] for index in np.flatnonzero(apart(_feet(probes), feet, SAME_PLACE * size))],
-        list(gaps(feet, size)),
+        list(gaps(lines, size)),
     )
 
 

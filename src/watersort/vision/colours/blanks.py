@@ -32,11 +32,8 @@ def checked_costs(survey: Survey, grid: CellGrid) -> CellCosts:
     clear = is_cell & ~survey.behind_stones(is_cell.shape[1])
     unlike_air = _unlikeness(looks[:-1], clear & ~is_filled).clip(*AIR_RANGE) * clear
     unlike_hidden = _unlikeness(looks, is_filled & is_hidden).clip(*HIDDEN_RANGE)
-    return CellCosts(
-        _weighed(within, np.zeros(clear.shape)),
-        _weighed(filled, unlike_air),
-        _weighed(hidden, -unlike_hidden),
-    )
+    within = within - within.min(axis=0).clip(max=TOLERANCE)
+    return CellCosts(within, _weighed(filled, unlike_air), _weighed(hidden, -unlike_hidden))
 
 
 def _looks(survey: Survey, grid: CellGrid) -> list[Floats]:

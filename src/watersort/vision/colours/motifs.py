@@ -8,6 +8,7 @@ from watersort.vision.colours.patches import RADIUS
 TAPER = np.clip(2.5 - 2.5 * RADIUS, 0, 1)  # keeps a ball's edge and a round foot out of the icon
 PLAIN = 0.6  # the mean contrast, in Lab, under which a game's cells bear no icon
 SHINE = 0.28  # marks are the glass's shine if those of one level differ by less than this share
+USUAL_REACH = 55.0
 COMPONENTS = 12
 SPREAD = 1.6  # in Lab
 JITTER = 0.5  # in samples
@@ -23,6 +24,8 @@ def describe_motifs(lightness: Floats, lab: Floats, depths: Ints) -> Floats:
     marks = (lightness - own) * TAPER
     if len(lab) < 4 or _only_streaks(marks) or _only_shine(marks, own, depths):
         return np.zeros((len(lab), 0))
+    # A white icon stands out less on a pale liquid, and a black one on a dark liquid.
+    marks = marks * (USUAL_REACH / _reach(marks, own)) ** 0.5
     features = _spectra(marks)
     # A drawn icon may repeat exactly, and still sit a little differently in the next row of tubes.
     jitter = JITTER * (_spectra(np.roll(marks, 1, axis=(1, 2))) - features)
@@ -34,6 +37,11 @@ def describe_motifs(lightness: Floats, lab: Floats, depths: Ints) -> Floats:
     components = features @ axes
     noise = max(np.quantile(length(components - components[most_alike]), 0.75), length(jitter @ axes).mean())
     return np.asarray(components * SPREAD / (MIN_NOISE + noise))
+
+
+def _reach(marks: Floats, own: Floats) -> Floats:
+    """The lightness that a mark would add if it were white, or take away if it were black."""
+    return np.where(marks > 0, 110 - own, own + 10)
 
 
 def _spectra(marks: Floats) -> Floats:
@@ -50,7 +58,7 @@ def _only_streaks(marks: Floats) -> bool:
 
 def _only_shine(marks: Floats, own: Floats, depths: Ints) -> bool:
     """Whether one veil of white and black, the same in every tube, explains the marks."""
-    reach = np.where(marks > 0, 110 - own, own + 10)
+    reach = _reach(marks, own)
     levels = [at for depth in np.unique(depths) if (at := depths == depth).sum() > 2]
     rest = [np.abs(marks[at] - median(marks[at] / reach[at]) * reach[at]).mean(axis=(1, 2)) for at in levels]
     contrast = median(np.abs(marks).mean(axis=(1, 2)))

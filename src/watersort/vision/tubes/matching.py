@@ -24,25 +24,19 @@ MAX_PEAKS = 120  # four times the tubes of the largest board
 class Matches:
     tubes: list[Match]
     pieces: list[Match]
-    """Places where the head, the foot or much of the glass shows."""
+    """Places where the foot or much of the glass shows."""
 
 
 def find_tubes(field: Floats, outline: Outline) -> Matches:
-    """Match the whole glass everywhere, then its foot and its head near the tubes that were found."""
+    """Match the whole glass everywhere, then its foot near the tubes that were found."""
     coarse = _halved(field)
-    head, foot = outline.ends
     tubes: list[Match] = []
     doubtful: list[Match] = []
     pieces: dict[Place, Match] = {}
-    for start, end in ((0, outline.height), (outline.height - foot, outline.height), (0, head)):
-        part = outline.field[start:end]
-        for left, top in _peaks(
-            coarse,
-            _halved(part),
-            [tube.place for tube in tubes],
-            BEYOND if start else (NEAR + 2 * WIDTH, NEAR + outline.height),
-        ):
-            peak = Place(left, top, outline.width, end - start)
+    for start in (0, outline.height - outline.ends[1]):
+        part = outline.field[start:]
+        for left, top in _peaks(coarse, _halved(part), [tube.place for tube in tubes]):
+            peak = Place(left, top, outline.width, len(part))
             if any(peak.overlaps(tube.place, 6) for tube in tubes):
                 continue
             left, top = best_match(field, part, left, top, (2, 3))
@@ -50,7 +44,7 @@ def find_tubes(field: Floats, outline: Outline) -> Matches:
             if place.top < 0 or place.bottom > len(field):
                 continue
             usual = pieces.get(place) or measure(field, outline, place)
-            fit = _at_own_height(field, outline, usual) if end == outline.height else usual
+            fit = _at_own_height(field, outline, usual)
             pieces[place] = usual
             if is_whole(fit) and _ends_there(field, outline, fit.place):
                 (tubes if fit.foot > CLEAR and _is_free(fit, tubes) else doubtful).append(fit)
@@ -100,13 +94,13 @@ def _halved(field: Floats) -> Floats:
     return np.asarray(half, np.float32)
 
 
-def _peaks(coarse: Floats, part: Floats, near: list[Place], beyond: tuple[int, int]) -> list[tuple[int, int]]:
+def _peaks(coarse: Floats, part: Floats, near: list[Place]) -> list[tuple[int, int]]:
     """Full-size corners at which this part of the glass may show, best first."""
     left, top = 0, 0
     if near:
         corners = np.array([(place.left, place.top, place.right, place.bottom) for place in near])
-        left, top = np.maximum(0, corners[:, :2].min(axis=0) - beyond) // 2
-        right, bottom = (corners[:, 2:].max(axis=0) + beyond) // 2
+        left, top = np.maximum(0, corners[:, :2].min(axis=0) - BEYOND) // 2
+        right, bottom = (corners[:, 2:].max(axis=0) + BEYOND) // 2
         coarse = coarse[top:bottom, left:right]
     # Upright and level edges must both show, or any line of text and any gap between tubes would match.
     upright, level = (
