@@ -9,9 +9,11 @@ from tests.vision.stages import plain_shot, refusal
 from tools.benchmarks.reading import judge
 from tools.generator import menu
 from tools.generator.obstacles import TAUGHT, UNTAUGHT, obstruct
-from watersort import Cell, solve
+from watersort import Cell, UnreadableError, solve
 from watersort.formats.picture import load_picture
 from watersort.puzzle.errors import Reason
+from watersort.vision.reader import gather_looks, read_picture
+from watersort.vision.verdict import fitted_model, weigh
 
 
 def empty_box(shot):
@@ -145,7 +147,10 @@ def test_a_tube_full_of_a_dull_colour_is_not_taken_for_an_empty_one():
 def test_a_tube_that_is_unlike_all_other_air_is_not_trusted_to_be_empty():
     """Tube 6 is full of grey, which the network takes for tinted glass. The counts add up without it."""
     picture = load_picture(FIXTURES / "faults" / "grey-under-a-star.jpg")
-    assert "whether tube 6 is empty" in str(refusal(picture))
+    with pytest.raises(UnreadableError, match="whether tube 6 is empty"):
+        read_picture(picture, most_looks=1)
+    looks = gather_looks(picture, None, fitted_model())
+    assert weigh(looks, fitted_model()).reading.board.tubes[5].is_complete
 
 
 def test_a_pour_in_progress_is_refused():
