@@ -398,3 +398,10 @@ def test_a_new_colour_that_comes_into_sight_is_read_at_once():
     for rgb, time, _ in film(played, [(source, 9)]):  # it ends 1.2 seconds after the pour
         view = follower.see(rgb, time)
     assert (view.state, shape(view.history.position)) == (Visibility.STILL, shape(played.shown()))
+
+
+def test_no_pour_is_inferred_on_a_board_that_may_be_misread():
+    history = Follower().see(np.asarray(picture(game(), 0)), 0).history
+    history.doubt = "the board can be read in more than one way"
+    history.add_unseen([history.position.pour(1, 4)])
+    assert pours(history) == []

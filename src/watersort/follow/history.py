@@ -159,8 +159,11 @@ class History:
         return [pour for pour in pours if self.position.after([pour]).is_solved]
 
     def add_unseen(self, pours: Sequence[Pour]) -> None:
-        """One of these was made as the board was hidden. With no choice, it counts until that is back."""
-        if len(pours) == 1:
+        """One of these was made as the board was hidden. With no choice, it counts until that is back.
+
+        On a board that may be misread, the rules cannot tell which pour it was.
+        """
+        if len(pours) == 1 and not self.doubt:
             unseen = Explanation(0, tuple(pours), (self.position, self.position.after(pours)), frozenset())
             self.become((before := self.level).watched(unseen, times=[self.last_seen]))
             self._before_unseen = before
