@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from watersort.follow.grid import UNCHANGED, Colours, Sample
 from watersort.formats.names import from_hex, name_colours
 from watersort.level.colours import match_colours, renamed
+from watersort.level.deductions import completing_colours
 from watersort.level.sightings import AIR, CURTAIN, NOT_COLOURS, Sight, as_seen, labels_of, with_option
 from watersort.puzzle.board import HIDDEN, Board, Tube
 
@@ -51,7 +52,9 @@ class Appearance:
             for label in earlier._examples.keys() & {CURTAIN, *board.colours}:
                 self._examples[label] = earlier._examples[label] | self._examples.get(label, {})
         emptiest = sorted(range(len(board.tubes)), key=lambda index: -board.tubes[index].room)
-        self._wall_strength = min(sample.wall_strength(i) for i in emptiest[:2])
+        # Liquid adds to the contrast, so an earlier frame with emptier tubes gives a truer figure.
+        strengths = [sample.wall_strength(index) for index in emptiest[:2]]
+        self._wall_strength: float = min(strengths + ([earlier._wall_strength] if earlier else []))
 
     def learn(self, sample: Sample, index: int, tube: Tube) -> None:
         """Take this as the look of a tube at rest, and its cells as examples unless it may be dimmed."""
@@ -77,24 +80,29 @@ class Appearance:
             for cell, (rgb, gaps) in enumerate(zip(sample.colours, distances, strict=True))
         ]
         sights = [tuple(options[span]) for span in self.grid.spans]
-        for index, (tube, span) in enumerate(zip(board.tubes, self.grid.spans, strict=True)):
-            looks_empty = moved[span].any() and all(AIR in cell or not cell for cell in sights[index])
-            is_gone = looks_empty and sample.wall_strength(index) < MIN_WALL_SHARE * self._wall_strength
-            if is_gone:  # it has left its place, or has faded away
-                sights[index] = ((),) * tube.capacity
-            # A tube is completed by a pour into it, and then shows whatever it hid.
-            hides = any(label == HIDDEN and not moved[span][at] for at, label in enumerate(tube.layers))
-            held, may_be_complete = {*tube.layers} - {HIDDEN}, tube.is_complete or (tube.room and not hides)
-            if len(held) != 1 or not may_be_complete or as_seen(tube, sights[index]):
-                continue
-            (colour,) = held
-            if (is_gone and tube.is_complete) or (
-                moved[span][-1] and self._is_faded(sample.colours[span], colour)
-            ):
-                # If it was not complete before, its only explanation is that it has just become so.
-                others = sights[index] if tube.is_complete else ((),) * tube.capacity
-                sights[index] = with_option(others, colour)
+        for index, span in enumerate(self.grid.spans):
+            if moved[span].any():
+                sights[index] = self._allowing_for_fades(sample, board, index, sights[index], moved[span])
         return sights
+
+    def _allowing_for_fades(
+        self, sample: Sample, board: Board, index: int, sight: Sight, moved: NDArray[np.bool_]
+    ) -> Sight:
+        """A changed tube's sight, given that it may have left its place, or be complete and dimmed."""
+        tube, unknown = board.tubes[index], ((),) * len(sight)
+        looks_empty = all(AIR in options or not options for options in sight)
+        if looks_empty and sample.wall_strength(index) < MIN_WALL_SHARE * self._wall_strength:
+            sight = unknown
+        if as_seen(tube, sight):
+            return sight
+        if tube.is_complete:
+            has_faded = sight is unknown or (moved[-1] and self._is_faded(sample, index, tube.layers[0]))
+            return with_option(sight, tube.layers[0]) if has_faded else sight
+        # The pour that completes a tube changes its top cell, and shows whatever the tube hid.
+        still_hides = any(label == HIDDEN and not moved[level] for level, label in enumerate(tube.layers))
+        colours = completing_colours(board, tube) if moved[-1] and not still_hides else ()
+        faded = tuple(colour for colour in colours if self._is_faded(sample, index, colour))
+        return (faded,) * tube.capacity if faded else sight
 
     def guesses(self, sample: Sample, board: Board) -> tuple[list[Sight], dict[str, str]]:
         """Like `sights`, for a still frame that the reader refuses, and with the colours that it adds.
@@ -158,12 +166,14 @@ class Appearance:
             names.setdefault(their, _unused_name(their, {*ours.colours, *names.values()}))
         return renamed(seen, names)
 
-    def _is_faded(self, colours: Colours, colour: str) -> bool:
-        """Whether a tube's cells all show this colour, mixed with the backdrop, black or white."""
-        rgb, top = self.colour_of(colour), colours[-1]
-        mixes = np.concatenate([FADES * rgb + (1 - FADES) * under for under in (self._air, 0, 255)])
-        is_even = (_gap(colours, top) > NEAR).sum() <= 1  # one cell may bear a tick
-        return bool(is_even and _gap(mixes, top).min() <= min(SAME_LIQUID, _gap(top, self._air) / 2))
+    def _is_faded(self, sample: Sample, index: int, colour: str) -> bool:
+        """Whether a tube's cells all show this colour, mixed with the glass, the backdrop, black or white."""
+        cells, rgb = sample.colours[self.grid.spans[index]], self.colour_of(colour)
+        top, behind = cells[-1], (self._air, sample.backdrop(index), 0, 255)
+        mixes = np.concatenate([FADES * rgb + (1 - FADES) * under for under in behind])
+        is_even = (_gap(cells, top) > NEAR).sum() <= 1  # one cell may bear a tick
+        tolerance = min(SAME_LIQUID, *(_gap(top, under) / 2 for under in behind[:2]))
+        return bool(is_even and _gap(mixes, top).min() <= tolerance)
 
     def _moved(self, sample: Sample) -> NDArray[np.bool_]:
         return _gap(sample.colours, self._rest) > UNCHANGED

@@ -159,6 +159,8 @@ class Autoplay:
             history, look = self._at_rest(history)
             if history.position.tubes != turn.position.tubes:
                 self._pour_times.append(self.phone.now() - tapped)
+                if self.follower.learn_unselected(look):  # a pour leaves no tube selected
+                    history, look = self._at_rest(history)
                 break
             # While a pour is drawn, either of its tubes may seem to be selected. So may one with a ripple
             # where it was touched, which passes.
@@ -175,7 +177,7 @@ class Autoplay:
         positions = [board.tubes for board in level.shown[:-1]]
         if not turn.tapped or turn.position.tubes not in positions:
             return
-        self._shows_selection = bool(turn.shows_selection)
+        self._shows_selection = turn.saw_selection
         before = len(positions) - 1 - positions[::-1].index(turn.position.tubes)
         made = [step.pour for step in level.steps[before:] if step.pour]
         for number, pour in enumerate(made, before + 1):
@@ -226,8 +228,8 @@ class Autoplay:
             if seen and look and self._lookout.is_safe(seen, look, tapped if seen is history else []):
                 if seen is history and before and before.steps and not history.level.steps:
                     raise NotWonError("not confirmed: the level began again before its last pour was seen")
-                if seen is history:
-                    return history, look
+                if seen.started <= history.started:  # this level, or the one that it was mistaken for
+                    return seen, look
                 if seen.is_same_game(history) and self.phone.now() - seen.started > NOTICE:
                     if before:
                         raise LevelWon

@@ -94,6 +94,10 @@ class Follower:
         if self._tracker:
             self._tracker.count_last_pour()
 
+    def learn_unselected(self, look: FrameState) -> bool:
+        """No tube is selected, so an odd one that a pour has just changed is at rest. True if there is one."""
+        return bool(self._tracker and self._tracker.learn_odd_tube(look))
+
     def see(self, rgb: Pixels, time: float) -> Glimpse:
         """Take the next frame. `time` is in seconds, and never goes back."""
         frame = Frame(rgb, time)

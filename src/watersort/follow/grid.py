@@ -96,6 +96,11 @@ class Sample:
         patch = self.image[self.grid.windows[index]].astype(np.int16)
         return float(np.median(np.abs(patch[:, 2:] - patch[:, :-2]).max(axis=(1, 2))))
 
+    def backdrop(self, index: int) -> Colours:
+        """The colour beside a tube."""
+        sides = self.image[self.grid.windows[index]][:, [0, -1]]
+        return np.asarray(np.median(sides, axis=(0, 1)), np.float32)
+
 
 def span_of(boxes: list[Box], halvings: int, reach: float = 0) -> Window:
     """The rows and columns of these tubes in a halved frame, with `reach` tube widths above and below."""

@@ -64,7 +64,7 @@ class History:
         self.was_clear = False
         """The pending match has explained every tube of a frame. Only another that does can replace it."""
         self._before_unseen: Level | None = None
-        """The level without its last pour, if that was only seen to begin."""
+        """The level without its last pour, if the board was hidden before that pour was confirmed."""
 
     @property
     def position(self) -> Board:
@@ -104,7 +104,10 @@ class History:
         present = self.onward(explain([self.position], sights, effort, order))
         if (before := self._before_unseen) and not self.is_won:
             seen = explain([before.shown[-1]], sights, effort, order)
-            if len(seen.unexplained) <= 1 and _cost(seen) < _cost(present.explanation, earlier_pours=1):
+            pairs = enumerate(zip(before.shown[-1].tubes, self.position.tubes, strict=True))
+            changed = {index for index, (old, new) in pairs if old != new}
+            is_plain = len(seen.unexplained) <= 1 or changed.isdisjoint(seen.unexplained)
+            if is_plain and _cost(seen) < _cost(present.explanation, earlier_pours=1):
                 return Continuation(before, len(before.steps), seen)
         if self.is_won or not (present.explanation.unexplained or present.explanation.pours):
             return present
@@ -133,7 +136,10 @@ class History:
         base, kept, explanation, _ = match
         last = replace(explanation.positions[-1], colours=looks)
         explanation = replace(explanation, positions=(*explanation.positions[:-1], last))
-        times = [held_at.get(pour.source - 1, time) for pour in explanation.pours]
+        times, unchanged = [], dict(held_at)
+        for pour in explanation.pours:  # a tube's second pour began later than it was last seen at rest
+            times.append(unchanged.pop(pour.source - 1, time))
+            unchanged.pop(pour.target - 1, None)
         if match.retells:
             times[0] = base.steps[kept].time or times[0]
         if self._is_restart(match):
@@ -157,6 +163,14 @@ class History:
 
     def winning(self, pours: Iterable[Pour]) -> list[Pour]:
         return [pour for pour in pours if self.position.after([pour]).is_solved]
+
+    def count_pending(self) -> None:
+        """The board is being hidden. A match that has explained a frame counts until the board is back."""
+        before, goes_on = self.confirmed, len(self.level.steps) > len(self.confirmed.steps)
+        if self.pending and self.was_clear:
+            self.confirm()
+            self._before_unseen = before if goes_on else None
+        self.become(self.confirmed)
 
     def add_unseen(self, pours: Sequence[Pour]) -> None:
         """One of these was made as the board was hidden. With no choice, it counts until that is back.

@@ -86,12 +86,12 @@ class FrameReader:
                 return None
         self.doubt, tubes = self.refusal, reading.board.tubes
         doubted = _tubes_at(reading, self.left_out if tubes_in_sight else [*reading.suspects, *self.left_out])
-        if any(not tubes[index].layers for index in doubted):
+        if self.cautious and any(not tubes[index].layers for index in doubted):
             # It may be an advert's. A player may yet use it, so only a caller that pours can leave it out.
             if not tubes_in_sight:
                 doubted, self.doubt = doubted | {cell.tube - 1 for cell in reading.doubts}, None
             is_needed = any(tubes[index].layers for index in doubted) or any(t.opens_beside for t in tubes)
-            if is_needed or not self.cautious:
+            if is_needed:
                 return None
             places = tuple(box for index in doubted if (box := tubes[index].box))
             reading = replace(with_tubes(reading, sorted({*range(len(tubes))} - doubted)), suspects=places)

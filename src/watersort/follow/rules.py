@@ -58,12 +58,12 @@ class RuleFinder:
     def under_other_rules(
         self, history: History, sights: list[Sight], order: list[int], *, at_rest: bool
     ) -> Continuation | None:
-        """An account of every tube, for a frame that water's rules do not explain."""
+        """One pour under other rules, if water's do not explain the frame. A third tube may be selected."""
         position = history.position
         may_drain = at_rest and not (self.given or history.level.steps or position.has_hidden)
         for rules in [Rules.BALLS] + [Rules.DRAIN] * may_drain if position.rules is Rules.WATER else ():
             explanation = explain([replace(position, rules=rules)], sights, EFFORT, order)
-            if len(set(pairs_of(explanation.pours))) == 1 and not explanation.unexplained:
+            if len(set(pairs_of(explanation.pours))) == 1 and len(explanation.unexplained) <= at_rest:
                 return history.onward(explanation)
         return None
 

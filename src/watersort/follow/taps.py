@@ -80,6 +80,11 @@ class Turn:
         self._seemed.append(selected)
         return tube
 
+    @property
+    def saw_selection(self) -> bool:
+        """Whether the last tap was made with a tube plainly selected, and not blindly."""
+        return self._seemed[-1] is not None
+
     def forget_taps(self) -> None:
         self.tapped, self._seemed = [], []
 

@@ -113,9 +113,7 @@ class Tracker:
     def count_last_pour(self) -> None:
         """The board is going out of sight: count a pour that explained a frame, or was seen to begin."""
         history = self.history
-        if history.was_clear:
-            history.confirm()
-        history.become(history.confirmed)
+        history.count_pending()
         if under_way := history.under_way:
             legal = [pour for pour in history.position.legal_pours() if pour in under_way.pours]
             history.add_unseen(history.winning(legal) or legal)
@@ -139,6 +137,14 @@ class Tracker:
         """Whether the odd tube has not been seen at rest since a pour changed it. It may not be selected."""
         tubes = self.history.position.tubes
         return look.odd is not None and not self.appearance.has_learnt(look.odd, tubes[look.odd])
+
+    def learn_odd_tube(self, look: FrameState) -> bool:
+        """Take the odd tube's look for its look at rest, if it has none yet."""
+        if look.odd is None or not self.has_to_learn(look):
+            return False
+        self.appearance.learn(look.sample, look.odd, self.history.position.tubes[look.odd])
+        self.motion.settle(look.sample, look.odd)
+        return True
 
     def guess(self, frame: Frame, look: FrameState | None) -> FrameState | None:
         """Follow a still frame that the reader cannot help with, by guessing at what was uncovered."""
@@ -224,7 +230,8 @@ class Tracker:
         if not (before and 0 < len(unexplained) <= ONE_POUR_TUBES):
             return False
         begun, legal = history.under_way.pours if history.under_way else (), position.legal_pours()
-        for source in sorted(unexplained, key=self.motion.stirred_at):
+        goes_on = bool(begun) and begun[0].source - 1 in unexplained
+        for source in [begun[0].source - 1] if goes_on else sorted(unexplained, key=self.motion.stirred_at):
             pours = [pour for pour in legal if pour.source == source + 1]
             if not pours or not is_local(before, now, source):
                 continue
@@ -236,7 +243,7 @@ class Tracker:
                 likely = arriving or [pour for pour in pours if pour in begun] or pours
                 history.under_way = UnderWay(source + 1, tuple(likely))
                 return True
-        return bool(begun) and begun[0].source - 1 in unexplained and len(unexplained) < ONE_POUR_TUBES
+        return goes_on and len(unexplained) < ONE_POUR_TUBES
 
     def _odd(self, unexplained: frozenset[int]) -> int | None:
         """The one unexplained tube, not counting a tube above that its lifted contents reach into."""

@@ -8,6 +8,7 @@ from watersort.level.level import Level
 from watersort.level.state import is_alike, moved
 from watersort.level.wayback import first_lost
 from watersort.puzzle.board import Board, Pour, Rules
+from watersort.puzzle.replay import legal_start, pairs_of
 from watersort.puzzle.schema import Json
 from watersort.puzzle.wording import move_word
 
@@ -34,8 +35,10 @@ def attempt_of(ended: Level, final: Level, time_limit: float | None) -> Attempt:
     is_same_deal = is_alike(ended.first, final.first) and len(ended.first.tubes) <= len(final.first.tubes)
     first = final.first if is_same_deal else ended.first
     timed = _timed_pours(ended, first.rules)
-    if not first.has_obstacles:
-        timed = _in_order_of_starting(timed)
+    ordered = _in_order_of_starting(timed)
+    pairs = pairs_of(pour for pour, _ in ordered)
+    if not first.has_obstacles or len(legal_start(first, pairs)) == len(pairs):  # one may open another's tube
+        timed = ordered
     pours, times = tuple(pour for pour, _ in timed), tuple(time for _, time in timed)
     positions = tuple(accumulate(pours, moved, initial=first))
     lost_track = next((step.time or max(times, default=0) for step in ended.steps if not step.watched), None)

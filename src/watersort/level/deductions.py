@@ -2,9 +2,11 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import reduce
 
 from watersort.level.level import Level
 from watersort.level.sightings import Explanation, Sight, as_seen, sights_of, with_option
+from watersort.level.state import with_tube
 from watersort.puzzle.board import HIDDEN, Board, Cell, Pour, Tube
 from watersort.puzzle.counts import count_units, counts_add_up
 from watersort.puzzle.errors import InputError
@@ -43,16 +45,22 @@ def is_ending(board: Board) -> bool:
     return board.is_solved or any(may_finish(board, pour) for pour in board.legal_pours())
 
 
+def completing_colours(board: Board, tube: Tube) -> list[str]:
+    """The colours that one pour could complete this tube with."""
+    if tube.layers:
+        shown = {*tube.layers} - {HIDDEN}
+        return [*shown] if tube.room and len(shown) == 1 else []
+    return sorted({other.layers[-1] for other in board.tubes if other.run >= tube.capacity})
+
+
 def sights_of_reading(seen: Board, position: Board) -> list[Sight]:
-    """A reading as sights. A dimmed complete tube is read in a colour of its own, or as empty: allow that."""
+    """A reading as sights. A complete tube that is dimmed may be read in any colour, or as empty."""
     sights = sights_of(seen)
     for index, (theirs, ours) in enumerate(zip(seen.tubes, position.tubes, strict=False)):
-        is_dimmed = theirs.is_complete and theirs.layers[0] not in position.colours
-        if is_dimmed and not (ours.covered or ours.is_complete):
-            for colour in position.colours:
-                sights[index] = with_option(sights[index], colour)
-        elif ours.is_complete and (is_dimmed or not theirs.layers):
+        if ours.is_complete and (theirs.is_complete or not theirs.layers):
             sights[index] = with_option(sights[index], ours.layers[0])
+        elif theirs.is_complete and not ours.covered:
+            sights[index] = reduce(with_option, position.colours, sights[index])
     return sights
 
 
@@ -64,6 +72,9 @@ def shows(seen: Board, position: Board) -> bool:
 
 def located(level: Level, seen: Board) -> Level | None:
     """The level once it looks like this board, if it can, with the same tubes in the same order."""
+    for index, (theirs, ours) in enumerate(zip(seen.tubes, level.shown[-1].tubes, strict=False)):
+        if theirs.is_complete and ours.is_complete and theirs.layers[0] not in level.dealt.colours:
+            seen = with_tube(seen, index + 1, theirs.with_layers(ours.layers))  # it is dimmed
     with suppress(InputError):
         level = level.see(seen)
         if [tube.room for tube in level.shown[-1].tubes] == [tube.room for tube in seen.tubes]:

@@ -38,8 +38,7 @@ def way_back(state: State, deadline: float) -> WayBack | None:
 
     @cache
     def leads_on(board: Board) -> bool:
-        shows_more = board.opened or any(tube.layers[-1:] == (HIDDEN,) for tube in board.tubes)
-        return bool(shows_more) or has_way_on(board, deadline)
+        return has_way_on(board, deadline)
 
     positions = state.positions
     lost = _first_lost(positions, lambda board: not leads_on(board))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from watersort.puzzle.board import Board, Pour
+from watersort.puzzle.board import HIDDEN, Board, Pour
 from watersort.puzzle.counts import counts_add_up
 from watersort.puzzle.notes import Code, Limit, Note
 from watersort.puzzle.plan import Plan, Status
@@ -42,6 +42,8 @@ def outlook(board: Board, deadline: float) -> bool | None:
     board = filled(board, settled(board))
     if not board.has_unknown:
         return has_plan(board, deadline)
+    if board.opened or any(tube.layers[-1:] == (HIDDEN,) for tube in board.tubes):
+        return None  # the last pour has uncovered something, which is not known yet
     return False if any_uncovering(board, deadline) == [] and not last_hope(board, deadline) else None
 
 
