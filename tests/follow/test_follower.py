@@ -405,3 +405,39 @@ def test_no_pour_is_inferred_on_a_board_that_may_be_misread():
     history.doubt = "the board can be read in more than one way"
     history.add_unseen([history.position.pour(1, 4)])
     assert pours(history) == []
+
+
+@pytest.mark.parametrize("held", [3, 0], ids=["three units", "none"])
+def test_a_complete_tube_may_fade_into_a_backdrop_that_its_glass_hides(held):
+    look = level(glass="opaque")
+    (a, b, c), tubes = look.level.colours, look.level.tubes
+    layers = [(a,) * (4 - held), (b, c, b, c), (c, b, c, b), (a,) * held, ()]
+    board = replace(look.level, tubes=tuple(map(Tube.with_layers, tubes, layers)))
+    appearance, sample = first_look(look, board)
+    sample.colours[12:16] = 0.35 * appearance.colour_of(a) + 0.65 * sample.backdrop(3)
+    assert appearance.sights(sample, board)[3] == ((a,),) * 4
+
+
+def test_a_pour_that_one_frame_suggested_before_a_pop_up_gives_way_to_the_true_one():
+    screens = []
+    for taps in ((), (1, 3), (0, 4)):
+        played = game(pouring="instant")
+        for index in taps:
+            played.touch(index, 0)
+        screens.append(np.asarray(picture(played, 1)))
+    start, suggested, true = screens
+    follower = Follower()
+    for number, rgb in enumerate([start] * 3 + [suggested] + [start // 3] * 3 + [true] * 3):
+        history = follower.see(rgb, number / 10).history
+    assert (pours(history), history.undone, history.restarted) == ([(1, 5)], 0, [])
+
+
+def test_a_run_that_moves_in_steps_is_one_pour_though_another_tube_is_selected_meanwhile():
+    played = game(pouring="stepwise", pour_seconds=2, overlaps=True)
+    script = [stacked(played)[0], (2, 5)]
+    follower, taps = Follower(), {0.25: 0, 0.5: 3, 1: 1, 4.5: 4}
+    for now in (frame / 8 for frame in range(60)):
+        if now in taps:
+            played.touch(taps[now], now)
+        history = follower.see(np.asarray(picture(played, now)), now).history
+    assert pours(history) == script

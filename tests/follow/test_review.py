@@ -1,6 +1,7 @@
 """What a review says of each level, in the library and in the command."""
 
 import weakref
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -12,11 +13,12 @@ from tests.follow.games import after, game, level, restart, shape, solution, tig
 from tools.generator import menu
 from tools.standin import next_level
 from tools.standin.films import film, save
-from watersort import Board, InputError, Pour, UnreadableError, parse_board, vision
+from watersort import Board, InputError, Pour, Tube, UnreadableError, parse_board, vision
 from watersort.follow.review import clauses, review_frames
 from watersort.formats.video import Shown, frames_of
 from watersort.level.attempts import _in_order_of_starting
-from watersort.puzzle.replay import pairs_of
+from watersort.level.wayback import first_lost
+from watersort.puzzle.replay import pairs_of, positions_along
 from watersort.solver import is_solvable
 
 pytestmark = pytest.mark.slow
@@ -189,3 +191,24 @@ def test_overlapping_pours_are_listed_as_they_began_unless_one_needs_the_other()
     first, into_the_same, onward = Pour(1, 3, "red", 1), Pour(2, 3, "red", 1), Pour(3, 4, "red", 2)
     ended = [(into_the_same, 2), (first, 1), (onward, 0)]
     assert [pour for pour, _ in _in_order_of_starting(ended)] == [first, into_the_same, onward]
+
+
+def test_the_pour_that_opens_a_curtain_is_not_blamed_if_the_recording_ends_there():
+    tubes = [Tube(3, ("red", "red")), Tube(3, ("blue", "red")), Tube(3, covered=True, opens_with="red")]
+    seen = positions_along(Board(tubes), [Board(tubes).pour(2, 1)])
+    assert seen[-1].opened == (3,)
+    assert first_lost(seen, 10) is None
+
+
+def test_a_level_with_a_doubted_empty_tube_is_followed_with_no_verdict(monkeypatch):
+    read = vision.read_picture
+
+    def doubting(picture, *options):
+        reading = read(picture, *options)
+        raise UnreadableError("is it a tube?", replace(reading, suspects=(reading.board.tubes[4].box,)))
+
+    monkeypatch.setattr(vision, "read_picture", doubting)
+    script = solution(level())[:4]
+    (review,) = review_frames(film(game(pouring="instant"), script, pause=0.2))
+    assert (pairs_of(review.attempt.pours), review.spare) == (script, None)
+    assert "no verdict" in review.message
