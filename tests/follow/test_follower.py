@@ -356,7 +356,8 @@ def test_a_reading_moves_a_tubes_place_only_if_the_board_is_at_rest(times, stays
     for time in times:
         tracker.look(Frame(rgb, time))
     board = replace(shot.board, tubes=(replace(first, box=first.box._replace(y=first.box.y + 20)), *others))
-    assert tracker.can_follow(board, CellSampler(replace(shot.reading, board=board), frame)) is stays
+    grid = CellSampler(replace(shot.reading, board=board), frame)
+    assert tracker.adopt(history.position, grid, frame) is stays
 
 
 def test_an_undo_of_one_unit_shows_that_units_move_singly():

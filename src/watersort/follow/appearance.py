@@ -45,9 +45,7 @@ class Appearance:
         self._air = np.median(air, axis=0) if len(air) else np.zeros(3, np.float32)
         for index, tube in enumerate(board.tubes):
             self.learn(sample, index, tube)
-        for name in board.colours.keys() - self._examples.keys():  # out of sight, or only on a sign
-            known = earlier and earlier._examples.get(name)
-            self._examples[name] = known or {-1: np.array(from_hex(board.colours[name]))}
+        self.learn_colours(board, earlier)
         if earlier and earlier.grid.spans == self.grid.spans:  # a restart brings earlier looks back
             for label in earlier._examples.keys() & {CURTAIN, *board.colours}:
                 self._examples[label] = earlier._examples[label] | self._examples.get(label, {})
@@ -63,6 +61,12 @@ class Appearance:
         for cell in range(span.start, span.stop):
             if not (tube.is_complete and self._labels[cell] in self._examples):
                 self._examples.setdefault(self._labels[cell], {})[cell] = sample.colours[cell]
+
+    def learn_colours(self, board: Board, earlier: "Appearance | None" = None) -> None:
+        """Give an example to each colour that has none, since it is out of sight or only on a sign."""
+        for name in board.colours.keys() - self._examples.keys():
+            known = earlier and earlier._examples.get(name)
+            self._examples[name] = known or {-1: np.array(from_hex(board.colours[name]))}
 
     def has_learnt(self, index: int, tube: Tube) -> bool:
         """Whether the tube has been seen at rest with these contents."""

@@ -146,7 +146,9 @@ class Follower:
             return look.layout_in_doubt or self._wants_second_opinion(look)
         waited = frame.time - max(self.reader.last_time, history.last_seen if history else -inf)
         if look and _is_partly_in_sight(look) and not glimpsed:
-            return look.stillness.at_rest or waited >= readings.LONGEST_WAIT
+            # What a curtain hid must be read before the player pours from it.
+            has_opened = history and history.position.opened and look.stillness.steady_for >= GLANCE
+            return bool(has_opened) or look.stillness.at_rest or waited >= readings.LONGEST_WAIT
         return scene_still_for >= GLANCE or waited >= SEARCH_INTERVAL
 
     def _wants_second_opinion(self, look: FrameState) -> bool:
@@ -220,10 +222,11 @@ class Follower:
             match = match_from_any(level, sights_of_reading(seen, level.shown[-1]), order, effort, far=True)
             is_believed = not self.reader.doubt or not uncovers_without_cause(match.explanation)
             if is_believed and not match.explanation.unexplained and history.had_time_for(match, frame.time):
-                stays = history.in_sight and tracker.can_follow(ordered.board, CellSampler(ordered, frame))
+                before, was_in_sight = history.position, history.in_sight
                 history.take(match, tracker.held_at, frame.time, seen.colours)
                 history.confirm()
                 history.doubt = self.reader.doubt and history.doubt
+                stays = was_in_sight and tracker.adopt(before, CellSampler(ordered, frame), frame)
                 return tracker if stays else self._tracking(history, ordered, frame)
         return None
 

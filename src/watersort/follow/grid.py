@@ -76,10 +76,17 @@ class CellSampler:
         """Whether this later grid differs by more than one tube that is raised or in motion."""
         if self.shape != other.shape or len(self.boxes) != len(other.boxes):
             return True
+        has_come_down = any(shift.imag > MIN_LIFT for shift in self._shifts_from(other))
+        return len(self.displaced_from(other)) > 1 or (has_come_down and not is_moving)
+
+    def displaced_from(self, other: "CellSampler") -> set[int]:
+        """The tubes that stand elsewhere in the other grid."""
+        return {index for index, shift in enumerate(self._shifts_from(other)) if abs(shift) > MIN_LIFT}
+
+    def _shifts_from(self, other: "CellSampler") -> list[complex]:
+        """How far each tube's foot has moved right and down, in tube widths."""
         pairs = zip(self.boxes, other.boxes, strict=True)
-        shifts = [(_foot(new) - _foot(old)) / old.width for new, old in pairs]
-        moved = sum(abs(shift) > MIN_LIFT for shift in shifts)
-        return moved > 1 or (not is_moving and any(shift.imag > MIN_LIFT for shift in shifts))
+        return [(_foot(new) - _foot(old)) / old.width for new, old in pairs]
 
 
 @dataclass(frozen=True)

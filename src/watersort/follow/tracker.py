@@ -126,12 +126,24 @@ class Tracker:
             self._odd_since, self._odd_is_read = np.inf if was_read else frame.time, was_read
         return replace(look, odd_is_read=self._odd_is_read, raised=None, layout_in_doubt=False)
 
-    def can_follow(self, board: Board, grid: CellSampler) -> bool:
-        """Whether to go on after this reading. While the board moves, a tube would be learnt out of place."""
-        ours = self.history.position
-        curtains = [[tube.covered for tube in each.tubes] for each in (board, ours)]
-        is_known = board.colours.keys() <= ours.colours.keys() and curtains[0] == curtains[1]
-        return is_known and not self._was_at_rest and not grid.is_better_than(self.grid, is_moving=True)
+    def adopt(self, before: Board, grid: CellSampler, frame: Frame) -> bool:
+        """Go on from a reading that has moved the level on from `before`. False if that needs a new tracker.
+
+        A new tracker learns every tube where the reading has it, which is wrong for one that is raised or
+        in motion.
+        """
+        now, is_moving = self.history.position, not self._was_at_rest
+        has_opened = [tube.covered for tube in before.tubes] != [tube.covered for tube in now.tubes]
+        if has_opened or grid.is_better_than(self.grid, is_moving=is_moving):
+            return False
+        if is_moving and now.colours.keys() <= before.colours.keys():
+            return True
+        if displaced := grid.displaced_from(self.grid):
+            sample, self._answered = self.grid.sample(frame), None
+            for index in {*range(len(now.tubes))} - displaced:
+                self._take_as_rest(sample, index)
+            self.appearance.learn_colours(now)
+        return bool(displaced)
 
     def has_to_learn(self, look: FrameState) -> bool:
         """Whether the odd tube has not been seen at rest since a pour changed it. It may not be selected."""
@@ -142,8 +154,7 @@ class Tracker:
         """Take the odd tube's look for its look at rest, if it has none yet."""
         if look.odd is None or not self.has_to_learn(look):
             return False
-        self.appearance.learn(look.sample, look.odd, self.history.position.tubes[look.odd])
-        self.motion.settle(look.sample, look.odd)
+        self._take_as_rest(look.sample, look.odd)
         return True
 
     def guess(self, frame: Frame, look: FrameState | None) -> FrameState | None:
@@ -261,10 +272,13 @@ class Tracker:
             if self.appearance.has_learnt(index, tube) and not may_change:
                 continue
             if as_seen(tube, sights[index]) == tube or (may_change and at_rest and unexplained == {index}):
-                self.appearance.learn(sample, index, tube)
-                self.motion.settle(sample, index)
+                self._take_as_rest(sample, index)
         if at_rest and not unexplained:
             self.motion.settle_all(sample)
+
+    def _take_as_rest(self, sample: Sample, index: int) -> None:
+        self.appearance.learn(sample, index, self.history.position.tubes[index])
+        self.motion.settle(sample, index)
 
 
 def _arrives(pour: Pour, position: Board, sights: list[Sight]) -> bool:
