@@ -33,6 +33,30 @@ def test_an_object_on_a_tube_is_refused_with_the_tubes_number(kind, request):
     assert any(abs(place.x - box.x) < box.width / 2 for place in error.guess.suspects)
 
 
+@pytest.mark.parametrize("index", [0, 3, 7])
+def test_a_small_badge_at_a_tubes_mouth_is_refused(index):
+    shot = plain_shot()
+    x, y, width, _ = shot.board.tubes[index].box
+    pen, middle = ImageDraw.Draw(shot.picture), (x + 0.8 * width, y + 0.2 * width)
+    pen.circle(middle, 0.3 * width, "#222222", "#ff3333", 2)
+    pen.text(middle, "5", "white", anchor="mm", font_size=0.4 * width)
+    error = refusal(shot.picture)
+    assert (error.reason, f"tube {index + 1}," in str(error)) == (Reason.COVERED, True)
+
+
+def test_a_tube_that_passes_for_a_slot_between_two_others_is_not_dropped():
+    shot = plain_shot(slot="advert")
+    slot, tube = shot.things[-1].box, shot.things[-2].box
+    margin = (slot.x - tube.x - slot.width) // 2
+    places = [
+        (box.x - margin, box.y - 9, box.x + box.width + margin, box.y + box.height + 9)
+        for box in (slot, tube)
+    ]
+    for part, place in zip([shot.picture.crop(place) for place in places], reversed(places), strict=True):
+        shot.picture.paste(part, place[:2])
+    assert refusal(shot.picture).reason is Reason.COVERED
+
+
 def test_an_upside_down_picture_is_refused():
     assert "upside down" in str(refusal(plain_shot().picture.rotate(180)))
 

@@ -11,7 +11,7 @@ from math import gcd, log
 import numpy as np
 
 from watersort.puzzle.counts import can_fill
-from watersort.vision.arrays import Ints
+from watersort.vision.arrays import Flags, Ints
 from watersort.vision.cells.fillings import Filling, list_fillings
 from watersort.vision.cells.grid import CellGrid, fit_grids
 from watersort.vision.cells.survey import Survey
@@ -45,6 +45,12 @@ class Hypothesis:
         cells = np.where(self.filling.hidden, UNSEEN, AIR)
         cells[self.filling.shown] = self.grouping.labels
         return cells
+
+    @property
+    def complete(self) -> Flags:
+        """Whether each tube is full of one colour."""
+        bottoms = self.cells[:, :1]
+        return np.asarray(((self.cells == bottoms) & (bottoms >= 0)).sum(axis=1) == self.filling.capacities)
 
     @property
     def boundaries(self) -> int:

@@ -7,6 +7,7 @@ is a fault: the board does not explain the picture.
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
+from itertools import pairwise
 
 import numpy as np
 from PIL.Image import Image
@@ -24,6 +25,7 @@ from watersort.vision.cells.survey import Survey
 from watersort.vision.colours.blanks import unlike_other_air
 from watersort.vision.colours.likelihood import centres_of
 from watersort.vision.colours.signs import read_signs, unlike_scenery
+from watersort.vision.foreign import with_stray_edges
 from watersort.vision.hypotheses import Hypothesis, Ranking, rank
 from watersort.vision.screens import screen_fault, upright_margin
 
@@ -141,10 +143,8 @@ def _doubts_by_place(
     for axis, foot in survey.gaps:
         gap = replace(survey.tubes[0], axis=axis, foot=foot)
         yield gap, Doubt(Check.ABSENCE, -0.1, Reason.MOVING, wording.GAP)
-    for row in survey.rows:
-        kinds = [each.kind for each in row if each.kind is not PlaceKind.SLOT]
-        if kinds == [PlaceKind.CASE]:  # it has no neighbour that could open it
-            yield row[0], Doubt(Check.VESSEL, -PLAIN, Reason.COVERED, wording.KINDS[PlaceKind.COVERED])
+    for place in (*_out_of_place(survey), *with_stray_edges(survey, best)):
+        yield place, Doubt(Check.VESSEL, -PLAIN, Reason.COVERED, wording.KINDS[PlaceKind.COVERED])
     for vessel in survey.vessels:
         if vessel.facts[PlaceKind.MOVING] - vessel.facts[PlaceKind.COVERED] > PLAIN / 2 and vessel.is_spoilt:
             continue  # the foreign object is a stream of liquid
@@ -165,6 +165,15 @@ def _doubts_by_place(
             # Its cells look alike, so their odds are one piece of evidence, and do not add up.
             odds = np.median((liquid - air)[index, : filling.capacities[index]]) - unlike_air[index]
             yield tube, Doubt(Check.AIR, _needing(MIN_AIR_ODDS, float(odds)), Reason.UNSURE, wording.AIR)
+
+
+def _out_of_place(survey: Survey) -> Iterator[Candidate]:
+    """Tubes that bear some object: a case with no neighbour to open it, and a slot between two tubes."""
+    for row in survey.rows:
+        places = [index for index, each in enumerate(row) if each.kind is not PlaceKind.SLOT]
+        if len(places) == 1 and row[places[0]].kind is PlaceKind.CASE:
+            yield row[places[0]]
+        yield from (row[left + 1] for left, right in pairwise(places) if right > left + 1)
 
 
 def _needing(least: float, margin: float) -> float:
