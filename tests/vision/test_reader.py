@@ -117,6 +117,19 @@ def test_captions_that_join_two_rows_do_not_give_the_rows_different_capacities()
         assert {tube.capacity for tube in read_picture(glared(picture)).board.tubes} == {4}
 
 
+@pytest.mark.parametrize(
+    "seed",
+    [900779, 901067, 901191],
+    ids=[
+        "shade on nearly every cell that shows",
+        "grey liquid among grey hidden cells",
+        "a grey ball",
+    ],
+)
+def test_hidden_levels_that_the_counts_cannot_check_are_read(seed):
+    assert judge(screenshot(seed)) == ("exact", "")
+
+
 def test_deep_shade_on_the_top_level_makes_no_new_colour_among_hidden_cells():
     shot = screenshot(13, **PLAIN | {"tubes": 7, "hidden": True})
     levels = np.asarray(shot.picture.convert("L"))

@@ -43,7 +43,7 @@ def _stray_edges(survey: Survey, board: Hypothesis) -> Flags:
     windows = [window(tube.axis, tube.foot, survey.width, survey.height) for tube in survey.tubes]
     steps = 2 * np.abs(np.gradient(cut(survey.picture, windows).astype(np.float32), axis=2)).max(axis=3)
     edges = steps / (steps + HALF_STRENGTH)
-    nearby = np.array([cv2.dilate(each, MISALIGNMENT) for each in edges])
+    nearby = np.array([cv2.dilate(each, MISALIGNMENT) for each in edges], np.float32)
     expected = _most_on_others(nearby, np.arange(len(edges)))
 
     top, bottom = windows[0].top, windows[0].bottom

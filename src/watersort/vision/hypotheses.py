@@ -23,7 +23,7 @@ from watersort.vision.colours.samples import Samples, sample_cells
 NO_LEGAL_BOARD = 12.0  # the cost of the hypothesis that the picture shows no legal position at all
 PLAIN_MARGIN = 5.0  # rivals that are farther behind than this are not looked for
 TINY_TUBES = 3.5  # the cost of a level whose tubes hold only two units, which hardly any game has
-ONE_HIDDEN_COLOUR = 4.0  # that all hidden cells are of one colour, which would excuse a misread icon
+ONE_HIDDEN_COLOUR = 4.0  # the cost if all hidden cells are of one colour: its icon is likelier misread as "?"
 MAX_FILLINGS = 400
 MAX_CLUSTERINGS = 12
 AIR, UNSEEN = -1, -2
@@ -99,7 +99,7 @@ class Ranking:
 
 
 def rank(survey: Survey) -> Ranking | None:
-    """None if the tubes show no liquid. Where a tube is spoilt, no board can be right, so one is enough."""
+    """None if the tubes show no liquid. With a spoilt tube the picture is refused, so one guess is enough."""
 
     def on_grid(grid: CellGrid) -> Iterator[CellGrid | Filling]:
         yield grid  # its cost bounds its fillings', so they are worked out only when it is reached

@@ -30,7 +30,7 @@ from watersort.vision.hypotheses import Hypothesis, Ranking, rank
 from watersort.vision.screens import screen_fault, upright_margin
 
 PLAIN = 3.0  # a margin that leaves little doubt
-FOREIGN = -1.0  # log-odds, under even since the network is less sure of objects that it was not taught
+FOREIGN = -1.0  # the log-odds from which an object counts: below 0, as untaught kinds score lower
 # The log-odds needed that a tube is empty, and that one is only on offer. No count can check either.
 MIN_AIR_ODDS, MIN_SLOT_ODDS = 2.0, 1.5
 MAX_DOUBTS = 4
@@ -70,7 +70,7 @@ class Look:
     """Its `doubts` and `suspects` are what a refusal would mark."""
     doubts: list[Doubt]
     risks: dict[str, float]
-    """What else makes a misread likelier, each from 0 to about 1."""
+    """Further inputs to the verdict, each from 0 to 1. A higher one makes a misread likelier."""
     sure: list[bool]
     """Whether each vessel is plainly there, readable or not."""
 
@@ -80,7 +80,7 @@ class Look:
 
     @property
     def cause(self) -> Doubt:
-        """What a refusal would say. A spoilt screen or tube is the cause of whatever else is wrong."""
+        """The doubt that a refusal reports. A spoilt screen or tube comes first: it causes other faults."""
         faults = [doubt for doubt in self.doubts if doubt.margin < 0]
         of_screen = [doubt for doubt in faults if doubt.check in (Check.SCREEN, Check.UPRIGHT)]
         at_edge = [doubt for doubt in faults if doubt.reason is Reason.CUT_OFF]

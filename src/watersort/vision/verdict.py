@@ -75,7 +75,11 @@ def weigh(looks: Sequence[Look], model: Model) -> Verdict:
 
 
 def is_sound(look: Look, looks: Sequence[Look]) -> bool:
-    """Whether it has no fault, is not outvoted, and no other look is sure of a vessel more or of a flip."""
+    """Whether this look may win.
+
+    It must have no fault and no surer rival. No other look may be sure of a vessel that it lacks, or that
+    the picture is upside down.
+    """
     is_outvoted = any(rival.margin > look.margin for rival in _rivals(look, looks))
     is_inverted = any(
         doubt.check is Check.UPRIGHT and doubt.margin < -PLAIN
@@ -134,7 +138,7 @@ def _objectors(look: Look, looks: Sequence[Look]) -> list[Look]:
 def _missed(look: Look, other: Look) -> list[Box]:
     """The vessels that the other look is sure of, and that this one lacks.
 
-    A smaller look that is mostly of other things, such as the gaps between the tubes, proves nothing.
+    A look that has fewer vessels, most of them elsewhere, is ignored: it has matched the gaps or the buttons.
     """
     mine, theirs = ([tube.box for tube in each.reading.board.tubes if tube.box] for each in (look, other))
 

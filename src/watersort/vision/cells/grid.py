@@ -24,6 +24,15 @@ class CellGrid:
     cost: float
     """In nats, against the best grid."""
 
+    @property
+    def middles(self) -> Floats:
+        return (self.lines[:-1] + self.lines[1:]) / 2
+
+    def cell_middles(self, tubes: list[Candidate]) -> Floats:
+        """By tube and level: x and y in the picture."""
+        feet = np.array([(tube.axis, tube.foot) for tube in tubes])
+        return np.asarray(feet[:, None] - np.outer(self.middles, (0, 1)))
+
 
 def fit_grids(tubes: list[Candidate]) -> list[CellGrid]:
     """The best grids of clearly different units, the best first.

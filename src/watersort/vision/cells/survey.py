@@ -76,7 +76,7 @@ def survey(picture: Image, proposal: Proposal, mirrored: bool) -> Survey | None:
     """None if the network finds that the proposal is not of tubes at all."""
     factor = max(1, int(proposal.width / WIDTH))
     picture, size = picture.reduce(factor), np.array([proposal.width, proposal.height]) / factor
-    # A foot above its row is a raised tube's or a false match. The second opinion starts from the latter.
+    # A foot above its row may be a raised tube or a false match. The mirrored look assumes a false match.
     feet = layout.levelled(proposal.feet / factor, size, lowering=mirrored)
     found = np.ones(len(feet), bool)
     size[1] = min(size[1], layout.headroom(feet, size))

@@ -32,6 +32,8 @@ def checked_costs(survey: Survey, grid: CellGrid) -> CellCosts:
     clear = is_cell & ~survey.behind_stones(is_cell.shape[1])
     unlike_air = _unlikeness(looks[:-1], clear & ~is_filled).clip(*AIR_RANGE) * clear
     unlike_hidden = _unlikeness(looks, is_filled & is_hidden).clip(*HIDDEN_RANGE)
+    # A grey liquid may be of the hidden cells' own colour. That counts only for a cell with their mark.
+    unlike_hidden[_lacks_mark(survey, grid, is_filled & is_hidden) & (unlike_hidden < 0)] = 0
     within = within - within.min(axis=0).clip(max=TOLERANCE)
     return CellCosts(within, _weighed(filled, unlike_air), _weighed(hidden, -unlike_hidden))
 
@@ -39,10 +41,8 @@ def checked_costs(survey: Survey, grid: CellGrid) -> CellCosts:
 def _looks(survey: Survey, grid: CellGrid) -> list[Floats]:
     """By tube and level: each cell's colour, its difference from the background on either side, and the
     colour of its darker part, which neither a "?" nor a caption changes."""
-    feet = np.array([(each.axis, each.foot) for each in survey.tubes])
-    middles, width = (grid.lines[:-1] + grid.lines[1:]) / 2, survey.width
-    places = feet[:, None, None] + np.stack(np.broadcast_arrays(width * ACROSS, -middles[:, None]), axis=2)
-    reaches = np.broadcast_to(width * REACHES, places.shape)
+    places = grid.cell_middles(survey.tubes)[:, :, None] + np.outer(survey.width * ACROSS, (1, 0))
+    reaches = np.broadcast_to(survey.width * REACHES, places.shape)
     patches = sample_patches(survey.rgb, places.reshape(-1, 2), reaches.reshape(-1, 2), 5)
     patches = patches.reshape(*places.shape[:3], -1, 3)
     inside, *sides = np.moveaxis(median(patches, axis=3), 2, 0)
@@ -50,6 +50,16 @@ def _looks(survey: Survey, grid: CellGrid) -> list[Floats]:
     darker = median(np.take_along_axis(patches[:, :, 0], by_lightness[:, :, :7], axis=2), axis=2)
     # Such cells are of one colour, as in an opaque glass, or are the background with one tint.
     return [inside, *(inside - side for side in sides), darker]
+
+
+def _lacks_mark(survey: Survey, grid: CellGrid, is_hidden: Flags) -> Flags:
+    """The cells that are plain in the middle, if most of the hidden ones show a "?" there."""
+    if is_hidden.sum() < 3:
+        return np.zeros_like(is_hidden)
+    middles = grid.cell_middles(survey.tubes).reshape(-1, 2)
+    reaches = np.full(middles.shape, min(survey.width, grid.lines[1] - grid.lines[0]) / 4)
+    contrasts = sample_patches(survey.rgb, middles, reaches)[..., 0].std(axis=(1, 2)).reshape(is_hidden.shape)
+    return np.asarray(contrasts + 1 < 0.75 * np.quantile(contrasts[is_hidden], 0.25))
 
 
 def _weighed(costs: Floats, evidence: Floats) -> Floats:

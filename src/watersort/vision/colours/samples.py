@@ -1,6 +1,6 @@
 """What each cell looks like: its own colour, and the icon or pattern on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -114,12 +114,10 @@ def _above_stones(survey: Survey, places: Floats, reaches: Floats, liquids: Floa
 
 def _places(survey: Survey, grid: CellGrid) -> tuple[Floats, Floats]:
     """By tube and level: the middle of each cell, and how far from it the cell is sampled."""
-    middle = (grid.lines[:-1] + grid.lines[1:]) / 2
-    feet = np.array([(each.axis, each.foot) for each in survey.tubes])
     inner = float(np.median([each.fact(CropOutput.CELL_WIDTH) for each in survey.tubes]))
-    glass = np.interp(middle, np.linspace(0, survey.height, len(survey.profile)), survey.profile)
+    glass = np.interp(grid.middles, np.linspace(0, survey.height, len(survey.profile)), survey.profile)
     width = survey.width * np.clip(glass - 0.15, 0.5 * inner, inner)
-    places = feet[:, None] - np.outer(middle, (0, 1))
+    places = grid.cell_middles(survey.tubes)
     return places, np.broadcast_to(REACH * np.stack([width, np.diff(grid.lines)], 1), places.shape)
 
 
@@ -134,7 +132,10 @@ def describe(patches: Floats, levels: Ints, depths: Ints, glare: Floats, *, shad
     if (lit == lab).all():
         return [plain]
     noise = noise + length(lit - lab) / 30
-    return [plain, Samples(lit, np.c_[perceived(lit), motifs], noise, glared, 0 if shaded else SHADE_COST)]
+    unshaded = Samples(lit, np.c_[perceived(lit), motifs], noise, glared)
+    if shaded:
+        return [replace(plain, cost=SHADE_COST), unshaded]
+    return [plain, replace(unshaded, cost=SHADE_COST)]
 
 
 def perceived(lab: Floats) -> Floats:
