@@ -17,6 +17,7 @@ from watersort.overlay import draw_position
 from watersort.overlay.paint.painter import Painter
 from watersort.overlay.paint.screenshot import cut_out
 from watersort.overlay.skin.skin import VISIBLE
+from watersort.vision.arrays import Bytes
 
 SHARED = Path(__file__).parents[3] / "shared"
 
@@ -31,7 +32,7 @@ def wrong_share(earlier, later):
     return np.mean([_wrong_share_in(drawn, real, *box) for box in boxes])
 
 
-def _wrong_share_in(drawn, real, left, top, right, bottom):
+def _wrong_share_in(drawn: Bytes, real: Bytes, left: int, top: int, right: int, bottom: int) -> float:
     """A tube is drawn at its box, which may be a pixel or two from its glass, so the best shift counts."""
     shifted = (drawn[top + y : bottom + y, left + x : right + x] for x, y in product(range(-2, 3), repeat=2))
     errors = (cv2.blur(cv2.absdiff(tube, real[top:bottom, left:right]), (3, 3)) for tube in shifted)

@@ -13,6 +13,7 @@ from time import process_time
 from joblib import Parallel, delayed
 
 from tools.generator import screenshot, spoiled
+from tools.generator.game import Shot
 from watersort.formats.picture import load_picture
 from watersort.puzzle.board import HIDDEN, Board, Box, Tube
 from watersort.vision.reader import gather_looks
@@ -36,7 +37,7 @@ def same_board(read, truth):
     return len(pairs) == len({name for name, _ in pairs}) == len({name for _, name in pairs})
 
 
-def _outline(tube):
+def _outline(tube: Tube) -> tuple[object, ...]:
     return tube.capacity, len(tube.layers), tube.covered, tube.fixed, tube.opens_beside
 
 
@@ -47,7 +48,7 @@ def _centred_in(box, other):
     )
 
 
-def true_board(shot):
+def true_board(shot: Shot) -> Board | None:
     """None if a foreign object is on a tube: no board that leaves it out is right."""
     return None if any(thing.kind == "covered" and thing.sign for thing in shot.things) else shot.board
 

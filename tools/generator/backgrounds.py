@@ -1,6 +1,7 @@
 """What lies behind the tubes."""
 
 from colorsys import hsv_to_rgb
+from random import Random
 
 import cv2
 import numpy as np
@@ -40,7 +41,7 @@ def paint_background(rng, traits):
     return picture
 
 
-def paint_bold_shapes(rng, picture):
+def paint_bold_shapes(rng: Random, picture: Image.Image) -> None:
     """Discs, peaks and streaks, which are larger than anything that a game puts on one tube."""
     pen, (width, height), between = ImageDraw.Draw(picture, "RGBA"), picture.size, rng.uniform
     kind, side = rng.choice(("discs", "peaks", "streaks")), min(picture.size)

@@ -1,5 +1,7 @@
 """All that a game shows besides its tubes."""
 
+from random import Random
+
 import cv2
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw
@@ -68,7 +70,9 @@ def write_caption(rng, picture, boxes):
     write_hollow(rng, picture, (picture.width * rng.uniform(0.35, 0.65), down), text, size, width)
 
 
-def write_hollow(rng, picture, middle, text, size, width):
+def write_hollow(
+    rng: Random, picture: Image.Image, middle: tuple[float, float], text: str, size: float, width: float
+) -> None:
     """Letters that are thin, hollow or engraved, so that tubes of this width can be made out behind them."""
     letters = Image.new("L", picture.size)
     write(ImageDraw.Draw(letters), middle, text, size, 255, 0)

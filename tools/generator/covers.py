@@ -7,7 +7,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from tools.generator.drawing import lay, padlock, rounded, write
-from tools.generator.palette import BLACK, WHITE, any_colour, bright, ink_on, mix
+from tools.generator.palette import BLACK, RGB, WHITE, any_colour, bright, ink_on, mix
+from tools.generator.vessels import Vessel
 from watersort.puzzle.board import Box
 
 OVERSAMPLE = 3
@@ -88,7 +89,7 @@ def _sign(rng, sprite, middle, box, rgb, trim):
     return Box(*map(round, (middle[0] - across / 2, middle[1] - down / 2, across, down)))
 
 
-def heap_stones(seed, sprite, vessel):
+def heap_stones(seed: str, sprite: Image.Image, vessel: Vessel) -> None:
     """A few stones or lumps of clay round the foot. The top of the bottom unit still shows."""
     rng, box, cell = Random(seed), vessel.glass, vessel.cells[0]
     between, rgb = rng.uniform, _mineral(rng)
@@ -137,14 +138,14 @@ def encase(seed, sprite, vessel):
     lay(sprite, mix(rgb, BLACK, 0.7), mask * cracks / 255 * rng.triangular(0.1, 0.7, 0.2))
 
 
-def _mineral(rng):
+def _mineral(rng: Random) -> RGB:
     """The colour of chalk, clay or rock."""
     pale = mix((248, 242, 230), (205, 185, 160), rng.random())
     dark = rng.choice(((130, 125, 120), (170, 115, 80), (150, 155, 165)))
     return mix(mix(pale, dark, rng.choice((0, 0, rng.random()))), any_colour(rng), rng.uniform(0, 0.1))
 
 
-def put_advert(seed, sprite, vessel, outline):
+def put_advert(seed: str, sprite: Image.Image, vessel: Vessel, outline: RGB) -> None:
     """A play badge on an empty glass, which offers the tube for watching an advert."""
     rng, box = Random(seed), vessel.glass
     badge = Image.new("RGBA", [OVERSAMPLE * side for side in vessel.size])

@@ -174,7 +174,7 @@ class Game:
         rgb = self.liquids.colours[tube.opens_with]
         return sprite, vessel, covers.hang_curtain(f"{self.seed} curtain", sprite, vessel, rgb)
 
-    def _within_rows(self, board):
+    def _within_rows(self, board: Board) -> Board:
         """A case opens only beside the tubes of its own row."""
         xs, tubes = [x for x, _ in self.layout(board)[1]], []
         for number, tube in enumerate(board.tubes, 1):

@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw
 
 from tools.generator.drawing import lay, rounded, star
 from tools.generator.palette import BLACK, WHITE, any_colour, bright, ink_on, mix
+from tools.generator.vessels import Vessel
 
 
 class Glass:
@@ -114,7 +115,7 @@ class Glass:
             edge, thick = mix(self.cork, BLACK, 0.3), max(1, box.width // 30)
             rounded(pen, (x - reach, top, x + reach, bottom), box.width / 16, self.cork, edge, thick)
 
-    def put_tick(self, sprite, vessel):
+    def put_tick(self, sprite: Image.Image, vessel: Vessel) -> None:
         """Dim a complete tube, and tick it."""
         rng, box, pen = Random(self.seed + 4), vessel.glass, ImageDraw.Draw(sprite)
         if rng.random() < 0.5:

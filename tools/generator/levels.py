@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import permutations
 from math import gcd
+from random import Random
 
 from tools.generator.traits import MAX_COLOURS
 from watersort.puzzle.board import HIDDEN, Board, IllegalPourError, Rules, Tube
@@ -68,7 +69,7 @@ def _position(rng, traits, names):
     return _spread(board) if traits.moment == "spread" else board
 
 
-def _with_stones(rng, board, count):
+def _with_stones(rng: Random, board: Board, count: int) -> Board:
     """Empty tubes become fixed ones, anywhere on the board. Each starts with up to two units of a colour."""
     if not count:
         return board
@@ -93,7 +94,7 @@ def _with_stones(rng, board, count):
     return replace(board, tubes=tuple(tubes))
 
 
-def _with_cases(rng, board, count):
+def _with_cases(rng: Random, board: Board, count: int) -> Board:
     """Each opens beside the tubes before and after it. The game drops one that stands in another row."""
     if not count:
         return board
@@ -177,11 +178,11 @@ def _hide(rng, board):
     return replace(board, tubes=tuple(map(hide, board.tubes)))
 
 
-def _hide_levels(rng, board):
+def _hide_levels(rng: Random, board: Board) -> Board:
     """The same levels in most tubes, whatever they hold. A top always shows."""
     levels = rng.choice(({1}, {0, 2}, {1, 2}, {0, 1}, {0, 1, 2}, {1, 3}))
 
-    def hide(tube):
+    def hide(tube: Tube) -> Tube:
         if tube.fixed or rng.random() < 0.15:
             return tube
         below = (HIDDEN if level in levels else unit for level, unit in enumerate(tube.layers[:-1]))

@@ -1,6 +1,11 @@
 """What a game prints on a unit: an icon, a pattern or a question mark."""
 
+from random import Random
+
+from PIL import ImageDraw
+
 from tools.generator.drawing import STARS, star, write
+from tools.generator.palette import RGB
 
 PATTERNS = ["rising", "dots", "upright", "checks", "falling", "rings", "level"]
 LETTERS = "ABCDEFGHJKLMNORSTUVWXYZ"
@@ -20,7 +25,7 @@ def icon(pen, size, number, kind, scale, ink):
         write(pen, middle, text, 2.2 * radius, ink)
 
 
-def label(rng, pen, size, name, ink):
+def label(rng: Random, pen: ImageDraw.ImageDraw, size: tuple[int, int], name: str, ink: RGB | str) -> None:
     """The start of the colour's name, bare or on a small plate like a widget's."""
     x, y, side = size[0] / 2, size[1] / 2, min(size)
     if rng.random() < 0.4:

@@ -4,14 +4,18 @@ Training draws the TAUGHT kinds. The UNTAUGHT ones are kept out of it, to measur
 that it has never seen. Lengths are in tube widths, from the middle of the tube's mouth.
 """
 
+from collections.abc import Callable, Iterable, Sequence
 from math import cos, pi, sin
+from random import Random
 
 import numpy as np
 from PIL import Image, ImageDraw
 
 from tools.generator.drawing import padlock, rounded, star, write
-from tools.generator.palette import BLACK, WHITE, any_colour, bright, ink_on, mix
+from tools.generator.palette import BLACK, RGB, WHITE, any_colour, bright, ink_on, mix
 from watersort.puzzle.board import Box
+
+Points = Iterable[Sequence[float]]
 
 OVERSAMPLE = 2
 MARGIN = 0.8
@@ -25,7 +29,7 @@ LEAST_AREA = 0.09
 class Sketch:
     """A pen on a clear sheet round one tube, with the object's two colours."""
 
-    def __init__(self, rng, box):
+    def __init__(self, rng: Random, box: Box) -> None:
         self.rng, self.scale, self.tall = rng, OVERSAMPLE * box.width, box.height / box.width
         self.margin = round(MARGIN * box.width)
         size = [OVERSAMPLE * (side + 2 * self.margin) for side in box[2:]]
@@ -36,31 +40,40 @@ class Sketch:
         self.sheet = Image.new("RGBA", size, (*self.colour, 0))
         self.pen = ImageDraw.Draw(self.sheet)
 
-    def at(self, x, y):
+    def at(self, x: float, y: float) -> tuple[float, float]:
         return self.sheet.width / 2 + x * self.scale, OVERSAMPLE * self.margin + y * self.scale
 
-    def thick(self, length):
+    def thick(self, length: float) -> int:
         return max(1, round(length * self.scale))
 
-    def anywhere(self):
+    def anywhere(self) -> float:
         return self.tall * self.rng.uniform(0.08, 0.95)
 
-    def polygon(self, points, fill):
+    def polygon(self, points: Points, fill: RGB) -> None:
         self.pen.polygon([self.at(*point) for point in points], fill, self.edge, self.thick(0.04))
 
-    def line(self, points, thick, ink=None):
+    def line(self, points: Points, thick: float, ink: RGB | None = None) -> None:
         self.pen.line([self.at(*point) for point in points], ink or self.colour, self.thick(thick))
 
-    def oval(self, x, y, across, down, fill, edge=None, thick=0.04):
+    def oval(
+        self,
+        x: float,
+        y: float,
+        across: float,
+        down: float,
+        fill: RGB | None,
+        edge: RGB | None = None,
+        thick: float = 0.04,
+    ) -> None:
         bounds = (*self.at(x - across, y - down), *self.at(x + across, y + down))
         self.pen.ellipse(bounds, fill, edge or self.edge, self.thick(thick))
 
-    def block(self, x, y, across, down, fill):
+    def block(self, x: float, y: float, across: float, down: float, fill: RGB) -> None:
         bounds = (*self.at(x - across, y - down), *self.at(x + across, y + down))
         radius = self.rng.choice((0, self.rng.uniform(0, 0.2))) * self.scale
         rounded(self.pen, bounds, radius, fill, self.edge, self.thick(0.04))
 
-    def mark(self, x, y, reach):
+    def mark(self, x: float, y: float, reach: float) -> None:
         """A number, a word, a lock, a shape or nothing."""
         rng, middle, size = self.rng, self.at(x, y), reach * self.scale
         ink = rng.choice((ink_on(self.colour), self.trim, bright(rng)))
@@ -79,7 +92,7 @@ class Sketch:
                 self.line([(x - reach, y + row * reach), (x + reach, y + row * reach)], 0.04, ink)
 
 
-def _slab(rng, sketch):
+def _slab(rng: Random, sketch: Sketch) -> None:
     """Ice, jelly or fog over a part of the tube, or all of it."""
     between, tall = rng.uniform, sketch.tall
     top = rng.choice((between(-0.2, 0), between(0.1, 0.7) * tall))
@@ -94,7 +107,7 @@ def _slab(rng, sketch):
         sketch.mark(0, (top + bottom) / 2, 0.3)
 
 
-def _plate(rng, sketch):
+def _plate(rng: Random, sketch: Sketch) -> None:
     """A label, a badge or a tag, on the glass or hanging at its side."""
     between, y = rng.uniform, rng.choice((sketch.anywhere(), sketch.tall * rng.uniform(0.3, 0.6)))
     x, across = rng.choice((0, 0, 0, between(-0.45, 0.45))), between(0.24, 0.68)
@@ -105,7 +118,7 @@ def _plate(rng, sketch):
     sketch.mark(x, y, min(across, down))
 
 
-def _bars(rng, sketch):
+def _bars(rng: Random, sketch: Sketch) -> None:
     """Planks, straps or tape, level or slanting."""
     between, slant = rng.uniform, rng.choice((0, rng.uniform(0.05, 0.4), rng.uniform(0.3, 1.2)))
     reach, half, crossed = between(0.55, 0.75), between(0.05, 0.2), rng.random() < 0.3
@@ -119,7 +132,7 @@ def _bars(rng, sketch):
             sketch.oval(0.8 * x, end, 0.03, 0.03, sketch.trim)
 
 
-def _strand(rng, sketch):
+def _strand(rng: Random, sketch: Sketch) -> None:
     """A rope, a chain or a creeper that winds up the tube or crosses it."""
     between, steps = rng.uniform, np.linspace(0, 1, 30)
     beads, size, thick = (
@@ -148,7 +161,7 @@ def _strand(rng, sketch):
         sketch.block(x, y, between(0.15, 0.3), between(0.15, 0.3), sketch.trim)
 
 
-def _stand(rng, sketch):
+def _stand(rng: Random, sketch: Sketch) -> None:
     """A pedestal, a tray or a holder. It has straight edges, which stones have not."""
     between, foot = rng.uniform, sketch.tall
     top, bottom = foot - between(0, 0.55), foot + between(0.12, 0.4)
@@ -163,14 +176,14 @@ def _stand(rng, sketch):
         sketch.mark(0, (top + bottom) / 2, 0.2)
 
 
-def _lid(rng, sketch):
+def _lid(rng: Random, sketch: Sketch) -> None:
     """On a tube that is not complete, where no game has a cork."""
     y, down = rng.uniform(-0.1, 0.15), rng.uniform(0.16, 0.36)
     rng.choice((sketch.block, sketch.oval))(0, y, rng.uniform(0.4, 0.68), down, sketch.colour)
     sketch.mark(0, y, down)
 
 
-def _cage(rng, sketch):
+def _cage(rng: Random, sketch: Sketch) -> None:
     top, reach = rng.choice((-0.05, sketch.tall * rng.uniform(0, 0.6))), rng.uniform(0.5, 0.66)
     thick = rng.uniform(0.04, 0.11)
     for x in np.linspace(-reach, reach, rng.randint(3, 5)):
@@ -179,7 +192,7 @@ def _cage(rng, sketch):
         sketch.line([(-reach, y), (reach, y)], thick)
 
 
-def _clump(rng, sketch):
+def _clump(rng: Random, sketch: Sketch) -> None:
     """Random shapes close together, which stand for anything else."""
     between, y, spread = rng.uniform, sketch.tall * rng.uniform(0.1, 0.75), rng.uniform(0.1, 0.9)
     count = rng.choice((1, 2, 3, 5, 9))
@@ -195,7 +208,7 @@ def _clump(rng, sketch):
             sketch.polygon(points, fill)
 
 
-def _scribble(rng, sketch):
+def _scribble(rng: Random, sketch: Sketch) -> None:
     """Random strokes, straight or curved, which stand for anything that is drawn in lines."""
     between, y, spread = rng.uniform, sketch.anywhere(), rng.uniform(0.3, 1.1)
     thick = between(0.03, 0.13)
@@ -206,7 +219,7 @@ def _scribble(rng, sketch):
         sketch.line(curve.tolist(), thick)
 
 
-def _pattern(rng, sketch):
+def _pattern(rng: Random, sketch: Sketch) -> None:
     """One random shape, repeated across or along the tube."""
     between, y = rng.uniform, sketch.tall * rng.uniform(0, 1)
     across, down = between(0.08, 0.3), between(0.1, 0.7)
@@ -217,7 +230,7 @@ def _pattern(rng, sketch):
         sketch.polygon((shape * between(0.7, 1.2) + (0, y) + place * np.array(step)).tolist(), sketch.colour)
 
 
-def _cobweb(rng, sketch):
+def _cobweb(rng: Random, sketch: Sketch) -> None:
     y, turns = sketch.tall * rng.uniform(0.25, 0.75), np.linspace(0, 2 * pi, 9)
     for turn in turns:
         sketch.line([(0, y), (0.7 * cos(turn), y + 0.9 * sin(turn))], 0.04)
@@ -225,67 +238,69 @@ def _cobweb(rng, sketch):
         sketch.line([(reach * cos(turn), y + 1.3 * reach * sin(turn)) for turn in turns], 0.04)
 
 
-def _flames(rng, sketch):
+def _flames(rng: Random, sketch: Sketch) -> None:
     for x in np.linspace(-0.4, 0.4, 4):
         tip = (x + rng.uniform(-0.2, 0.2), sketch.tall * rng.uniform(0.35, 0.65))
         sketch.polygon([(x - 0.2, sketch.tall), tip, (x + 0.2, sketch.tall)], (255, rng.randint(60, 190), 20))
 
 
-def _bow(rng, sketch):
+def _bow(rng: Random, sketch: Sketch) -> None:
     y = sketch.tall * rng.uniform(0.2, 0.7)
     for side in (-1, 1):
         sketch.polygon([(0, y), (0.6 * side, y - 0.3), (0.6 * side, y + 0.3)], sketch.colour)
         sketch.line([(0, y), (0.3 * side, y + 0.8)], 0.1)
 
 
-def _key(rng, sketch):
+def _key(rng: Random, sketch: Sketch) -> None:
     y = sketch.tall * rng.uniform(0.2, 0.5)
     sketch.oval(0, y, 0.26, 0.26, None, sketch.colour, 0.1)
     sketch.line([(0, y + 0.2), (0, y + 1), (0.25, y + 1), (0, y + 1), (0, y + 0.75), (0.2, y + 0.75)], 0.1)
 
 
-def _drips(rng, sketch):
+def _drips(rng: Random, sketch: Sketch) -> None:
     for x in np.linspace(-0.44, 0.44, 5):
         end = rng.uniform(0.3, 0.45 * sketch.tall + 0.3)
         sketch.line([(x, 0), (x, end)], 0.23)
         sketch.oval(x, end, 0.12, 0.12, sketch.colour)
 
 
-def _gear(rng, sketch):
+def _gear(rng: Random, sketch: Sketch) -> None:
     y, turns = sketch.tall * rng.uniform(0.2, 0.8), np.linspace(0, 2 * pi, 32, endpoint=False)
     reaches = np.resize((0.45, 0.45, 0.33, 0.33), len(turns))
     sketch.polygon(np.c_[reaches * np.cos(turns), y + reaches * np.sin(turns)].tolist(), sketch.colour)
     sketch.oval(0, y, 0.13, 0.13, sketch.trim)
 
 
-def _eyes(rng, sketch):
+def _eyes(rng: Random, sketch: Sketch) -> None:
     y = sketch.tall * rng.uniform(0.15, 0.85)
     for x in (-0.24, 0.24):
         sketch.oval(x, y, 0.22, 0.28, WHITE, BLACK)
         sketch.oval(x + 0.05, y + 0.08, 0.1, 0.1, BLACK)
 
 
-def _bubble(rng, sketch):
+def _bubble(rng: Random, sketch: Sketch) -> None:
     middle, reach = sketch.tall / 2, sketch.tall / 2 + 0.2
     sketch.oval(0, middle, rng.uniform(0.62, 0.75), reach, (*sketch.colour, 70), sketch.colour, 0.07)
 
 
-def _hourglass(rng, sketch):
+def _hourglass(rng: Random, sketch: Sketch) -> None:
     y = sketch.tall * rng.uniform(0.2, 0.8)
     sketch.polygon([(-0.3, y - 0.45), (0.3, y - 0.45), (-0.3, y + 0.45), (0.3, y + 0.45)], sketch.colour)
 
 
-def _snow_cap(rng, sketch):
+def _snow_cap(rng: Random, sketch: Sketch) -> None:
     sketch.oval(0, -0.05, 0.62, 0.22, WHITE)
     for x in (-0.4, -0.1, 0.2, 0.45):
         sketch.polygon([(x - 0.12, 0), (x + 0.12, 0), (x, rng.uniform(0.4, 0.9))], (215, 240, 255))
 
 
+Kind = Callable[[Random, Sketch], None]
+
 TAUGHT = (_bars, _stand, _lid, _cage, *2 * (_slab, _plate, _strand, _clump, _scribble, _pattern))
 UNTAUGHT = (_cobweb, _flames, _bow, _key, _drips, _gear, _eyes, _bubble, _hourglass, _snow_cap)
 
 
-def obstruct(rng, picture, box, kinds=TAUGHT):
+def obstruct(rng: Random, picture: Image.Image, box: Box, kinds: Sequence[Kind] = TAUGHT) -> Box:
     """Paint an object on the tube in this box, and return the object's box. It is drawn until it shows."""
     while True:
         sketch = Sketch(rng, box)
@@ -301,7 +316,7 @@ def obstruct(rng, picture, box, kinds=TAUGHT):
             return Box(left + x, top + y, right - x, bottom - y)
 
 
-def _textured(rng, sprite):
+def _textured(rng: Random, sprite: Image.Image) -> Image.Image:
     """Half of all objects are flat, and the rest are shaded or mottled."""
     if rng.random() < 0.5:
         return sprite

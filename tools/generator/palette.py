@@ -6,6 +6,8 @@ import cv2
 import numpy as np
 from PIL import ImageColor
 
+RGB = tuple[int, ...]
+
 LIQUIDS = {
     "red": "#d92b2b",
     "orange": "#f58a1f",

@@ -1,5 +1,6 @@
 """Ways to spoil a screenshot, after which a reader must refuse or still be exactly right."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from math import cos, radians, sin
@@ -9,7 +10,7 @@ from PIL import Image, ImageDraw, ImageEnhance
 
 from tools.generator import clutter, covers, obstacles
 from tools.generator.drawing import padlock, rounded, write
-from tools.generator.game import Thing
+from tools.generator.game import Shot, Thing
 from tools.generator.palette import any_colour, bright
 from watersort.puzzle.board import Box
 
@@ -66,7 +67,7 @@ def _covered(rng, shot):
     return _marked(shot, "covered", lambda box: _share_under(box, cover) > HIDES)
 
 
-def _obstructed(kinds, rng, shot):
+def _obstructed(kinds: Sequence[obstacles.Kind], rng: Random, shot: Shot) -> Shot:
     """One object on one unfinished tube, or the same on a few."""
     things, seed = list(shot.things), rng.getrandbits(32)
     plain = [n for n, tube in enumerate(shot.board.tubes) if not (tube.covered or tube.is_complete)]
@@ -76,7 +77,7 @@ def _obstructed(kinds, rng, shot):
     return replace(shot, things=tuple(things))
 
 
-def _shrouded(rng, shot):
+def _shrouded(rng: Random, shot: Shot) -> Shot:
     """A cloth with no sign, or with a number or a lock in place of one."""
     index, seed = rng.randrange(len(shot.board.tubes)), rng.getrandbits(32)
     vessel, box = shot.game.vessel(shot.board, index), shot.things[index].box
@@ -91,7 +92,7 @@ def _shrouded(rng, shot):
     return _marked(shot, "covered", lambda other: other == box)
 
 
-def _panel(rng, shot):
+def _panel(rng: Random, shot: Shot) -> Shot:
     """The screen may be dimmed a little, and a panel hides the last tubes wholly."""
     picture = ImageEnhance.Brightness(shot.picture).enhance(rng.choice((1, rng.uniform(0.45, 0.8))))
     x, y, width, height = shot.board.tubes[-rng.randint(1, 2)].box

@@ -1,5 +1,7 @@
 """What stands near a board and is no tube: buttons, badges, words, panels and a device's edge."""
 
+from random import Random
+
 from PIL import ImageDraw
 
 from tools.generator.clutter import write_hollow
@@ -61,7 +63,9 @@ def _list(rng, pen, middle, width, height):
         write(pen, (left + across / 2, top + 0.38 * step), rng.choice(WORDS), 0.45 * step, ink_on(fill))
 
 
-def _tray(rng, pen, middle, width, height):
+def _tray(
+    rng: Random, pen: ImageDraw.ImageDraw, middle: tuple[float, float], width: int, height: int
+) -> None:
     """A row of like buttons on a rounded bar."""
     (x, y), count, step = middle, rng.randint(2, 4), rng.uniform(1.1, 1.9) * width
     reach, half = count * step / 2 + 0.2 * width, step * rng.uniform(0.5, 0.65)

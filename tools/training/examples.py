@@ -1,6 +1,7 @@
 """Crops of one scene as the finder might propose them, right and wrong, and the truth about each."""
 
 from dataclasses import replace
+from random import Random
 from typing import NamedTuple
 
 import cv2
@@ -10,7 +11,8 @@ from PIL import ImageOps
 from tools.generator.clutter import write_caption
 from tools.generator.game import Thing
 from tools.generator.obstacles import obstruct
-from watersort.puzzle.board import HIDDEN, Rules
+from tools.training.scenes import Scene
+from watersort.puzzle.board import HIDDEN, Box, Rules
 from watersort.vision.cells.crops import ROWS, CropOutput, PlaceKind, RowOutput, cut, features, window
 
 CROPS = 10
@@ -80,7 +82,7 @@ def make_example(rng, scene):
     return Example(features(crops), np.array([found for *_, found in spots], np.float32), kinds, rows, facts)
 
 
-def _painted_over(rng, scene):
+def _painted_over(rng: Random, scene: Scene) -> Scene:
     """Foreign objects and captions are painted anew for each example, so that a scene is seen without too."""
     picture, things = scene.picture.copy(), list(scene.things)
     if rng.random() < 0.38:
@@ -96,8 +98,8 @@ def _painted_over(rng, scene):
     return scene._replace(picture=picture, things=things)
 
 
-def _inverted(scene):
-    def flipped(box):
+def _inverted(scene: Scene) -> Scene:
+    def flipped(box: Box) -> Box:
         return box._replace(y=scene.picture.height - box.y - box.height)
 
     things = [thing._replace(box=flipped(thing.box)) for thing in scene.things]

@@ -1,6 +1,8 @@
 """The training loop: its batches, its loss and its optimiser."""
 
+from collections.abc import Callable
 from random import Random
+from typing import Any
 
 import cv2
 import numpy as np
@@ -11,6 +13,8 @@ from torch.utils.data import IterableDataset
 from tools.training.examples import IGNORED, make_example
 from tools.training.scenes import make_scene
 from watersort.vision.cells.crops import CropOutput, PlaceKind
+
+OptimiserState = tuple[dict[str, Any], list[torch.Tensor]]
 
 BOARDS = 12
 PART = 250
@@ -43,7 +47,9 @@ def losses(network, batch):
     row_odds, outputs = network(crops.permute(0, 3, 1, 2), found[:, None, None, None], BOARDS)
     kind_odds, fact_outputs = outputs.flatten(1).split([len(PlaceKind), len(CropOutput)], 1)
 
-    def where_known(loss, outputs, targets, **options):
+    def where_known(
+        loss: Callable[..., torch.Tensor], outputs: torch.Tensor, targets: torch.Tensor, **options: float
+    ) -> torch.Tensor:
         return loss(outputs, targets.nan_to_num(), reduction="none", **options) * ~targets.isnan()
 
     cross_entropy = functional.binary_cross_entropy_with_logits
@@ -74,10 +80,10 @@ class Optimiser:
             [each for each in network.parameters() if each not in hidden], weight_decay=0
         )
 
-    def state(self):
+    def state(self) -> OptimiserState:
         return self.adam.state_dict(), list(self.momenta.values())
 
-    def restore(self, state):
+    def restore(self, state: OptimiserState) -> None:
         self.adam.load_state_dict(state[0])
         self.momenta = dict(zip(self.momenta, state[1], strict=True))
 

@@ -84,7 +84,7 @@ def make_scene(seed):
     )
 
 
-def _late_level(rng):
+def _late_level(rng: Random) -> dict[str, object]:
     """Store games pile up their obstacles, and most of them draw glossy bottles on a dark ground."""
     traits = dict.fromkeys(("stepped", "twins", "short_tube", "balls", "repeats"), False) | {
         "tubes": rng.randint(9, 12),

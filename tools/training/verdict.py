@@ -14,6 +14,9 @@ from tools.generator import screenshot, spoiled
 from watersort.vision.reader import gather_looks
 from watersort.vision.verdict import Model, evidence, is_sound
 
+Stages = list[list[tuple[dict[str, float], bool]]]
+"""After each look at one picture: the evidence for every sound look so far, and whether it is right."""
+
 MODEL = Path(__file__).parents[2] / "src/watersort/vision/verdict.json"
 SPOILED_EVERY = 6
 CAUTIOUS = Model({"weakest margin": -8, "another look agrees": 1}, bias=6, cut_off=0.9, settled=0.985)
@@ -29,8 +32,7 @@ CONTEXT = "another look agrees"
 """The one input that speaks for a board. All the others can only speak against it."""
 
 
-def examples_of(seed, number):
-    """After each look at one picture: the evidence for every sound look so far, and whether it is right."""
+def examples_of(seed: int, number: int) -> Stages:
     shot = (screenshot if number % SPOILED_EVERY else spoiled)(f"verdict {seed} {number}")
     looks, truth = gather_looks(shot.picture, None, CAUTIOUS), true_board(shot)
     return [
@@ -43,7 +45,7 @@ def examples_of(seed, number):
     ]
 
 
-def fit(pictures):
+def fit(pictures: list[Stages]) -> tuple[dict[str, float], float]:
     """Each picture weighs the same. An input whose weight has the wrong sign is chance, and is dropped."""
     examples = [[each for stage in stages for each in stage] for stages in pictures]
     inputs, rights = zip(*(each for own in examples for each in own), strict=True)
@@ -59,7 +61,7 @@ def fit(pictures):
         names.remove(worst)
 
 
-def outcome(stages, model):
+def outcome(stages: Stages, model: Model) -> tuple[float, bool]:
     """The chance and the rightness of the board at which the reader would stop."""
     chance, right = 0, False
     for stage in stages:
@@ -69,7 +71,7 @@ def outcome(stages, model):
     return chance, right
 
 
-def choose_cut_off(pictures, model):
+def choose_cut_off(pictures: list[Stages], model: Model) -> float:
     """Print the risk-coverage curve, and return the highest cut-off that loses no more than MAX_LOSS."""
     chances, rights = np.array([outcome(stages, model) for stages in pictures]).T
     coverage = {}
@@ -79,7 +81,7 @@ def choose_cut_off(pictures, model):
     return max(cut_off for cut_off in CUT_OFFS if coverage[cut_off] >= coverage[CUT_OFFS[0]] - MAX_LOSS)
 
 
-def write_model(pictures, output):
+def write_model(pictures: list[Stages], output: Path) -> None:
     weights, bias = fit(pictures)
     unspoiled = [stages for number, stages in enumerate(pictures) if number % SPOILED_EVERY]
     cut_off = choose_cut_off(unspoiled, Model(weights, bias, 0, SETTLED))

@@ -19,14 +19,14 @@ from watersort.puzzle.board import HIDDEN, Board, Tube
 
 # Distances in RGB.
 SAME_LIQUID = 28
-"""What lighting does to one liquid in two places, as a rule."""
+"""The usual most that lighting changes one liquid between two places."""
 NEAR = 48
-"""The most that it does. A cell that is further from every example shows something else."""
+"""The limit of that change. A cell that is further from every example shows something else."""
 UNSEEN_AIR = 34
 """The distance assumed for air in a cell that was last seen filled, since scenery may be behind it."""
 
 MIN_WALL_SHARE = 0.4
-"""Of an empty tube's contrast at its walls. With less, the tube has left its place."""
+"""With less than this share of an empty tube's wall contrast, a tube has left its place."""
 SHADES = np.geomspace(0.4, 2.5, 40, dtype=np.float32)[:, None]
 """How much darker or lighter one liquid may be at another depth, as under a bottle's shoulder."""
 FADES = np.linspace(0.2, 1, 9, dtype=np.float32)[:, None]

@@ -95,7 +95,7 @@ class Follower:
             self._tracker.count_last_pour()
 
     def learn_unselected(self, look: FrameState) -> bool:
-        """No tube is selected, so an odd one that a pour has just changed is at rest. True if there is one."""
+        """The caller knows that no tube is selected: learn an odd tube's look, and say if there was one."""
         return bool(self._tracker and self._tracker.learn_odd_tube(look))
 
     def see(self, rgb: Pixels, time: float) -> Glimpse:
@@ -158,7 +158,7 @@ class Follower:
         return bool(at_rest and history and history.doubt and history.position != self._last_checked)
 
     def _read(self, frame: Frame, look: FrameState | None) -> FrameState | None:
-        """Read the frame. If no pours lead to that board, the tracker's own guess is tried before it."""
+        """Read the frame. If no pours lead to that board, try the tracker's guess before starting a level."""
         tracker, in_sight = self._tracker, bool(look and _is_partly_in_sight(look))
         reading = self.reader.read(frame, self.rule_finder.given, tubes_in_sight=in_sight)
         self._last_checked = tracker.history.position if tracker else None

@@ -1,4 +1,4 @@
-"""A level as it is watched: which account of a frame to believe, and what only an onlooker knows."""
+"""A watched level over time: its confirmed pours, those that await a second frame, and its restarts."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -26,7 +26,7 @@ class Continuation(NamedTuple):
     kept: int
     explanation: Explanation
     retells: bool = False
-    """The later steps were not undone: the explanation tells them anew, under other rules."""
+    """The later steps were not undone. The explanation replaces them with the same play under other rules."""
 
 
 class UnderWay(NamedTuple):
@@ -53,7 +53,7 @@ class History:
         self.started, self.is_late = frame.time, frame.time - came > LONGEST_ENTRANCE
         self.saw(frame)
         self.was_at_rest = False
-        """Until it has been, the level may have been read as it slid or faded in."""
+        """False until the board has been seen at rest. It may have been read while it slid or faded in."""
         self.under_way: UnderWay | None = None
         self.selected: int | None = None
         """The tube that was selected last in this position, though it may have been put down since."""
@@ -100,7 +100,7 @@ class History:
         return Continuation(self.level, len(self.level.steps), explanation)
 
     def match(self, sights: list[Sight], order: list[int], effort: int, *, far: bool) -> Continuation:
-        """The best account of what is seen: more pours, a correction, an undo or a restart."""
+        """The best explanation of what is seen: more pours, a correction, an undo or a restart."""
         present = self.onward(explain([self.position], sights, effort, order))
         if (before := self._before_unseen) and not self.is_won:
             seen = explain([before.shown[-1]], sights, effort, order)
@@ -127,9 +127,10 @@ class History:
     def take(
         self, match: Continuation, held_at: Mapping[int, float], time: float, looks: Mapping[str, str]
     ) -> None:
-        """Go on from a match, for now. `held_at` says when each tube, by index, was last seen unchanged.
+        """Apply a match, pending confirmation.
 
-        `looks` has those of any colours that it uncovers.
+        `held_at` says when each tube, by index, was last seen unchanged. `looks` has the hex code of any
+        colour that the match uncovers.
         """
         if match.base is self.level:
             self.confirm()
@@ -156,7 +157,7 @@ class History:
             self.become(self.level)
 
     def become(self, level: Level) -> None:
-        """Take this as the level, beyond doubt."""
+        """Replace the level with a confirmed one."""
         if level.shown[-1].tubes != self.confirmed.shown[-1].tubes:
             self.under_way = self.selected = self._before_unseen = None
         self.level, self.confirmed, self.pending = level, level, None
@@ -165,7 +166,7 @@ class History:
         return [pour for pour in pours if self.position.after([pour]).is_solved]
 
     def count_pending(self) -> None:
-        """The board is being hidden. A match that has explained a frame counts until the board is back."""
+        """The board is being hidden: keep a pending match provisionally, if it explained a whole frame."""
         before, goes_on = self.confirmed, len(self.level.steps) > len(self.confirmed.steps)
         if self.pending and self.was_clear:
             self.confirm()
@@ -173,9 +174,9 @@ class History:
         self.become(self.confirmed)
 
     def add_unseen(self, pours: Sequence[Pour]) -> None:
-        """One of these was made as the board was hidden. With no choice, it counts until that is back.
+        """One of these pours began as the board was hidden. If there is only one, count it provisionally.
 
-        On a board that may be misread, the rules cannot tell which pour it was.
+        It is retracted if the board returns without it. Nothing is inferred on a board that may be misread.
         """
         if len(pours) == 1 and not self.doubt:
             unseen = Explanation(0, tuple(pours), (self.position, self.position.after(pours)), frozenset())
@@ -183,7 +184,7 @@ class History:
             self._before_unseen = before
 
     def _is_restart(self, match: Continuation) -> bool:
-        """Whether it goes back to the start. From one pour on that is an undo, if the board was in sight."""
+        """Whether it returns to the start. Taking back a single pour in plain sight is an undo instead."""
         steps = len(match.base.steps)
         return match.kept == 0 and not match.retells and steps > (1 if self.in_sight else 0)
 
@@ -195,7 +196,7 @@ def _cost(explanation: Explanation, earlier_pours: int = 0) -> tuple[int, int]:
 def match_from_any(
     level: Level, sights: list[Sight], order: list[int], effort: int, *, far: bool
 ) -> Continuation:
-    """The best account from the level's position, or from an earlier one that every tube shows.
+    """The best explanation from the level's position, or from an earlier one that every tube shows.
 
     With `far`, pours may also have followed an undo or a restart that was never seen at rest.
     """

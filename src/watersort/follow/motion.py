@@ -10,13 +10,13 @@ from watersort.follow.grid import UNCHANGED, Colours, Sample, span_of
 
 # In seconds.
 GLANCE = 0.05
-"""What two frames this far apart both show is not a moment of an animation."""
+"""A position must last this long to count, so that one frame of an animation does not."""
 CALM = 0.1
 """A board whose pixels have not changed for this long is at rest."""
 STEADY = 0.6
-"""So is one whose cells have not, though bubbles rise or the scenery moves."""
+"""So is a board whose cell colours have not changed for this long, even if its scenery moves."""
 SCENERY_INTERVAL = 2.0
-"""Scenery that keeps changing is looked into no more often, and half as often each time."""
+"""Scenery that changes again within this time is animated, so the wait between reads doubles."""
 
 # Of one tube's area.
 MAX_MOVING_AREA = 0.01
@@ -68,7 +68,7 @@ class Motion:
         return Stillness(time - self._calm[1], time - self._steady[1])
 
     def order(self, tubes: int = 0) -> list[int]:
-        """The tubes, with any more up to this number, in the order in which they stirred and so poured."""
+        """The tubes in the order in which they first moved. `tubes` is their number, if some were added."""
         return sorted(range(tubes or len(self._moved_at)), key=self.stirred_at)
 
     def stirred_at(self, index: int) -> float:

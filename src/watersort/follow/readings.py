@@ -22,9 +22,9 @@ BACK_OFF = 0.25
 """Seconds added to the wait by each read in a row that brings no board back."""
 LONGEST_WAIT = 2.0
 LOOKS_AT_KNOWN_TUBES = 1
-"""Most such pictures show a pour or a selection. The rules check the others better than more looks would."""
+"""While the tubes are in sight one look is enough, since the rules check the board that it gives."""
 MIN_NEW_PIXELS = 4
-# A still picture that differs by this share from the last one read is read at once, whatever became of that.
+# A still picture that differs by this share from the last one read is read at once, with no back-off.
 MIN_NEW_SHARE = 0.01
 
 # The reader's own messages advise on taking a screenshot.
@@ -45,7 +45,7 @@ class FrameReader:
         self.refusal: str | None = None
         """Why the last picture was refused."""
         self.doubt: str | None = None
-        """The same, unless all that was in doubt has been left out of the reading."""
+        """Like `refusal`, but None if every doubted tube has been left out of the reading."""
         self.unread_since = inf
         """When a picture with tubes of mixed colours was first refused, if no board has been seen since."""
         self.left_out: Sequence[Box] = ()

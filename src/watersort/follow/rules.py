@@ -2,7 +2,7 @@
 
 The evidence is what happens to a run of several units. Moving singly, each takes its own taps, so the source
 rests with the run split and is selected again. A pour that is drawn gradually splits the run too, but goes
-on by itself. So a split run is first followed as a move of one unit, and told anew if it was part of a pour.
+on by itself. So a split run is first recorded as a move of one unit, and merged later if it was one pour.
 """
 
 from dataclasses import replace
@@ -70,7 +70,7 @@ class RuleFinder:
     def weighed(
         self, history: History, match: Continuation, sights: list[Sight], motion: Motion, time: float
     ) -> Continuation:
-        """Count the votes of a match that is about to be taken. If they favour runs, it is told as runs."""
+        """Count the votes of a match that is about to be taken. If they favour runs, merge its moves."""
         pours, positions = match.explanation.pours, match.explanation.positions
         goes_on = match.base is history.level and match.kept == len(match.base.steps)
         around = [

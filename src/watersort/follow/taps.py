@@ -14,13 +14,13 @@ from watersort.follow.motion import CALM
 from watersort.follow.tracker import FrameState
 from watersort.puzzle.board import Board, Box
 
-# Of a tube's area: the least that a selection changes, above three times what changes in the other tubes.
+# The least share of a tube that a selection changes, on top of three times the change in untapped tubes.
 MIN_SELECTED_AREA = 0.025
 # Where nothing else moves, a small mark is enough.
 MIN_MARK_AREA = 0.005
 # A tap with no effect is repeated three times at most.
 MAX_FUTILE_TAPS = 4
-# Taps that only select and put down a tube get no further either.
+# The limit on all taps on one tube in a turn, since selecting and deselecting could go on for ever.
 MAX_TAPS_ON_A_TUBE = 8
 # In tube widths above the foot: more than games raise a selected tube.
 TAP_HEIGHT = 1.2

@@ -25,18 +25,18 @@ ONE_POUR_TUBES = 3
 
 # In seconds.
 LONG_SELECTION = 2.0
-"""After this, the reader is asked about one tube that looks odd."""
+"""If one tube has looked selected for this long, the reader checks that nothing else has changed it."""
 LONGEST_STILL_POUR = 3.0
-"""A picture that stays longer is not the middle of a pour."""
+"""A picture that is unchanged for longer than this does not show the middle of a pour."""
 SURELY_POURED = 6.0
-"""After this a pour is over, though one of its tubes looks odd: that one has been selected again."""
+"""A pour is confirmed after this long even if one of its tubes looks odd, as it does if selected again."""
 LONGEST_OPENING = 5.0
 """A curtain that is still closed after this is not going to open."""
 
 
 @dataclass(frozen=True)
 class FrameState:
-    """How one frame stands to the level's position. Tubes are given by index."""
+    """One frame, compared with the level's position. Tubes are given by index."""
 
     sample: Sample
     stillness: Stillness
@@ -44,7 +44,7 @@ class FrameState:
     odd: int | None = None
     """The only tube that does not show the position. A pour changes two, so this one is likely selected."""
     odd_is_read: bool = False
-    """The reader has seen that tube so, and nothing covers it."""
+    """The reader has accepted this picture, so the odd tube is not under a pop-up."""
     raised: int | None = None
     """A tube that stood above its row when it was read, and has not moved since."""
     dimmed: bool = False
@@ -60,7 +60,7 @@ class Tracker:
     def __init__(
         self, history: History, grid: CellSampler, frame: Frame, rules: RuleFinder, earlier: Appearance | None
     ) -> None:
-        """`earlier` is how this level looked before the reading that gave `grid`."""
+        """`earlier` has the colour examples from this level's previous tracker, if it had one."""
         sample = grid.sample(frame)
         self.history, self.grid, self._rules = history, grid, rules
         self.appearance = Appearance(sample, history.position, earlier)
@@ -119,7 +119,7 @@ class Tracker:
             history.add_unseen(history.winning(legal) or legal)
 
     def keep_layout(self, frame: Frame, look: FrameState, *, was_read: bool) -> FrameState:
-        """The reader has refused this frame or brought no news, so what was in doubt is settled."""
+        """Clear the doubt about the layout: the reader refused this frame, or found the same tubes."""
         self.motion.accept_scenery(frame)
         self._raised = None
         if look.odd is not None:
@@ -146,7 +146,7 @@ class Tracker:
         return bool(displaced)
 
     def has_to_learn(self, look: FrameState) -> bool:
-        """Whether the odd tube has not been seen at rest since a pour changed it. It may not be selected."""
+        """Whether the odd tube's look at rest is unknown, as it has not been seen since a pour changed it."""
         tubes = self.history.position.tubes
         return look.odd is not None and not self.appearance.has_learnt(look.odd, tubes[look.odd])
 
@@ -164,7 +164,8 @@ class Tracker:
         history, position = self.history, self.history.position
         sights, colours = self.appearance.guesses(look.sample, position)
         match = history.onward(explain([position], sights, STILL_EFFORT, self.motion.order()))
-        # A pop-up over tubes of one colour would pass for corks: guess neither a win nor several of those.
+        # A pop-up over one-colour tubes looks like corks on complete ones. So never guess a win, nor
+        # that several tubes have been corked with no pour.
         after = match.explanation.positions[-1]
         may_be_pop_up = after.is_solved or (after == position and len(look.unexplained) > 1)
         fits = not match.explanation.unexplained and counts_add_up(after)
@@ -227,7 +228,10 @@ class Tracker:
         self._changed_at, self._before_pour = time, None
 
     def _poured_back(self, sights: list[Sight], order: list[int]) -> Continuation | None:
-        """What looks like an undo, as a pour, if its source stirred first: an undo changes both at once."""
+        """Tell a pour that reverses the last one from an undo, which changes both tubes in one frame.
+
+        Returns the pour if its source moved before its target did.
+        """
         explanation = explain([self.history.position], sights, 1, order)
         if explanation.unexplained or len(explanation.pours) != 1:
             return None
@@ -287,7 +291,7 @@ def _arrives(pour: Pour, position: Board, sights: list[Sight]) -> bool:
 
 
 def _is_credible(explanation: Explanation) -> bool:
-    """False if a curtain opened early, or many tubes are unexplained. That takes a reading to believe."""
+    """False if a curtain opened early or many tubes are unexplained. Only the reader can confirm those."""
     position = explanation.positions[-1]
     early = any(not position.is_open(index + 1) for index in _opened(explanation))
     return not early and len(explanation.unexplained) <= MAX_BUSY_TUBES - 2
