@@ -21,9 +21,7 @@ def empty_box(shot):
 
 
 @pytest.mark.parametrize("kind", dict.fromkeys(TAUGHT + UNTAUGHT), ids=lambda kind: kind.__name__)
-def test_an_object_on_a_tube_is_refused_with_the_tubes_number(kind, request):
-    if kind.__name__ == "_bubble":
-        request.applymarker(pytest.mark.xfail(reason="it passes for a selected tube's glow", strict=True))
+def test_an_object_on_a_tube_is_refused_with_the_tubes_number(kind):
     shot = plain_shot()
     box = shot.board.tubes[1].box
     obstruct(Random(1), shot.picture, box, [kind])

@@ -3,5 +3,5 @@
 One frame:    frame -> grid (its cells) -> appearance (what each may hold), motion (what moves)
 Over time:    tracker (the pours that explain it), rules (how units move) -> history (the level so far)
               follower (when to trust the tracker, and when to read afresh)
-The callers:  attempts -> review;  coach;  phone, lookout, taps -> autoplay
+The callers:  review;  coach;  phone, lookout, taps -> autoplay
 """

@@ -4,7 +4,6 @@ A cell is classified by its nearest examples. It keeps every label that is nearl
 the rules, and not a threshold, decide between two like colours.
 """
 
-from collections.abc import Collection
 from math import dist
 
 import numpy as np
@@ -12,10 +11,11 @@ from numpy.typing import NDArray
 
 from watersort.follow.grid import UNCHANGED, Colours, Sample
 from watersort.formats.names import from_hex, name_colours
-from watersort.level.colours import match_colours, renamed
+from watersort.level.colours import match_colours, renamed, unused_name
 from watersort.level.deductions import completing_colours
 from watersort.level.sightings import AIR, CURTAIN, NOT_COLOURS, Sight, as_seen, labels_of, with_option
 from watersort.puzzle.board import HIDDEN, Board, Tube
+from watersort.vision.arrays import length
 
 # Distances in RGB.
 SAME_LIQUID = 28
@@ -45,10 +45,10 @@ class Appearance:
         self._air = np.median(air, axis=0) if len(air) else np.zeros(3, np.float32)
         for index, tube in enumerate(board.tubes):
             self.learn(sample, index, tube)
-        self.learn_colours(board, earlier)
         if earlier and earlier.grid.spans == self.grid.spans:  # a restart brings earlier looks back
             for label in earlier._examples.keys() & {CURTAIN, *board.colours}:
                 self._examples[label] = earlier._examples[label] | self._examples.get(label, {})
+        self.learn_colours(board)
         emptiest = sorted(range(len(board.tubes)), key=lambda index: -board.tubes[index].room)
         # Liquid adds to the contrast, so an earlier frame with emptier tubes gives a truer figure.
         strengths = [sample.wall_strength(index) for index in emptiest[:2]]
@@ -62,11 +62,10 @@ class Appearance:
             if not (tube.is_complete and self._labels[cell] in self._examples):
                 self._examples.setdefault(self._labels[cell], {})[cell] = sample.colours[cell]
 
-    def learn_colours(self, board: Board, earlier: "Appearance | None" = None) -> None:
+    def learn_colours(self, board: Board) -> None:
         """Give an example to each colour that has none, since it is out of sight or only on a sign."""
         for name in board.colours.keys() - self._examples.keys():
-            known = earlier and earlier._examples.get(name)
-            self._examples[name] = known or {-1: np.array(from_hex(board.colours[name]))}
+            self._examples[name] = {-1: np.array(from_hex(board.colours[name]))}
 
     def has_learnt(self, index: int, tube: Tube) -> bool:
         """Whether the tube has been seen at rest with these contents."""
@@ -123,7 +122,7 @@ class Appearance:
             gaps = distances[cell] | {name: dist(rgb, from_hex(code)) for name, code in new.items()}
             near = sorted((label for label in gaps if gaps[label] <= SAME_LIQUID), key=gaps.__getitem__)
             if not near:
-                name = _unused_name(name_colours([rgb.tolist()])[0], {*board.colours, *new})
+                name = unused_name(name_colours([rgb.tolist()])[0], {*board.colours, *new})
                 new[name], near = "#" + bytes(rgb.round().astype(np.uint8)).hex(), [name]
             colour = next((label for label in near if label not in NOT_COLOURS), None)
             return tuple(label for label in near if label in (colour, *NOT_COLOURS))
@@ -144,7 +143,7 @@ class Appearance:
     def is_dimmed(self, sample: Sample) -> bool:
         """Whether these are the cells at rest, with less contrast: games veil the board under a pop-up."""
         filled = np.array(self._labels) != AIR
-        if np.median(_gap(sample.colours, self._rest)[filled]) < UNCHANGED:
+        if np.median(length(sample.colours - self._rest)[filled]) < UNCHANGED:
             return False
         rest, now = (colours - colours.mean(axis=0) for colours in (self._rest, sample.colours))
         slope = float((rest * now).sum() / max((rest * rest).sum(), 1))
@@ -167,7 +166,7 @@ class Appearance:
                 costs[their, our] = float(np.median([cell[our] for cell in gaps])) - allowance
         names = match_colours(costs, SAME_LIQUID)
         for their in seen.colours:
-            names.setdefault(their, _unused_name(their, {*ours.colours, *names.values()}))
+            names.setdefault(their, unused_name(their, {*ours.colours, *names.values()}))
         return renamed(seen, names)
 
     def _is_faded(self, sample: Sample, index: int, colour: str) -> bool:
@@ -175,24 +174,24 @@ class Appearance:
         cells, rgb = sample.colours[self.grid.spans[index]], self.colour_of(colour)
         top, behind = cells[-1], (self._air, sample.backdrop(index), 0, 255)
         mixes = np.concatenate([FADES * rgb + (1 - FADES) * under for under in behind])
-        is_even = (_gap(cells, top) > NEAR).sum() <= 1  # one cell may bear a tick
-        tolerance = min(SAME_LIQUID, *(_gap(top, under) / 2 for under in behind[:2]))
-        return bool(is_even and _gap(mixes, top).min() <= tolerance)
+        is_even = (length(cells - top) > NEAR).sum() <= 1  # one cell may bear a tick
+        tolerance = min(SAME_LIQUID, *(length(top - under) / 2 for under in behind[:2]))
+        return bool(is_even and length(mixes - top).min() <= tolerance)
 
     def _moved(self, sample: Sample) -> NDArray[np.bool_]:
-        return _gap(sample.colours, self._rest) > UNCHANGED
+        return length(sample.colours - self._rest) > UNCHANGED
 
     def _distances(self, colours: Colours) -> list[dict[str, float]]:
         """For each colour, its distance to the nearest example of each label."""
         labels = [label for label in self._examples if label != CURTAIN]
         nearest = [
-            _gap(colours[:, None], np.array(list(self._examples[label].values()))).min(axis=1)
+            length(colours[:, None] - np.array(list(self._examples[label].values()))).min(axis=1)
             for label in labels
         ]
         distances = [dict(zip(labels, row, strict=True)) for row in np.transpose(nearest).tolist()]
         for cell, example in self._examples.get(CURTAIN, {}).items():  # a cloth is known only in its place
             if cell < len(colours):
-                distances[cell][CURTAIN] = float(_gap(colours[cell], example))
+                distances[cell][CURTAIN] = float(length(colours[cell] - example))
         return distances
 
     def _kept(self, cell: int, distances: dict[str, float]) -> tuple[str, ...]:
@@ -222,18 +221,9 @@ class Appearance:
         gaps, depths = {}, self.grid.depths
         for label, examples in self._examples.items():
             if label not in NOT_COLOURS and all(depths[seen] != depths[cell] for seen in examples):
-                gaps[label] = _gap(SHADES[:, None] * np.array([*examples.values()]), rgb).min()
+                gaps[label] = length(SHADES[:, None] * np.array([*examples.values()]) - rgb).min()
         return tuple(sorted((label for label in gaps if gaps[label] <= UNCHANGED), key=gaps.__getitem__))
 
     def _may_be_uncovered(self, cell: int, moved: NDArray[np.bool_]) -> bool:
         """A hidden cell shows only after the one above it has changed."""
         return self._labels[cell] == HIDDEN and bool(moved[cell + 1 : cell + 2].all())
-
-
-def _unused_name(name: str, taken: Collection[str]) -> str:
-    choices = (name, *(f"{name} {number}" for number in range(2, len(taken) + 3)))
-    return next(choice for choice in choices if choice not in taken)
-
-
-def _gap(rgb1: Colours, rgb2: Colours) -> NDArray[np.float32]:
-    return np.asarray(np.sqrt(np.square(rgb1 - rgb2).sum(axis=-1)))

@@ -89,11 +89,6 @@ class Follower:
         """The next frame is read as a new level."""
         self._tracker = self._interrupted = self.reader.last_picture = None
 
-    def finish(self) -> None:
-        """There are no more frames."""
-        if self._tracker:
-            self._tracker.count_last_pour()
-
     def learn_unselected(self, look: FrameState) -> bool:
         """The caller knows that no tube is selected: learn an odd tube's look, and say if there was one."""
         return bool(self._tracker and self._tracker.learn_odd_tube(look))

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from watersort.follow.frame import Frame, Pixels
 from watersort.puzzle.board import Box
 from watersort.puzzle.reading import Reading
+from watersort.vision.arrays import length
 
 Colours = NDArray[np.float32]
 Window = tuple[slice, slice]
@@ -33,6 +34,8 @@ class CellSampler:
     def __init__(self, reading: Reading, frame: Frame) -> None:
         self.shape = frame.rgb.shape
         self.boxes = [tube.box for tube in reading.board.tubes if tube.box]
+        self._feet = np.array([(box.x + box.width / 2, box.y + box.height) for box in self.boxes])
+        self._least_lift = MIN_LIFT * self.boxes[0].width
         ends = accumulate(map(len, reading.cells), initial=0)
         self.spans = [slice(start, end) for start, end in pairwise(ends)]
         self.depths = [len(tube) - level for tube in reading.cells for level in range(len(tube))]
@@ -76,17 +79,12 @@ class CellSampler:
         """Whether this later grid differs by more than one tube that is raised or in motion."""
         if self.shape != other.shape or len(self.boxes) != len(other.boxes):
             return True
-        has_come_down = any(shift.imag > MIN_LIFT for shift in self._shifts_from(other))
-        return len(self.displaced_from(other)) > 1 or (has_come_down and not is_moving)
+        has_come_down = (self._feet - other._feet)[:, 1].max() > self._least_lift
+        return len(self.displaced_from(other)) > 1 or (bool(has_come_down) and not is_moving)
 
     def displaced_from(self, other: "CellSampler") -> set[int]:
         """The tubes that stand elsewhere in the other grid."""
-        return {index for index, shift in enumerate(self._shifts_from(other)) if abs(shift) > MIN_LIFT}
-
-    def _shifts_from(self, other: "CellSampler") -> list[complex]:
-        """How far each tube's foot has moved right and down, in tube widths."""
-        pairs = zip(self.boxes, other.boxes, strict=True)
-        return [(_foot(new) - _foot(old)) / old.width for new, old in pairs]
+        return {*np.flatnonzero(length(self._feet - other._feet) > self._least_lift).tolist()}
 
 
 @dataclass(frozen=True)
@@ -138,7 +136,3 @@ def raised_in_row(boxes: list[Box]) -> int | None:
 
     found = [index for index, box in enumerate(boxes) if stands_out(box)]
     return found[0] if len(found) == 1 else None
-
-
-def _foot(box: Box) -> complex:
-    return complex(box.x + box.width / 2, box.y + box.height)

@@ -165,13 +165,16 @@ class History:
     def winning(self, pours: Iterable[Pour]) -> list[Pour]:
         return [pour for pour in pours if self.position.after([pour]).is_solved]
 
-    def count_pending(self) -> None:
-        """The board is being hidden: keep a pending match provisionally, if it explained a whole frame."""
+    def count_last_pour(self) -> None:
+        """The board is being hidden: provisionally count a pour that explained a frame, or had begun."""
         before, goes_on = self.confirmed, len(self.level.steps) > len(self.confirmed.steps)
         if self.pending and self.was_clear:
             self.confirm()
             self._before_unseen = before if goes_on else None
         self.become(self.confirmed)
+        if self.under_way:
+            legal = [pour for pour in self.position.legal_pours() if pour in self.under_way.pours]
+            self.add_unseen(self.winning(legal) or legal)
 
     def add_unseen(self, pours: Sequence[Pour]) -> None:
         """One of these pours began as the board was hidden. If there is only one, count it provisionally.

@@ -13,6 +13,7 @@ from watersort.formats.forms import Preface
 from watersort.formats.video import Shown, clock, frames_of
 from watersort.level import Level
 from watersort.level.attempts import Attempt, attempt_of, attempt_to_json, losing_clause
+from watersort.overlay import render
 from watersort.pipeline.result import Result
 from watersort.pipeline.stamp import stamped
 from watersort.puzzle.board import Board, Rules
@@ -108,8 +109,6 @@ class Review:
 
     def picture(self) -> bytes | None:
         """The losing pour, and what to do instead."""
-        from watersort.overlay import render
-
         lost = self.last_lost
         if not (self.instead and lost and lost.lost_at):
             return None
@@ -125,8 +124,6 @@ class Review:
 
     def walkthrough_picture(self) -> bytes | None:
         """The walkthrough, drawn on the frame in which the level was first read."""
-        from watersort.overlay import render
-
         if not self.walkthrough:
             return None
         (picture,) = render(self.walkthrough, self.reading, split=False)
@@ -226,7 +223,8 @@ def _levels(
         pairs = zip_longest(levels, levels[1:])
         yield from ((one, after) for one, after in pairs if one.is_won or (after and after.level.steps))
         raise
-    follower.finish()
+    if levels:  # there are no more frames to confirm it
+        levels[-1].count_last_pour()
     played = [(level, after) for level, after in zip_longest(levels, levels[1:]) if _is_played(level)]
     unplayed = [(level, None) for level in (*levels[-1:], glimpsed) if level and not level.doubt]
     yield from played if played or given else unplayed[:1]

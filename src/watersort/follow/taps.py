@@ -35,6 +35,8 @@ class Turn:
     def __init__(self, position: Board, look: FrameState, shows_selection: bool | None, began: float) -> None:
         self.position, self.shows_selection, self.began = position, shows_selection, began
         self.tapped: list[int] = []
+        self.saw_selection = False
+        """Whether the last tap was made with a tube plainly selected, and not blindly."""
         self._rest = look.sample
         self._seemed: list[int | None] = []
         """The tube that seemed selected before each tap."""
@@ -78,12 +80,8 @@ class Turn:
             return None
         self.tapped.append(tube)
         self._seemed.append(selected)
+        self.saw_selection = selected is not None
         return tube
-
-    @property
-    def saw_selection(self) -> bool:
-        """Whether the last tap was made with a tube plainly selected, and not blindly."""
-        return self._seemed[-1] is not None
 
     def forget_taps(self) -> None:
         self.tapped, self._seemed = [], []

@@ -107,16 +107,8 @@ class Tracker:
         return self._clear_look(frame, FrameState(sample, stillness, odd=odd, holds=not history.pending))
 
     def lose_sight(self) -> None:
-        self.count_last_pour()
+        self.history.count_last_pour()
         self.history.in_sight, self._answered, self._before_pour = False, None, None
-
-    def count_last_pour(self) -> None:
-        """The board is going out of sight: count a pour that explained a frame, or was seen to begin."""
-        history = self.history
-        history.count_pending()
-        if under_way := history.under_way:
-            legal = [pour for pour in history.position.legal_pours() if pour in under_way.pours]
-            history.add_unseen(history.winning(legal) or legal)
 
     def keep_layout(self, frame: Frame, look: FrameState, *, was_read: bool) -> FrameState:
         """Clear the doubt about the layout: the reader refused this frame, or found the same tubes."""

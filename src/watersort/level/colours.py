@@ -46,6 +46,11 @@ def match_colours(costs: Mapping[Pair, float], limit: float) -> dict[str, str]:
     return dict(pair for pair in pairs if pair in gains)
 
 
+def unused_name(name: str, taken: Collection[str]) -> str:
+    choices = chain([name], (f"{name}-{number}" for number in count(2)))
+    return next(choice for choice in choices if choice not in taken)
+
+
 def renamed(board: Board, names: Mapping[str, str]) -> Board:
     tubes = (
         replace(
@@ -81,8 +86,7 @@ def in_level_names(
     taken = {*state.dealt.colours, *match.ours}
     for their in match.theirs:
         if their not in names:
-            choices = chain([their], (f"{their}-{number}" for number in count(2)))
-            names[their] = next(name for name in choices if name not in taken)
+            names[their] = unused_name(their, taken)
             taken.add(names[their])
     shot = renamed(shot, names)
 
