@@ -171,9 +171,10 @@ def test_a_source_that_lies_flat_is_not_taken_for_a_message():
     assert played.now < 6 * played.pours
 
 
+@pytest.mark.parametrize("overshoot", [0, 90], ids=["true glass", "walls that go on in the wallpaper"])
 @pytest.mark.parametrize("height", [50, 200])
-def test_it_taps_a_point_that_a_raised_tube_still_covers(height):
-    x, y = tap_point(Box(0, 100, 40, height))
+def test_it_taps_a_point_that_a_raised_tube_still_covers(height, overshoot):
+    x, y = tap_point(Box(0, 100, 40, height + overshoot), Box(2, 80 + height, 36, 20))
     assert x == 20
     assert 100 < y <= 100 + height - 0.6 * 40
 

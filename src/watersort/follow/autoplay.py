@@ -151,7 +151,7 @@ class Autoplay:
         may_pour = tube == pour.target - 1 and tube != selected
         if tube == pour.target - 1 and may_finish(history.level.board, pour):
             self._last_pour_from = history.level
-        self.phone.tap(*tap_point(look.sample.grid.boxes[tube]))
+        self.phone.tap(*tap_point(look.sample.grid.boxes[tube], history.layout.cells[tube][0]))
         tapped, patience = self.phone.now(), REACTION * (1 + turn.tapped.count(tube) / 2)
         if may_pour:
             patience += min(1.5 * max(self._pour_times, default=LONGEST_POUR), LONGEST_POUR)

@@ -157,8 +157,8 @@ class Follower:
         tracker, in_sight = self._tracker, bool(look and _is_partly_in_sight(look))
         reading = self.reader.read(frame, self.rule_finder.given, tubes_in_sight=in_sight)
         self._last_checked = tracker.history.position if tracker else None
-        if in_sight and look and not look.stillness.at_rest:
-            self.reader.last_picture = None  # the same picture may yet be guessed at, once it has stayed
+        if look and not look.stillness.at_rest and (in_sight or (reading and not self.reader.doubt)):
+            self.reader.last_picture = None  # once it has stayed, this picture may be guessed at or learnt
         if tracker and look and not look.unexplained:
             found = reading and self._corrected(tracker, look, reading, frame)
             if not found:

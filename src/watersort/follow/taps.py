@@ -99,10 +99,10 @@ class Turn:
         return next((tube for tube in reversed(self.tapped) if changes[tube] > least), None)
 
 
-def tap_point(box: Box) -> tuple[int, int]:
-    """A point that is on the tube in this box, raised or not. A foot is found more surely than a mouth."""
-    x, y, width, height = box
-    return x + width // 2, y + height - min(height // 2, round(TAP_HEIGHT * width))
+def tap_point(glass: Box, lowest_cell: Box) -> tuple[int, int]:
+    """A point that is on this tube, raised or not. Its floor is found more surely than its glass's ends."""
+    floor = lowest_cell.y + lowest_cell.height
+    return glass.x + glass.width // 2, floor - min((floor - glass.y) // 2, round(TAP_HEIGHT * glass.width))
 
 
 def _changes(before: Sample, after: Sample) -> list[float]:
