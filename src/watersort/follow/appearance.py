@@ -19,7 +19,7 @@ from watersort.vision.arrays import length
 
 # Distances in RGB.
 SAME_LIQUID = 28
-"""The usual most that lighting changes one liquid between two places."""
+"""Lighting seldom changes one liquid by more than this between two places."""
 NEAR = 48
 """The limit of that change. A cell that is further from every example shows something else."""
 UNSEEN_AIR = 34

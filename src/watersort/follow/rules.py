@@ -59,11 +59,11 @@ class RuleFinder:
         self, history: History, sights: list[Sight], order: list[int], *, at_rest: bool
     ) -> Continuation | None:
         """One pour under other rules, if water's do not explain the frame. A third tube may be selected."""
-        position = history.position
+        position, most_selected = history.position, 1 if at_rest else 0
         may_drain = at_rest and not (self.given or history.level.steps or position.has_hidden)
         for rules in [Rules.BALLS] + [Rules.DRAIN] * may_drain if position.rules is Rules.WATER else ():
             explanation = explain([replace(position, rules=rules)], sights, EFFORT, order)
-            if len(set(pairs_of(explanation.pours))) == 1 and len(explanation.unexplained) <= at_rest:
+            if len(set(pairs_of(explanation.pours))) == 1 and len(explanation.unexplained) <= most_selected:
                 return history.onward(explanation)
         return None
 
