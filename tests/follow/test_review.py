@@ -200,6 +200,26 @@ def test_the_pour_that_opens_a_curtain_is_not_blamed_if_the_recording_ends_there
     assert first_lost(seen, 10) is None
 
 
+def test_a_layer_that_only_a_doubted_picture_showed_gives_no_verdict(monkeypatch):
+    look, source = next(
+        (look, number)
+        for look in (level(seed, hidden=True, tubes=9) for seed in range(20))
+        for number, tube in enumerate(look.level.tubes, 1)
+        if tube.run == 1 and all(tube.layers[-2] not in each.layers for each in look.start.tubes)
+    )
+    read, played = vision.read_picture, game(look, pouring="instant")
+
+    def unsure_after_the_pour(picture, *options):
+        if played.pours:
+            raise UnreadableError("check tube 1", look.draw(played.shown()).reading)
+        return read(picture, *options)
+
+    monkeypatch.setattr(vision, "read_picture", unsure_after_the_pour)
+    (review,) = review_frames(film(played, [(source, 9)]))
+    assert pairs_of(review.attempt.pours) == [(source, 9)]
+    assert "no verdict" in review.message
+
+
 def test_a_level_with_a_doubted_empty_tube_is_followed_with_no_verdict(monkeypatch):
     read = vision.read_picture
 

@@ -221,6 +221,8 @@ class Follower:
                 history.take(match, tracker.held_at, frame.time, seen.colours)
                 history.confirm()
                 history.doubt = self.reader.doubt and history.doubt
+                if match.explanation.uncovered or not self.reader.doubt:
+                    history.layer_doubt = self.reader.doubt
                 stays = was_in_sight and tracker.adopt(before, CellSampler(ordered, frame), frame)
                 return tracker if stays else self._tracking(history, ordered, frame)
         return None

@@ -50,6 +50,8 @@ class History:
         """The first reading, and the latest."""
         self.doubt = doubt
         """Why the reader was unsure of the first position, until it is sure of one that follows from it."""
+        self.layer_doubt: str | None = None
+        """Why it was unsure of a picture that uncovered a layer, until it is sure of a later one."""
         self.started, self.is_late = frame.time, frame.time - came > LONGEST_ENTRANCE
         self.saw(frame)
         self.was_at_rest = False
@@ -57,8 +59,7 @@ class History:
         self.under_way: UnderWay | None = None
         self.selected: int | None = None
         """The tube that was selected last in this position, though it may have been put down since."""
-        self.restarted: list[Level] = []
-        """The level at the end of each attempt before this one."""
+        self.restarted: list[Level] = []  # the level at the end of each attempt before this one
         self.undone = 0
         self.pending: Continuation | None = None
         self.was_clear = False

@@ -56,7 +56,7 @@ class Review:
     walkthrough: Plan | None
     """The shortest plan from the start of a level with hidden parts, if the recording shows them all."""
     doubt: str | None
-    """Why the reader was never sure of the board. There is then no verdict on the pours."""
+    """Why the reader was unsure of the board, or of a layer in it. There is then no verdict on the pours."""
     under_way: float | None
     """When the board was hidden for good, if a pour that is not listed may have been under way."""
 
@@ -245,12 +245,12 @@ def _add_winning_pour(history: History) -> None:
 
 
 def _reviewed(history: History, time_limit: float) -> Review:
-    level, limit = history.confirmed, None if history.doubt else time_limit
+    doubt = history.doubt or (None if history.is_won else history.layer_doubt)
+    level, limit = history.confirmed, None if doubt else time_limit
     *restarted, attempt = (attempt_of(ended, level, limit) for ended in (*history.restarted, level))
     lost = next((each for each in reversed([*restarted, attempt]) if each.lost_at), None)
-    instead = _plan(lost.positions[lost.lost_at - 1], time_limit) if lost and lost.lost_at else None
-    whole = level.walkthrough(time_limit) if attempt.lost_at != 0 and not history.doubt else None
-    is_open = attempt.lost_at is None and attempt.lost_track is None and not history.doubt
+    whole = level.walkthrough(time_limit) if attempt.lost_at != 0 and not doubt else None
+    is_open = attempt.lost_at is None and attempt.lost_track is None and not doubt
     rest = _plan(attempt.positions[-1], time_limit) if is_open else None
     to_go = len(rest.pours) if rest and rest.shortest else None
     # A game may show its dialog in the very frame that would have shown the winning pour.
@@ -266,9 +266,9 @@ def _reviewed(history: History, time_limit: float) -> Review:
         undone=history.undone,
         fewest=len(whole.pours) if whole and whole.shortest else None,
         to_go=None if is_cut_short else to_go,
-        instead=instead,
+        instead=_plan(lost.positions[lost.lost_at - 1], time_limit) if lost and lost.lost_at else None,
         walkthrough=whole if whole and whole.pours and level.dealt.has_unknown else None,
-        doubt=history.doubt,
+        doubt=doubt,
         under_way=history.last_seen if is_cut_short else None,
     )
 

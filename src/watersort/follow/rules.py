@@ -73,9 +73,7 @@ class RuleFinder:
         """Count the votes of a match that is about to be taken. If they favour runs, merge its moves."""
         pours, positions = match.explanation.pours, match.explanation.positions
         goes_on = match.base is history.level and match.kept == len(match.base.steps)
-        around = [
-            step.pour for step in match.base.steps[max(match.kept - 1, 0) : match.kept + 1] if step.pour
-        ]
+        around = [step.pour for step in match.base.steps[match.kept - 1 : match.kept + 1] if step.pour]
         if match.kept and len(around) == 2 and around[0] == around[1] and positions[0].rules is Rules.BALLS:
             self.votes += PROOF  # an undo has taken back one unit of a run
         if goes_on and not pours:
