@@ -6,11 +6,13 @@ import pytest
 from PIL import Image, ImageDraw
 
 import watersort
+from tests.follow.games import after, game, level
 from tests.solver.hidden.game import Game
 from tests.vision.stages import plain_shot
 from tools.benchmarks.reading import judge, same_board
 from tools.generator import PLAIN, screenshot
 from tools.generator.drawing import write
+from tools.standin.screen import picture as screen_of
 from watersort import Rules
 from watersort.formats.picture import load_picture
 from watersort.vision import read_picture
@@ -221,3 +223,8 @@ def test_white_icons_tell_two_pale_liquids_apart(shared, order):
     picture = load_picture(shared / "screenshots/fdroid-icons-dark/04.png")
     pale = Image.merge("RGB", [picture.getchannel(channel) for channel in order])
     assert len(read_picture(pale).board.colours) == 6
+
+
+def test_no_tube_of_a_hidden_level_is_lost_where_the_finder_matches_every_other_one():
+    played = after(game(level(3, hidden=True, tubes=9), pouring="instant"), [(1, 9)])
+    assert len(read_picture(screen_of(played, 5)).board.tubes) == 9

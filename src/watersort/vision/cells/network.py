@@ -52,6 +52,10 @@ class Candidate:
         return self.kind in FAULTS
 
     @property
+    def hides_cells(self) -> bool:
+        return self.kind is PlaceKind.TUBE and self.rows[RowOutput.HIDDEN].max() > 0
+
+    @property
     def has_stones(self) -> bool:
         return self.kind is PlaceKind.TUBE and self.fact(CropOutput.STONES) > 0
 

@@ -100,8 +100,9 @@ def survey(picture: Image, proposal: Proposal, mirrored: bool) -> Survey | None:
         feet = np.where(moves[:, None], centred, _feet(vessels))
         lowered = layout.unhung(feet, np.array([each.glass[0] for each in vessels]), size)
         feet, moves = lowered, moves | (lowered != feet).any(axis=1)
-        # The finder may match only every other vessel, above all where their covers touch.
-        if any(each.is_sealed for each in vessels) or layout.is_uneven(feet, size):
+        # The finder may match only every other vessel. With contents out of sight, the counts allow that.
+        has_unseen = any(each.is_sealed or each.hides_cells for each in vessels)
+        if has_unseen or layout.is_uneven(feet, size):
             between = layout.midpoints(feet, size)
         measured = _measured_size(vessels, feet, size)
         has_moved = any(each.kind in READABLE for each in compress(vessels, moves))
