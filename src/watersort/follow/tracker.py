@@ -119,7 +119,7 @@ class Tracker:
         return replace(look, odd_is_read=self._odd_is_read, raised=None, layout_in_doubt=False)
 
     def adopt(self, before: Board, grid: CellSampler, frame: Frame) -> bool:
-        """Go on from a reading that has moved the level on from `before`. False if that needs a new tracker.
+        """Keep tracking after a reading advanced the level from `before`. False if it needs a new tracker.
 
         A new tracker learns every tube where the reading has it, which is wrong for one that is raised or
         in motion.

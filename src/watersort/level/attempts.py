@@ -37,7 +37,8 @@ def attempt_of(ended: Level, final: Level, time_limit: float | None) -> Attempt:
     timed = _timed_pours(ended, first.rules)
     ordered = _in_order_of_starting(timed)
     pairs = pairs_of(pour for pour, _ in ordered)
-    if not first.has_obstacles or len(legal_start(first, pairs)) == len(pairs):  # one may open another's tube
+    # A pour may need a tube that an earlier one opened, so with obstacles the new order must be legal.
+    if not first.has_obstacles or len(legal_start(first, pairs)) == len(pairs):
         timed = ordered
     pours, times = tuple(pour for pour, _ in timed), tuple(time for _, time in timed)
     positions = tuple(accumulate(pours, moved, initial=first))

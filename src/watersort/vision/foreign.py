@@ -33,7 +33,8 @@ def with_stray_edges(survey: Survey, board: Hypothesis) -> list[Candidate]:
         return []
     strays = _stray_edges(survey, board)[:, :, ON_THE_TUBE].reshape(len(odds), ROWS, -1).sum(axis=2)
     areas, totals = (strays * is_suspect).sum(axis=1), strays.sum(axis=1)
-    # Among enough other tubes the second most counts, since an object may be on two of them.
+    # Clutter is the second highest total among the others, as the object may also be on one of them.
+    # With only two others it is the highest.
     rank = -2 if len(totals) > 3 else -1
     clutter = np.array([np.sort(np.delete(totals, index))[rank] for index in range(len(totals))])
     return [*compress(survey.tubes, areas > MIN_AREA + CLUTTER_FACTOR * clutter)]

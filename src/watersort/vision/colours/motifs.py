@@ -8,7 +8,7 @@ from watersort.vision.colours.patches import RADIUS
 TAPER = np.clip(2.5 - 2.5 * RADIUS, 0, 1)  # keeps a ball's edge and a round foot out of the icon
 PLAIN = 0.6  # the mean contrast, in Lab, under which a game's cells bear no icon
 SHINE = 0.28  # marks are the glass's shine if those of one level differ by less than this share
-USUAL_REACH = 55.0
+USUAL_REACH = 55.0  # `_reach` on a liquid of middle lightness; marks are scaled towards that
 COMPONENTS = 12
 SPREAD = 1.6  # in Lab
 JITTER = 0.5  # in samples
