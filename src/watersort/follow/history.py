@@ -51,7 +51,7 @@ class History:
         self.doubt = doubt
         """Why the reader was unsure of the first position, until it is sure of one that follows from it."""
         self.layer_doubt: str | None = None
-        """Why it was unsure of a picture that uncovered a layer, until it is sure of a later one."""
+        """Why an uncovered layer may be misread, until the reader is sure of a later picture."""
         self.started, self.is_late = frame.time, frame.time - came > LONGEST_ENTRANCE
         self.saw(frame)
         self.was_at_rest = False

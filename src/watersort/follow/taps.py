@@ -35,13 +35,16 @@ class Turn:
     def __init__(self, position: Board, look: FrameState, shows_selection: bool | None, began: float) -> None:
         self.position, self.shows_selection, self.began = position, shows_selection, began
         self.tapped: list[int] = []
-        self.saw_selection = False
-        """Whether the last tap was made with a tube plainly selected, and not blindly."""
         self._rest = look.sample
         self._seemed: list[int | None] = []
         """The tube that seemed selected before each tap."""
         self._odd_at_rest: int | None = None
         """A tube that looks odd, though it is not selected."""
+
+    @property
+    def saw_selection(self) -> bool:
+        """Whether the last tap was made with a tube plainly selected, and not blindly."""
+        return self._seemed[-1] is not None
 
     def selected(self, look: FrameState) -> int | None:
         """The tube that seems selected. Only a tap selects, so an untapped tube that changed was put down."""
@@ -80,7 +83,6 @@ class Turn:
             return None
         self.tapped.append(tube)
         self._seemed.append(selected)
-        self.saw_selection = selected is not None
         return tube
 
     def forget_taps(self) -> None:

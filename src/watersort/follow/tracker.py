@@ -165,6 +165,8 @@ class Tracker:
             return None
         self._take(match, frame.time, colours)
         history.confirm()
+        if match.explanation.uncovered or _opened(match.explanation):
+            history.layer_doubt = "the colour of an uncovered layer was guessed"
         self._answered = None
         self._learn(look.sample, sights, frozenset(), at_rest=True)
         return self.look(frame)
