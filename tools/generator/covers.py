@@ -1,5 +1,6 @@
 """What games put over a tube: a curtain with a sign, stones, a plaster case, a lock or an advert."""
 
+from math import dist
 from random import Random
 
 import cv2
@@ -12,6 +13,8 @@ from tools.generator.vessels import Vessel
 from watersort.puzzle.board import Box
 
 OVERSAMPLE = 3
+MIN_CONTRAST = 40
+"""The distance in RGB from which a mark shows."""
 GOLD = (232, 178, 48)
 
 
@@ -145,8 +148,8 @@ def _mineral(rng: Random) -> RGB:
     return mix(mix(pale, dark, rng.choice((0, 0, rng.random()))), any_colour(rng), rng.uniform(0, 0.1))
 
 
-def put_advert(seed: str, sprite: Image.Image, vessel: Vessel, outline: RGB) -> None:
-    """A play badge on an empty glass, which offers the tube for watching an advert."""
+def put_advert(seed: str, sprite: Image.Image, vessel: Vessel, outline: RGB, behind: RGB) -> None:
+    """A play badge on an empty glass of the colour `behind`, which offers the tube for watching an advert."""
     rng, box = Random(seed), vessel.glass
     badge = Image.new("RGBA", [OVERSAMPLE * side for side in vessel.size])
     pen, between = ImageDraw.Draw(badge), rng.uniform
@@ -158,7 +161,8 @@ def put_advert(seed: str, sprite: Image.Image, vessel: Vessel, outline: RGB) -> 
         bounds = (x - 1.4 * reach, y - 1.3 * reach, x + 1.4 * reach, y + (1.3 + 0.9 * worded) * reach)
         rounded(pen, bounds, reach / 2, plate, rng.choice((None, mix(plate, ink, 0.5))), OVERSAMPLE)
     else:
-        plate, ink = ink_on(outline), outline
+        ink = outline if dist(outline, behind) > MIN_CONTRAST else ink_on(behind)
+        plate = ink_on(ink)
     if worded:
         write(pen, (x, y + 1.6 * reach), rng.choice(("Watch ad", "AD", "FREE", "+1")), 0.6 * reach, ink)
     filled = rng.random() < 0.7

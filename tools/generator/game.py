@@ -114,7 +114,10 @@ class Game:
             vessel, back, front = self._parts(self.traits.capacity, width, False)
             if self.traits.slot == "advert":
                 sprite = Image.alpha_composite(back, front)
-                covers.put_advert(f"{self.seed} slot", sprite, vessel, self.glass.outline)
+                behind = self.backdrop.getpixel((bases[-1][0], bases[-1][1] - vessel.glass.height // 2))
+                covers.put_advert(
+                    f"{self.seed} slot", sprite, vessel, self.glass.outline, self.glass.over(behind)
+                )
             else:
                 sprite = covers.paint_slot(f"{self.seed} slot", vessel, self.glass.outline, self.traits.slot)
             picture.paste(sprite, corner := _corner(vessel, bases[-1]), sprite)
