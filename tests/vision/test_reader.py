@@ -228,3 +228,12 @@ def test_white_icons_tell_two_pale_liquids_apart(shared, order):
 def test_no_tube_of_a_hidden_level_is_lost_where_the_finder_matches_every_other_one():
     played = after(game(level(3, hidden=True, tubes=9), pouring="instant"), [(1, 9)])
     assert len(read_picture(screen_of(played, 5)).board.tubes) == 9
+
+
+def test_every_other_tube_is_not_read_as_a_smaller_level_whose_counts_add_up():
+    assert judge(screenshot(1000765)) == ("exact", "")
+
+
+@pytest.mark.parametrize("seed", [900065, 900085, 900159, 900170])
+def test_a_tube_that_the_others_explain_is_not_taken_for_covered(seed):
+    assert judge(screenshot(seed)) == ("exact", "")

@@ -7,8 +7,8 @@ from PIL import Image, ImageDraw, ImageEnhance
 from tests.samples import FIXTURES
 from tests.vision.stages import plain_shot, refusal
 from tools.benchmarks.reading import judge
-from tools.generator import menu
-from tools.generator.obstacles import TAUGHT, UNTAUGHT, obstruct
+from tools.generator import menu, screenshot
+from tools.generator.obstacles import SLIGHT, TAUGHT, UNTAUGHT, obstruct
 from watersort import Cell, UnreadableError, solve
 from watersort.formats.picture import load_picture
 from watersort.puzzle.errors import Reason
@@ -20,7 +20,7 @@ def empty_box(shot):
     return [tube.box for tube in shot.board.tubes if not tube.layers][-1]
 
 
-@pytest.mark.parametrize("kind", dict.fromkeys(TAUGHT + UNTAUGHT), ids=lambda kind: kind.__name__)
+@pytest.mark.parametrize("kind", dict.fromkeys(TAUGHT + SLIGHT + UNTAUGHT), ids=lambda kind: kind.__name__)
 def test_an_object_on_a_tube_is_refused_with_the_tubes_number(kind):
     shot = plain_shot()
     box = shot.board.tubes[1].box
@@ -40,6 +40,21 @@ def test_a_small_badge_at_a_tubes_mouth_is_refused(index):
     pen.text(middle, "5", "white", anchor="mm", font_size=0.4 * width)
     error = refusal(shot.picture)
     assert (error.reason, f"tube {index + 1}," in str(error)) == (Reason.COVERED, True)
+
+
+@pytest.mark.parametrize("indexes", [[0], [7], [1, 2]], ids=str)
+def test_a_pale_veil_over_whole_tubes_is_refused(indexes):
+    shot = plain_shot()
+    for x, y, width, height in (shot.board.tubes[index].box for index in indexes):
+        ImageDraw.Draw(shot.picture, "RGBA").rectangle((x - 2, y, x + width + 2, y + height), "#dcf0ff6e")
+    error = refusal(shot.picture)
+    assert error.reason is Reason.COVERED
+    assert any(f"tube {index + 1}," in str(error) for index in indexes)
+
+
+def test_a_sign_is_not_given_a_colour_that_the_level_has_no_room_for():
+    """The frame round an olive sign was read as an orange that no tube holds."""
+    assert judge(screenshot(1000259))[0] != "wrong"
 
 
 def test_a_tube_that_passes_for_a_slot_between_two_others_is_not_dropped():
@@ -173,6 +188,16 @@ def test_a_tube_that_is_unlike_all_other_air_is_not_trusted_to_be_empty():
         read_picture(picture, most_looks=1)
     looks = gather_looks(picture, None, fitted_model())
     assert weigh(looks, fitted_model()).reading.board.tubes[5].is_complete
+
+
+@pytest.mark.parametrize("seed", ["verdict 1 968", "verdict 1 1001", "verdict 1 3922"])
+def test_a_liquid_that_looks_like_air_is_not_guessed_where_the_counts_cannot_check_it(seed):
+    assert judge(screenshot(seed))[0] != "wrong"
+
+
+@pytest.mark.parametrize("seed", ["verdict 1 1042", "verdict 1 2339", 1001839])
+def test_a_short_tube_under_a_cover_does_not_get_the_usual_capacity(seed):
+    assert "shorter than the others" in str(refusal(screenshot(seed).picture))
 
 
 def test_a_pour_in_progress_is_refused():

@@ -75,3 +75,10 @@ def test_a_look_cannot_win_against_a_surer_one_that_reads_another_board():
     model = Model({"risk": -8}, bias=4, cut_off=0.9, settled=0.99)
     surer, other = replace(look(5), risks={"risk": 1}), replace(look(4, capacity=3), risks={"risk": 0})
     assert weigh([surer, other], model).chance < model.cut_off
+
+
+def test_one_look_that_misses_an_object_does_not_win_against_several_that_see_it():
+    trusting = Model({}, bias=5, cut_off=0.9, settled=0.99)
+    assert weigh([look(-2), look(3)], trusting).chance > trusting.cut_off
+    verdict = weigh([look(-2), look(-1), look(3)], trusting)
+    assert (verdict.chance, verdict.reason) == (0, Reason.COVERED)

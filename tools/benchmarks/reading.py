@@ -20,7 +20,9 @@ from watersort.vision.reader import gather_looks
 from watersort.vision.verdict import fitted_model, weigh
 
 CUT_OFFS = (0.5, 0.8, 0.9, 0.95, 0.98, 0.99, 0.995)
-MAKERS = {"plain": screenshot, "spoiled": spoiled, "strange": partial(screenshot, spoil="strange")}
+MAKERS = {"plain": screenshot, "spoiled": spoiled} | {
+    name: partial(screenshot, spoil=name) for name in ("slight", "strange")
+}
 
 
 def same_board(read, truth):
@@ -107,7 +109,8 @@ def main():
         "--kind",
         choices=MAKERS,
         default="plain",
-        help="spoiled: a tube is covered, faded or cut; strange: it bears an object that training leaves out",
+        help="spoiled: a tube is covered, faded or cut; slight: it bears a badge, a veil or the like; "
+        "strange: it bears an object that training leaves out",
     )
     parser.add_argument(
         "--corpus", type=Path, nargs="+", help="use the pictures in these folders' labels.jsonl"

@@ -1,7 +1,8 @@
 """Foreign objects on a tube, whose rule no picture tells. The reader must notice them and refuse.
 
-Training draws the TAUGHT kinds. The UNTAUGHT ones are kept out of it, to measure what it does with a kind
-that it has never seen. Lengths are in tube widths, from the middle of the tube's mouth.
+Both networks learn the TAUGHT kinds, and the one for objects also the SLIGHT ones. The UNTAUGHT kinds are
+kept out of training, to measure what the reader does with a kind that it has never seen. Lengths are in tube
+widths, from the middle of the tube's mouth.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -230,6 +231,51 @@ def _pattern(rng: Random, sketch: Sketch) -> None:
         sketch.polygon((shape * between(0.7, 1.2) + (0, y) + place * np.array(step)).tolist(), sketch.colour)
 
 
+def _veil(rng: Random, sketch: Sketch) -> None:
+    """Frost or a shadow over the glass, which changes its colours and adds no edge."""
+    between, tall = rng.uniform, sketch.tall
+    top, bottom = rng.choice(
+        ((0, tall), (0, tall), (between(0, 0.6) * tall, tall), (0, between(0.3, 0.7) * tall))
+    )
+    colour = rng.choice((mix(sketch.colour, WHITE, between(0.6, 1)), sketch.colour))
+    fill = (*colour, rng.randint(70, 170))
+    sketch.block(0, (top + bottom) / 2, between(0.48, 0.62), (bottom - top) / 2 + between(0, 0.1), fill)
+
+
+def _badge(rng: Random, sketch: Sketch) -> None:
+    """A small counter or tag, most often at the mouth."""
+    between = rng.uniform
+    x = rng.choice((0, between(-0.5, 0.5), between(-0.5, 0.5)))
+    y = rng.choice((between(-0.05, 0.45), between(0, 1) * sketch.tall))
+    across = between(0.2, 0.38)
+    down = across * rng.choice((1, between(0.6, 1.2)))
+    rng.choice((sketch.block, sketch.oval))(x, y, across, down, sketch.colour)
+    sketch.mark(x, y, min(across, down))
+
+
+def _emblem(rng: Random, sketch: Sketch) -> None:
+    """A lock or another sign straight on the glass."""
+    middle, reach = sketch.at(0, sketch.anywhere()), rng.uniform(0.2, 0.4) * sketch.scale
+    if rng.random() < 0.4:
+        padlock(sketch.pen, middle, 0.8 * reach, sketch.colour, sketch.trim)
+    else:
+        sketch.pen.polygon(star(middle, 1.2 * reach, rng.randrange(8)), sketch.colour, sketch.edge)
+
+
+def _hoop(rng: Random, sketch: Sketch) -> None:
+    """A band round the tube, level or seen from above."""
+    y, reach, thick = sketch.anywhere(), rng.uniform(0.52, 0.72), rng.uniform(0.07, 0.25)
+    if rng.random() < 0.5:
+        sketch.line([(-reach, y), (reach, y)], thick)
+    else:
+        sketch.oval(0, y, reach, rng.uniform(0.15, 0.8), None, sketch.colour, thick / 2)
+
+
+def _bubble(rng: Random, sketch: Sketch) -> None:
+    middle, reach = sketch.tall / 2, sketch.tall / 2 + 0.2
+    sketch.oval(0, middle, rng.uniform(0.62, 0.75), reach, (*sketch.colour, 70), sketch.colour, 0.07)
+
+
 def _cobweb(rng: Random, sketch: Sketch) -> None:
     y, turns = sketch.tall * rng.uniform(0.25, 0.75), np.linspace(0, 2 * pi, 9)
     for turn in turns:
@@ -278,11 +324,6 @@ def _eyes(rng: Random, sketch: Sketch) -> None:
         sketch.oval(x + 0.05, y + 0.08, 0.1, 0.1, BLACK)
 
 
-def _bubble(rng: Random, sketch: Sketch) -> None:
-    middle, reach = sketch.tall / 2, sketch.tall / 2 + 0.2
-    sketch.oval(0, middle, rng.uniform(0.62, 0.75), reach, (*sketch.colour, 70), sketch.colour, 0.07)
-
-
 def _hourglass(rng: Random, sketch: Sketch) -> None:
     y = sketch.tall * rng.uniform(0.2, 0.8)
     sketch.polygon([(-0.3, y - 0.45), (0.3, y - 0.45), (-0.3, y + 0.45), (0.3, y + 0.45)], sketch.colour)
@@ -297,7 +338,9 @@ def _snow_cap(rng: Random, sketch: Sketch) -> None:
 Kind = Callable[[Random, Sketch], None]
 
 TAUGHT = (_bars, _stand, _lid, _cage, *2 * (_slab, _plate, _strand, _clump, _scribble, _pattern))
-UNTAUGHT = (_cobweb, _flames, _bow, _key, _drips, _gear, _eyes, _bubble, _hourglass, _snow_cap)
+SLIGHT = (_veil, _veil, _badge, _badge, _badge, _emblem, _emblem, _hoop, _bubble)
+"""Kinds that only a comparison with the other tubes tells from a game's own style."""
+UNTAUGHT = (_cobweb, _flames, _bow, _key, _drips, _gear, _eyes, _hourglass, _snow_cap)
 
 
 def obstruct(rng: Random, picture: Image.Image, box: Box, kinds: Sequence[Kind] = TAUGHT) -> Box:

@@ -20,7 +20,7 @@ HIDES = 0.14
 
 def spoil(rng, shot):
     """The shot with its traits' spoil. Its `things` say what each tube now shows as."""
-    return (SPOILS | UNTAUGHT_SPOILS)[shot.traits.spoil](rng, shot)
+    return (SPOILS | OTHER_SPOILS)[shot.traits.spoil](rng, shot)
 
 
 def _cut(rng, shot):
@@ -177,5 +177,8 @@ SPOILS = {
     "dialog": _dialog,
     "pouring": _pouring,
 }
-UNTAUGHT_SPOILS = {"strange": partial(_obstructed, obstacles.UNTAUGHT)}
-"""No model is trained on these."""
+OTHER_SPOILS = {
+    "slight": partial(_obstructed, obstacles.SLIGHT),
+    "strange": partial(_obstructed, obstacles.UNTAUGHT),
+}
+"""These come only when asked for by name. No model is trained on "strange"."""

@@ -1,4 +1,4 @@
-"""Trains the reader's network on generated pictures: `python -m tools.training`.
+"""Trains the reader's models on generated pictures. `cells`, `objects` and `verdict` are each a command.
 
-scenes -> examples -> model, fitting. `python -m tools.training.verdict` then fits the verdict.
+The verdict is fitted last, since it runs both networks.
 """

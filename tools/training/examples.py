@@ -75,7 +75,7 @@ def make_example(rng, scene):
                 x, y = rng.choice((scene.widgets[0], scene.widgets[-1], *scene.widgets))
                 near = window(x + rng.uniform(-0.6, 0.6) * width, y + rng.random() * height, width, height)
                 crops[number] = cut(scene.surround, [near])[0]
-    crops = _recoloured(rng, crops)
+    crops = recoloured(rng, crops)
     if rng.random() < 0.3:
         crops = np.ascontiguousarray(crops[:, :, ::-1])
         facts[:, CropOutput.RIGHT - len(PlaceKind)] *= -1
@@ -239,7 +239,7 @@ def _pitch(boxes):
     return min((step for step in steps if step > boxes[0].width), default=2 * boxes[0].width)
 
 
-def _recoloured(rng, crops):
+def recoloured(rng, crops):
     """Other hues, and the tone of a dim, bright or night-time screen."""
     if rng.random() < 0.25:
         crops = np.ascontiguousarray(crops[..., rng.sample(range(3), 3)])

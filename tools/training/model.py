@@ -1,6 +1,7 @@
 """The network. Convolutions reduce each crop to a column of rows; residual blocks then compare the crops."""
 
 import warnings
+from pathlib import Path
 
 import torch
 from torch import nn
@@ -12,7 +13,7 @@ CHANNELS = 64
 DILATIONS = (1, 2, 4, 8, 3, 1)
 
 
-def _convolution(inputs, outputs, kernel, stride=1, padding=0, dilation=1):
+def convolution(inputs, outputs, kernel, stride=1, padding=0, dilation=1):
     return nn.Sequential(
         nn.Conv2d(inputs, outputs, kernel, stride, padding, dilation, bias=False), nn.BatchNorm2d(outputs)
     )
@@ -43,8 +44,8 @@ class Block(nn.Module):
     def __init__(self, dilation, compares):
         super().__init__()
         self.context = Context() if compares else None
-        self.along = _convolution(CHANNELS, CHANNELS, (1, 3), 1, (0, dilation), (1, dilation))
-        self.mix = _convolution(CHANNELS, CHANNELS, 1)
+        self.along = convolution(CHANNELS, CHANNELS, (1, 3), 1, (0, dilation), (1, dilation))
+        self.mix = convolution(CHANNELS, CHANNELS, 1)
         nn.init.constant_(self.mix[1].weight, 0.3)
 
     def forward(self, rows, found, boards):
@@ -56,13 +57,13 @@ class Network(nn.Module):
     def __init__(self):
         super().__init__()
         self.stem = nn.Sequential(
-            _convolution(FEATURES, 16, 4, 2, 1),
+            convolution(FEATURES, 16, 4, 2, 1),
             nn.ReLU(inplace=True),
-            _convolution(16, 32, 3, (2, 1), 1),
+            convolution(16, 32, 3, (2, 1), 1),
             nn.ReLU(inplace=True),
-            _convolution(32, 32, 3, (2, 1), 1),
+            convolution(32, 32, 3, (2, 1), 1),
             nn.ReLU(inplace=True),
-            _convolution(32, CHANNELS, (SIZE[0] // 8, 1)),
+            convolution(32, CHANNELS, (SIZE[0] // 8, 1)),
         )
         self.position = nn.Parameter(torch.zeros(1, CHANNELS, 1, ROWS))
         self.blocks = nn.ModuleList(
@@ -83,18 +84,21 @@ class Network(nn.Module):
         return self.row_head(rows), self.crop_head(pooled)
 
 
-def export(network, path):
-    """Write the network as ONNX, for any number of crops."""
-    sample = torch.zeros(3, FEATURES, *SIZE), torch.ones(3, 1, 1, 1)
-    inputs, outputs = ["crops", "found"], ["rows", "facts"]
+def export(network: Network, path: Path) -> None:
+    sample = {"crops": torch.zeros(3, FEATURES, *SIZE), "found": torch.ones(3, 1, 1, 1)}
+    write_onnx(network, path, sample, ["rows", "facts"])
+
+
+def write_onnx(network: nn.Module, path: Path, sample: dict[str, torch.Tensor], outputs: list[str]) -> None:
+    """For any number of crops. `sample` has an input of each name."""
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             network,
-            sample,
+            tuple(sample.values()),
             path,
-            input_names=inputs,
+            input_names=list(sample),
             output_names=outputs,
-            dynamic_axes={name: {0: "count"} for name in inputs + outputs},
+            dynamic_axes={name: {0: "count"} for name in (*sample, *outputs)},
             opset_version=13,
             dynamo=False,
         )

@@ -7,7 +7,7 @@ is a fault: the board does not explain the picture.
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 from PIL.Image import Image
@@ -22,15 +22,13 @@ from watersort.vision.cells.crops import CropOutput, PlaceKind, RowOutput
 from watersort.vision.cells.fillings import capacity_margin, cell_costs
 from watersort.vision.cells.network import FAULTS, Candidate
 from watersort.vision.cells.survey import Survey
-from watersort.vision.colours.blanks import unlike_other_air
+from watersort.vision.colours.blanks import has_air_like_liquid, unlike_other_air
 from watersort.vision.colours.likelihood import centres_of
-from watersort.vision.colours.signs import read_signs, unlike_scenery
-from watersort.vision.foreign import with_stray_edges
+from watersort.vision.colours.signs import is_short, read_signs, unlike_scenery
 from watersort.vision.hypotheses import Hypothesis, Ranking, rank
 from watersort.vision.screens import screen_fault, upright_margin
 
 PLAIN = 3.0  # a margin that leaves little doubt
-FOREIGN = -1.0  # the log-odds from which an object counts: below 0, as untaught kinds score lower
 # The log-odds needed that a tube is empty, and that one is only on offer. No count can check either.
 MIN_AIR_ODDS, MIN_SLOT_ODDS = 2.0, 1.5
 MAX_DOUBTS = 4
@@ -143,20 +141,27 @@ def _doubts_by_place(
     for axis, foot in survey.gaps:
         gap = replace(survey.tubes[0], axis=axis, foot=foot)
         yield gap, Doubt(Check.ABSENCE, -0.1, Reason.MOVING, wording.GAP)
-    for place in (*_out_of_place(survey), *with_stray_edges(survey, best)):
+    for place in _out_of_place(survey):
         yield place, Doubt(Check.VESSEL, -PLAIN, Reason.COVERED, wording.KINDS[PlaceKind.COVERED])
+    complete = set(compress(survey.tubes, best.complete))
     for vessel in survey.vessels:
         if vessel.facts[PlaceKind.MOVING] - vessel.facts[PlaceKind.COVERED] > PLAIN / 2 and vessel.is_spoilt:
             continue  # the foreign object is a stream of liquid
-        # An untaught kind of object shows in a few rows, even if the whole crop passes for a tube.
-        margin = 2 * (FOREIGN - float(np.sort(vessel.rows[RowOutput.FOREIGN])[-3]))
+        # A complete tube may differ from the others by a cork or a tick.
+        odds = None if vessel in complete else vessel.object_odds
+        margin = -2 * (vessel.foreign_odds if odds is None else odds)
         yield vessel, Doubt(Check.VESSEL, margin, Reason.COVERED, wording.KINDS[PlaceKind.COVERED])
     for case in (each for each in survey.vessels if each.kind is PlaceKind.CASE):
         margin = unlike_scenery(survey, case)
         yield case, Doubt(Check.VESSEL, margin, Reason.UNSURE, wording.KINDS[PlaceKind.NOTHING])
+    for cover in (each for each in survey.vessels if each.is_sealed and is_short(survey, each)):
+        yield cover, Doubt(Check.VESSEL, -1, Reason.UNSURE, wording.SHORT_COVER)
     for curtain, margin in sign_margins.items():
         yield curtain, Doubt(Check.SIGN, margin, Reason.UNSURE, wording.SIGN)
     filling = best.filling
+    if best.room.hidden or best.room.covered:  # the counts would not show a layer too many or too few
+        for tube in compress(survey.tubes, has_air_like_liquid(survey, filling)):
+            yield tube, Doubt(Check.AIR, -1, Reason.UNSURE, wording.LEVEL)
     air, liquid = cell_costs(survey.tubes, filling.grid, RowOutput.FILLED)
     unlike_air = unlike_other_air(survey, filling)
     for index, tube in enumerate(survey.tubes):

@@ -78,8 +78,10 @@ def is_sound(look: Look, looks: Sequence[Look]) -> bool:
     """Whether this look may win.
 
     It must have no fault and no surer rival. No other look may be sure of a vessel that it lacks, or that
-    the picture is upside down.
+    the picture is upside down. Nor may more looks see an object on a tube than read this board.
     """
+    agreeing = sum(other.margin >= 0 and _same(other, look) for other in looks)
+    is_covered = sum(other.cause.reason is Reason.COVERED for other in _objectors(look, looks)) > agreeing
     is_outvoted = any(rival.margin > look.margin for rival in _rivals(look, looks))
     is_inverted = any(
         doubt.check is Check.UPRIGHT and doubt.margin < -PLAIN
@@ -88,7 +90,7 @@ def is_sound(look: Look, looks: Sequence[Look]) -> bool:
         for doubt in other.doubts
     )
     return look.margin >= 0 and not (
-        is_outvoted or is_inverted or any(_missed(look, other) for other in looks)
+        is_outvoted or is_inverted or is_covered or any(_missed(look, other) for other in looks)
     )
 
 

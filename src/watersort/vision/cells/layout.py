@@ -74,15 +74,10 @@ def neighbours(feet: Floats, size: Floats) -> Iterator[Spot]:
         yield from ((x, level) for x in (middle, middle - pitch / 2, left))
 
 
-def is_uneven(feet: Floats, size: Floats) -> bool:
-    """Whether some neighbours are about twice as far apart as others."""
-    steps = np.concatenate([np.diff(feet[row, 0]) for row in rows_of(feet, size)])
-    return bool(len(steps) and steps.max() > 1.7 * steps.min())
-
-
 def midpoints(feet: Floats, size: Floats) -> Floats:
-    """Halfway between each two neighbours."""
-    return np.concatenate([(feet[row[1:]] + feet[row[:-1]]) / 2 for row in rows_of(feet, size)])
+    """Halfway between each two neighbours that have room for a third. The finder may match every other."""
+    pairs = np.array([pair for row in rows_of(feet, size) for pair in pairwise(feet[row])]).reshape(-1, 2, 2)
+    return np.asarray(pairs[np.ptp(pairs[:, :, 0], axis=1) > 2 * size[0]].mean(axis=1))
 
 
 def gaps(feet: Floats, size: Floats) -> Iterator[Spot]:

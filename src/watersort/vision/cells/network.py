@@ -1,4 +1,4 @@
-"""Runs the network on a board's crops. `tools/training` makes its weights."""
+"""Runs the cell network on a board's crops. `tools/training/cells.py` makes its weights."""
 
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -20,6 +20,8 @@ FAULTS = {
 }
 """The kinds of place that no board can be read from."""
 
+UNTAUGHT_ODDS = 1.0  # what the log-odds of an object lack if its kind was not in training
+
 _running = Lock()  # a cv2.dnn network holds its input between calls
 
 
@@ -37,6 +39,8 @@ class Candidate:
     """Log-odds, by `RowOutput` and row."""
     facts: Floats
     """By `PlaceKind`, then by `CropOutput`."""
+    object_odds: float | None = None
+    """The log-odds that something is on it, once it has been compared with the other tubes."""
 
     @cached_property
     def kind(self) -> PlaceKind:
@@ -52,12 +56,13 @@ class Candidate:
         return self.kind in FAULTS
 
     @property
-    def hides_cells(self) -> bool:
-        return self.kind is PlaceKind.TUBE and self.rows[RowOutput.HIDDEN].max() > 0
-
-    @property
     def has_stones(self) -> bool:
         return self.kind is PlaceKind.TUBE and self.fact(CropOutput.STONES) > 0
+
+    @cached_property
+    def foreign_odds(self) -> float:
+        """The log-odds of an object over a few rows. An untaught kind may show in no more."""
+        return float(np.sort(self.rows[RowOutput.FOREIGN])[-3]) + UNTAUGHT_ODDS
 
     def fact(self, fact: CropOutput) -> float:
         return float(self.facts[fact])
@@ -81,11 +86,7 @@ def look_at(picture: Image, feet: Floats, found: Flags, size: Floats, mirrored: 
     """
     windows, side = [window(axis, foot, *size) for axis, foot in feet], -1 if mirrored else 1
     crops = np.ascontiguousarray(features(cut(picture, windows)[:, :, ::side]).transpose(0, 3, 1, 2))
-    with _running:
-        network = _network()
-        network.setInput(crops, "crops")
-        network.setInput(found.astype(np.float32).reshape(-1, 1, 1, 1), "found")
-        rows, facts = (np.array(output, np.float32) for output in network.forward(["rows", "facts"]))
+    facts, rows = run("network.onnx", crops=crops, found=found.astype(np.float32).reshape(-1, 1, 1, 1))
     facts[:, CropOutput.RIGHT] *= side
     steps = (np.arange(ROWS) + 0.5) / ROWS
     return [
@@ -94,7 +95,16 @@ def look_at(picture: Image, feet: Floats, found: Flags, size: Floats, mirrored: 
     ]
 
 
+def run(weights: str, **inputs: Floats) -> list[Floats]:
+    """The outputs of the network in this file, in the order of their names."""
+    with _running:
+        network = _load(weights)
+        for name, values in inputs.items():
+            network.setInput(values, name)
+        names = sorted(network.getUnconnectedOutLayersNames())
+        return [np.array(output, np.float32) for output in network.forward(names)]
+
+
 @cache
-def _network() -> cv2.dnn.Net:
-    weights = files(__package__).joinpath("network.onnx").read_bytes()
-    return cv2.dnn.readNetFromONNX(np.frombuffer(weights, np.uint8))
+def _load(weights: str) -> cv2.dnn.Net:
+    return cv2.dnn.readNetFromONNX(np.frombuffer(files(__package__).joinpath(weights).read_bytes(), np.uint8))

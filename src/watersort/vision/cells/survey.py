@@ -16,6 +16,7 @@ from watersort.vision.cells import layout
 from watersort.vision.cells.crops import CropOutput, PlaceKind
 from watersort.vision.cells.layout import Spot, apart, gaps, neighbours, rows_of
 from watersort.vision.cells.network import Candidate, look_at
+from watersort.vision.cells.objects import with_object_odds
 from watersort.vision.tubes.canvas import WIDTH
 from watersort.vision.tubes.proposals import Proposal
 from watersort.vision.tubes.view import FLAT
@@ -82,9 +83,9 @@ def survey(picture: Image, proposal: Proposal, mirrored: bool) -> Survey | None:
     size[1] = min(size[1], layout.headroom(feet, size))
     hints = _new(proposal.hints / factor, feet, [], size, picture)[:MAX_HINTS]
     probes: list[Candidate] = []
-    between: Floats = np.empty((0, 2))
     for turn in range(MAX_ROUNDS):
-        around = _new(np.array([*neighbours(feet, size), *hints, *between]), feet, probes, size, picture)
+        spots = np.array([*neighbours(feet, size), *hints, *layout.midpoints(feet, size)])
+        around = _new(spots, feet, probes, size, picture)
         places = np.concatenate([feet, around])[:MAX_CROPS]
         seen = look_at(picture, places, np.pad(found, (0, len(around)))[:MAX_CROPS], size, mirrored)
         seen = _with_layout_prior(seen, size, picture)
@@ -100,17 +101,13 @@ def survey(picture: Image, proposal: Proposal, mirrored: bool) -> Survey | None:
         feet = np.where(moves[:, None], centred, _feet(vessels))
         lowered = layout.unhung(feet, np.array([each.glass[0] for each in vessels]), size)
         feet, moves = lowered, moves | (lowered != feet).any(axis=1)
-        # The finder may match only every other vessel. With contents out of sight, the counts allow that.
-        has_unseen = any(each.is_sealed or each.hides_cells for each in vessels)
-        if has_unseen or layout.is_uneven(feet, size):
-            between = layout.midpoints(feet, size)
         measured = _measured_size(vessels, feet, size)
         has_moved = any(each.kind in READABLE for each in compress(vessels, moves))
         if (np.abs(measured / size - 1) > OFF_SIZE).any() and turn < MAX_ROUNDS - 2:
             size, probes = measured, []
-        elif not (has_moved or len(_new(between, feet, probes, size, picture))):
+        elif not has_moved:
             break
-    feet = _feet(vessels)
+    vessels, feet = with_object_odds(picture, vessels, size), _feet(vessels)
     heights = np.array([np.ptp(each.glass) if each.kind is PlaceKind.TUBE else size[1] for each in vessels])
     lines = layout.row_lines(feet, heights, size)
     return Survey(

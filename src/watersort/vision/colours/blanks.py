@@ -84,6 +84,14 @@ def unlike_other_air(survey: Survey, filling: Filling) -> Floats:
     return np.asarray((distances - SAME_AIR).clip(0) / 1.5)
 
 
+def has_air_like_liquid(survey: Survey, filling: Filling) -> Flags:
+    """For each tube, whether a cell that is taken for empty has the colour of some liquid."""
+    colours, levels = _looks(survey, filling.grid)[0], filling.filled.shape[1]
+    air = (np.arange(levels) < filling.capacities[:, None]) & ~filling.filled & ~survey.behind_stones(levels)
+    distances = length(colours[:, :, None] - colours[filling.shown]).min(axis=2)
+    return np.asarray((air & (distances < SAME_AIR)).any(axis=1))
+
+
 def _unlikeness(looks: list[Floats], members: Flags) -> Floats:
     """By tube and level, in nats: how much better any colour explains a cell than the members' does."""
     if members.sum() < 3:

@@ -1,4 +1,4 @@
-"""Which colour opens each curtain: one that shows in the tubes, or one that is still out of sight."""
+"""What the pixels say of curtains and cases: their size, and the colour that opens each curtain."""
 
 from dataclasses import dataclass
 
@@ -32,22 +32,36 @@ def read_signs(survey: Survey, liquids: Floats, most_colours: int) -> Signs:
         sign, cloth = _sign_and_cloth(survey, curtain)[:, None]
         shades = np.where(np.arange(len(colours))[:, None] < len(liquids), SIGN_SHADES, SPREAD)
         costs = length((perceived(colours) - perceived(sign)) / shades) ** 2 / 2
-        costs = np.r_[costs, UNSEEN_COST + SURPLUS_COST * (len(colours) >= most_colours)]
+        is_full = len(colours) >= most_colours
+        costs = np.r_[costs, UNSEEN_COST + SURPLUS_COST * is_full]
         labels[curtain] = int(costs.argmin())
         # A colour like the cloth's may be the cloth itself, sampled beside the sign.
         unlike_cloth = float(length(sign - cloth)[0] - UNLIKE / 2) / SPREAD
         margins[curtain] = min(float(np.diff(np.sort(costs))[0]), unlike_cloth)
         if labels[curtain] == len(colours):
             colours = np.concatenate([colours, sign])
+            if is_full:  # no level has this colour too, so the sign or a liquid is misread
+                margins[curtain] = -abs(margins[curtain])
     return Signs(labels, colours[len(liquids) :], margins)
 
 
 def unlike_scenery(survey: Survey, case: Candidate) -> float:
     """The evidence in nats that a case is not pale scenery: its colour is not that above and below it."""
-    middles = np.array([(case.axis, case.foot - share * survey.height) for share in (0.5, 1.2, -0.2)])
-    patches = sample_patches(survey.rgb, middles, np.full((3, 2), REACH * survey.width))
-    own, *around = median(patches.reshape(3, -1, 3), axis=1)
+    own, *around = _colours_along(survey, case, (0.5, 1.2, -0.2), REACH)
     return float(length(own - np.array(around)).max() - UNLIKE) / SPREAD
+
+
+def is_short(survey: Survey, cover: Candidate) -> bool:
+    """Whether a curtain or a case ends below the tubes' mouths: the scenery from above shows there."""
+    low, at_mouth, above = _colours_along(survey, cover, (0.2, 0.88, 1.15), REACH / 2)
+    return bool(length(at_mouth - above) < UNLIKE / 2 and length(at_mouth - low) > UNLIKE)
+
+
+def _colours_along(survey: Survey, vessel: Candidate, heights: tuple[float, ...], reach: float) -> Floats:
+    """On its axis, at these shares of the tubes' height above its foot. `reach` is in tube widths."""
+    middles = np.array([(vessel.axis, vessel.foot - share * survey.height) for share in heights])
+    patches = sample_patches(survey.rgb, middles, np.full(middles.shape, reach * survey.width))
+    return median(patches.reshape(len(heights), -1, 3), axis=1)
 
 
 def _sign_and_cloth(survey: Survey, curtain: Candidate) -> Floats:
