@@ -81,7 +81,8 @@ def is_sound(look: Look, looks: Sequence[Look]) -> bool:
     the picture is upside down. Nor may more looks see an object on a tube than read this board.
     """
     agreeing = sum(other.margin >= 0 and _same(other, look) for other in looks)
-    is_covered = sum(other.cause.reason is Reason.COVERED for other in _objectors(look, looks)) > agreeing
+    faults = (other.cause for other in _objectors(look, looks))
+    objecting = sum(fault.check is Check.VESSEL and fault.reason is Reason.COVERED for fault in faults)
     is_outvoted = any(rival.margin > look.margin for rival in _rivals(look, looks))
     is_inverted = any(
         doubt.check is Check.UPRIGHT and doubt.margin < -PLAIN
@@ -90,7 +91,7 @@ def is_sound(look: Look, looks: Sequence[Look]) -> bool:
         for doubt in other.doubts
     )
     return look.margin >= 0 and not (
-        is_outvoted or is_inverted or is_covered or any(_missed(look, other) for other in looks)
+        is_outvoted or is_inverted or objecting > agreeing or any(_missed(look, other) for other in looks)
     )
 
 
