@@ -32,11 +32,11 @@ def with_object_odds(picture: Image, vessels: list[Candidate], size: Floats) -> 
         return vessels
     covered_odds = [tube.facts[PlaceKind.COVERED] - tube.facts[PlaceKind.TUBE] for tube in tubes]
     own = np.maximum(covered_odds, [tube.foreign_odds for tube in tubes])
-    # One kind of object may be on several tubes, which must not explain each other. If all are suspect, as
-    # under a dialog, the comparison can add to the suspicion but not lift it.
+    # One kind of object may be on several tubes, which must not explain each other.
     is_clear = np.array([tube.kind is PlaceKind.TUBE and tube.foreign_odds < SUSPECT for tube in tubes])
-    can_clear = is_clear.sum() >= 2
-    odds = _compare(picture, tubes, size, is_clear | (not can_clear)) + OWN_WEIGHT * own
+    odds = _compare(picture, tubes, size, is_clear | (is_clear.sum() < 2)) + OWN_WEIGHT * own
+    # Several tubes that look covered may share a message or a dialog, so only a lone one can be cleared.
+    can_clear = is_clear.sum() >= 2 and (own > 0).sum() <= 1
     combined = dict(zip(tubes, odds if can_clear else np.maximum(odds, own), strict=True))
     return [_with_odds(each, float(combined[each])) if each in combined else each for each in vessels]
 
