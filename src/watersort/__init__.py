@@ -25,7 +25,8 @@ Previewed._draw_preview = _preview
 
 _MODULES = {
     "pipeline.reading": ("correct", "read"),
-    "follow.review": ("Review", "review"),
+    "follow.review": ("review",),
+    "pipeline.review": ("Review",),
     "pipeline.drawing": ("render",),
     "pipeline.earlier": ("recover",),
     "puzzle.board": ("HIDDEN", "Board", "Box", "Cell", "IllegalPourError", "Pour", "Rules", "Tube"),
@@ -41,7 +42,6 @@ _MODULES = {
 }
 
 if TYPE_CHECKING:
-    from watersort.follow.review import Review as Review
     from watersort.follow.review import review as review
     from watersort.formats.forms import Format as Format
     from watersort.formats.forms import Layout as Layout
@@ -62,6 +62,7 @@ if TYPE_CHECKING:
     from watersort.pipeline.earlier import recover as recover
     from watersort.pipeline.reading import correct as correct
     from watersort.pipeline.reading import read as read
+    from watersort.pipeline.review import Review as Review
     from watersort.puzzle.board import HIDDEN as HIDDEN
     from watersort.puzzle.board import Board as Board
     from watersort.puzzle.board import Box as Box

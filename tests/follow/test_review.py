@@ -14,10 +14,11 @@ from tools.generator import menu
 from tools.standin import next_level
 from tools.standin.films import film, save
 from watersort import Board, InputError, Pour, Tube, UnreadableError, parse_board, vision
-from watersort.follow.review import clauses, review_frames
+from watersort.follow.review import review_frames
 from watersort.formats.video import Shown, frames_of
 from watersort.level.attempts import _in_order_of_starting
 from watersort.level.wayback import first_lost
+from watersort.pipeline.review import clauses
 from watersort.puzzle.replay import pairs_of, positions_along
 from watersort.solver import is_solvable
 

@@ -25,7 +25,7 @@ from watersort.puzzle.plan import Status
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from watersort.follow.review import Review
+    from watersort.pipeline.review import Review
 
 
 @click.command(epilog="The VIDEO is an MP4, MOV, WebM or GIF.")

@@ -9,10 +9,11 @@ import json
 import sys
 from contextlib import suppress
 
-from watersort.follow.review import NoBoardError, Review, clauses, review_frames
+from watersort.follow.review import NoBoardError, review_frames
 from watersort.formats.video import frames_of
 from watersort.level.attempts import Attempt
 from watersort.level.stored import level_to_text
+from watersort.pipeline.review import Review, clauses
 from watersort.puzzle.board import Rules
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.plan import Plan, Status
