@@ -24,6 +24,8 @@ from watersort.puzzle.replay import pairs_of
 
 pytestmark = pytest.mark.slow
 
+UNSETTLED = np.zeros(100, bool)
+
 
 def follow(played, script, **options):
     follower = Follower()
@@ -106,7 +108,7 @@ def test_a_tube_that_is_half_emptied_is_not_taken_for_a_dimmed_one():
     emptied = grid.sample(Frame(np.asarray(look.draw(board).picture), 0))
     # The backdrop behind its air is a pale shade of its liquid.
     emptied.colours[1:4] = 0.25 * emptied.colours[0] + 0.75 * emptied.colours[1:4]
-    assert as_seen(board.tubes[0], Appearance(sample, look.level).sights(emptied, board)[0])
+    assert as_seen(board.tubes[0], Appearance(sample, look.level).sights(emptied, board, UNSETTLED)[0])
 
 
 def test_effects_are_not_pours():
@@ -213,7 +215,7 @@ def test_a_curtain_is_known_again_after_a_reading_without_it():
     closed, opened = (Frame(np.asarray(look.draw(board).picture), 0) for board in (look.start, look.level))
     grid = CellSampler(look.draw(look.level).reading, opened)
     appearance = Appearance(grid.sample(opened), look.level, Appearance(grid.sample(closed), look.start))
-    seen = map(as_seen, look.start.tubes, appearance.sights(grid.sample(closed), look.level))
+    seen = map(as_seen, look.start.tubes, appearance.sights(grid.sample(closed), look.level, UNSETTLED))
     assert tuple(seen) == look.start.tubes
 
 
@@ -270,7 +272,7 @@ def test_hidden_cells_are_not_taken_for_those_of_a_dimmed_complete_tube(moved):
         sample.colours[:4] = 0.4 * sample.colours[3]
     else:
         sample.colours[3] = sample.colours[2]
-    assert colour not in appearance.sights(sample, board)[0][0]
+    assert colour not in appearance.sights(sample, board, UNSETTLED)[0][0]
 
 
 def test_a_pour_that_was_only_seen_to_begin_gives_way_to_what_the_board_then_shows():
@@ -318,7 +320,7 @@ def test_a_colour_may_be_in_shade_only_at_a_depth_where_it_has_not_been_seen(cel
     board = replace(level().level, tubes=tuple(map(Tube.with_layers, tubes, layers)))
     appearance, sample = first_look(level(), board)
     sample.colours[cell] = 0.5 * appearance.colour_of(a)
-    assert (a in appearance.sights(sample, board)[3][cell - 12]) is is_known
+    assert (a in appearance.sights(sample, board, UNSETTLED)[3][cell - 12]) is is_known
 
 
 def test_a_new_colour_in_a_hidden_cell_is_not_taken_for_air():
@@ -326,7 +328,7 @@ def test_a_new_colour_in_a_hidden_cell_is_not_taken_for_air():
     appearance, sample = first_look(look, look.start)
     cell = next(level for level, layer in enumerate(look.start.tubes[0].layers) if layer == "?")
     sample.colours[cell : cell + 2] = (255, 0, 255)
-    assert appearance.sights(sample, look.start)[0][cell] == ()
+    assert appearance.sights(sample, look.start, UNSETTLED)[0][cell] == ()
 
 
 def test_a_tint_on_a_tube_uncovers_nothing():
@@ -416,7 +418,7 @@ def test_a_complete_tube_may_fade_into_a_backdrop_that_its_glass_hides(held):
     board = replace(look.level, tubes=tuple(map(Tube.with_layers, tubes, layers)))
     appearance, sample = first_look(look, board)
     sample.colours[12:16] = 0.35 * appearance.colour_of(a) + 0.65 * sample.backdrop(3)
-    assert appearance.sights(sample, board)[3] == ((a,),) * 4
+    assert appearance.sights(sample, board, UNSETTLED)[3] == ((a,),) * 4
 
 
 def test_a_pour_that_one_frame_suggested_before_a_pop_up_gives_way_to_the_true_one():

@@ -73,7 +73,7 @@ def test_a_ripple_where_it_taps_is_not_taken_for_a_selection():
 
 
 def test_a_tube_that_was_read_as_raised_is_tapped_only_before_the_first_pour():
-    look = FrameState(None, Stillness(1, 1), raised=2)
+    look = FrameState(None, Stillness(1, 1, None), raised=2)
     assert [Turn(None, look, learnt, 0).next_tap(0, 1, look) for learnt in (None, False, True)] == [2, 0, 0]
 
 

@@ -134,8 +134,12 @@ class PlayableGame:
             self.pop_up(self.rng.choice(POP_UPS), now + self.rng.uniform(0, 2), seconds)
 
     def is_busy(self, index: int) -> bool:
-        """Whether a pour keeps this tube from taking a tap. One that is being filled may take more."""
+        """Whether a pour keeps this tube from taking a tap. One that is being filled may take more.
+
+        A curtain opens only when the pours under way have ended.
+        """
         busy = {p.source for p in self.pourings} | {p.target for p in self.pourings if self.selected is None}
+        busy |= {n for p in self.pourings for n, tube in enumerate(p.before.tubes) if tube.covered}
         return bool(self.pourings) and (index in busy or not self.habits.overlaps)
 
     def touch(self, index: int, now: float) -> None:

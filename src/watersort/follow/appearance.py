@@ -1,21 +1,21 @@
 """How this level's liquids, air and covers look, learnt from its own frames.
 
 A cell is classified by its nearest examples. It keeps every label that is nearly as near as the best, so that
-the rules, and not a threshold, decide between two like colours.
+the rules, and not a threshold, decide between two like colours. A layer that comes out of hiding is a new
+colour if it is plainly unlike every example; in a closer case the reader is asked.
 """
 
-from math import dist
+from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from watersort.follow.grid import UNCHANGED, Colours, Sample
-from watersort.formats.names import from_hex, name_colours
+from watersort.formats.names import from_hex, name_colours, to_hex
 from watersort.level.colours import match_colours, renamed, unused_name
 from watersort.level.deductions import completing_colours
 from watersort.level.sightings import AIR, CURTAIN, NOT_COLOURS, Sight, as_seen, labels_of, with_option
 from watersort.puzzle.board import HIDDEN, Board, Tube
-from watersort.vision.arrays import length
+from watersort.vision.arrays import Flags, length
 
 # Distances in RGB.
 SAME_LIQUID = 28
@@ -41,6 +41,8 @@ class Appearance:
         self._rest = sample.colours.copy()
         self._labels = [label for tube in board.tubes for label in labels_of(tube)]
         self._examples: dict[str, dict[int, Colours]] = {}
+        self._new: dict[str, Colours] = {}
+        """The colours in the latest sights that the level does not have yet."""
         air = self._rest[np.array(self._labels) == AIR]
         self._air = np.median(air, axis=0) if len(air) else np.zeros(3, np.float32)
         for index, tube in enumerate(board.tubes):
@@ -74,9 +76,17 @@ class Appearance:
     def colour_of(self, label: str) -> Colours:
         return np.asarray(np.median(list(self._examples[label].values()), axis=0), np.float32)
 
-    def sights(self, sample: Sample, board: Board) -> list[Sight]:
-        """What each cell may hold. A hidden cell takes a colour only if it is that colour beyond doubt."""
-        moved = self._moved(sample)
+    def codes_of(self, names: Iterable[str]) -> dict[str, str]:
+        """The hex code of each of these colours, which the latest sights showed."""
+        rgbs = {name: self._new[name] if name in self._new else self.colour_of(name) for name in names}
+        return {name: to_hex(rgb.round().astype(int).tolist()) for name, rgb in rgbs.items()}
+
+    def sights(self, sample: Sample, board: Board, settled: Flags) -> list[Sight]:
+        """What each cell may hold. A hidden cell takes a colour only if it is that colour beyond doubt.
+
+        `settled` says which cells have kept their colour for longer than an animation does.
+        """
+        moved, self._new = self._moved(sample), {}
         distances = self._distances(sample.colours)
         options = [
             self._options(cell, rgb, gaps, moved) if moved[cell] else self._kept(cell, gaps)
@@ -86,10 +96,31 @@ class Appearance:
         for index, span in enumerate(self.grid.spans):
             if moved[span].any():
                 sights[index] = self._allowing_for_fades(sample, board, index, sights[index], moved[span])
+                sights[index] = self._with_new_colour(sample, span, sights[index], settled)
         return sights
 
+    def _with_new_colour(self, sample: Sample, span: slice, sight: Sight, settled: Flags) -> Sight:
+        """A tube's sight, with a name for a top layer that was hidden and is unlike every known colour."""
+        options = list(sight)
+        for level in reversed(range(len(sight) - 1)):
+            cell = span.start + level
+            is_on_top = all({AIR, *self._new}.intersection(above) for above in options[level + 1 :])
+            if is_on_top and not sight[level] and self._labels[cell] == HIDDEN and settled[cell]:
+                rgb = sample.colours[cell]
+                if min(self._distances(rgb[None])[0].values()) > NEAR and not self._shades_like(rgb):
+                    options[level] = (self._name_of_new(rgb),)
+        return tuple(options)
+
+    def _name_of_new(self, rgb: Colours) -> str:
+        for name, other in self._new.items():
+            if length(rgb - other) <= SAME_LIQUID:
+                return name
+        name = unused_name(name_colours([rgb.tolist()])[0], {*self._examples, *self._new})
+        self._new[name] = rgb
+        return name
+
     def _allowing_for_fades(
-        self, sample: Sample, board: Board, index: int, sight: Sight, moved: NDArray[np.bool_]
+        self, sample: Sample, board: Board, index: int, sight: Sight, moved: Flags
     ) -> Sight:
         """A changed tube's sight, given that it may have left its place, or be complete and dimmed."""
         tube, unknown = board.tubes[index], ((),) * len(sight)
@@ -107,23 +138,17 @@ class Appearance:
         faded = tuple(colour for colour in colours if self._is_faded(sample, index, colour))
         return (faded,) * tube.capacity if faded else sight
 
-    def guesses(self, sample: Sample, board: Board) -> tuple[list[Sight], dict[str, str]]:
-        """Like `sights`, for a still frame that the reader refuses, and with the colours that it adds.
+    def guesses(self, sample: Sample, board: Board) -> list[Sight]:
+        """Like `sights`, for a still frame that the reader refuses.
 
         Uncovered cells are taken for the nearest colour or a new one, and a tube of one colour may have been
         completed under a cork.
         """
-        sights, moved = self.sights(sample, board), self._moved(sample)
-        distances = self._distances(sample.colours)
-        new: dict[str, str] = {}
+        moved, distances = self._moved(sample), self._distances(sample.colours)
+        sights = self.sights(sample, board, settled=moved)
 
         def guess(cell: int) -> tuple[str, ...]:
-            rgb = sample.colours[cell]
-            gaps = distances[cell] | {name: dist(rgb, from_hex(code)) for name, code in new.items()}
-            near = sorted((label for label in gaps if gaps[label] <= SAME_LIQUID), key=gaps.__getitem__)
-            if not near:
-                name = unused_name(name_colours([rgb.tolist()])[0], {*board.colours, *new})
-                new[name], near = "#" + bytes(rgb.round().astype(np.uint8)).hex(), [name]
+            near = _nearest(distances[cell], SAME_LIQUID) or [self._name_of_new(sample.colours[cell])]
             colour = next((label for label in near if label not in NOT_COLOURS), None)
             return tuple(label for label in near if label in (colour, *NOT_COLOURS))
 
@@ -138,7 +163,7 @@ class Appearance:
                 )
             elif moved[span].any() and tube.run and tube.run == len(tube.layers):
                 sights[index] = with_option(sights[index], tube.layers[0])
-        return sights, new
+        return sights
 
     def is_dimmed(self, sample: Sample) -> bool:
         """Whether these are the cells at rest, with less contrast: games veil the board under a pop-up."""
@@ -178,7 +203,7 @@ class Appearance:
         tolerance = min(SAME_LIQUID, *(length(top - under) / 2 for under in behind[:2]))
         return bool(is_even and length(mixes - top).min() <= tolerance)
 
-    def _moved(self, sample: Sample) -> NDArray[np.bool_]:
+    def _moved(self, sample: Sample) -> Flags:
         return length(sample.colours - self._rest) > UNCHANGED
 
     def _distances(self, colours: Colours) -> list[dict[str, float]]:
@@ -201,29 +226,33 @@ class Appearance:
         twins = (other for other, gap in distances.items() if gap <= UNCHANGED and other not in NOT_COLOURS)
         return (label, *(twin for twin in twins if twin != label))
 
-    def _options(
-        self, cell: int, rgb: Colours, distances: dict[str, float], moved: NDArray[np.bool_]
-    ) -> tuple[str, ...]:
+    def _options(self, cell: int, rgb: Colours, distances: dict[str, float], moved: Flags) -> tuple[str, ...]:
         was = self._labels[cell]
         if was == CURTAIN:  # what is behind it is for the reader to say
             return (CURTAIN,) if distances[CURTAIN] <= NEAR else ()
         if was not in (AIR, HIDDEN):  # a hidden cell may as well have shown a colour that is new
             distances = distances | {AIR: min(distances.get(AIR, UNSEEN_AIR), UNSEEN_AIR)}
-        limit = min(min(distances.values()) + UNCHANGED, NEAR)
-        near = sorted((label for label, gap in distances.items() if gap <= limit), key=distances.__getitem__)
+        near = _nearest(distances, min(min(distances.values()) + UNCHANGED, NEAR))
         if was == HIDDEN:
             sure = UNCHANGED if self._may_be_uncovered(cell, moved) and HIDDEN not in near else -1
             near = [label for label in near if label in NOT_COLOURS or distances[label] <= sure]
-        return tuple(near) or (() if was == HIDDEN else self._in_other_light(cell, rgb))
+        if near or was == HIDDEN:
+            return tuple(near)
+        # A colour may be in another light only at a depth where it has not been seen yet.
+        same_depth = {at for at, depth in enumerate(self.grid.depths) if depth == self.grid.depths[cell]}
+        return tuple(name for name in self._shades_like(rgb) if same_depth.isdisjoint(self._examples[name]))
 
-    def _in_other_light(self, cell: int, rgb: Colours) -> tuple[str, ...]:
-        """The colours that fit if shaded or lightened, of those not yet seen at this cell's depth."""
-        gaps, depths = {}, self.grid.depths
-        for label, examples in self._examples.items():
-            if label not in NOT_COLOURS and all(depths[seen] != depths[cell] for seen in examples):
-                gaps[label] = length(SHADES[:, None] * np.array([*examples.values()]) - rgb).min()
-        return tuple(sorted((label for label in gaps if gaps[label] <= UNCHANGED), key=gaps.__getitem__))
+    def _shades_like(self, rgb: Colours) -> list[str]:
+        """The colours that fit if they are shaded or lightened."""
+        shades = {label: SHADES[:, None] * [*each.values()] for label, each in self._examples.items()}
+        gaps = {label: length(shades[label] - rgb).min() for label in shades if label not in NOT_COLOURS}
+        return _nearest(gaps, UNCHANGED)
 
-    def _may_be_uncovered(self, cell: int, moved: NDArray[np.bool_]) -> bool:
+    def _may_be_uncovered(self, cell: int, moved: Flags) -> bool:
         """A hidden cell shows only after the one above it has changed."""
         return self._labels[cell] == HIDDEN and bool(moved[cell + 1 : cell + 2].all())
+
+
+def _nearest(distances: dict[str, float], limit: float) -> list[str]:
+    """The labels within this distance, the nearest first."""
+    return sorted((label for label in distances if distances[label] <= limit), key=distances.__getitem__)

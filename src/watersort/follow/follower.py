@@ -33,7 +33,7 @@ from watersort.level.deductions import (
     uncovers_without_cause,
 )
 from watersort.level.locating import can_lead_to
-from watersort.puzzle.board import Board, Rules, Tube
+from watersort.puzzle.board import Board, Rules
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.reading import Reading
 
@@ -116,8 +116,7 @@ class Follower:
                 self.reader.last_picture = None  # the same pop-up may come again
             if history.level.steps and self.previous and not self.previous.level.steps:
                 self._interrupted = None  # that board was a menu's or an advert's
-            history.saw(frame)
-            history.was_at_rest |= look.stillness.at_rest
+            history.saw(frame, at_rest=look.stillness.at_rest)
             self.reader.fruitless_reads, self.reader.unread_since = 0, inf
             return Glimpse(Visibility.STILL, history, look)
         is_lost = not history.in_sight and (not look or look.unexplained)
@@ -142,8 +141,9 @@ class Follower:
         waited = frame.time - max(self.reader.last_time, history.last_seen if history else -inf)
         if look and _is_partly_in_sight(look) and not glimpsed:
             # What a curtain hid must be read before the player pours from it.
-            has_opened = history and history.position.opened and look.stillness.steady_for >= GLANCE
-            return bool(has_opened) or look.stillness.at_rest or waited >= readings.LONGEST_WAIT
+            opened = {number - 1 for number in history.position.opened} if history else set()
+            is_open = opened and (look.unexplained <= opened or look.stillness.steady_for >= GLANCE)
+            return bool(is_open) or look.stillness.at_rest or waited >= readings.LONGEST_WAIT
         return scene_still_for >= GLANCE or waited >= SEARCH_INTERVAL
 
     def _wants_second_opinion(self, look: FrameState) -> bool:
@@ -214,10 +214,15 @@ class Follower:
             effort = (
                 READING_EFFORT if can_lead_to(level.shown[0], seen) and not looks_dealt(seen, level) else 1
             )
-            match = match_from_any(level, sights_of_reading(seen, level.shown[-1]), order, effort, far=True)
-            is_believed = not self.reader.doubt or not uncovers_without_cause(match.explanation)
+            sights = sights_of_reading(seen, level.shown[-1])
+            match = match_from_any(level, sights, order, effort, far=True)
+            # A doubted reading may not uncover a layer for no cause, nor change one by way of an undo.
+            is_revision = match.explanation.uncovered and match.kept < len(level.steps)
+            is_far_fetched = is_revision or uncovers_without_cause(match.explanation)
+            is_believed = not (self.reader.doubt and is_far_fetched)
             if is_believed and not match.explanation.unexplained and history.had_time_for(match, frame.time):
                 before, was_in_sight = history.position, history.in_sight
+                match = self.rule_finder.weighed(history, match, sights, tracker.motion, frame.time)
                 history.take(match, tracker.held_at, frame.time, seen.colours)
                 history.confirm()
                 history.doubt = self.reader.doubt and history.doubt
@@ -293,18 +298,9 @@ def _in_names_of(tracker: Tracker, reading: Reading, frame: Frame) -> Reading:
 
 def _with_same_tubes(level: Level, reading: Reading) -> Iterator[tuple[Level, Reading]]:
     """The ways to give the level a reading's tubes. An added tube is numbered last, and may grow."""
-    ours, count = [tube.capacity for tube in level.dealt.tubes], len(reading.board.tubes)
-    dealt = len(ours) - level.added
+    count, dealt = len(reading.board.tubes), len(level.dealt.tubes) - level.added
     for moved in reversed(range(count)) if count > dealt else [count - 1]:
         ordered = readings.with_tubes(reading, [*range(moved), *range(moved + 1, count), moved])
-        sizes = [tube.capacity for tube in ordered.board.tubes]
-        if count < len(ours) or sizes[:dealt] != ours[:dealt]:
-            continue
-        with suppress(InputError):
-            grown = level
-            for capacity in sizes[len(ours) :]:
-                grown = grown.add_tube(capacity)
-            if sizes[: len(ours)] != ours:
-                tubes = (*grown.first.tubes[:dealt], *map(Tube, sizes[dealt:]))
-                grown = grown.corrected(replace(grown.first, tubes=tubes))
-            yield grown, ordered
+        with suppress(InputError):  # past the limit on tubes
+            if grown := level.grown_to(ordered.board):
+                yield grown, ordered

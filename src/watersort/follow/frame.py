@@ -35,8 +35,11 @@ class Frame:
         return self._pyramid[times]
 
 
-def has_same_scenery(one: Pixels, other: Pixels, tubes: list[Box], halvings: int) -> bool:
-    """Whether what lies round these tubes is alike, as in two levels of one game and not in an advert."""
+def has_same_scenery(earlier: Pixels, one: Pixels, other: Pixels, tubes: list[Box], halvings: int) -> bool:
+    """Whether what lies round these tubes is alike, as in two levels of one game and not in an advert.
+
+    An edge of `one` counts only if it was there `earlier`, which falling snow was not.
+    """
     if one.shape != other.shape:
         return False
     same = ~changed_pixels(one, other)
@@ -45,6 +48,7 @@ def has_same_scenery(one: Pixels, other: Pixels, tubes: list[Box], halvings: int
         x, y, width, height = (length >> halvings for length in box)
         outside[max(y - width, 0) : y + height + width, max(x - width, 0) : x + 2 * width] = False
     edges = changed_pixels(one[1:], one[:-1]) & outside[1:]
+    edges &= changed_pixels(earlier[1:], earlier[:-1]) if earlier.shape == one.shape else True
     same_edges = edges & same[1:] & same[:-1]
     return bool(
         (same & outside).sum() >= MIN_SAME_SCENERY * outside.sum()

@@ -44,7 +44,7 @@ class CellSampler:
         self.halvings = max(int(np.log2(np.median(cells[:, 2:].min(axis=1)) / MIN_CELL_PIXELS)), 0)
         """How often a frame is halved for a sample. The sizes and windows below are in a sample's pixels."""
         x, y, width, height = (column[:, None] for column in cells.T / 2**self.halvings)
-        self.cell_size = float(np.median(height)), float(np.median(width))
+        self.cell_side = float(np.median(np.minimum(height, width)))
         for tube, span in zip(reading.board.tubes, self.spans, strict=True):
             height[span.start] *= ABOVE_STONES if tube.fixed else 1
         self.windows = [self.window(index) for index in range(len(self.boxes))]

@@ -53,9 +53,11 @@ class History:
         self.layer_doubt: str | None = None
         """Why an uncovered layer may be misread, until the reader is sure of a later picture."""
         self.started, self.is_late = frame.time, frame.time - came > LONGEST_ENTRANCE
-        self.saw(frame)
+        self.in_sight, self.last_seen = True, frame.time
         self.was_at_rest = False
         """False until the board has been seen at rest. It may have been read while it slid or faded in."""
+        self._scenery, self._halvings = (frame.thumbnail, frame.thumbnail), frame.thumbnail_halvings
+        """The first and the latest thumbnail of the board at rest."""
         self.under_way: UnderWay | None = None
         self.selected: int | None = None
         """The tube that was selected last in this position, though it may have been put down since."""
@@ -82,14 +84,16 @@ class History:
         pours = self.pending.explanation.pours if self.pending else ()
         return {number - 1 for pair in pairs_of(pours) for number in pair}
 
-    def saw(self, frame: Frame) -> None:
+    def saw(self, frame: Frame, *, at_rest: bool) -> None:
         """This frame shows the confirmed position."""
         self.in_sight, self.last_seen = True, frame.time
-        self._thumbnail, self._halvings = frame.thumbnail, frame.thumbnail_halvings
+        if at_rest:
+            self._scenery = self._scenery[0] if self.was_at_rest else frame.thumbnail, frame.thumbnail
+            self.was_at_rest, self._halvings = True, frame.thumbnail_halvings
 
     def is_same_game(self, other: "History") -> bool:
         boxes = [tube.box for each in (self, other) for tube in each.layout.board.tubes if tube.box]
-        return has_same_scenery(self._thumbnail, other._thumbnail, boxes, self._halvings)
+        return has_same_scenery(*self._scenery, other._scenery[1], boxes, self._halvings)
 
     def placed(self, position: Board) -> Reading:
         """A position of this level, with its tubes where they were last read."""

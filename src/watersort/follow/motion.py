@@ -15,6 +15,8 @@ CALM = 0.1
 """A board whose pixels have not changed for this long is at rest."""
 STEADY = 0.6
 """So is a board whose cell colours have not changed for this long, even if its scenery moves."""
+SETTLED = 0.2
+"""A cell that has kept its colour for this long is not in the middle of an animation."""
 SCENERY_INTERVAL = 2.0
 """Scenery that changes again within this time is animated, so the wait between reads doubles."""
 
@@ -23,8 +25,8 @@ MAX_MOVING_AREA = 0.01
 MIN_STIRRED_AREA = 0.03
 # Outside its source's column, a pour changes its target and where the source hangs. A pop-up changes more.
 MAX_POUR_AREA = 2
-# The side of the smallest patch that is liquid and not confetti, as a share of a cell's.
-MIN_BLOB = 0.4
+# The height and width of the least patch that is liquid and not confetti, as shares of a cell's shorter side.
+MIN_BLOB = (0.2, 0.55)
 # How far one liquid's pixels may be from its colour, in each of R, G and B.
 LIQUID_RANGE = 40
 
@@ -34,6 +36,8 @@ class Stillness(NamedTuple):
     """Seconds since any pixel near the tubes changed."""
     steady_for: float
     """Seconds since any cell changed its colour."""
+    settled: Mask
+    """For each cell, whether it has kept its colour for a while, whatever the others do."""
 
     @property
     def at_rest(self) -> bool:
@@ -51,7 +55,8 @@ class Motion:
         """The last time at which each tube's own pixels were calm."""
         self._grid = sample.grid
         self._rest, self._unsettled = sample.image.copy(), False
-        self._calm, self._steady = (sample.image, frame.time), (sample.colours, frame.time)
+        self._calm = sample.image, frame.time
+        self._colours, self._coloured_at = sample.colours.copy(), np.full(len(sample.colours), frame.time)
         self._scenery, self._next_scenery, self._scenery_interval = frame.thumbnail, 0.0, 0.0
 
     def watch(self, sample: Sample, time: float) -> Stillness:
@@ -63,9 +68,10 @@ class Motion:
             self.stirred = {index: self.stirred.get(index, time) for index in stirred}
             self._moved_at[[moving[window].mean() > MAX_MOVING_AREA / 2 for window in windows]] = time
         self.rested_at[time - self._moved_at >= CALM] = time
-        if np.abs(sample.colours - self._steady[0]).max() > UNCHANGED:
-            self._steady = sample.colours, time
-        return Stillness(time - self._calm[1], time - self._steady[1])
+        recoloured = np.abs(sample.colours - self._colours).max(axis=1) > UNCHANGED
+        self._colours[recoloured], self._coloured_at[recoloured] = sample.colours[recoloured], time
+        steady_for = time - self._coloured_at
+        return Stillness(time - self._calm[1], float(steady_for.min()), steady_for >= SETTLED)
 
     def order(self, tubes: int = 0) -> list[int]:
         """The tubes in the order in which they first moved. `tubes` is their number, if some were added."""
@@ -114,14 +120,13 @@ def is_carried_off(before: Sample, now: Sample, source: int, rgb: Colours) -> bo
     That is how every game shows a pour: as a tilted tube, a ball in flight or a rising level.
     """
     grid, changed, column = now.grid, changed_pixels(before.image, now.image), now.grid.column(source)
-    tube_area, (cell_height, cell_width) = changed[grid.windows[source]].size, grid.cell_size
+    tube_area, (height, width) = changed[grid.windows[source]].size, np.multiply(MIN_BLOB, grid.cell_side)
 
     def coloured(sample: Sample) -> Mask:
         low, high = ((rgb + margin).clip(0, 255).astype(np.uint8) for margin in (-LIQUID_RANGE, LIQUID_RANGE))
         return np.asarray(cv2.inRange(sample.image, low, high) > 0) & changed
 
     gone, come = coloured(before), coloured(now)
-    has_left = gone[column].sum() - come[column].sum() > MIN_BLOB**2 * cell_height * cell_width
+    has_left = gone[column].sum() - come[column].sum() > height * width
     come[column] = False
-    side = MIN_BLOB * min(cell_height, cell_width)
-    return bool(has_left and come.sum() < tube_area and has_patch(come, side, side))
+    return bool(has_left and come.sum() < tube_area and has_patch(come, height, width))

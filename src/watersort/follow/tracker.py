@@ -12,8 +12,8 @@ from watersort.follow.motion import GLANCE, Motion, Stillness, is_carried_off, i
 from watersort.follow.rules import RuleFinder
 from watersort.level.deductions import is_finished, uncovers_without_cause, with_curtains_postponed
 from watersort.level.sightings import Explanation, Sight, as_seen, explain
-from watersort.puzzle.board import Board, Pour
-from watersort.puzzle.counts import counts_add_up
+from watersort.puzzle.board import HIDDEN, Board, Pour
+from watersort.puzzle.counts import count_units, counts_add_up
 
 # Positions searched in a passing frame, and in a still one.
 GLANCE_EFFORT = 12
@@ -84,7 +84,7 @@ class Tracker:
         self._was_at_rest = stillness.at_rest
         if self.appearance.is_dimmed(sample):
             return FrameState(sample, stillness, frozenset(range(len(self.grid.boxes))), dimmed=True)
-        sights = self.appearance.sights(sample, history.position)
+        sights = self.appearance.sights(sample, history.position, stillness.settled)
         unexplained = self._follow(sights, time, stillness.at_rest)
         self.held_at |= dict.fromkeys({*range(len(sights))} - unexplained - history.pending_tubes, time)
         odd = self._odd(unexplained)
@@ -154,7 +154,7 @@ class Tracker:
         if not (look and look.stillness.at_rest):
             return None
         history, position = self.history, self.history.position
-        sights, colours = self.appearance.guesses(look.sample, position)
+        sights = self.appearance.guesses(look.sample, position)
         match = history.onward(explain([position], sights, STILL_EFFORT, self.motion.order()))
         # A pop-up over one-colour tubes looks like corks on complete ones. So never guess a win, nor
         # that several tubes have been corked with no pour.
@@ -163,7 +163,7 @@ class Tracker:
         fits = not match.explanation.unexplained and counts_add_up(after)
         if may_be_pop_up or not fits or not history.had_time_for(match, frame.time):
             return None
-        self._take(match, frame.time, colours)
+        self._take(match, sights, frame.time)
         history.confirm()
         if match.explanation.uncovered or _opened(match.explanation):
             history.layer_doubt = "the colour of an uncovered layer was guessed"
@@ -213,12 +213,16 @@ class Tracker:
             explanation = explain([history.position], sights, 0)
             explanation = replace(explanation, unexplained=explanation.unexplained | _opened(explanation))
         elif is_news or (at_rest and shows_more and not uncovers_without_cause(explanation)):
-            self._take(self._rules.weighed(history, match, sights, self.motion, time), time, {})
+            self._take(match, sights, time)
         self._answered = sights, at_rest, explanation.unexplained
         return explanation.unexplained
 
-    def _take(self, match: Continuation, time: float, looks: dict[str, str]) -> None:
-        self.history.take(match, self.held_at, time, looks)
+    def _take(self, match: Continuation, sights: list[Sight], time: float) -> None:
+        history, last = self.history, match.explanation.positions[-1]
+        codes = self.appearance.codes_of(count_units(last).keys() - {HIDDEN, *last.colours})
+        match = self._rules.weighed(history, match, sights, self.motion, time)
+        history.take(match, self.held_at, time, codes)
+        self.appearance.learn_colours(history.position)
         self._changed_at, self._before_pour = time, None
 
     def _poured_back(self, sights: list[Sight], order: list[int]) -> Continuation | None:
@@ -236,17 +240,20 @@ class Tracker:
     def _notices_pour(self, now: Sample, sights: list[Sight], unexplained: frozenset[int]) -> bool:
         """Whether a pour has begun and not ended. The history is told which pours it can be."""
         history, before, position = self.history, self._before_pour, self.history.position
-        if not (before and 0 < len(unexplained) <= ONE_POUR_TUBES):
+        stirred = frozenset(self.motion.stirred)  # two levels may have changed by less than a cell
+        disturbed = stirred if len(stirred) == 2 and unexplained <= stirred else unexplained
+        if not (before and 0 < len(disturbed) <= ONE_POUR_TUBES):
             return False
         begun, legal = history.under_way.pours if history.under_way else (), position.legal_pours()
         goes_on = bool(begun) and begun[0].source - 1 in unexplained
-        for source in [begun[0].source - 1] if goes_on else sorted(unexplained, key=self.motion.stirred_at):
+        for source in [begun[0].source - 1] if goes_on else sorted(disturbed, key=self.motion.stirred_at):
             pours = [pour for pour in legal if pour.source == source + 1]
             if not pours or not is_local(before, now, source):
                 continue
             # The selected tube and one that it can pour into are disturbed, and nothing else is.
-            paired = [pour for pour in pours if unexplained == {source, pour.target - 1}]
-            is_paired = paired and history.selected == source + 1 and self._odd(unexplained) is None
+            paired = [pour for pour in pours if disturbed == {source, pour.target - 1}]
+            is_plain = len(unexplained) == 2 and self._odd(unexplained) is None
+            is_paired = paired and is_plain and history.selected == source + 1
             if is_paired or is_carried_off(before, now, source, self.appearance.colour_of(pours[0].colour)):
                 arriving = [pour for pour in pours if _arrives(pour, position, sights)] or paired
                 likely = arriving or [pour for pour in pours if pour in begun] or pours

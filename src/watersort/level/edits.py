@@ -63,16 +63,7 @@ def with_same_tubes(state: State, shot: Board) -> Iterator[tuple[State, Board]]:
     ours, count = state.dealt.tubes, len(shot.tubes)
     spare = tuple(Tube(tube.capacity) for tube in ours[count:] if not (tube.layers or tube.keys))
     theirs = shot.tubes + spare
-    last_is_small = not ours[-1].layers and ours[-1].capacity < max(tube.capacity for tube in ours)
-    own = len(ours) - (state.added or last_is_small)
-    if len(theirs) >= len(ours) and _sizes(theirs[:own]) == _sizes(ours[:own]):
-        grown = state
-        for number, tube in enumerate(theirs[own:], own + 1):
-            if number > len(ours):
-                grown = with_added_tube(grown, tube.capacity)
-            elif tube.capacity != ours[number - 1].capacity:
-                dealt = with_tube(grown.dealt, number, replace(ours[number - 1], capacity=tube.capacity))
-                grown = _renumbered(grown, dealt, range(1, len(ours) + 1))
+    if grown := grown_to(state, theirs):
         yield grown, replace(shot, tubes=theirs)
     for index in reversed(range(len(ours) - state.added)) if count == len(ours) + 1 else ():
         # A game may put the new tube at the end of any row. Tubes keep to reading order.
@@ -80,6 +71,22 @@ def with_same_tubes(state: State, shot: Board) -> Iterator[tuple[State, Board]]:
             origins = [*range(1, index + 1), None, *range(index + 1, count)]
             tubes = _with_neighbours((*ours[:index], Tube(theirs[index].capacity), *ours[index:]), origins)
             yield _renumbered(state, replace(state.dealt, tubes=tubes, rows=()), origins), shot
+
+
+def grown_to(state: State, theirs: Sequence[Tube]) -> State | None:
+    """The state with tubes of these sizes. None unless added or enlarged last tubes are all that differs."""
+    ours = state.dealt.tubes
+    last_is_small = not ours[-1].layers and ours[-1].capacity < max(tube.capacity for tube in ours)
+    own = len(ours) - (state.added or last_is_small)
+    if len(theirs) < len(ours) or _sizes(theirs[:own]) != _sizes(ours[:own]):
+        return None
+    for number, tube in enumerate(theirs[own:], own + 1):
+        if number > len(ours):
+            state = with_added_tube(state, tube.capacity)
+        elif tube.capacity != ours[number - 1].capacity:
+            dealt = with_tube(state.dealt, number, replace(ours[number - 1], capacity=tube.capacity))
+            state = _renumbered(state, dealt, range(1, len(ours) + 1))
+    return state
 
 
 def corrected(state: State, board: Board, origins: Origins | None) -> State:

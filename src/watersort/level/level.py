@@ -331,6 +331,13 @@ class Level(Guide):
         state = self._state if kept is None else self._state.back(kept)
         return self._with(watched(state, explanation, times))
 
+    def grown_to(self, board: Board) -> Self | None:
+        """With the tubes that the player has added or enlarged on this board. None if other tubes differ."""
+        state = edits.grown_to(self._state, board.tubes)
+        if state is None:
+            return None
+        return self if state is self._state else self._with(replace(state, plan=None))
+
     def back(self, steps: int) -> Self:
         """At the position after this many steps: the later ones were undone."""
         return self._with(self._state.back(steps))
