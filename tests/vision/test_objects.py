@@ -17,9 +17,8 @@ def three_tubes():
 
 
 def left_over(crops, references):
-    return (residual_planes(crops, np.zeros(len(crops), bool), np.array(references))[..., BY_ROW] != 128).any(
-        axis=3
-    )
+    planes = residual_planes(crops, np.zeros(len(crops), bool), np.array(references))
+    return (planes[..., BY_ROW] != 128).any(axis=3)
 
 
 def test_a_layer_is_explained_by_its_colour_at_another_height():
@@ -36,9 +35,5 @@ def test_suspected_tubes_do_not_explain_each_other():
     crops = three_tubes()[[0, 0, 1, 2]]
     crops[0][BADGE] = crops[1][BADGE] = 255
     assert not left_over(crops, [True] * 4).any()
-    assert left_over(crops, [False, False, True, True]).any(axis=(1, 2)).tolist() == [
-        True,
-        True,
-        False,
-        False,
-    ]
+    unexplained = left_over(crops, [False, False, True, True]).any(axis=(1, 2))
+    assert unexplained.tolist() == [True, True, False, False]

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,6 +16,13 @@ def length(vectors: Floats) -> Floats:
     """Euclidean length along the last axis; for a difference of Lab colours, their distance."""
     result: Floats = np.sqrt(np.einsum("...i,...i", vectors, vectors))
     return result
+
+
+def edge_strength(rgb: Bytes, dx: int, dy: int, *, smoothed: bool = False) -> Bytes:
+    """The largest step in any channel, so that an edge between equally bright colours counts."""
+    steps = cv2.Sobel(rgb, cv2.CV_16S, dx, dy, ksize=3 if smoothed else 1)
+    red, green, blue = cv2.split(cv2.convertScaleAbs(steps, alpha=0.25 if smoothed else 1))
+    return np.asarray(cv2.max(cv2.max(red, green), blue), np.uint8)
 
 
 def median(values: Floats, axis: int = 0) -> Floats:

@@ -3,16 +3,16 @@
 import numpy as np
 from PIL.Image import Image
 
-from watersort.formats.names import name_colours
+from watersort.formats.names import name_colours, to_hex
 from watersort.puzzle.board import HIDDEN, Board, Box, Rules, Tube
 from watersort.puzzle.reading import Reading
 from watersort.vision.arrays import Floats
 from watersort.vision.cells.crops import CropOutput, PlaceKind
 from watersort.vision.cells.network import Candidate
 from watersort.vision.cells.survey import Survey
+from watersort.vision.colours.covers import Signs
 from watersort.vision.colours.likelihood import centres_of
 from watersort.vision.colours.patches import to_rgb
-from watersort.vision.colours.signs import Signs
 from watersort.vision.hypotheses import AIR, UNSEEN, Hypothesis
 
 
@@ -49,7 +49,7 @@ def to_reading(picture: Image, survey: Survey, best: Hypothesis, signs: Signs, r
         )
         lines = vessel.foot - best.filling.grid.lines
         cells.append(tuple(_box(survey, vessel.axis, width, lines[n + 1], lines[n]) for n in range(capacity)))
-    colours = {name: "#{:02x}{:02x}{:02x}".format(*rgb) for name, rgb in zip(names, rgbs, strict=True)}
+    colours = {name: to_hex(rgb) for name, rgb in zip(names, rgbs.tolist(), strict=True)}
     rows = tuple(filter(None, (sum(each in survey.vessels for each in row) for row in survey.rows)))
     return Reading(Board(tuple(tubes), rules, colours, rows=rows), picture, tuple(cells))
 

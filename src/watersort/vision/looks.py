@@ -22,9 +22,9 @@ from watersort.vision.cells.crops import CropOutput, PlaceKind, RowOutput
 from watersort.vision.cells.fillings import capacity_margin, cell_costs
 from watersort.vision.cells.network import FAULTS, Candidate
 from watersort.vision.cells.survey import Survey
-from watersort.vision.colours.blanks import has_air_like_liquid, unlike_other_air
+from watersort.vision.colours.blanks import check_air
+from watersort.vision.colours.covers import is_short, read_signs, unlike_scenery
 from watersort.vision.colours.likelihood import centres_of
-from watersort.vision.colours.signs import is_short, read_signs, unlike_scenery
 from watersort.vision.hypotheses import Hypothesis, Ranking, rank
 from watersort.vision.screens import screen_fault, upright_margin
 
@@ -148,8 +148,8 @@ def _doubts_by_place(
         if vessel.facts[PlaceKind.MOVING] - vessel.facts[PlaceKind.COVERED] > PLAIN / 2 and vessel.is_spoilt:
             continue  # the foreign object is a stream of liquid
         # A complete tube may differ from the others by a cork or a tick.
-        odds = None if vessel in complete else vessel.object_odds
-        margin = -2 * (vessel.foreign_odds if odds is None else odds)
+        compared = None if vessel in complete else vessel.compared_object_odds
+        margin = -2 * (vessel.object_odds if compared is None else compared)
         yield vessel, Doubt(Check.VESSEL, margin, Reason.COVERED, wording.KINDS[PlaceKind.COVERED])
     for case in (each for each in survey.vessels if each.kind is PlaceKind.CASE):
         margin = unlike_scenery(survey, case)
@@ -159,11 +159,11 @@ def _doubts_by_place(
     for curtain, margin in sign_margins.items():
         yield curtain, Doubt(Check.SIGN, margin, Reason.UNSURE, wording.SIGN)
     filling = best.filling
+    unlike_air, like_liquid = check_air(survey, filling)
     if best.room.hidden or best.room.covered:  # the counts would not show a layer too many or too few
-        for tube in compress(survey.tubes, has_air_like_liquid(survey, filling)):
-            yield tube, Doubt(Check.AIR, -1, Reason.UNSURE, wording.LEVEL)
+        for tube in compress(survey.tubes, like_liquid):
+            yield tube, Doubt(Check.AIR, -1, Reason.UNSURE, wording.FILL_LEVEL)
     air, liquid = cell_costs(survey.tubes, filling.grid, RowOutput.FILLED)
-    unlike_air = unlike_other_air(survey, filling)
     for index, tube in enumerate(survey.tubes):
         yield tube, Doubt(Check.STONES, abs(tube.fact(CropOutput.STONES)), Reason.COVERED, wording.STONES)
         if not filling.filled[index].any():

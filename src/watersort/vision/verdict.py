@@ -57,8 +57,7 @@ def weigh(looks: Sequence[Look], model: Model) -> Verdict:
     chance = max(chances)
     best = looks[chances.index(chance)] if chance else max(looks, key=_completeness)
     if chance >= model.cut_off:
-        agreeing = [look for look in looks if look.margin >= 0 and _same(look, best)]
-        reading = next((look for look in agreeing if look.reading.straightened), best).reading
+        reading = next((look for look in _agreeing(best, looks) if look.reading.straightened), best).reading
         return Verdict(reading, chance, best.cause.reason, best.cause.message)
     board = best.reading.board
     if best.margin >= 0:
@@ -80,19 +79,18 @@ def is_sound(look: Look, looks: Sequence[Look]) -> bool:
     It must have no fault and no surer rival. No other look may be sure of a vessel that it lacks, or that
     the picture is upside down. Nor may more looks see an object on a tube than read this board.
     """
-    agreeing = sum(other.margin >= 0 and _same(other, look) for other in looks)
     faults = (other.cause for other in _objectors(look, looks))
     objecting = sum(fault.check is Check.VESSEL and fault.reason is Reason.COVERED for fault in faults)
-    is_outvoted = any(rival.margin > look.margin for rival in _rivals(look, looks))
+    has_surer_rival = any(rival.margin > look.margin for rival in _rivals(look, looks))
+    is_outvoted = has_surer_rival or objecting > len(_agreeing(look, looks))
     is_inverted = any(
         doubt.check is Check.UPRIGHT and doubt.margin < -PLAIN
         for other in looks
         if sum(other.sure) >= sum(look.sure)
         for doubt in other.doubts
     )
-    return look.margin >= 0 and not (
-        is_outvoted or is_inverted or objecting > agreeing or any(_missed(look, other) for other in looks)
-    )
+    lacks_vessel = any(_missed(look, other) for other in looks)
+    return look.margin >= 0 and not (is_outvoted or is_inverted or lacks_vessel)
 
 
 def evidence(look: Look, looks: Sequence[Look]) -> dict[str, float]:
@@ -108,7 +106,7 @@ def evidence(look: Look, looks: Sequence[Look]) -> dict[str, float]:
         for check in Check
         if check is not Check.SCREEN
     }
-    agreeing = [other.margin for other in looks if other is not look and _same(other, look)]
+    agreeing = [other.margin for other in _agreeing(look, looks) if other is not look]
     rival = max((other.margin for other in _rivals(look, looks)), default=-np.inf)
     objection = max((-other.cause.margin for other in _objectors(look, looks)), default=0)
     return {
@@ -125,6 +123,11 @@ def evidence(look: Look, looks: Sequence[Look]) -> dict[str, float]:
 def _completeness(look: Look) -> tuple[int, float]:
     """A sort key for looks that all fail: the one that is sure of the most vessels gives the cause."""
     return sum(look.sure), look.margin
+
+
+def _agreeing(look: Look, looks: Sequence[Look]) -> list[Look]:
+    """The faultless looks that read this board."""
+    return [each for each in looks if each.margin >= 0 and _same(each, look)]
 
 
 def _rivals(look: Look, looks: Sequence[Look]) -> list[Look]:

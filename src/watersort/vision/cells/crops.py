@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from watersort.vision.arrays import Bytes, Floats
+from watersort.vision.arrays import Bytes, Floats, edge_strength
 
 SIZE = (32, 96)  # px across and down of a crop
 ROWS = 48  # the outputs along a crop, from the top
@@ -89,8 +89,7 @@ def features(crops: Bytes) -> Floats:
     stacked = turned.reshape(-1, *turned.shape[2:])
     edges = []
     for order in ((0, 1), (1, 0)):
-        red, green, blue = cv2.split(cv2.convertScaleAbs(cv2.Sobel(stacked, cv2.CV_16S, *order, ksize=1)))
-        step = cv2.max(cv2.max(red, green), blue).astype(np.float32)
+        step = edge_strength(stacked, *order).astype(np.float32)
         step.reshape(turned.shape[:3])[:, [0, -1]] = 0  # these columns border on other crops
         edges.append(2.5 * step / (step + 14) - 0.7)
     planes = [(rgb / 96 - 1.2).reshape(stacked.shape), (1.5 * against).reshape(stacked.shape), *edges]

@@ -39,8 +39,8 @@ class Candidate:
     """Log-odds, by `RowOutput` and row."""
     facts: Floats
     """By `PlaceKind`, then by `CropOutput`."""
-    object_odds: float | None = None
-    """The log-odds that something is on it, once it has been compared with the other tubes."""
+    compared_object_odds: float | None = None
+    """Like `object_odds`, from both networks, once it has been compared with the other tubes."""
 
     @cached_property
     def kind(self) -> PlaceKind:
@@ -60,8 +60,8 @@ class Candidate:
         return self.kind is PlaceKind.TUBE and self.fact(CropOutput.STONES) > 0
 
     @cached_property
-    def foreign_odds(self) -> float:
-        """The log-odds of an object over a few rows. An untaught kind may show in no more."""
+    def object_odds(self) -> float:
+        """The cell network's log-odds of an object over a few rows. An untaught kind may show in no more."""
         return float(np.sort(self.rows[RowOutput.FOREIGN])[-3]) + UNTAUGHT_ODDS
 
     def fact(self, fact: CropOutput) -> float:

@@ -11,13 +11,13 @@ import cv2
 import numpy as np
 from PIL.Image import Image
 
-from watersort.vision.arrays import Bytes, Flags, Floats, Ints
+from watersort.vision.arrays import Bytes, Flags, Floats, Ints, edge_strength
 from watersort.vision.cells.crops import SIZE, CropOutput, PlaceKind, cut, window
 from watersort.vision.cells.network import Candidate, run
 
 PLANES = 13
 SUSPECT = -3.0  # the cell network's log-odds of an object, from which a tube explains no other
-OWN_WEIGHT = 0.75  # of that network's log-odds, when they are added to the object network's
+CELL_NETWORK_WEIGHT = 0.75  # of that network's log-odds, when they are added to the object network's
 MISALIGNMENT = np.ones((3, 3))  # in a crop's pixels
 # A residual saturates, and counts for half at 16 levels, so that a faint object looks much like a bold one.
 STRENGTH = (127 * np.arange(256) / (np.arange(256) + 16)).astype(np.uint8)
@@ -31,13 +31,13 @@ def with_object_odds(picture: Image, vessels: list[Candidate], size: Floats) -> 
     if len(tubes) < 2:
         return vessels
     covered_odds = [tube.facts[PlaceKind.COVERED] - tube.facts[PlaceKind.TUBE] for tube in tubes]
-    own = np.maximum(covered_odds, [tube.foreign_odds for tube in tubes])
+    alone = np.maximum(covered_odds, [tube.object_odds for tube in tubes])
     # One kind of object may be on several tubes, which must not explain each other.
-    is_clear = np.array([tube.kind is PlaceKind.TUBE and tube.foreign_odds < SUSPECT for tube in tubes])
-    odds = _compare(picture, tubes, size, is_clear | (is_clear.sum() < 2)) + OWN_WEIGHT * own
+    is_clear = np.array([tube.kind is PlaceKind.TUBE and tube.object_odds < SUSPECT for tube in tubes])
+    odds = _compare(picture, tubes, size, is_clear | (is_clear.sum() < 2)) + CELL_NETWORK_WEIGHT * alone
     # Several tubes that look covered may share a message or a dialog, so only a lone one can be cleared.
-    can_clear = is_clear.sum() >= 2 and (own > 0).sum() <= 1
-    combined = dict(zip(tubes, odds if can_clear else np.maximum(odds, own), strict=True))
+    can_clear = is_clear.sum() >= 2 and (alone > 0).sum() <= 1
+    combined = dict(zip(tubes, odds if can_clear else np.maximum(odds, alone), strict=True))
     return [_with_odds(each, float(combined[each])) if each in combined else each for each in vessels]
 
 
@@ -46,7 +46,7 @@ def _with_odds(tube: Candidate, odds: float) -> Candidate:
     facts = tube.facts.copy()
     if np.delete(facts[: len(PlaceKind)], PlaceKind.COVERED).argmax() == PlaceKind.TUBE:
         facts[PlaceKind.COVERED] = min(facts[PlaceKind.COVERED], facts[PlaceKind.TUBE] + odds)
-    return replace(tube, facts=facts, object_odds=odds)
+    return replace(tube, facts=facts, compared_object_odds=odds)
 
 
 def _compare(picture: Image, tubes: list[Candidate], size: Floats, is_reference: Flags) -> Floats:
@@ -65,7 +65,9 @@ def residual_planes(crops: Bytes, has_stones: Flags, is_reference: Flags) -> Byt
     them, which explains the glass. The other is from their most similar row, which explains the liquid.
     """
     explains = is_reference & ~np.eye(len(crops), dtype=bool)  # by tube, and by the tube that may explain it
-    pixels = _with_edges(np.concatenate(list(crops)))
+    # A fourth channel holds the vertical edges, which a layer of liquid does not have in any colour.
+    rgb = np.concatenate(list(crops))
+    pixels = np.asarray(cv2.merge([rgb, edge_strength(rgb, 1, 0)]), np.uint8)
     low, high = cv2.erode(pixels, MISALIGNMENT), cv2.dilate(pixels, MISALIGNMENT)
     lows, highs = (each.reshape(*crops.shape[:3], -1) for each in (low, high))
     same_place = (
@@ -79,12 +81,6 @@ def residual_planes(crops: Bytes, has_stones: Flags, is_reference: Flags) -> Byt
         planes.append(np.asarray(128 + cv2.LUT(above, STRENGTH) - cv2.LUT(below, STRENGTH), np.uint8))
     planes.append(np.repeat(128 * has_stones.astype(np.uint8), SIZE[0] * SIZE[1]).reshape(-1, SIZE[0]))
     return np.asarray(cv2.merge(planes), np.uint8).reshape(*crops.shape[:3], PLANES)
-
-
-def _with_edges(rgb: Bytes) -> Bytes:
-    """A fourth channel holds the vertical edges, which a layer of liquid does not have in any colour."""
-    red, green, blue = cv2.split(cv2.convertScaleAbs(cv2.Sobel(rgb, cv2.CV_16S, 1, 0, ksize=1)))
-    return np.asarray(cv2.merge([rgb, cv2.max(cv2.max(red, green), blue)]), np.uint8)
 
 
 def _most_similar_rows(crops: Bytes, explains: Flags) -> Ints:

@@ -3,6 +3,8 @@
 On its own the network can take grey or white liquid for a tinted glass, or a faint "?" for a colour.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from watersort.vision.arrays import Flags, Floats, length, median
@@ -71,25 +73,28 @@ def _weighed(costs: Floats, evidence: Floats) -> Floats:
     return np.asarray(costs - np.minimum(costs.min(axis=0), TOLERANCE + np.abs(evidence) / 2))
 
 
-def unlike_other_air(survey: Survey, filling: Filling) -> Floats:
-    """For each tube, the evidence in nats that it holds something, if none of the others' air is like it."""
-    looks, distances = np.array(_looks(survey, filling.grid)[:-1]), np.zeros(len(survey.tubes))
-    cells = np.arange(filling.filled.shape[1]) < filling.capacities[:, None]
-    for tube in np.flatnonzero(~filling.filled.any(axis=1)):
-        others = cells & ~filling.filled
+class AirCheck(NamedTuple):
+    """What speaks against the cells that a filling takes for empty, by tube."""
+
+    unlike_other_air: Floats
+    """The evidence in nats that an empty tube holds something, as none of the others' air is like it."""
+    like_liquid: Flags
+    """Whether one of these cells has the colour of some liquid."""
+
+
+def check_air(survey: Survey, filling: Filling) -> AirCheck:
+    looks, levels = np.array(_looks(survey, filling.grid)[:-1]), filling.filled.shape[1]
+    air = (np.arange(levels) < filling.capacities[:, None]) & ~filling.filled & ~survey.behind_stones(levels)
+    to_other_air = np.zeros(len(survey.tubes))
+    for tube in np.flatnonzero(~filling.filled.any(axis=1) & air.any(axis=1)):
+        others = air.copy()
         others[tube] = False
         if others.any():
-            own = looks[:, tube][:, cells[tube], None]
-            distances[tube] = np.median(length(own - looks[:, None, others]).min(axis=(0, 2)))
-    return np.asarray((distances - SAME_AIR).clip(0) / 1.5)
-
-
-def has_air_like_liquid(survey: Survey, filling: Filling) -> Flags:
-    """For each tube, whether a cell that is taken for empty has the colour of some liquid."""
-    colours, levels = _looks(survey, filling.grid)[0], filling.filled.shape[1]
-    air = (np.arange(levels) < filling.capacities[:, None]) & ~filling.filled & ~survey.behind_stones(levels)
-    distances = length(colours[:, :, None] - colours[filling.shown]).min(axis=2)
-    return np.asarray((air & (distances < SAME_AIR)).any(axis=1))
+            own = looks[:, tube][:, air[tube], None]
+            to_other_air[tube] = np.median(length(own - looks[:, None, others]).min(axis=(0, 2)))
+    colours = looks[0]
+    to_liquid = length(colours[:, :, None] - colours[filling.shown]).min(axis=2)
+    return AirCheck((to_other_air - SAME_AIR).clip(0) / 1.5, (air & (to_liquid < SAME_AIR)).any(axis=1))
 
 
 def _unlikeness(looks: list[Floats], members: Flags) -> Floats:

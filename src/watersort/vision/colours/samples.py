@@ -87,7 +87,8 @@ def _without_badge(patches: Floats) -> Floats:
         return patches
     below, own, above = patches[odd[0] - 1 : odd[0] + 2, CORNERS]
     goes_round = np.minimum(length(own - below), length(own - above)) < SHADE
-    is_liquid = length(own - liquid) < length(own - colours[odd])
+    # In a narrow neck the corners show the background, which is no sign of a badge.
+    is_liquid = length(own - liquid) < np.minimum(length(own - colours[odd]), UNLIKE)
     if (goes_round & is_liquid).mean() > MIN_CLEAR_CORNERS:
         patches[odd] = patches[odd - 1]
     return patches

@@ -9,7 +9,7 @@ from functools import cached_property, reduce
 import cv2
 import numpy as np
 
-from watersort.vision.arrays import Bytes, Floats, Ints, median, middle
+from watersort.vision.arrays import Bytes, Floats, Ints, edge_strength, median, middle
 
 CONTRASTS = (10, 36)  # steps in level that count as an edge: a faint glass, and one on a busy ground
 MIN_WIDTH = 11  # px; the cells of a narrower tube cannot be told apart
@@ -73,7 +73,7 @@ def find_families(rgb: Bytes, boxes: Floats, most: int) -> list[Family]:
 
 def find_shapes(rgb: Bytes) -> Floats:
     """Everything upright that could be a tube, as rows of x, y, width, height."""
-    across, down = (_steps(rgb, *order) for order in ((1, 0), (0, 1)))
+    across, down = (edge_strength(rgb, *order, smoothed=True) for order in ((1, 0), (0, 1)))
     ridges = (across >= cv2.dilate(across, np.ones((1, 3), np.uint8))) & (across > down // 2)
     found = [_wall_pairs((ridges & (across > contrast)).view(np.uint8)) for contrast in CONTRASTS]
     found += [_closed_shapes((cv2.max(across, down) > contrast).view(np.uint8)) for contrast in CONTRASTS]
@@ -81,12 +81,6 @@ def find_shapes(rgb: Bytes) -> Floats:
     width, height = boxes[:, 2], boxes[:, 3]
     boxes = boxes[(width >= MIN_WIDTH) & (height >= ASPECTS[0] * width) & (height <= ASPECTS[1] * width)]
     return boxes[np.argsort(-boxes[:, 3], kind="stable")[: 4 * MAX_WALLS]]
-
-
-def _steps(rgb: Bytes, dx: int, dy: int) -> Bytes:
-    """The largest step in any channel, so that an edge between equally bright colours counts."""
-    red, green, blue = cv2.split(cv2.convertScaleAbs(cv2.Sobel(rgb, cv2.CV_16S, dx, dy), alpha=0.25))
-    return np.asarray(cv2.max(cv2.max(red, green), blue), np.uint8)
 
 
 def _wall_pairs(ridges: Bytes) -> Floats:
