@@ -41,6 +41,16 @@ def tight_level():
     raise AssertionError("no such level")
 
 
+def level_with_unseen_colour():
+    """A hidden level of nine tubes, and a tube whose first pour uncovers a colour that no other shows."""
+    return next(
+        (look, number)
+        for look in (level(seed, hidden=True, tubes=9) for seed in range(20))
+        for number, tube in enumerate(look.level.tubes, 1)
+        if tube.run == 1 and all(tube.layers[-2] not in each.layers for each in look.start.tubes)
+    )
+
+
 def stacked(played):
     """Put three units of one colour on top of tube 1, and give pours that move them twice."""
     (a, b, c), tubes = played.board.colours, played.board.tubes

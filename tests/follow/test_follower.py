@@ -5,7 +5,19 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.follow.games import add_tube, game, level, pop_up, restart, shape, solution, stacked, undo
+from tests.follow.games import (
+    add_tube,
+    after,
+    game,
+    level,
+    level_with_unseen_colour,
+    pop_up,
+    restart,
+    shape,
+    solution,
+    stacked,
+    undo,
+)
 from tools.standin import next_level
 from tools.standin.films import film
 from tools.standin.habits import POP_UPS
@@ -15,7 +27,7 @@ from watersort.follow.appearance import Appearance
 from watersort.follow.follower import Follower, Visibility
 from watersort.follow.frame import Frame
 from watersort.follow.grid import CellSampler
-from watersort.follow.history import History
+from watersort.follow.history import History, UnderWay
 from watersort.follow.rules import RuleFinder
 from watersort.follow.tracker import Tracker
 from watersort.level import Level
@@ -391,16 +403,45 @@ def test_the_first_unit_in_a_fixed_tube_is_seen_above_its_stones():
 
 
 def test_a_new_colour_that_comes_into_sight_is_read_at_once():
-    look, source = next(
-        (look, number)
-        for look in (level(seed, hidden=True, tubes=9) for seed in range(20))
-        for number, tube in enumerate(look.level.tubes, 1)
-        if tube.run == 1 and all(tube.layers[-2] not in each.layers for each in look.start.tubes)
-    )
+    look, source = level_with_unseen_colour()
     played, follower = game(look), Follower()
     for rgb, time, _ in film(played, [(source, 9)]):  # it ends 1.2 seconds after the pour
         view = follower.see(rgb, time)
     assert (view.state, shape(view.history.position)) == (Visibility.STILL, shape(played.shown()))
+
+
+@pytest.mark.parametrize(
+    ("offset", "has_settled", "is_named"),
+    [(None, True, True), (None, False, False), (15, True, False)],
+    ids=["plainly new", "still changing", "near a known one"],
+)
+def test_an_uncovered_colour_is_named_without_the_reader_only_beyond_doubt(offset, has_settled, is_named):
+    look = level(hidden=True)
+    appearance, sample = first_look(look, look.start)
+    tube, empty = look.start.tubes[0], [each.room for each in look.start.tubes].index(4)
+    cell, known = tube.layers.count("?") - 1, appearance.colour_of(tube.layers[-1])
+    sample.colours[cell + 1 : 4] = sample.colours[4 * empty + cell + 1 : 4 * empty + 4]
+    sample.colours[cell] = (255, 0, 255) if offset is None else known + np.array([offset, -offset, 0])
+    options = appearance.sights(sample, look.start, np.full(len(sample.colours), has_settled))[0][cell]
+    assert len(options) == is_named
+    assert look.start.colours.keys().isdisjoint(options)
+
+
+def test_a_complete_tube_does_not_hide_that_another_is_selected():
+    script = solution(level())
+    played = after(game(selection="glowing"), script[:-1])
+    source = script[-1][0]
+    history = follow(played, [1, lambda game, now: game.touch(source - 1, now)])[1][-1].history
+    assert history.under_way == UnderWay(source)
+
+
+def test_two_levels_have_the_same_scenery_though_snow_falls_and_the_second_fades_in():
+    habits = {"snow": True, "entrance": "fading", "win_screen": None, "pouring": "instant"}
+    played = after(game(level(), next_level(level()), **habits), solution(level())[:-2])
+    views = follow(played, [*solution(level())[-2:], 2], rate=8)[1]
+    first, second = views[0].history, views[-1].history
+    assert first is not second
+    assert second.is_same_game(first)
 
 
 def test_no_pour_is_inferred_on_a_board_that_may_be_misread():

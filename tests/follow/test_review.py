@@ -9,7 +9,16 @@ import pytest
 from PIL import Image
 
 from tests.commands import at_terminal, files_in, lines, run
-from tests.follow.games import after, game, level, restart, shape, solution, tight_level
+from tests.follow.games import (
+    after,
+    game,
+    level,
+    level_with_unseen_colour,
+    restart,
+    shape,
+    solution,
+    tight_level,
+)
 from tools.generator import menu
 from tools.standin import next_level
 from tools.standin.films import film, save
@@ -93,10 +102,11 @@ def test_a_loss_before_a_restart_is_still_told():
     assert is_solvable(review.instead.board)
 
 
+@pytest.mark.parametrize("dialog_time", ["as it ends", "during"])
 @pytest.mark.parametrize("pouring", ["tilted", "in place"])
-def test_the_pour_under_a_dialog_is_inferred(pouring):
+def test_the_pour_under_a_dialog_is_inferred(pouring, dialog_time):
     look, losing = tight_level()
-    habits = {"pouring": pouring, "dead_end_dialog": True, "dialog_time": "as it ends"}
+    habits = {"pouring": pouring, "pour_seconds": 1.2, "dead_end_dialog": True, "dialog_time": dialog_time}
     (lost,) = review_frames(film(game(look, **habits), losing))
     assert (pairs_of(lost.attempt.pours), lost.attempt.lost_at) == (losing, len(losing))
     script = solution(level())
@@ -202,12 +212,7 @@ def test_the_pour_that_opens_a_curtain_is_not_blamed_if_the_recording_ends_there
 
 
 def test_a_layer_that_only_a_doubted_picture_showed_gives_no_verdict(monkeypatch):
-    look, source = next(
-        (look, number)
-        for look in (level(seed, hidden=True, tubes=9) for seed in range(20))
-        for number, tube in enumerate(look.level.tubes, 1)
-        if tube.run == 1 and all(tube.layers[-2] not in each.layers for each in look.start.tubes)
-    )
+    look, source = level_with_unseen_colour()
     read, played = vision.read_picture, game(look, pouring="instant")
 
     def unsure_after_the_pour(picture, *options):

@@ -9,6 +9,7 @@ import watersort
 from tests.follow.games import after, game, level
 from tests.solver.hidden.game import Game
 from tests.vision.stages import plain_shot
+from tools.benchmarks.play import game_for
 from tools.benchmarks.reading import judge, same_board
 from tools.generator import PLAIN, screenshot
 from tools.generator.drawing import write
@@ -202,6 +203,18 @@ def test_a_badge_on_a_finished_tube_is_not_a_layer(capacity):
         ImageDraw.Draw(shot.picture).circle(middle, radius, "#3ec75a")
         write(ImageDraw.Draw(shot.picture), middle, "v", 1.5 * radius, (0, 0, 0))
     assert judge(shot) == ("exact", "")
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(70027, id="stones in a liquid's colour are not its air"),
+        pytest.param(70054, id="a layer in a narrow neck is no badge"),
+    ],
+)
+def test_the_start_of_a_played_level_is_read(seed):
+    look = game_for(seed).look
+    assert judge(look.draw(look.start)) == ("exact", "")
 
 
 def test_short_tubes_that_hang_by_their_mouths_stay_in_their_rows():

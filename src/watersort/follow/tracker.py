@@ -175,7 +175,8 @@ class Tracker:
         """Note the selection and any doubt about the layout, in a frame with one odd tube at most."""
         time, odd, at_rest = frame.time, look.odd, look.stillness.at_rest
         if look.holds:
-            if odd is None or at_rest:
+            may_be_flowing = self._before_pour and len(self.motion.stirred) == 2
+            if (odd is None or at_rest) and not may_be_flowing:
                 self._before_pour = look.sample
             standing_out = [*self.motion.stirred] if odd is None else [odd]
             is_selected = len(standing_out) == 1 and self.history.position.tubes[standing_out[0]].run > 0
@@ -273,10 +274,11 @@ class Tracker:
         """Take the look of the tubes that have changed their contents as their look at rest."""
         for index, tube in enumerate(self.history.position.tubes):
             # A game may dim or cork a finished tube a little later, or take it away.
-            may_change = is_finished(self.history.position, tube)
-            if self.appearance.has_learnt(index, tube) and not may_change:
+            has_changed = index in self.motion.stirred or index in unexplained
+            is_marked = has_changed and is_finished(self.history.position, tube)
+            if self.appearance.has_learnt(index, tube) and not is_marked:
                 continue
-            if as_seen(tube, sights[index]) == tube or (may_change and at_rest and unexplained == {index}):
+            if as_seen(tube, sights[index]) == tube or (is_marked and at_rest and unexplained == {index}):
                 self._take_as_rest(sample, index)
         if at_rest and not unexplained:
             self.motion.settle_all(sample)
