@@ -90,8 +90,7 @@ class Optimiser:
     """
 
     def __init__(self, network):
-        outputs = (network.row_head.weight, network.crop_head[-1].weight, network.position)
-        hidden = {each for each in network.parameters() if each.ndim == 4} - set(outputs)
+        hidden = {each for each in network.parameters() if each.ndim == 4} - network.outer_weights()
         self.momenta = {each: torch.zeros_like(each) for each in network.parameters() if each in hidden}
         self.adam = torch.optim.AdamW(
             [each for each in network.parameters() if each not in hidden], weight_decay=0

@@ -74,6 +74,10 @@ class Network(nn.Module):
             nn.Conv2d(2 * CHANNELS, 128, 1), nn.ReLU(), nn.Conv2d(128, len(PlaceKind) + len(CropOutput), 1)
         )
 
+    def outer_weights(self) -> set[torch.Tensor]:
+        """The embedding and the output kernels, which Muon does not suit."""
+        return {self.position, self.row_head.weight, self.crop_head[-1].weight}
+
     def forward(self, crops, found, boards=1):
         """`crops` are those of this many boards, equally many each; `found` is 1 or 0 for each crop."""
         rows = self.stem(crops)

@@ -273,8 +273,8 @@ class Tracker:
     def _learn(self, sample: Sample, sights: list[Sight], unexplained: frozenset[int], at_rest: bool) -> None:
         """Take the look of the tubes that have changed their contents as their look at rest."""
         for index, tube in enumerate(self.history.position.tubes):
-            # A game may dim or cork a finished tube a little later, or take it away.
-            has_changed = index in self.motion.stirred or index in unexplained
+            # A game may dim, cork or remove a finished tube a little later. A pop-up changes others too.
+            has_changed = index in {*self.motion.stirred, *unexplained} and len(unexplained) <= 1
             is_marked = has_changed and is_finished(self.history.position, tube)
             if self.appearance.has_learnt(index, tube) and not is_marked:
                 continue
