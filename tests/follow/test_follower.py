@@ -22,7 +22,7 @@ from tools.standin import next_level
 from tools.standin.films import film
 from tools.standin.habits import POP_UPS
 from tools.standin.screen import picture
-from watersort import Rules, Tube, solve
+from watersort import Rules, Tube, solve, vision
 from watersort.follow.appearance import Appearance
 from watersort.follow.follower import Follower, Visibility
 from watersort.follow.frame import Frame
@@ -442,6 +442,26 @@ def test_two_levels_have_the_same_scenery_though_snow_falls_and_the_second_fades
     first, second = views[0].history, views[-1].history
     assert first is not second
     assert second.is_same_game(first)
+
+
+def test_a_reading_with_other_units_starts_no_level_while_most_tubes_are_unchanged(monkeypatch):
+    played, read = game(level(tubes=7), pouring="instant"), vision.read_picture
+
+    def halving_the_unit(picture, *options):
+        if not played.pours:
+            return read(picture, *options)
+        tubes = (Tube(8, sorted(tube.layers * 2, key=tube.layers.index)) for tube in played.board.tubes)
+        return played.look.draw(replace(played.board, tubes=tuple(tubes))).reading
+
+    monkeypatch.setattr(vision, "read_picture", halving_the_unit)
+    follower, views = follow(played, solution(played.look)[:4], rate=8)
+    smudged = np.array(picture(played, played.now))
+    for tube in views[0].history.reading.board.tubes[:2]:
+        x, y, width, height = tube.box
+        smudged[y : y + height, x : x + width] = (255, 0, 255)
+    later = [follower.see(smudged, played.now + step) for step in (1, 2, 3)]
+    assert follower.reader.reads > 1
+    assert {view.history for view in later} == {views[0].history}
 
 
 def test_no_pour_is_inferred_on_a_board_that_may_be_misread():

@@ -103,7 +103,7 @@ def test_a_loss_before_a_restart_is_still_told():
 
 
 @pytest.mark.parametrize("dialog_time", ["as it ends", "during"])
-@pytest.mark.parametrize("pouring", ["tilted", "in place"])
+@pytest.mark.parametrize("pouring", ["tilted", "in place", "swung"])
 def test_the_pour_under_a_dialog_is_inferred(pouring, dialog_time):
     look, losing = tight_level()
     habits = {"pouring": pouring, "pour_seconds": 1.2, "dead_end_dialog": True, "dialog_time": dialog_time}
@@ -114,9 +114,10 @@ def test_the_pour_under_a_dialog_is_inferred(pouring, dialog_time):
     assert (pairs_of(won.attempt.pours), won.won) == (script[-3:], True)
 
 
-def test_a_pour_that_was_never_drawn_is_said_to_be_under_way():
+@pytest.mark.parametrize(("pouring", "dialog_time"), [("delayed", "as it ends"), ("stepwise", "during")])
+def test_a_pour_that_was_never_drawn_is_said_to_be_under_way(pouring, dialog_time):
     look, losing = tight_level()
-    played = game(look, pouring="delayed", dead_end_dialog=True, dialog_time="as it ends")
+    played = game(look, pouring=pouring, dead_end_dialog=True, dialog_time=dialog_time)
     (review,) = review_frames(film(played, losing))
     assert pairs_of(review.attempt.pours) == losing[:-1]
     assert "may have been under way" in review.message

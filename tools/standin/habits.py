@@ -6,6 +6,7 @@ from typing import Any
 
 SELECTIONS = {"raised": 10, "glowing": 2, "tinted": 1, "marked": 1, "enlarged": 1, "unseen": 1, "bobbing": 1}
 POURINGS = {"tilted": 5, "flat": 2, "in place": 2, "frozen": 1, "delayed": 1, "instant": 1, "stepwise": 1}
+POURINGS |= {"swung": 1}
 REVEALS = ("joins", "singly", "carries")
 ENTRANCES = (None, "fading", "sliding")
 WIN_SCREENS = ("dialog", "advert", None)
@@ -24,7 +25,8 @@ class Habits:
     pouring: str = "tilted"
     """One of POURINGS. With "flat", the source lies still above its row, and the levels change at the end.
     "frozen" shows one picture from the middle of the pour, and "delayed" shows none.
-    "stepwise" moves one unit at a time, with the tubes in place."""
+    "stepwise" moves one unit at a time, with the tubes in place.
+    With "swung", the source tips and comes back unchanged, and only then does the result show."""
     pour_seconds: float = 0.9
     """For one unit. Each further unit takes a third longer."""
     overlaps: bool = False

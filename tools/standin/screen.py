@@ -156,6 +156,8 @@ def _pour_liquid(
     flowed = min(max((share - TRAVEL) / (1 - 2 * TRAVEL), 0), 1)
     if habits.pouring == "flat":
         flowed = share > 1 - TRAVEL
+    if habits.pouring == "swung":
+        flowed = 0
     if habits.pouring == "stepwise":
         units = len(board.tubes[pouring.target].layers) - len(pouring.before.tubes[pouring.target].layers)
         flowed = int(share * units) / units

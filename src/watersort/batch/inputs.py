@@ -12,7 +12,7 @@ from watersort.batch.job import STDIN, Job
 from watersort.formats.files import HEAD_BYTES, has_text_suffix, open_input, picture_format, system_reason
 from watersort.formats.packs import MAX_PACK_BYTES, split_pack
 from watersort.formats.textboard import may_be_board
-from watersort.pipeline.stamp import MARK, is_marked
+from watersort.pipeline.stamp import is_marked, is_own_picture
 from watersort.puzzle.errors import InputError
 
 PICTURE_SUFFIXES = frozenset(
@@ -94,11 +94,6 @@ def _with_correction(job: Job) -> Job:
     captures = [other for other in namesakes if not has_text_suffix(other) and is_input(other)]
     problem = f"{short.name} could correct more than one picture; if it is for this one, name it {exact.name}"
     return replace(job, correction=short, problem=problem if len(captures) > 1 else None)
-
-
-def is_own_picture(content: bytes) -> bool:
-    """A text board that watersort wrote has the mark too, in a comment, and is an input like any other."""
-    return is_marked(content) and f"# {MARK}".encode() not in content[-HEAD_BYTES:]
 
 
 def is_output(path: Path) -> bool:

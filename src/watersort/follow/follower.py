@@ -18,7 +18,7 @@ from math import inf
 from watersort.follow import readings
 from watersort.follow.frame import Frame, Pixels, changed_pixels
 from watersort.follow.grid import CellSampler, is_at
-from watersort.follow.history import History, match_from_any
+from watersort.follow.history import POURS_AS_PROOF, History, match_from_any
 from watersort.follow.motion import GLANCE
 from watersort.follow.rules import RuleFinder
 from watersort.follow.tracker import ONE_POUR_TUBES, FrameState, Tracker
@@ -172,6 +172,8 @@ class Follower:
             is_guess = self.reader.doubt and (in_sight or self.reader.cautious)
             if not reading or is_guess or (look and _is_remnant(reading, look)):
                 return look
+            if tracker and look and in_sight and _has_other_units(reading, look, tracker.history):
+                return look
             found = self._afresh(reading, frame)
         self._tracker = found
         return found.look(frame)
@@ -289,6 +291,19 @@ def _is_remnant(reading: Reading, look: FrameState) -> bool:
     filled = [tube.box for tube in tubes if tube.box and tube.layers]
     in_place = sum(any(is_at(box, place) for place in unchanged) for box in filled)
     return len(tubes) < len(old) and 2 * in_place >= len(filled)
+
+
+def _has_other_units(reading: Reading, look: FrameState, history: History) -> bool:
+    """Whether it counts the units in most unchanged tubes otherwise, though pours have borne our count out.
+
+    A nearly sorted board has few colour boundaries, so the reader may mistake the height of a unit.
+    """
+    theirs, ours = reading.board.tubes, history.position.tubes
+    if len(theirs) != len(ours) or len(history.level.steps) < POURS_AS_PROOF:
+        return False
+    unchanged = [index for index, tube in enumerate(ours) if tube.layers and index not in look.unexplained]
+    differing = sum(len(theirs[index].layers) != len(ours[index].layers) for index in unchanged)
+    return 2 * differing > len(unchanged)
 
 
 def _in_names_of(tracker: Tracker, reading: Reading, frame: Frame) -> Reading:

@@ -17,6 +17,8 @@ MAX_POURS_A_SECOND = 2
 LONGEST_ENTRANCE = 1.5  # seconds in which a level slides or fades in, and cannot be played
 # Pours are sought after an undo of this many steps at most, if the undo itself was never seen.
 MAX_UNSEEN_UNDO = 2
+# A board is a real level, with the right units, once the rules have explained this many pours on it.
+POURS_AS_PROOF = 3
 
 
 class Continuation(NamedTuple):

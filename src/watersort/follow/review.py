@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 from watersort.follow.follower import Follower
-from watersort.follow.history import History
+from watersort.follow.history import POURS_AS_PROOF, History
 from watersort.formats.video import Shown, frames_of
 from watersort.level.attempts import attempt_of
 from watersort.pipeline.review import Review
@@ -18,8 +18,6 @@ from watersort.solver import solve
 
 # A board with no pour that is on the screen for less than this is part of an animation.
 MIN_SECONDS = 1.0
-# A board that the reader was unsure of is taken for a level once the rules have explained this many pours.
-MIN_POURS_IN_DOUBT = 3
 
 
 class NoBoardError(WatersortError):
@@ -95,7 +93,7 @@ def _levels(
 def _is_played(history: History) -> bool:
     pours = max(len(level.steps) for level in (history.level, *history.restarted))
     if history.doubt:
-        return pours >= MIN_POURS_IN_DOUBT
+        return pours >= POURS_AS_PROOF
     return bool(pours) or (history.last_seen - history.started >= MIN_SECONDS and not history.is_won)
 
 
@@ -116,7 +114,8 @@ def _reviewed(history: History, time_limit: float) -> Review:
     rest = _plan(attempt.positions[-1], time_limit) if is_open else None
     to_go = len(rest.pours) if rest and rest.shortest else None
     # A game may show its dialog in the very frame that would have shown the winning pour.
-    is_cut_short = is_open and to_go != 0 and not history.in_sight and (history.under_way or to_go == 1)
+    may_be_pouring = history.under_way or history.selected or to_go == 1
+    is_cut_short = is_open and to_go != 0 and not history.in_sight and may_be_pouring
     return Review(
         reading=history.reading,
         level=level,

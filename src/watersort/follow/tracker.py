@@ -174,7 +174,9 @@ class Tracker:
     def _clear_look(self, frame: Frame, look: FrameState) -> FrameState:
         """Note the selection and any doubt about the layout, in a frame with one odd tube at most."""
         time, odd, at_rest = frame.time, look.odd, look.stillness.at_rest
-        if look.holds:
+        # A tipped tube may come back unchanged, just before the game shows the result.
+        is_returning = self.history.under_way and self.history.under_way.pours and not at_rest
+        if look.holds and not is_returning:
             may_be_flowing = self._before_pour and len(self.motion.stirred) == 2
             if (odd is None or at_rest) and not may_be_flowing:
                 self._before_pour = look.sample
@@ -256,8 +258,10 @@ class Tracker:
             is_plain = len(unexplained) == 2 and self._odd(unexplained) is None
             is_paired = paired and is_plain and history.selected == source + 1
             if is_paired or is_carried_off(before, now, source, self.appearance.colour_of(pours[0].colour)):
-                arriving = [pour for pour in pours if _arrives(pour, position, sights)] or paired
-                likely = arriving or [pour for pour in pours if pour in begun] or pours
+                arriving = [pour for pour in pours if _arrives(pour, position, sights)]
+                # A source that has left its place disturbs any tube that it passes.
+                stirring = paired if all(sights[source]) else []
+                likely = arriving or stirring or [pour for pour in pours if pour in begun] or pours
                 history.under_way = UnderWay(source + 1, tuple(likely))
                 return True
         return goes_on and len(unexplained) < ONE_POUR_TUBES

@@ -10,7 +10,7 @@ from watersort.formats.files import has_text_suffix, open_input
 from watersort.level import Level
 from watersort.level.recovery import recovered
 from watersort.pipeline.reading import Source, read_stream
-from watersort.pipeline.stamp import is_marked, read_stamp
+from watersort.pipeline.stamp import is_own_picture, read_stamp
 from watersort.pipeline.steps import Settings, look, plan_for, saved_level, shown_board, under_rules
 from watersort.puzzle.board import Board, Rules
 from watersort.puzzle.english import counted
@@ -54,7 +54,7 @@ def earlier_level(start: Position, settings: Settings) -> Level:
         return Level.following(plan_for(under_rules(as_board(start), settings), settings))
     if hasattr(start, "read"):
         start = BytesIO(read_stream(cast(IO[Any], start)))
-    if is_marked(content := _content(start)) and not _is_text(content):
+    if is_own_picture(content := _content(start)):
         return _with_whole_plan(_level_of_sheet(content, settings), settings)
     settings = replace(settings, correction=None)
     seen = look(start, settings)
@@ -71,11 +71,6 @@ def _content(source: object) -> bytes:
     if isinstance(source, BytesIO):
         return source.getvalue()
     return bytes(source) if isinstance(source, bytes | bytearray | memoryview) else b""
-
-
-def _is_text(content: bytes) -> bool:
-    """A text board that watersort wrote has the mark too."""
-    return content.startswith(b"#")
 
 
 def _level_of_sheet(content: bytes, settings: Settings) -> Level:

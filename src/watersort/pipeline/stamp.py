@@ -42,6 +42,11 @@ def is_marked(content: bytes) -> bool:
     return MARK.encode() in content[:HEAD_BYTES] + content[-HEAD_BYTES:]
 
 
+def is_own_picture(content: bytes) -> bool:
+    """A text board that watersort wrote has the mark too, in a comment, and is an input like any other."""
+    return is_marked(content) and f"# {MARK}".encode() not in content[-HEAD_BYTES:]
+
+
 def stamped(
     data: bytes,
     plan: Plan | None,
