@@ -50,6 +50,7 @@ def nearly_won(*later, **habits):
     ("traits", "habits"),
     [
         ({}, {"selection": "raised", "dialog_time": "during"}),
+        ({}, {"hover": 0.2, "pouring": "swung"}),
         ({}, {"selection": "unseen", "pouring": "frozen", "reselects": True}),
         ({"balls": True}, {"win_screen": "advert", "other_rules": True}),
         ({"hidden": True}, {"selection": "marked", "reveals": "singly", "pouring": "delayed"}),

@@ -82,6 +82,7 @@ class PlayableGame:
         self.cover_was_shown = False
         self.effects: list[Effect] = []
         self.now = 0.0
+        self.pointed_at: int | None = None
         self._last_taps_taken: set[int] = set()
         self._start(0)
 
@@ -144,6 +145,7 @@ class PlayableGame:
 
     def touch(self, index: int, now: float) -> None:
         self.advance(now)
+        self.pointed_at = index
         if self.habits.ripples:
             self.effects.append(Effect("ripple", index, now))
         if self.is_busy(index):

@@ -43,6 +43,8 @@ class Habits:
     """It bursts from a tube that has been completed."""
     ripples: bool = False
     """A disc shows where the screen was touched, as in many recordings."""
+    hover: float = 0
+    """How far the tube that was clicked last is raised, as the pointer stays on it. In tube widths."""
     entrance: str | None = None
     """One of ENTRANCES: how a level appears, also at a restart."""
     dropped_taps: float = 0
@@ -81,5 +83,6 @@ class Habits:
             "dims_complete": rng.random() < 0.25,
             "other_rules": rng.random() < 0.15,
             "takes_last_tap": rng.choice(POP_UPS) if rng.random() < 0.2 else None,
+            "hover": rng.uniform(0.05, 0.2) * (rng.random() < 0.15),
         }
         return cls(**(habits | overrides))

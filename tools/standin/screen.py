@@ -44,7 +44,8 @@ def picture(game: PlayableGame, now: float) -> Picture:
         lift += 0.3 * sin(7 * (now - game.selected_at))
     if pourings and habits.pouring == "delayed":
         board, selected, lift, pourings = game.pourings[0].before, game.pourings[0].source, 1, ()
-    screen = _picture(game.look, habits, board, selected, lift, pourings, cover, habits.snow and now)
+    hovered, snow_time = game.pointed_at if habits.hover else None, habits.snow and now
+    screen = _picture(game.look, habits, board, selected, hovered, lift, pourings, cover, snow_time)
     for kind, index, start in game.effects:
         if start <= now and not cover:
             screen = _with_effect(screen, game, kind, index, (now - start) / EFFECT_SECONDS[kind])
@@ -75,6 +76,7 @@ def _picture(
     habits: Habits,
     board: Board,
     selected: int | None,
+    hovered: int | None,
     lift: float,
     pourings: tuple[tuple[Pouring, float], ...],
     cover: str | None,
@@ -94,9 +96,10 @@ def _picture(
     resting = replace(board, tubes=tuple(tubes))
     busy = {selected, *(index for pouring, _ in pourings for index in (pouring.source, pouring.target))}
     for index in set(range(len(tubes))) - busy:
-        sprite, corner = _sprite(look, resting, index)
+        sprite, (x, y) = _sprite(look, resting, index)
+        y -= (index == hovered) * habits.hover * look.layout(board)[0]
         is_dimmed = habits.dims_complete and tubes[index].is_complete and not look.traits.ticks
-        _paste(screen, _dimmed_and_ticked(sprite) if is_dimmed else sprite, corner)
+        _paste(screen, _dimmed_and_ticked(sprite) if is_dimmed else sprite, (x, y))
     for pouring, share in pourings:
         if look.level.rules is Rules.BALLS:
             _throw_balls(screen, look, board, pouring, share)

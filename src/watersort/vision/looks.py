@@ -4,15 +4,16 @@ A margin is the log-odds, in nats, of what the board says against the likeliest 
 is a fault: the board does not explain the picture.
 """
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
+from functools import cached_property
 from itertools import compress, pairwise
 
 import numpy as np
 from PIL.Image import Image
 
-from watersort.puzzle.board import Box, Cell, Rules
+from watersort.puzzle.board import Box, Cell, Rules, pattern_of
 from watersort.puzzle.errors import Reason
 from watersort.puzzle.reading import Reading
 from watersort.vision import wording
@@ -75,6 +76,11 @@ class Look:
     @property
     def margin(self) -> float:
         return min(doubt.margin for doubt in self.doubts)
+
+    @cached_property
+    def pattern(self) -> Hashable:
+        """The same for all looks that read one board, whatever they call its colours."""
+        return pattern_of(self.reading.board)
 
     @property
     def cause(self) -> Doubt:

@@ -109,13 +109,14 @@ def evidence(look: Look, looks: Sequence[Look]) -> dict[str, float]:
     agreeing = [other.margin for other in _agreeing(look, looks) if other is not look]
     rival = max((other.margin for other in _rivals(look, looks)), default=-np.inf)
     objection = max((-other.cause.margin for other in _objectors(look, looks)), default=0)
+    others = max(1, len(looks) - 1)
     return {
         **margins,
         **look.risks,
         "weakest margin": weakness(look.margin),
         "another look agrees": 1 - weakness(max([0, *agreeing])),
         "another look reads another board": float(1 / (1 + np.exp(look.margin - rival - 1))),
-        "share of looks that differ": sum(not _same(other, look) for other in looks) / max(1, len(looks) - 1),
+        "share of looks that differ": sum(other.pattern != look.pattern for other in looks) / others,
         "another look sees a fault": min(objection / PLAIN_FAULT, 1),
     }
 
@@ -127,12 +128,13 @@ def _completeness(look: Look) -> tuple[int, float]:
 
 def _agreeing(look: Look, looks: Sequence[Look]) -> list[Look]:
     """The faultless looks that read this board."""
-    return [each for each in looks if each.margin >= 0 and _same(each, look)]
+    return [each for each in looks if each.margin >= 0 and each.pattern == look.pattern]
 
 
 def _rivals(look: Look, looks: Sequence[Look]) -> list[Look]:
     """The faultless looks that read another board, and lack none of this one's vessels."""
-    return [each for each in looks if each.margin >= 0 and not _same(each, look) and not _missed(each, look)]
+    differing = (each for each in looks if each.pattern != look.pattern)
+    return [each for each in differing if each.margin >= 0 and not _missed(each, look)]
 
 
 def _objectors(look: Look, looks: Sequence[Look]) -> list[Look]:
@@ -153,10 +155,6 @@ def _missed(look: Look, other: Look) -> list[Box]:
 
     lacking = [box for box in compress(theirs, other.sure) if not any(is_at(box, own) for own in mine)]
     return lacking if 2 * len(lacking) <= sum(other.sure) or sum(other.sure) > len(mine) else []
-
-
-def _same(look: Look, other: Look) -> bool:
-    return pattern_of(look.reading.board) == pattern_of(other.reading.board)
 
 
 def _first_difference(board: Board, other: Board) -> Cell:
