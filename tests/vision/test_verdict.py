@@ -6,7 +6,8 @@ from tests.vision.stages import plain_shot
 from tools.training.verdict import fit, outcome
 from watersort import Board, Box, Reading, Tube
 from watersort.puzzle.errors import Reason
-from watersort.vision.looks import Check, Doubt, Look
+from watersort.vision.doubts import Check, Doubt
+from watersort.vision.looks import Look
 from watersort.vision.reader import gather_looks
 from watersort.vision.verdict import Model, evidence, fitted_model, weigh
 

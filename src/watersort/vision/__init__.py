@@ -1,6 +1,6 @@
 """Reads the board in a screenshot or a photo of any game. docs/design.md describes the stages.
 
-straighten -> tubes/ -> cells/ -> colours/ -> hypotheses -> boards -> screens, looks -> verdict
+straighten -> tubes/ -> cells/ -> colours/ -> hypotheses -> boards -> screens, doubts -> looks -> verdict
 """
 
 from watersort.vision.reader import MAX_LOOKS, read_picture

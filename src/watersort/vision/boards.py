@@ -23,19 +23,16 @@ def to_reading(picture: Image, survey: Survey, best: Hypothesis, signs: Signs, r
     )
     rgbs = np.rint(to_rgb(liquids)).astype(int)
     names = name_colours(rgbs.tolist())
-    contents = dict(
-        zip(
-            survey.tubes, zip(best.filling.capacities.tolist(), best.cells.tolist(), strict=True), strict=True
-        )
-    )
-    usual = int(np.bincount(best.filling.capacities).argmax())
-    model = survey.tubes[best.filling.capacities.tolist().index(usual)]
+    capacities = best.filling.capacities.tolist()
+    contents = dict(zip(survey.tubes, zip(capacities, best.cells.tolist(), strict=True), strict=True))
+    usual = int(np.bincount(capacities).argmax())
+    usual_tube = survey.tubes[capacities.index(usual)]
     width = survey.width * float(np.median([each.fact(CropOutput.CELL_WIDTH) for each in survey.tubes]))
     tubes, cells = [], []
     for vessel in survey.vessels:
         capacity, labels = contents.get(vessel, (usual, []))
         layers = tuple(HIDDEN if label == UNSEEN else names[label] for label in labels if label != AIR)
-        box = glass_box(survey, vessel, vessel if vessel in contents else model)
+        box = glass_box(survey, vessel, vessel if vessel in contents else usual_tube)
         tubes.append(
             Tube(
                 capacity,

@@ -107,9 +107,9 @@ def rank(survey: Survey) -> Ranking | None:
 
     grids = [grid for grid in fit_grids(survey.tubes) if grid.cost < NO_LEGAL_BOARD]
     fillings = heapq.merge(*map(on_grid, grids), key=lambda each: each.cost)
-    curtains = sum(each.is_sealed for each in survey.vessels)
+    sealed = sum(each.is_sealed for each in survey.vessels)
     likeliest, legal = None, list[Hypothesis]()
-    horizon, clusterings = NO_LEGAL_BOARD, 0
+    horizon, clusterings = NO_LEGAL_BOARD, 0  # no board that costs more than the horizon matters
     most_clusterings = 1 if any(each.is_spoilt for each in survey.vessels) else MAX_CLUSTERINGS
     for number, filling in enumerate(fillings):
         if likeliest and filling.cost > horizon:
@@ -119,15 +119,9 @@ def rank(survey: Survey) -> Ranking | None:
         if number >= MAX_FILLINGS or clusterings == most_clusterings:
             horizon = filling.cost  # any of the rest may be legal
             break
-        usual = int(np.bincount(filling.capacities).argmax())
-        capacities = (*filling.capacities.tolist(), *[usual] * curtains)
-        if set(capacities) == {1, usual} and usual > 1:
-            # Among equal tubes these are spares. Leave them out, or noise would count as a complete colour.
-            capacities = (usual,) * capacities.count(usual)
-        room = Room(capacities, int(filling.hidden.sum()), usual * curtains)
-        units = int(filling.filled.sum())
-        space = filling.capacities - filling.filled.sum(axis=1)
-        playable = bool(space.any()) and can_fill((), capacities, units, room.covered)
+        room = _room(filling, sealed)
+        has_space = filling.filled.sum() < filling.capacities.sum()
+        playable = has_space and can_fill((), room.capacities, int(filling.filled.sum()), room.covered)
         if not filling.shown.any() or (likeliest and not playable):
             continue
         clusterings += 1
@@ -142,3 +136,13 @@ def rank(survey: Survey) -> Ranking | None:
         return Ranking(likeliest, next(regrouped, None), -PLAIN_MARGIN) if likeliest else None
     rival = next((each for each in legal[1:] if legal[0].differences(each)), None)
     return Ranking(legal[0], rival, min(horizon, rival.cost if rival else horizon) - legal[0].cost)
+
+
+def _room(filling: Filling, sealed: int) -> Room:
+    """The `sealed` vessels, whose contents do not show, count as tubes of the usual size."""
+    usual = int(np.bincount(filling.capacities).argmax())
+    capacities = (*filling.capacities.tolist(), *[usual] * sealed)
+    if set(capacities) == {1, usual} and usual > 1:
+        # Among equal tubes these are spares. Leave them out, or noise would count as a complete colour.
+        capacities = (usual,) * capacities.count(usual)
+    return Room(capacities, int(filling.hidden.sum()), usual * sealed)

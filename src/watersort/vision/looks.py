@@ -1,66 +1,32 @@
-"""One look at a picture: the best board for one survey, and how well each part of it is borne out.
+"""One look at a picture: the best board for one survey, with its doubts and risks."""
 
-A margin is the log-odds, in nats, of what the board says against the likeliest alternative. A negative one
-is a fault: the board does not explain the picture.
-"""
-
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from enum import StrEnum, auto
 from functools import cached_property
-from itertools import compress, pairwise
 
 import numpy as np
 from PIL.Image import Image
 
-from watersort.puzzle.board import Box, Cell, Rules, pattern_of
+from watersort.puzzle.board import Cell, Rules, pattern_of
 from watersort.puzzle.errors import Reason
 from watersort.puzzle.reading import Reading
 from watersort.vision import wording
 from watersort.vision.arrays import length
 from watersort.vision.boards import glass_box, to_reading
-from watersort.vision.cells.crops import CropOutput, PlaceKind, RowOutput
+from watersort.vision.cells.crops import CropOutput, RowOutput
 from watersort.vision.cells.fillings import capacity_margin, cell_costs
-from watersort.vision.cells.network import FAULTS, Candidate
+from watersort.vision.cells.network import FAULTS
 from watersort.vision.cells.survey import Survey
-from watersort.vision.colours.blanks import check_air
-from watersort.vision.colours.covers import is_short, read_signs, unlike_scenery
+from watersort.vision.colours.covers import read_signs
 from watersort.vision.colours.likelihood import centres_of
+from watersort.vision.doubts import PLAIN, Check, Doubt, doubts_by_place, is_plainly_there, kind_margin
 from watersort.vision.hypotheses import Hypothesis, Ranking, rank
 from watersort.vision.screens import screen_fault, upright_margin
 
-PLAIN = 3.0  # a margin that leaves little doubt
-# The log-odds needed that a tube is empty, and that one is only on offer. No count can check either.
-MIN_AIR_ODDS, MIN_SLOT_ODDS = 2.0, 1.5
 MAX_DOUBTS = 4
 SQUAT = 1.6  # height over width, under which shapes are more often tiles, buttons or letters
 USUAL_CAPACITY = 4
 MAX_VESSELS = 36  # more are the tiles of a menu
-# Neither has a number in the game, so to confuse them does no harm.
-ABSENT = [PlaceKind.NOTHING, PlaceKind.SLOT]
-
-
-class Check(StrEnum):
-    """What a margin is about."""
-
-    SCREEN = auto()  # the picture as a whole; it passes or fails
-    UPRIGHT = auto()
-    VESSEL = auto()  # that a tube, a curtain or a case is one, with nothing else on it
-    ABSENCE = auto()  # that a place holds no tube
-    STONES = auto()
-    SIGN = auto()
-    AIR = auto()  # that an empty tube is not full of a dull colour
-    RULES = auto()
-    CONTENTS = auto()  # against the next legal board, or there being none
-
-
-@dataclass(frozen=True)
-class Doubt:
-    check: Check
-    margin: float
-    reason: Reason
-    message: str
-    place: Box | None = None
 
 
 @dataclass(frozen=True)
@@ -96,7 +62,7 @@ class Look:
 
 def take_look(picture: Image, survey: Survey, rules: Rules | None) -> Look | None:
     """None if the survey is not of a board."""
-    plain = sum(_kind_margin(each)[0] > PLAIN / 2 for each in survey.vessels)
+    plain = sum(kind_margin(each)[0] > PLAIN / 2 for each in survey.vessels)
     is_board = survey.tubes and plain >= 2 and len(survey.vessels) <= min(MAX_VESSELS, 4 * plain)
     ranking = rank(survey) if is_board else None
     if ranking is None:
@@ -110,7 +76,7 @@ def take_look(picture: Image, survey: Survey, rules: Rules | None) -> Look | Non
     board, cells = reading.board, _doubtful_cells(survey, ranking)
 
     doubts = []
-    for place, doubt in _doubts_by_place(survey, best, signs.margins):
+    for place, doubt in doubts_by_place(survey, best, signs):
         box = glass_box(survey, place, survey.tubes[0])
         doubts.append(replace(doubt, message=wording.near(doubt.message, board, box), place=box))
     doubts.append(Doubt(Check.UPRIGHT, upright_margin(survey), Reason.UNSURE, wording.UPSIDE_DOWN))
@@ -125,7 +91,7 @@ def take_look(picture: Image, survey: Survey, rules: Rules | None) -> Look | Non
     else:
         doubts.append(Doubt(Check.CONTENTS, ranking.margin, Reason.COUNTS, wording.bad_counts(board, cells)))
 
-    sure = [_is_plainly_there(survey, vessel) for vessel in survey.vessels]
+    sure = [is_plainly_there(survey, vessel) for vessel in survey.vessels]
     look = Look(reading, doubts, _risks(survey, best), sure)
     if (look.margin < 0 or not any(sure)) and survey.height < SQUAT * survey.width:
         return None
@@ -133,78 +99,6 @@ def take_look(picture: Image, survey: Survey, rules: Rules | None) -> Look | Non
     suspects = tuple(dict.fromkeys(doubt.place for doubt in weak if doubt.place))
     cells = cells if any(doubt.check is Check.CONTENTS for doubt in weak) else ()
     return replace(look, reading=replace(reading, doubts=cells, suspects=suspects))
-
-
-def _doubts_by_place(
-    survey: Survey, best: Hypothesis, sign_margins: dict[Candidate, float]
-) -> Iterator[tuple[Candidate, Doubt]]:
-    """A margin for each claim about a place. The counts cannot check empty tubes or keys; only these do."""
-    for place in (*(each for row in survey.rows for each in row), *survey.probes):
-        margin, rival = _kind_margin(place)
-        margin = _needing(MIN_SLOT_ODDS, margin) if place.kind is PlaceKind.SLOT else margin
-        check = Check.ABSENCE if place.kind in ABSENT else Check.VESSEL
-        yield place, Doubt(check, margin, FAULTS.get(rival, Reason.UNSURE), wording.KINDS[rival])
-    for axis, foot in survey.gaps:
-        gap = replace(survey.tubes[0], axis=axis, foot=foot)
-        yield gap, Doubt(Check.ABSENCE, -0.1, Reason.MOVING, wording.GAP)
-    for place in _out_of_place(survey):
-        yield place, Doubt(Check.VESSEL, -PLAIN, Reason.COVERED, wording.KINDS[PlaceKind.COVERED])
-    complete = set(compress(survey.tubes, best.complete))
-    for vessel in survey.vessels:
-        if vessel.facts[PlaceKind.MOVING] - vessel.facts[PlaceKind.COVERED] > PLAIN / 2 and vessel.is_spoilt:
-            continue  # the foreign object is a stream of liquid
-        # A complete tube may differ from the others by a cork or a tick.
-        compared = None if vessel in complete else vessel.compared_object_odds
-        margin = -2 * (vessel.object_odds if compared is None else compared)
-        yield vessel, Doubt(Check.VESSEL, margin, Reason.COVERED, wording.KINDS[PlaceKind.COVERED])
-    for case in (each for each in survey.vessels if each.kind is PlaceKind.CASE):
-        margin = unlike_scenery(survey, case)
-        yield case, Doubt(Check.VESSEL, margin, Reason.UNSURE, wording.KINDS[PlaceKind.NOTHING])
-    for cover in (each for each in survey.vessels if each.is_sealed and is_short(survey, each)):
-        yield cover, Doubt(Check.VESSEL, -1, Reason.UNSURE, wording.SHORT_COVER)
-    for curtain, margin in sign_margins.items():
-        yield curtain, Doubt(Check.SIGN, margin, Reason.UNSURE, wording.SIGN)
-    filling = best.filling
-    unlike_air, like_liquid = check_air(survey, filling)
-    if best.room.hidden or best.room.covered:  # the counts would not show a layer too many or too few
-        for tube in compress(survey.tubes, like_liquid):
-            yield tube, Doubt(Check.AIR, -1, Reason.UNSURE, wording.FILL_LEVEL)
-    air, liquid = cell_costs(survey.tubes, filling.grid, RowOutput.FILLED)
-    for index, tube in enumerate(survey.tubes):
-        yield tube, Doubt(Check.STONES, abs(tube.fact(CropOutput.STONES)), Reason.COVERED, wording.STONES)
-        if not filling.filled[index].any():
-            # Its cells look alike, so their odds are one piece of evidence, and do not add up.
-            odds = np.median((liquid - air)[index, : filling.capacities[index]]) - unlike_air[index]
-            yield tube, Doubt(Check.AIR, _needing(MIN_AIR_ODDS, float(odds)), Reason.UNSURE, wording.AIR)
-
-
-def _out_of_place(survey: Survey) -> Iterator[Candidate]:
-    """Tubes that bear some object: a case with no neighbour to open it, and a slot between two tubes."""
-    for row in survey.rows:
-        places = [index for index, each in enumerate(row) if each.kind is not PlaceKind.SLOT]
-        if len(places) == 1 and row[places[0]].kind is PlaceKind.CASE:
-            yield row[places[0]]
-        yield from (row[left + 1] for left, right in pairwise(places) if right > left + 1)
-
-
-def _needing(least: float, margin: float) -> float:
-    """The margin if it is above `least`. Otherwise the shortfall, which is negative and so a fault."""
-    return margin if margin > least else margin - least
-
-
-def _is_plainly_there(survey: Survey, vessel: Candidate) -> bool:
-    may_be_scenery = vessel.kind is PlaceKind.CASE and unlike_scenery(survey, vessel) < 0
-    return bool(vessel.facts[vessel.kind] - vessel.facts[ABSENT].max() > PLAIN and not may_be_scenery)
-
-
-def _kind_margin(place: Candidate) -> tuple[float, PlaceKind]:
-    """The log-odds that a place shows what the board takes it for, and the likeliest other thing."""
-    odds = place.facts[: len(PlaceKind)].tolist()
-    taken = ABSENT if place.kind in ABSENT else [place.kind]
-    if place.kind in FAULTS:  # the board would be whole with a plain tube there, or with none
-        taken = [PlaceKind.TUBE, *ABSENT]
-    rival = max((kind for kind in PlaceKind if kind not in taken), key=odds.__getitem__)
-    return max(odds[kind] for kind in taken) - odds[rival], rival
 
 
 def _is_unit_guessed(best: Hypothesis) -> bool:

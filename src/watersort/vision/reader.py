@@ -11,7 +11,8 @@ from watersort.puzzle.errors import Reason
 from watersort.puzzle.reading import Reading, UnreadableError
 from watersort.vision import wording
 from watersort.vision.cells.survey import survey
-from watersort.vision.looks import PLAIN, Look, take_look
+from watersort.vision.doubts import PLAIN
+from watersort.vision.looks import Look, take_look
 from watersort.vision.straighten import find_warp, may_be_tilted, unwarped, warped
 from watersort.vision.tubes.proposals import propose
 from watersort.vision.verdict import Model, Verdict, fitted_model, weigh

@@ -1,5 +1,7 @@
 """Faults of the picture as a whole, in which each tube may look sound."""
 
+from itertools import compress
+
 import cv2
 import numpy as np
 from PIL import ImageOps
@@ -83,7 +85,5 @@ def _is_doubled(board: Board, *, repeats: bool) -> bool:
     gap = right[:, 0].min() - left[:, 0].max()
     is_parted = gap > APART * steps[steps > 0].min(initial=gap)
     is_congruent = np.ptp((right - left)[:, 0]) < np.median(places[:, 2]) / 2
-    halves = [
-        [tube.layers for tube, side in zip(board.tubes, on_left, strict=True) if side == s] for s in (0, 1)
-    ]
+    halves = [[tube.layers for tube in compress(board.tubes, side)] for side in (on_left, ~on_left)]
     return bool(halves[0] == halves[1] or (is_parted and is_congruent and repeats))

@@ -18,7 +18,8 @@ from watersort.puzzle.errors import Reason
 from watersort.puzzle.reading import Reading
 from watersort.vision import wording
 from watersort.vision.cells.crops import PlaceKind
-from watersort.vision.looks import PLAIN, Check, Look
+from watersort.vision.doubts import PLAIN, Check
+from watersort.vision.looks import Look
 
 PLAIN_FAULT = 8.0  # in nats: a fault that another look is this sure of counts in full
 
@@ -99,13 +100,10 @@ def evidence(look: Look, looks: Sequence[Look]) -> dict[str, float]:
     def weakness(margin: float) -> float:
         return float(np.exp(-margin / PLAIN))
 
-    margins = {
-        str(check): weakness(
-            min((each.margin for each in look.doubts if each.check is check), default=np.inf)
-        )
-        for check in Check
-        if check is not Check.SCREEN
-    }
+    def least(check: Check) -> float:
+        return min((each.margin for each in look.doubts if each.check is check), default=np.inf)
+
+    margins = {str(check): weakness(least(check)) for check in Check if check is not Check.SCREEN}
     agreeing = [other.margin for other in _agreeing(look, looks) if other is not look]
     rival = max((other.margin for other in _rivals(look, looks)), default=-np.inf)
     objection = max((-other.cause.margin for other in _objectors(look, looks)), default=0)

@@ -41,29 +41,17 @@ def fit_grids(tubes: list[Candidate]) -> list[CellGrid]:
     """
     step = float(tubes[0].ys[1] - tubes[0].ys[0])
     lowest = float(np.mean([tube.foot - tube.ys[-1] for tube in tubes]))
-    rows = np.arange(ROWS)
     cell = np.array([tube.chances(RowOutput.CELL)[::-1] for tube in tubes])
     # A tube votes on the lines up to its own last one.
     votes = np.clip(cell + np.roll(cell, 2, axis=1) + np.roll(cell, -2, axis=1), 0, 1) ** 2
-    line = (votes * [tube.chances(RowOutput.LINE)[::-1] for tube in tubes]).sum(axis=0) / (
-        votes.sum(axis=0) + 0.02
-    )
-    below = np.r_[0, line.cumsum()] / LINE_AREA
+    voted = (votes * [tube.chances(RowOutput.LINE)[::-1] for tube in tubes]).sum(axis=0)
+    line = voted / (votes.sum(axis=0) + 0.02)
 
-    def lines_between(low: Floats, high: Floats) -> Floats:
-        edges = np.arange(ROWS + 1) - 0.5
-        return np.asarray(np.interp(high, edges, below) - np.interp(low, edges, below))
-
+    # The grids to try, by unit, by the floor's offset and by level. Rows are counted from the foot.
     floor = float(np.median((1 - np.maximum.accumulate(cell, axis=1)).sum(axis=1))) - 0.5
     lines = floor + np.linspace(-1, 1, 5)[:, None] + UNITS[:, None, None] * LEVELS
     reach = np.minimum(0.3 * UNITS, 1.1 + 0.04 * UNITS)[:, None, None]
-    expected = np.interp(
-        lines + 0.5 - reach, rows, np.maximum.accumulate(cell.max(axis=0)[::-1])[::-1], right=0
-    )
-    missing = -np.log(lines_between(lines - reach, lines + reach).clip(DOUBT, 1)) * expected
-    others = lines_between(lines[..., :-1] + reach, lines[..., 1:] - reach)
-    stray = -np.log((1 - others).clip(DOUBT)) * others.clip(1)
-    costs = LINE_WEIGHT * (missing.sum(axis=2) + stray.sum(axis=2))
+    costs = _misfit(lines, reach, line, cell.max(axis=0))
 
     grids, left = [], costs.min(axis=1)
     for _ in range(MAX_GRIDS):
@@ -72,6 +60,24 @@ def fit_grids(tubes: list[Candidate]) -> list[CellGrid]:
         grids.append(CellGrid(lowest + step * fitted[fitted < ROWS], float(left[size] - costs.min())))
         left[np.abs(np.log(UNITS / UNITS[size])) < 0.12] = np.inf
     return [grid for grid in grids if len(grid.lines) > 2]
+
+
+def _misfit(lines: Floats, reach: Floats, drawn: Floats, in_tube: Floats) -> Floats:
+    """Each grid's cost: for its lines that are not `drawn` within `reach`, and for those drawn between them.
+
+    `in_tube` is each row's chance of being in a cell. No line is expected above the highest such row.
+    """
+    below, edges = np.r_[0, drawn.cumsum()] / LINE_AREA, np.arange(ROWS + 1) - 0.5
+
+    def lines_between(low: Floats, high: Floats) -> Floats:
+        return np.asarray(np.interp(high, edges, below) - np.interp(low, edges, below))
+
+    below_top = np.maximum.accumulate(in_tube[::-1])[::-1]
+    expected = np.interp(lines + 0.5 - reach, np.arange(ROWS), below_top, right=0)
+    missing = -np.log(lines_between(lines - reach, lines + reach).clip(DOUBT, 1)) * expected
+    others = lines_between(lines[..., :-1] + reach, lines[..., 1:] - reach)
+    stray = -np.log((1 - others).clip(DOUBT)) * others.clip(1)
+    return np.asarray(LINE_WEIGHT * (missing.sum(axis=2) + stray.sum(axis=2)))
 
 
 def _refined(lines: Floats, drawn: Floats, reach: float) -> Floats:

@@ -53,9 +53,8 @@ def unhung(feet: Floats, tops: Floats, size: Floats) -> Floats:
 def headroom(feet: Floats, size: Floats) -> float:
     """The height past which most tubes would run into one above. A short one may hang under a long one."""
     across, down = (feet[:, None] - feet).T
-    rooms = np.where((np.abs(across) < 0.8 * size[0]) & (down > ROW_DEPTH * size[1]), down, np.inf).min(
-        axis=0
-    )
+    is_above = (np.abs(across) < 0.8 * size[0]) & (down > ROW_DEPTH * size[1])
+    rooms = np.where(is_above, down, np.inf).min(axis=0)
     return float(np.median(rooms[np.isfinite(rooms)])) if np.isfinite(rooms).any() else np.inf
 
 

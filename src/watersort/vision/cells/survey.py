@@ -74,7 +74,11 @@ class Survey:
 
 
 def survey(picture: Image, proposal: Proposal, mirrored: bool) -> Survey | None:
-    """None if the network finds that the proposal is not of tubes at all."""
+    """None if the network finds that the proposal is not of tubes at all.
+
+    Each round looks at the known vessels and at the places around them, then centres the crops on what it
+    found. It ends when no vessel has moved, and the crops have the vessels' size.
+    """
     factor = max(1, int(proposal.width / WIDTH))
     picture, size = picture.reduce(factor), np.array([proposal.width, proposal.height]) / factor
     # A foot above its row may be a raised tube or a false match. The mirrored look assumes a false match.
@@ -97,6 +101,7 @@ def survey(picture: Image, proposal: Proposal, mirrored: bool) -> Survey | None:
         fresh = np.array([seen.index(each) >= len(feet) for each in vessels])
         centred = _feet(vessels) + offsets * size
         is_off = (np.abs(offsets) > OFF_CENTRE).any(axis=1)
+        # A foot that the finder matched moves only in the first rounds, so that the rounds converge.
         moves = fresh | (is_off & (turn < 2 or ~found))
         feet = np.where(moves[:, None], centred, _feet(vessels))
         lowered = layout.unhung(feet, np.array([each.glass[0] for each in vessels]), size)

@@ -29,18 +29,18 @@ def checked_costs(survey: Survey, grid: CellGrid) -> CellCosts:
     within, filled, hidden = (
         cell_costs(survey.tubes, grid, row) for row in (RowOutput.CELL, RowOutput.FILLED, RowOutput.HIDDEN)
     )
-    looks = _looks(survey, grid)
+    descriptors = _descriptors(survey, grid)
     is_cell, is_filled, is_hidden = (costs[1] < costs[0] for costs in (within, filled, hidden))
     clear = is_cell & ~survey.behind_stones(is_cell.shape[1])
-    unlike_air = _unlikeness(looks[:-1], clear & ~is_filled).clip(*AIR_RANGE) * clear
-    unlike_hidden = _unlikeness(looks, is_filled & is_hidden).clip(*HIDDEN_RANGE)
+    unlike_air = _unlikeness(descriptors[:-1], clear & ~is_filled).clip(*AIR_RANGE) * clear
+    unlike_hidden = _unlikeness(descriptors, is_filled & is_hidden).clip(*HIDDEN_RANGE)
     # A grey liquid may be of the hidden cells' own colour. That counts only for a cell with their mark.
     unlike_hidden[_lacks_mark(survey, grid, is_filled & is_hidden) & (unlike_hidden < 0)] = 0
     within = within - within.min(axis=0).clip(max=TOLERANCE)
     return CellCosts(within, _weighed(filled, unlike_air), _weighed(hidden, -unlike_hidden))
 
 
-def _looks(survey: Survey, grid: CellGrid) -> list[Floats]:
+def _descriptors(survey: Survey, grid: CellGrid) -> list[Floats]:
     """By tube and level: each cell's colour, its difference from the background on either side, and the
     colour of its darker part, which neither a "?" nor a caption changes."""
     places = grid.cell_middles(survey.tubes)[:, :, None] + np.outer(survey.width * ACROSS, (1, 0))
@@ -83,35 +83,35 @@ class AirCheck(NamedTuple):
 
 
 def check_air(survey: Survey, filling: Filling) -> AirCheck:
-    looks, levels = np.array(_looks(survey, filling.grid)[:-1]), filling.filled.shape[1]
+    descriptors, levels = np.array(_descriptors(survey, filling.grid)[:-1]), filling.filled.shape[1]
     air = (np.arange(levels) < filling.capacities[:, None]) & ~filling.filled & ~survey.behind_stones(levels)
     to_other_air = np.zeros(len(survey.tubes))
     for tube in np.flatnonzero(~filling.filled.any(axis=1) & air.any(axis=1)):
         others = air.copy()
         others[tube] = False
         if others.any():
-            own = looks[:, tube][:, air[tube], None]
-            to_other_air[tube] = np.median(length(own - looks[:, None, others]).min(axis=(0, 2)))
-    colours = looks[0]
+            own = descriptors[:, tube][:, air[tube], None]
+            to_other_air[tube] = np.median(length(own - descriptors[:, None, others]).min(axis=(0, 2)))
+    colours = descriptors[0]
     to_liquid = length(colours[:, :, None] - colours[filling.shown]).min(axis=2)
     return AirCheck((to_other_air - SAME_AIR).clip(0) / 1.5, (air & (to_liquid < SAME_AIR)).any(axis=1))
 
 
-def _unlikeness(looks: list[Floats], members: Flags) -> Floats:
+def _unlikeness(descriptors: list[Floats], members: Flags) -> Floats:
     """By tube and level, in nats: how much better any colour explains a cell than the members' does."""
     if members.sum() < 3:
         return np.zeros(members.shape)
-    distances = _distances(looks, members)
+    distances = _distances(descriptors, members)
     # A shoulder shades one level of every tube. The members there then agree with each other.
     for level in np.flatnonzero(members.sum(axis=0) > 1):
-        here = _distances([look[:, level] for look in looks], members[:, level])
+        here = _distances([each[:, level] for each in descriptors], members[:, level])
         if here[members[:, level]].max() < 2 * MIN_SPREAD:
             distances[:, level] = np.minimum(distances[:, level], here)
     return _cost(distances, MIN_SPREAD + float(np.quantile(distances[members], 0.6)))
 
 
-def _distances(looks: list[Floats], members: Flags) -> Floats:
-    return np.asarray(np.min([length(look - median(look[members])) for look in looks], axis=0))
+def _distances(descriptors: list[Floats], members: Flags) -> Floats:
+    return np.asarray(np.min([length(each - median(each[members])) for each in descriptors], axis=0))
 
 
 def _cost(distances: Floats, spread: float) -> Floats:

@@ -56,12 +56,7 @@ class Clustering:
         points, counts, cells = samples.points, np.bincount(labels), np.arange(len(labels))
         centres = centres_of(samples, points, labels)
         squares = length(points[:, None] - centres) ** 2
-        own = squares[cells, labels]
-        # Cells that are alone in their colour say nothing about the spread.
-        spare, variance = len(points) - len(counts), own.mean() + MIN_SPREAD**2
-        for _ in range(4):
-            scatter = (own * (FREEDOM + 3) / (FREEDOM + (own + samples.noise**2) / variance)).sum()
-            variance = MIN_SPREAD**2 + (scatter + 3) / (3 * (spare + PRIOR_CELLS))
+        variance = _variance(squares[cells, labels], samples.noise, len(counts))
         variances = variance + samples.noise**2
         self.costs: Floats = (FREEDOM + 3) / 2 * np.log1p(squares / (FREEDOM * variances[:, None]))
         """Of each cell in each colour."""
@@ -74,18 +69,31 @@ class Clustering:
         if finer:
             prior = UNEVEN_COST / (1 + samples.glared)
             self._uneven = min(finer._even + prior, finer._uneven) + _shade_cost(finer, labels)
-        icons, repeats = points.shape[1] > 3, (counts > max(room.capacities)).sum()
-        whole = np.isin(counts, room.capacities) | (counts % max(room.capacities) == 0)
-        whole |= bool(room.hidden or room.covered) and not icons  # the rest may be out of sight
-        self.cost = float(
-            samples.cost
-            + min(self._even, self._uneven)
-            + len(centres) * (COLOUR_COST + MOTIF_COST * icons)
-            + ALIKE_COST * _likeness(centres, DISTINCT, DISTINCT_MOTIF).sum()
-            + PART_COST * _likeness(centres, PART, PART_MOTIF)[~(whole[:, None] & whole)].sum()
-            + _deal_cost(counts.tolist(), room)
-            + RARE_REPEAT_COST * (icons and 0 < repeats <= max(1, len(counts) / 3))
-        )
+        self.cost = float(samples.cost + min(self._even, self._uneven) + _palette_cost(centres, counts, room))
+
+
+def _variance(squares: Floats, noise: Floats, colours: int) -> float:
+    """Of the t distribution, by a few steps of EM on the cells' squared distances from their colours."""
+    spare = len(squares) - colours  # cells that are alone in their colour say nothing about the spread
+    variance = squares.mean() + MIN_SPREAD**2
+    for _ in range(4):
+        scatter = (squares * (FREEDOM + 3) / (FREEDOM + (squares + noise**2) / variance)).sum()
+        variance = MIN_SPREAD**2 + (scatter + 3) / (3 * (spare + PRIOR_CELLS))
+    return float(variance)
+
+
+def _palette_cost(centres: Floats, counts: Ints, room: Room) -> float:
+    """The prior against a level with these colours, in these amounts."""
+    icons, repeats = centres.shape[1] > 3, (counts > max(room.capacities)).sum()
+    whole = np.isin(counts, room.capacities) | (counts % max(room.capacities) == 0)
+    whole |= bool(room.hidden or room.covered) and not icons  # the rest may be out of sight
+    return float(
+        len(centres) * (COLOUR_COST + MOTIF_COST * icons)
+        + ALIKE_COST * _likeness(centres, DISTINCT, DISTINCT_MOTIF).sum()
+        + PART_COST * _likeness(centres, PART, PART_MOTIF)[~(whole[:, None] & whole)].sum()
+        + _deal_cost(counts.tolist(), room)
+        + RARE_REPEAT_COST * (icons and 0 < repeats <= max(1, len(counts) / 3))
+    )
 
 
 def centres_of(samples: Samples, values: Floats, labels: Ints) -> Floats:

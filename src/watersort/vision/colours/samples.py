@@ -99,12 +99,9 @@ def _above_stones(survey: Survey, places: Floats, reaches: Floats, liquids: Floa
 
     The liquid's surface is lighter than its side, so pixels that match another cell count for most.
     """
-    stones, tops = (
-        sample_patches(survey.rgb, places - reaches * (0, rise), reaches * (1, 0.4)).reshape(
-            len(places), -1, 3
-        )
-        for rise in (-0.6, 0.95)
-    )
+    middles = (places - reaches * (0, rise) for rise in (-0.6, 0.95))
+    strips = (sample_patches(survey.rgb, each, reaches * (1, 0.4)) for each in middles)
+    stones, tops = (strip.reshape(len(places), -1, 3) for strip in strips)
     colours = []
     for stone, top in zip(median(stones, axis=1), tops, strict=True):
         unlike_stone = (length(perceived(top) - perceived(stone[None])) / UNLIKE).clip(0, 1) ** 4

@@ -39,19 +39,17 @@ def find_families(rgb: Bytes, boxes: Floats, most: int) -> list[Family]:
     if not len(boxes):
         return []
     samples = _samples(rgb, boxes)
-    priority = (
-        boxes[:, 2]
-        * boxes[:, 3]
-        * (0.03 + _variety(samples, median(samples[:, :, 0], axis=1)[:, None, None]))
-    )
+    own_colours = median(samples[:, :, 0], axis=1)[:, None, None]
+    priority = boxes[:, 2] * boxes[:, 3] * (0.03 + _variety(samples, own_colours))
     likely = np.argsort(-priority, kind="stable")[:MAX_SHAPES]
     boxes, samples, priority = boxes[likely], samples[likely], priority[likely]
     sizes = boxes[:, 2:]
     alike = np.logical_and(
         *(np.abs(side[:, None] - side) <= 1 + SIZE_TOLERANCE * side[:, None] for side in sizes.T)
     )
+    # How much a box's colour changes from top to bottom, which tells a tube from the gap beside it.
     layering = _largest(np.ptp(np.minimum(samples[:, 1:-1, 0], samples[:, 1:-1, -1]), axis=1))
-    support = alike @ priority
+    support = (alike * priority).sum(axis=1)  # not `@`: see `centres_of`
     families: list[Family] = []
     for _ in range(MAX_SIZES):
         members = np.flatnonzero(alike[support.argmax()])
@@ -138,9 +136,8 @@ def _apart(boxes: Floats, layering: Floats, order: Ints) -> Ints:
     centres = boxes[order, :2] + boxes[order, 2:] / 2
     apart = np.abs(centres[:, None] - centres) / (boxes[order[0], 2:] + 1)
     beside = (apart < (1.5, 0.5)).all(axis=2)
-    gaps = (beside & (layering[order] > VIVID / 2) & (layering[order, None] < 0.3 * layering[order])).any(
-        axis=1
-    )
+    is_plainer = (layering[order] > VIVID / 2) & (layering[order, None] < 0.3 * layering[order])
+    gaps = (beside & is_plainer).any(axis=1)
     overlap = apart.max(axis=2) < 1
     free = np.logical_not(gaps)
     for index in range(len(order)):

@@ -44,38 +44,39 @@ def find_tubes(field: Floats, outline: Outline) -> Matches:
             if place.top < 0 or place.bottom > len(field):
                 continue
             usual = pieces.get(place) or measure(field, outline, place)
-            fit = _at_own_height(field, outline, usual)
+            match = _at_own_height(field, outline, usual)
             pieces[place] = usual
-            if is_whole(fit) and _ends_there(field, outline, fit.place):
-                (tubes if fit.foot > CLEAR and _is_free(fit, tubes) else doubtful).append(fit)
-    for fit in doubtful:  # a weak foot may be a boundary between liquids, so it waits for a better one
-        if _is_free(fit, tubes):
-            tubes.append(fit)
+            if is_whole(match) and _ends_there(field, outline, match.place):
+                (tubes if match.foot > CLEAR and _is_free(match, tubes) else doubtful).append(match)
+    for match in doubtful:  # a weak foot may be a boundary between liquids, so it waits for a better one
+        if _is_free(match, tubes):
+            tubes.append(match)
     return Matches(in_company(tubes, outline.height), list(pieces.values()))
 
 
 def in_company(tubes: list[Match], usual: int) -> list[Match]:
     """The matches that stand level with a clear, full-size one. The others are buttons or scenery."""
-    plain = [fit.place for fit in tubes if fit.whole > CLEAR and fit.place.height >= min(usual, BUTTON)]
+    clear = [match.place for match in tubes if match.whole > CLEAR]
+    plain = [place for place in clear if place.height >= min(usual, BUTTON)]
 
     def stands_with(place: Place, other: Place) -> bool:
         level = min(abs(place.bottom - other.bottom), abs(place.top - other.top)) < WIDTH / 6
         return level and abs(place.left - other.left) < NEAR + WIDTH
 
-    return [fit for fit in tubes if any(stands_with(fit.place, other) for other in plain)]
+    return [match for match in tubes if any(stands_with(match.place, other) for other in plain)]
 
 
-def is_whole(fit: Match) -> bool:
+def is_whole(match: Match) -> bool:
     """Whether both walls show from end to end, and the foot. A cork may hide the head."""
-    below_mouth = fit.stretches[1:]
+    below_mouth = match.stretches[1:]
     walls = below_mouth.mean(axis=1).min() > 0.7 * VISIBLE and below_mouth.mean(axis=0).min() > VISIBLE
     # If most tubes are corked, so is the outline, and an open tube shows nothing of its top.
-    mouth = fit.stretches[0].mean() > 0.4 * VISIBLE or min(below_mouth.min(), fit.foot) > SOLID
-    return bool(walls and mouth and fit.foot > 0.7 * VISIBLE)
+    mouth = match.stretches[0].mean() > 0.4 * VISIBLE or min(below_mouth.min(), match.foot) > SOLID
+    return bool(walls and mouth and match.foot > 0.7 * VISIBLE)
 
 
-def _is_free(fit: Match, tubes: list[Match]) -> bool:
-    return not any(tube.place.overlaps(fit.place) for tube in tubes)
+def _is_free(match: Match, tubes: list[Match]) -> bool:
+    return not any(tube.place.overlaps(match.place) for tube in tubes)
 
 
 def _ends_there(field: Floats, outline: Outline, place: Place) -> bool:

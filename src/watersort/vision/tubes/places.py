@@ -1,4 +1,4 @@
-"""A place is somewhere that a tube may stand. Its fit says how well each part of the glass shows there."""
+"""A place is somewhere that a tube may stand. Its match says how well each part of the glass shows there."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -69,20 +69,22 @@ def _proposal(
     if outline is None:
         return None
     search = find_tubes(canvas.field, outline)
-    bounds = [astuple(fit.place) for fit in search.tubes]
+    bounds = [astuple(match.place) for match in search.tubes]
     tubes = [search.tubes[index] for row in in_rows(bounds) for index in row]
     if len(tubes) < 2:
         return None
 
-    def feet(fits: list[Match]) -> Floats:
-        return canvas.view.points(np.array([(fit.place.axis + 0.5, fit.place.bottom) for fit in fits]))
+    def feet(matches: list[Match]) -> Floats:
+        places = [match.place for match in matches]
+        return canvas.view.points(np.array([(place.axis + 0.5, place.bottom) for place in places]))
 
-    pieces = sorted((fit for fit in search.pieces if fit.whole > MIN_PIECE_SHARE), key=lambda fit: -fit.whole)
+    pieces = [match for match in search.pieces if match.whole > MIN_PIECE_SHARE]
+    pieces.sort(key=lambda match: -match.whole)
     similar = shapes[(np.abs(np.log(shapes[:, 2:] / family.size)) < 0.3).all(axis=1)]
     return Proposal(
         feet(tubes),
         outline.body / canvas.view.scale,
-        max(fit.place.height for fit in tubes) / canvas.view.scale,
+        max(match.place.height for match in tubes) / canvas.view.scale,
         outline.silhouette.sum(axis=1)[::-1] / outline.body,
         np.concatenate([feet(pieces), view.points(similar[:, :2] + similar[:, 2:] * (0.5, 1))]),
     )
