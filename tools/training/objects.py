@@ -6,14 +6,12 @@ from random import Random
 
 import numpy as np
 import torch
-from PIL import Image, ImageChops, ImageDraw
+from PIL import Image, ImageChops
 from torch import nn
 from torch.nn import functional
 
 from tools.generator.clutter import throw_confetti, write_caption
-from tools.generator.drawing import rounded, write
 from tools.generator.obstacles import SLIGHT, TAUGHT, obstruct
-from tools.generator.palette import any_colour, ink_on
 from tools.training.examples import recoloured
 from tools.training.loop import BOARDS, PART, Batch, Recipe, batch_of, main
 from tools.training.model import convolution, write_onnx
@@ -117,7 +115,9 @@ def make_example(rng: Random, scene: Scene) -> Batch:
         _paint_beside(rng, clean, boxes)
     painted = clean.copy()
     plain = [n for n, tube in enumerate(tubes) if things[n].kind == "tube" and not tube.is_complete]
-    chosen = _paint_objects(rng, painted, boxes, plain)
+    chosen = rng.sample(plain, min(rng.choice((0, 1, 1, 2, 2)), (len(plain) + 1) // 2))
+    for index in chosen:
+        obstruct(rng, painted, boxes[index], rng.choice((TAUGHT, SLIGHT)))
     windows = _framed(rng, scene, boxes)
     mask = ImageChops.difference(painted, clean).convert("L").point([0] * 3 + [255] * 253)
     if rng.random() < 0.25:
@@ -139,33 +139,9 @@ def make_example(rng: Random, scene: Scene) -> Batch:
     rest = [index for index in range(len(tubes)) if index not in chosen]
     rest.sort(key=lambda index: rng.random() - 0.4 * (not tubes[index].layers))
     order = np.resize([*chosen, *rest], CROPS)
-    # The reader leaves out the tubes that the cell network suspects: most covered ones, and a few others.
-    is_reference = np.array([rng.random() > (0.6 if truth == 1 else 0.1) for truth in on_tubes])
-    is_reference |= is_reference.sum() < 2
-    features = residual_planes(crops, np.array([tube.fixed for tube in tubes]), is_reference)
+    features = residual_planes(crops, np.array([tube.fixed for tube in tubes]), np.ones(len(tubes), bool))
     targets = places[order, None], on_tubes[order, None, None, None]
     return [features[order], *(np.asarray(each, np.float32) for each in targets)]
-
-
-def _paint_objects(rng: Random, picture: Image.Image, boxes: list[Box], plain: list[int]) -> list[int]:
-    """On some of the `plain` tubes, whose indices it returns. Several may bear one object, or one message."""
-    if plain and rng.random() < 0.05:
-        x, y, width, height = boxes[rng.choice(plain)]
-        left, right = x - width * rng.uniform(0.1, 3), x + width * rng.uniform(1.1, 4)
-        top = y + height * rng.uniform(-0.3, 0.8)
-        bottom = max(top, y) + height * rng.uniform(0.2, 0.6)
-        pale = any_colour(rng, (0, 0.2), (0.9, 1))
-        pen, fill = ImageDraw.Draw(picture), rng.choice((pale, any_colour(rng)))
-        rounded(pen, (left, top, right, bottom), width * rng.uniform(0, 0.4), fill)
-        write(pen, ((left + right) / 2, (top + bottom) / 2), "Well done", width / 2, ink_on(fill))
-        in_row = [index for index in plain if abs(boxes[index].y - y) < width / 4]
-        return [index for index in in_row if left < boxes[index].x + width / 2 < right]
-    chosen = rng.sample(plain, min(rng.choice((0, 1, 1, 2, 2, 3)), (len(plain) + 1) // 2))
-    shared = rng.getrandbits(32) if rng.random() < 0.3 else None
-    for index in chosen:
-        painter = Random(shared or rng.getrandbits(32))
-        obstruct(painter, picture, boxes[index], painter.choice((TAUGHT, SLIGHT)))
-    return chosen
 
 
 def _paint_beside(rng: Random, picture: Image.Image, boxes: list[Box]) -> None:
@@ -191,4 +167,4 @@ def _framed(rng: Random, scene: Scene, boxes: list[Box]) -> list[Window]:
 
 
 if __name__ == "__main__":
-    main(Recipe(Network, batches, losses, export), parts=50, output=WEIGHTS, description=__doc__)
+    main(Recipe(Network, batches, losses, export), parts=44, output=WEIGHTS, description=__doc__)
