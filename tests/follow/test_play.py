@@ -189,6 +189,21 @@ def test_it_waits_for_a_message_that_lies_between_the_rows():
     play(played, meanwhile=interrupt)
 
 
+def test_a_board_that_is_misread_under_a_message_is_not_played_as_a_new_deal(monkeypatch):
+    read, played = vision.read_picture, game(level(29, tubes=5, screen=(480, 640)), pouring="instant")
+    other_deal = picture(game(next_level(played.look)), 0)
+
+    def misreading(screen, *options):
+        return replace(read(other_deal if played.cover else screen, *options), picture=screen)
+
+    def interrupt(played, now):
+        if played.pours == 1 and not played.cover and now < 8:
+            played.pop_up("toast", now, 15)
+
+    monkeypatch.setattr(vision, "read_picture", misreading)
+    play(played, meanwhile=interrupt)
+
+
 def test_it_waits_out_every_kind_of_pop_up():
     kinds = list(POP_UPS)
 

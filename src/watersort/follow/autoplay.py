@@ -225,7 +225,8 @@ class Autoplay:
             if history.is_won and (before or history.in_sight):
                 raise LevelWon
             seen, look = glimpse.history, glimpse.look
-            if seen and look and self._lookout.is_safe(seen, look, tapped if seen is history else []):
+            touched, unfinished = tapped if seen is history else [], None if before else history
+            if seen and look and self._lookout.is_safe(seen, look, touched, unfinished):
                 if seen is history and before and before.steps and not history.level.steps:
                     raise NotWonError("not confirmed: the level began again before its last pour was seen")
                 if seen.started <= history.started:  # this level, or the one that it was mistaken for

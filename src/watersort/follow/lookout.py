@@ -49,12 +49,19 @@ class Lookout:
             self.still_since = now
         return glimpse
 
-    def is_safe(self, history: History, look: FrameState, tapped: list[int]) -> bool:
-        """False while a small pop-up may lie between the rows, or on an odd tube that was not `tapped`."""
+    def is_safe(
+        self, history: History, look: FrameState, tapped: list[int], unfinished: History | None = None
+    ) -> bool:
+        """False while a small pop-up may lie between the rows, or on an odd tube that was not `tapped`.
+
+        A board that takes the place of an `unfinished` level may be that level, misread under a pop-up.
+        """
         now = self.phone.now()
         if not look.holds or (look.odd not in (None, *tapped) and not look.odd_is_read):
             return False
-        before, since = self._clear[1:] if self._clear and self._clear[0] is history else (look.sample, now)
+        before, since = look.sample, now
+        if self._clear and self._clear[0] in (history, unfinished):
+            before, since = self._clear[1:]
         if now - since < ADVERT and _has_banner(before, look.sample):
             return False
         if look.stillness.calm_for >= CALM:
