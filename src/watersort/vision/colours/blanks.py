@@ -42,14 +42,15 @@ def checked_costs(survey: Survey, grid: CellGrid) -> CellCosts:
 
 def _descriptors(survey: Survey, grid: CellGrid) -> list[Floats]:
     """By tube and level: each cell's colour, its difference from the background on either side, and the
-    colour of its darker part, which neither a "?" nor a caption changes."""
+    colour of its darker half, which neither a "?", a caption nor the caption's dark outline changes."""
     places = grid.cell_middles(survey.tubes)[:, :, None] + np.outer(survey.width * ACROSS, (1, 0))
     reaches = np.broadcast_to(survey.width * REACHES, places.shape)
     patches = sample_patches(survey.rgb, places.reshape(-1, 2), reaches.reshape(-1, 2), 5)
     patches = patches.reshape(*places.shape[:3], -1, 3)
     inside, *sides = np.moveaxis(median(patches, axis=3), 2, 0)
     by_lightness = patches[:, :, 0, :, :1].argsort(axis=2)
-    darker = median(np.take_along_axis(patches[:, :, 0], by_lightness[:, :, :7], axis=2), axis=2)
+    darker_half = np.array_split(by_lightness, 2, axis=2)[0]
+    darker = median(np.take_along_axis(patches[:, :, 0], darker_half, axis=2), axis=2)
     # Such cells are of one colour, as in an opaque glass, or are the background with one tint.
     return [inside, *(inside - side for side in sides), darker]
 
