@@ -1,3 +1,4 @@
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -12,7 +13,9 @@ from tools.generator.obstacles import SLIGHT, TAUGHT, UNTAUGHT, obstruct
 from watersort import Cell, UnreadableError, solve
 from watersort.formats.picture import load_picture
 from watersort.puzzle.errors import Reason
+from watersort.vision.cells.survey import survey
 from watersort.vision.reader import gather_looks, read_picture
+from watersort.vision.tubes.proposals import propose
 from watersort.vision.verdict import fitted_model, weigh
 
 
@@ -55,6 +58,16 @@ def test_a_pale_veil_over_whole_tubes_is_refused(indexes):
 def test_a_sign_is_not_given_a_colour_that_the_level_has_no_room_for():
     """The frame round an olive sign was read as an orange that no tube holds."""
     assert judge(screenshot(1000259))[0] != "wrong"
+
+
+def test_the_gap_that_a_false_match_leaves_in_a_row_is_probed():
+    """The finder has matched the upper half of the middle tube, as if it stood higher."""
+    shot = plain_shot(tubes=3, spare=1)
+    proposal = next(iter(propose(shot.picture)))
+    feet = proposal.feet[proposal.feet[:, 0].argsort()]
+    feet[1, 1] -= proposal.height / 2
+    found = survey(shot.picture, replace(proposal, feet=feet, hints=feet[:0]), mirrored=False)
+    assert len(found.vessels) == 3
 
 
 def test_a_tube_that_passes_for_a_slot_between_two_others_is_not_dropped():

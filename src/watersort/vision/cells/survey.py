@@ -77,7 +77,8 @@ def survey(picture: Image, proposal: Proposal, mirrored: bool) -> Survey | None:
     """None if the network finds that the proposal is not of tubes at all.
 
     Each round looks at the known vessels and at the places around them, then centres the crops on what it
-    found. It ends when no vessel has moved, and the crops have the vessels' size.
+    found. It ends when no vessel has moved, the crops have the vessels' size, and no false match has left a
+    gap in its row. Such a match may be a part of a covered tube.
     """
     factor = max(1, int(proposal.width / WIDTH))
     picture, size = picture.reduce(factor), np.array([proposal.width, proposal.height]) / factor
@@ -97,6 +98,7 @@ def survey(picture: Image, proposal: Proposal, mirrored: bool) -> Survey | None:
         probes += [each for each in seen if each.kind is PlaceKind.NOTHING]
         if not any(each.found and each.kind is not PlaceKind.MOVING for each in vessels):
             return None
+        had_false_match = any(each.kind is PlaceKind.NOTHING for each in seen[: len(feet)])
         found, offsets = np.array([each.found for each in vessels]), _offsets(vessels)
         fresh = np.array([seen.index(each) >= len(feet) for each in vessels])
         centred = _feet(vessels) + offsets * size
@@ -108,9 +110,10 @@ def survey(picture: Image, proposal: Proposal, mirrored: bool) -> Survey | None:
         feet, moves = lowered, moves | (lowered != feet).any(axis=1)
         measured = _measured_size(vessels, feet, size)
         has_moved = any(each.kind in READABLE for each in compress(vessels, moves))
+        has_gap = had_false_match and len(_new(layout.midpoints(feet, size), feet, probes, size, picture)) > 0
         if (np.abs(measured / size - 1) > OFF_SIZE).any() and turn < MAX_ROUNDS - 2:
             size, probes = measured, []
-        elif not has_moved:
+        elif not (has_moved or has_gap):
             break
     vessels, feet = with_object_odds(picture, vessels, size), _feet(vessels)
     heights = np.array([np.ptp(each.glass) if each.kind is PlaceKind.TUBE else size[1] for each in vessels])
