@@ -5,8 +5,16 @@ from random import Random
 from typing import Any
 
 SELECTIONS = {"raised": 10, "glowing": 2, "tinted": 1, "marked": 1, "enlarged": 1, "unseen": 1, "bobbing": 1}
-POURINGS = {"tilted": 5, "flat": 2, "in place": 2, "frozen": 1, "delayed": 1, "instant": 1, "stepwise": 1}
-POURINGS |= {"swung": 1}
+POURINGS = {
+    "tilted": 5,
+    "flat": 2,
+    "in place": 2,
+    "frozen": 1,
+    "delayed": 1,
+    "instant": 1,
+    "stepwise": 1,
+    "swung": 1,
+}
 REVEALS = ("joins", "singly", "carries")
 ENTRANCES = (None, "fading", "sliding")
 WIN_SCREENS = ("dialog", "advert", None)

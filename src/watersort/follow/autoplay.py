@@ -221,12 +221,13 @@ class Autoplay:
     def _at_rest(self, history: History) -> tuple[History, FrameState]:
         """Wait for a screenshot in which it is safe to tap. Raises LevelWon if that happens first."""
         tapped, before = self._turn.tapped if self._turn else [], self._last_pour_from
+        unfinished = None if before else history
         for glimpse in self._glimpses("waiting for the board to come back", history):
             if history.is_won and (before or history.in_sight):
                 raise LevelWon
             seen, look = glimpse.history, glimpse.look
-            touched, unfinished = tapped if seen is history else [], None if before else history
-            if seen and look and self._lookout.is_safe(seen, look, touched, unfinished):
+            tapped_here = tapped if seen is history else []
+            if seen and look and self._lookout.is_safe(seen, look, tapped_here, unfinished):
                 if seen is history and before and before.steps and not history.level.steps:
                     raise NotWonError("not confirmed: the level began again before its last pour was seen")
                 if seen.started <= history.started:  # this level, or the one that it was mistaken for

@@ -243,7 +243,7 @@ class Tracker:
     def _notices_pour(self, now: Sample, sights: list[Sight], unexplained: frozenset[int]) -> bool:
         """Whether a pour has begun and not ended. The history is told which pours it can be."""
         history, before, position = self.history, self._before_pour, self.history.position
-        stirred = frozenset(self.motion.stirred)  # two levels may have changed by less than a cell
+        stirred = frozenset(self.motion.stirred)  # less than a cell of liquid may have flowed so far
         disturbed = stirred if len(stirred) == 2 and unexplained <= stirred else unexplained
         if not (before and 0 < len(disturbed) <= ONE_POUR_TUBES):
             return False
@@ -255,8 +255,8 @@ class Tracker:
                 continue
             # The selected tube and one that it can pour into are disturbed, and nothing else is.
             paired = [pour for pour in pours if disturbed == {source, pour.target - 1}]
-            is_plain = len(unexplained) == 2 and self._odd(unexplained) is None
-            is_paired = paired and is_plain and history.selected == source + 1
+            have_both_changed = len(unexplained) == 2 and self._odd(unexplained) is None
+            is_paired = paired and have_both_changed and history.selected == source + 1
             if is_paired or is_carried_off(before, now, source, self.appearance.colour_of(pours[0].colour)):
                 arriving = [pour for pour in pours if _arrives(pour, position, sights)]
                 # A source that has left its place disturbs any tube that it passes.

@@ -25,7 +25,7 @@ def to_reading(picture: Image, survey: Survey, best: Hypothesis, signs: Signs, r
     names = name_colours(rgbs.tolist())
     capacities = best.filling.capacities.tolist()
     contents = dict(zip(survey.tubes, zip(capacities, best.cells.tolist(), strict=True), strict=True))
-    usual = int(np.bincount(capacities).argmax())
+    usual = best.filling.usual_capacity
     usual_tube = survey.tubes[capacities.index(usual)]
     width = survey.width * float(np.median([each.fact(CropOutput.CELL_WIDTH) for each in survey.tubes]))
     tubes, cells = [], []

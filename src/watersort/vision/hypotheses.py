@@ -140,7 +140,7 @@ def rank(survey: Survey) -> Ranking | None:
 
 def _room(filling: Filling, sealed: int) -> Room:
     """The `sealed` vessels, whose contents do not show, count as tubes of the usual size."""
-    usual = int(np.bincount(filling.capacities).argmax())
+    usual = filling.usual_capacity
     capacities = (*filling.capacities.tolist(), *[usual] * sealed)
     if set(capacities) == {1, usual} and usual > 1:
         # Among equal tubes these are spares. Leave them out, or noise would count as a complete colour.

@@ -41,6 +41,10 @@ class Filling:
     def shown(self) -> Flags:
         return self.filled & ~self.hidden
 
+    @property
+    def usual_capacity(self) -> int:
+        return int(np.bincount(self.capacities).argmax())
+
 
 class CellCosts(NamedTuple):
     """The cost of "no" and of "yes", by tube and level."""
