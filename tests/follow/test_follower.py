@@ -22,7 +22,7 @@ from tools.standin import next_level
 from tools.standin.films import film
 from tools.standin.habits import POP_UPS
 from tools.standin.screen import picture
-from watersort import Rules, Tube, solve, vision
+from watersort import Box, Reading, Rules, Tube, UnreadableError, solve, vision
 from watersort.follow.appearance import Appearance
 from watersort.follow.follower import Follower, Visibility
 from watersort.follow.frame import Frame
@@ -148,6 +148,41 @@ def test_a_cover_that_looks_like_a_pour_is_none():
         (),
         0,
     )
+
+
+def test_a_tube_that_swings_past_another_is_not_poured_through_it():
+    def after_pours(*pairs):
+        return np.array(picture(after(game(), pairs), 1))
+
+    swinging = after_pours((1, 5))
+    x, y, width, height = level().draw(level().level).board.tubes[0].box
+    swinging[y : y + height, x : x + width] = (255, 0, 255)
+    frames = [*[after_pours()] * 3, after_pours((1, 4)), swinging, *[after_pours((1, 5))] * 3]
+    follower = Follower()
+    history = [follower.see(rgb, number / 12) for number, rgb in enumerate(frames)][-1].history
+    assert (pours(history), history.undone) == ([(1, 5)], 0)
+
+
+def test_a_board_that_was_guessed_at_under_a_pop_up_gives_way_to_the_level(monkeypatch):
+    read, played, corner = vision.read_picture, game(pouring="instant"), Box(0, 0, 12, 12)
+    other = level(2).draw(level(2).level).reading
+    in_the_corner = tuple((corner,) * len(cells) for cells in other.cells)  # which no pop-up changes
+    tubes = tuple(replace(tube, box=corner) for tube in other.board.tubes)
+
+    def misreading_after_the_pour(picture, *options):
+        if played.pours:
+            raise UnreadableError("check", Reading(replace(other.board, tubes=tubes), picture, in_the_corner))
+        return read(picture, *options)
+
+    def frames():
+        for rgb, time, _ in film(played, [(1, 4), pop_up("advert"), 2]):
+            yield np.concatenate([np.zeros_like(rgb[:60]), rgb[60:]]), time
+
+    monkeypatch.setattr(vision, "read_picture", misreading_after_the_pour)
+    follower = Follower()
+    histories = [follower.see(rgb, time).history for rgb, time in frames()]
+    assert any(history.doubt for history in histories)
+    assert histories[-1] is histories[0]
 
 
 def test_a_moving_advert_is_seldom_read():

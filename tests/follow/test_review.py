@@ -23,6 +23,7 @@ from tools.generator import menu
 from tools.standin import next_level
 from tools.standin.films import film, save
 from watersort import Board, InputError, Pour, Tube, UnreadableError, parse_board, vision
+from watersort.follow.readings import with_tubes
 from watersort.follow.review import review_frames
 from watersort.formats.video import Shown, frames_of
 from watersort.level.attempts import _in_order_of_starting
@@ -197,6 +198,38 @@ def test_a_guess_gets_a_verdict_only_once_the_reader_is_sure(monkeypatch, refusa
     assert (review.doubt, review.spare) == (
         (None, 0) if refusals == 2 else ("the board can be read in more than one way", None)
     )
+
+
+@pytest.mark.parametrize("fault", ["missed", "imagined", "recoloured"])
+def test_a_sure_reading_corrects_the_tubes_of_a_guess_or_says_where_it_counts_from(monkeypatch, fault):
+    read, played, script = vision.read_picture, game(pouring="instant"), [(1, 4), (2, 5)]
+
+    def wrong_until_both_pours(picture, *options):
+        reading = read(picture, *options)
+        if played.pours == 2:
+            return reading
+        guess = with_tubes(reading, {"missed": range(4), "imagined": [0, 1, 2, 3, 4, 4]}.get(fault, range(5)))
+        *tubes, last = guess.board.tubes
+        if fault == "imagined":
+            last = replace(last, box=last.box._replace(y=0))
+        if fault == "recoloured":
+            tubes[2] = tubes[2].with_layers(tubes[2].layers[1:] + tubes[2].layers[:1])
+        raise UnreadableError("check", replace(guess, board=replace(guess.board, tubes=(*tubes, last))))
+
+    monkeypatch.setattr(vision, "read_picture", wrong_until_both_pours)
+    (review,) = review_frames(film(played, [*script, 1.5]))
+    expected = ([], True) if fault == "recoloured" else (script, False)
+    assert (pairs_of(review.attempt.pours), review.is_late) == expected
+    assert (len(review.first.tubes), len(review.reading.board.tubes)) == (5, 5)
+    assert (review.level.added, review.doubt) == (0, None)
+
+
+@pytest.mark.parametrize("pouring", ["tilted", "swung", "flat"])
+def test_a_quick_players_pours_are_listed_in_the_order_of_the_taps(pouring):
+    look = level(tubes=9)
+    played, script = game(look, overlaps=True, pouring=pouring, pour_seconds=1.4), solution(look)[:10]
+    (review,) = review_frames(film(played, script), time_limit=0)
+    assert pairs_of(review.attempt.pours) == script
 
 
 def test_overlapping_pours_are_listed_as_they_began_unless_one_needs_the_other():

@@ -36,6 +36,7 @@ from watersort.level.locating import can_lead_to
 from watersort.puzzle.board import Board, Rules
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.reading import Reading
+from watersort.solver.hidden.cells import is_fresh
 
 # Seconds after which a picture that never comes to rest is read anyway, while no board is in sight.
 SEARCH_INTERVAL = 0.5
@@ -124,8 +125,10 @@ class Follower:
 
     def _back_from_advert(self, frame: Frame, look: FrameState | None) -> FrameState | None:
         """Return to the interrupted level, without reading, if its own tracker explains the frame."""
-        is_played = self._tracker and self._tracker.history.level.steps
-        if not self._interrupted or is_played or (look and look.holds):
+        history = self._tracker and self._tracker.history
+        if not (self._interrupted and history) or history.level.steps:
+            return None
+        if look and look.holds and not history.doubt:
             return None
         earlier = self._interrupted.look(frame)
         if not earlier or earlier.unexplained:
@@ -208,10 +211,12 @@ class Follower:
     def _continued(self, tracker: Tracker, reading: Reading, frame: Frame) -> Tracker | None:
         """A tracker on this reading, if pours, an undo, a restart or an added tube lead to it."""
         history = tracker.history
-        has_more_tubes = len(reading.board.tubes) > len(history.position.tubes)
-        if history.is_won or (has_more_tubes and (self.reader.doubt or history.doubt)):
-            return None  # a doubted reading cannot prove that a tube was added
-        for level, ordered in _with_same_tubes(history.confirmed, _in_names_of(tracker, reading, frame)):
+        more_tubes = len(reading.board.tubes) - len(history.position.tubes)
+        if history.is_won or (more_tubes and self.reader.doubt):
+            return None  # a doubted reading cannot prove that the tubes are others
+        ours, had_wrong_tubes = _in_names_of(tracker, reading, frame), more_tubes and history.doubt
+        levels = _with_true_tubes(history, ours) if had_wrong_tubes else _with_same_tubes(history, ours)
+        for level, ordered in levels:
             seen, order = ordered.board, tracker.motion.order(len(ordered.board.tubes))
             effort = (
                 READING_EFFORT if can_lead_to(level.shown[0], seen) and not looks_dealt(seen, level) else 1
@@ -225,9 +230,10 @@ class Follower:
             if is_believed and not match.explanation.unexplained and history.had_time_for(match, frame.time):
                 before, was_in_sight = history.position, history.in_sight
                 match = self.rule_finder.weighed(history, match, sights, tracker.motion, frame.time)
-                history.take(match, tracker.held_at, frame.time, seen.colours)
+                history.take(match, frame.time, seen.colours)
                 history.confirm()
                 history.doubt = self.reader.doubt and history.doubt
+                history.reading = ours if had_wrong_tubes else history.reading
                 if match.explanation.uncovered or not self.reader.doubt:
                     history.layer_doubt = self.reader.doubt
                 stays = was_in_sight and tracker.adopt(before, CellSampler(ordered, frame), frame)
@@ -236,7 +242,7 @@ class Follower:
 
     def _afresh(self, reading: Reading, frame: Frame) -> Tracker:
         """A tracker for a position of this level that no pours explain, or for another level."""
-        tracker, known = self._tracker, None
+        tracker, known, came = self._tracker, None, self.reader.unread_since
         if tracker:
             history, ours = tracker.history, _in_names_of(tracker, reading, frame)
             is_sure = not (self.reader.doubt or history.doubt)
@@ -249,6 +255,8 @@ class Follower:
             ):
                 known = located(history.level, ours.board)  # the true start of a level first seen in mid-game
                 reading = ours if known else reading
+            if history.doubt and history.level.steps and not is_fresh(reading.board):
+                came = history.started  # those pours may have been made in this level
             if history.level.steps or not self._interrupted:  # an advert may show several boards
                 self._interrupted = None if history.is_won else tracker
         elif self.remembered and not self.reader.doubt:
@@ -257,7 +265,7 @@ class Follower:
         self.reader.left_out = [*self.reader.left_out, *reading.suspects] if self.reader.cautious else ()
         with suppress(InputError):  # drain rules cannot have hidden layers
             level = level.with_rules(self.rule_finder.rules(reading.board.rules), self.whole_pours)
-        history = History(level, reading, frame, self.reader.doubt, self.reader.unread_since)
+        history = History(level, reading, frame, self.reader.doubt, came)
         return self._tracking(history, reading, frame)
 
     def _jumped(self, history: History, ours: Reading, frame: Frame) -> Tracker | None:
@@ -311,8 +319,26 @@ def _in_names_of(tracker: Tracker, reading: Reading, frame: Frame) -> Reading:
     return replace(reading, board=tracker.appearance.in_our_names(sample, reading.board, ours))
 
 
-def _with_same_tubes(level: Level, reading: Reading) -> Iterator[tuple[Level, Reading]]:
+def _with_true_tubes(history: History, reading: Reading) -> Iterator[tuple[Level, Reading]]:
+    """A doubted level with the empty tubes that its first reading missed, and without those it imagined.
+
+    There is none unless its pours are still legal.
+    """
+    level, pairs = history.confirmed, zip(history.layout.board.tubes, history.level.first.tubes, strict=True)
+    places = [(seen.box, dealt) for seen, dealt in pairs if seen.box]
+    tubes = tuple(
+        next((dealt for place, dealt in places if tube.box and is_at(tube.box, place)), tube.with_layers(()))
+        for tube in reading.board.tubes
+    )
+    with suppress(InputError):
+        corrected = level.corrected(replace(level.first, tubes=tubes, rows=reading.board.rows))
+        if level.made and len(corrected.made or ()) == len(level.made):
+            yield corrected, reading
+
+
+def _with_same_tubes(history: History, reading: Reading) -> Iterator[tuple[Level, Reading]]:
     """The ways to give the level a reading's tubes. An added tube is numbered last, and may grow."""
+    level = history.confirmed
     count, dealt = len(reading.board.tubes), len(level.dealt.tubes) - level.added
     for moved in reversed(range(count)) if count > dealt else [count - 1]:
         ordered = readings.with_tubes(reading, [*range(moved), *range(moved + 1, count), moved])

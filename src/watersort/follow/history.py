@@ -65,7 +65,11 @@ class History:
         """The tube that was selected last in this position, though it may have been put down since."""
         self.restarted: list[Level] = []  # the level at the end of each attempt before this one
         self.undone = 0
+        self.held_at: dict[int, float] = {}
+        """When each tube, by index, last rested with its confirmed contents. A pour from it began then."""
         self.pending: Continuation | None = None
+        self.changed_at = frame.time
+        """When the latest match was taken."""
         self.was_clear = False
         """The pending match has explained every tube of a frame. Only another that does can replace it."""
         self._before_unseen: Level | None = None
@@ -81,10 +85,13 @@ class History:
         return self.confirmed.board.is_solved
 
     @property
+    def pending_pours(self) -> tuple[Pour, ...]:
+        return self.pending.explanation.pours if self.pending else ()
+
+    @property
     def pending_tubes(self) -> set[int]:
         """The indices of the tubes that the unconfirmed pours change."""
-        pours = self.pending.explanation.pours if self.pending else ()
-        return {number - 1 for pair in pairs_of(pours) for number in pair}
+        return {number - 1 for pair in pairs_of(self.pending_pours) for number in pair}
 
     def saw(self, frame: Frame, *, at_rest: bool) -> None:
         """This frame shows the confirmed position."""
@@ -123,28 +130,22 @@ class History:
         is_correction = other.kept == len(self.confirmed.steps) and unexplained.isdisjoint(self.pending_tubes)
         if unexplained and (self.was_clear or not is_correction):
             return present
-        pending_pours = len(self.pending.explanation.pours) if self.pending else 0
-        return other if _cost(other.explanation) < _cost(present.explanation, pending_pours) else present
+        is_cheaper = _cost(other.explanation) < _cost(present.explanation, len(self.pending_pours))
+        return other if is_cheaper else present
 
     def had_time_for(self, match: Continuation, time: float) -> bool:
         """Whether a player could have made these pours unseen. Enough pours would explain any picture."""
         tipped = len(list(groupby(pairs_of(match.explanation.pours))))
         return tipped <= MAX_POURS_AT_ONCE + MAX_POURS_A_SECOND * (time - self.last_seen)
 
-    def take(
-        self, match: Continuation, held_at: Mapping[int, float], time: float, looks: Mapping[str, str]
-    ) -> None:
-        """Apply a match, pending confirmation.
-
-        `held_at` says when each tube, by index, was last seen unchanged. `looks` has the hex code of any
-        colour that the match uncovers.
-        """
+    def take(self, match: Continuation, time: float, looks: Mapping[str, str]) -> None:
+        """Apply a match, pending confirmation. `looks` has the hex code of any colour that it uncovers."""
         if match.base is self.level:
             self.confirm()
         base, kept, explanation, _ = match
         last = replace(explanation.positions[-1], colours=looks)
         explanation = replace(explanation, positions=(*explanation.positions[:-1], last))
-        times, unchanged = [], dict(held_at)
+        times, unchanged = [], dict(self.held_at)
         for pour in explanation.pours:  # a tube's second pour began later than it was last seen at rest
             times.append(unchanged.pop(pour.source - 1, time))
             unchanged.pop(pour.target - 1, None)
@@ -153,7 +154,7 @@ class History:
         if self._is_restart(match):
             base = base.restart(same=True)
         self.level, self.pending, self.was_clear = base.watched(explanation, kept, times), match, False
-        self._before_unseen = None
+        self.changed_at, self._before_unseen = time, None
 
     def confirm(self) -> None:
         if match := self.pending:
@@ -161,6 +162,7 @@ class History:
                 self.restarted.append(match.base)
             elif not match.retells:
                 self.undone += len(match.base.steps) - match.kept
+            self.held_at |= dict.fromkeys(self.pending_tubes, self.changed_at)
             self.become(self.level)
 
     def become(self, level: Level) -> None:
@@ -190,7 +192,8 @@ class History:
         """
         if len(pours) == 1 and not self.doubt:
             unseen = Explanation(0, tuple(pours), (self.position, self.position.after(pours)), frozenset())
-            self.become((before := self.level).watched(unseen, times=[self.last_seen]))
+            began = self.held_at.pop(pours[0].source - 1, self.last_seen)
+            self.become((before := self.level).watched(unseen, times=[began]))
             self._before_unseen = before
 
     def _is_restart(self, match: Continuation) -> bool:

@@ -8,7 +8,7 @@ from watersort.follow.appearance import Appearance
 from watersort.follow.frame import Frame
 from watersort.follow.grid import CellSampler, Sample, raised_in_row
 from watersort.follow.history import Continuation, History, UnderWay
-from watersort.follow.motion import GLANCE, Motion, Stillness, is_carried_off, is_local
+from watersort.follow.motion import GLANCE, SETTLED, Motion, Stillness, is_carried_off, is_local
 from watersort.follow.rules import RuleFinder
 from watersort.level.deductions import is_finished, uncovers_without_cause, with_curtains_postponed
 from watersort.level.sightings import Explanation, Sight, as_seen, explain
@@ -65,12 +65,10 @@ class Tracker:
         self.history, self.grid, self._rules = history, grid, rules
         self.appearance = Appearance(sample, history.position, earlier)
         self.motion = Motion(sample, frame)
-        self.held_at: dict[int, float] = {}
-        """When each tube last showed its contents in its place. A pour from it began then."""
+        self._unexplained_at = np.full(len(grid.boxes), -np.inf)
         self._raised = raised_in_row(grid.boxes)
         self._before_pour: Sample | None = sample
         """The present position, when it was last seen with no pour under way."""
-        self._changed_at = frame.time
         self._odd_since: float | None = None
         self._odd_is_read = self._was_at_rest = False
         self._answered: tuple[list[Sight], bool, frozenset[int]] | None = None
@@ -86,16 +84,19 @@ class Tracker:
             return FrameState(sample, stillness, frozenset(range(len(self.grid.boxes))), dimmed=True)
         sights = self.appearance.sights(sample, history.position, stillness.settled)
         unexplained = self._follow(sights, time, stillness.at_rest)
-        self.held_at |= dict.fromkeys({*range(len(sights))} - unexplained - history.pending_tubes, time)
+        self._unexplained_at[[*unexplained]] = time
+        # A source may come back unchanged for a moment, just before the game shows the result.
+        resting = {*np.flatnonzero(time - self._unexplained_at >= SETTLED).tolist()}
+        history.held_at |= dict.fromkeys(resting - history.pending_tubes, time)
         odd = self._odd(unexplained)
         is_clear = odd is not None or not unexplained  # a pop-up in a liquid's colour may look like a pour
         history.was_clear |= not unexplained
         patience = GLANCE if unexplained.isdisjoint(history.pending_tubes) else SURELY_POURED
-        if is_clear and time - self._changed_at >= patience:
+        if is_clear and time - history.changed_at >= patience:
             history.confirm()
         if not history.pending and stillness.steady_for >= GLANCE:
             self._learn(sample, sights, unexplained, stillness.at_rest)
-        if history.position.opened and not unexplained and time - self._changed_at > LONGEST_OPENING:
+        if history.position.opened and not unexplained and time - history.changed_at > LONGEST_OPENING:
             history.become(with_curtains_postponed(history.level))
         # If nothing moves and every tube is in its place, the pour has ended, though it is unexplained.
         is_over = stillness.at_rest and not is_clear and all(map(any, sights))
@@ -212,7 +213,7 @@ class Tracker:
         explanation = match.explanation
         is_news = explanation.pours or match.base is not history.level or match.kept < len(match.base.steps)
         shows_more = explanation.positions[-1] != history.position
-        if not (_is_credible(explanation) and history.had_time_for(match, time)):
+        if not (_is_credible(explanation, history) and history.had_time_for(match, time)):
             explanation = explain([history.position], sights, 0)
             explanation = replace(explanation, unexplained=explanation.unexplained | _opened(explanation))
         elif is_news or (at_rest and shows_more and not uncovers_without_cause(explanation)):
@@ -224,9 +225,9 @@ class Tracker:
         history, last = self.history, match.explanation.positions[-1]
         codes = self.appearance.codes_of(count_units(last).keys() - {HIDDEN, *last.colours})
         match = self._rules.weighed(history, match, sights, self.motion, time)
-        history.take(match, self.held_at, time, codes)
+        history.take(match, time, codes)
         self.appearance.learn_colours(history.position)
-        self._changed_at, self._before_pour = time, None
+        self._before_pour = None
 
     def _poured_back(self, sights: list[Sight], order: list[int]) -> Continuation | None:
         """Tell a pour that reverses the last one from an undo, which changes both tubes in one frame.
@@ -238,7 +239,7 @@ class Tracker:
             return None
         (pour,) = explanation.pours
         source, target = self.motion.stirred_at(pour.source - 1), self.motion.stirred_at(pour.target - 1)
-        return self.history.onward(explanation) if self._changed_at < source < target else None
+        return self.history.onward(explanation) if self.history.changed_at < source < target else None
 
     def _notices_pour(self, now: Sample, sights: list[Sight], unexplained: frozenset[int]) -> bool:
         """Whether a pour has begun and not ended. The history is told which pours it can be."""
@@ -297,10 +298,17 @@ def _arrives(pour: Pour, position: Board, sights: list[Sight]) -> bool:
     return pour.colour in sights[pour.target - 1][-position.tubes[pour.target - 1].room][:1]
 
 
-def _is_credible(explanation: Explanation) -> bool:
-    """False if a curtain opened early or many tubes are unexplained. Only the reader can confirm those."""
-    position = explanation.positions[-1]
+def _is_credible(explanation: Explanation, history: History) -> bool:
+    """False if a curtain opened early or many tubes are unexplained. Only the reader can confirm those.
+
+    A tube that swings past another may seem to fill it. So while any tube is unexplained, nothing is taken
+    to leave the target of an unconfirmed pour.
+    """
+    position, unconfirmed = explanation.positions[-1], history.pending_pours
     early = any(not position.is_open(index + 1) for index in _opened(explanation))
+    passes_on = {pour.target for pour in unconfirmed} & {pour.source for pour in explanation.pours}
+    if passes_on and explanation.unexplained:
+        return False
     return not early and len(explanation.unexplained) <= MAX_BUSY_TUBES - 2
 
 
