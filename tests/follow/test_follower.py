@@ -344,6 +344,33 @@ def test_a_pour_that_was_only_seen_to_begin_keeps_its_place_before_the_next():
     assert pours(history) == [(2, 5), (1, 4)]
 
 
+def test_a_pour_that_was_only_seen_to_begin_stands_once_the_board_has_shown_it():
+    played, follower = game(pouring="instant"), Follower()
+    history = follower.see(np.asarray(picture(played, 0)), 0).history
+    history.add_unseen([history.position.pour(1, 4)])
+    for now in (1, 2):
+        follower.see(np.asarray(picture(after(game(), [(1, 4)]), now)), now)
+    # The unit is now on its way from tube 4 to tube 5, and tube 4 has left its place.
+    pouring = np.array(picture(after(game(), [(1, 5)]), 2.1))
+    x, y, width, height = history.reading.board.tubes[3].box
+    pouring[y : y + height, x : x + width] = (255, 0, 255)
+    follower.see(pouring, 2.1)
+    assert pours(history) == [(1, 4)]
+
+
+def test_a_reading_of_the_middle_of_a_pour_does_not_lose_track_for_good():
+    played, follower = game(pouring="instant"), Follower()
+    source, target = stacked(played)[0]
+    history = follower.see(np.asarray(picture(played, 0)), 0).history
+    halfway = replace(history.position, rules=Rules.BALLS).after([(source, target)])
+    history.presume(history.level.see(replace(halfway, rules=Rules.WATER)))
+    history.saw_every_tube()
+    assert history.level.made is None
+    for now in range(1, 4):
+        follower.see(np.asarray(picture(after(played, [(source, target)] * (now == 1)), now)), now)
+    assert pairs_of(history.level.made) == [(source, target)]
+
+
 def test_single_moves_are_told_from_one_pour_though_their_source_is_never_still(monkeypatch):
     monkeypatch.setattr("watersort.follow.motion.CALM", 10)
     played = game(other_rules=True, pouring="in place", pour_seconds=1)

@@ -277,7 +277,7 @@ class Follower:
         is_next = is_ending(history.level.board) or looks_dealt(ours.board, history.level) or has_fewer
         if is_next or not (level := located(history.level, ours.board)):
             return None
-        history.become(level)
+        history.presume(level)
         return self._tracking(history, ours, frame)
 
     def _tracking(self, history: History, reading: Reading, frame: Frame) -> Tracker:

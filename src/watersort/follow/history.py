@@ -72,8 +72,8 @@ class History:
         """When the latest match was taken."""
         self.was_clear = False
         """The pending match has explained every tube of a frame. Only another that does can replace it."""
-        self._before_unseen: Level | None = None
-        """The level without its last pour, if the board was hidden before that pour was confirmed."""
+        self._fallback: Level | None = None
+        """The level before its last steps, while they are provisional: unseen pours, or a jump."""
 
     @property
     def position(self) -> Board:
@@ -100,6 +100,12 @@ class History:
             self._scenery = self._scenery[0] if self.was_at_rest else frame.thumbnail, frame.thumbnail
             self.was_at_rest, self._halvings = True, frame.thumbnail_halvings
 
+    def saw_every_tube(self) -> None:
+        """A frame shows the whole position. That proves a pour, but a jump may have been to mid-pour."""
+        self.was_clear = True
+        if self._fallback and self.level.steps[-1].watched:
+            self._fallback = None
+
     def is_same_game(self, other: "History") -> bool:
         boxes = [tube.box for each in (self, other) for tube in each.layout.board.tubes if tube.box]
         return has_same_scenery(*self._scenery, other._scenery[1], boxes, self._halvings)
@@ -116,12 +122,14 @@ class History:
     def match(self, sights: list[Sight], order: list[int], effort: int, *, far: bool) -> Continuation:
         """The best explanation of what is seen: more pours, a correction, an undo or a restart."""
         present = self.onward(explain([self.position], sights, effort, order))
-        if (before := self._before_unseen) and not self.is_won:
+        if (before := self._fallback) and not self.is_won:
             seen = explain([before.shown[-1]], sights, effort, order)
             pairs = enumerate(zip(before.shown[-1].tubes, self.position.tubes, strict=True))
             changed = {index for index, (old, new) in pairs if old != new}
             is_plain = len(seen.unexplained) <= 1 or changed.isdisjoint(seen.unexplained)
-            if is_plain and _cost(seen) < _cost(present.explanation, earlier_pours=1):
+            if is_plain and _cost(seen) < _cost(
+                present.explanation, len(self.level.steps) - len(before.steps)
+            ):
                 return Continuation(before, len(before.steps), seen)
         if self.is_won or not (present.explanation.unexplained or present.explanation.pours):
             return present
@@ -154,7 +162,7 @@ class History:
         if self._is_restart(match):
             base = base.restart(same=True)
         self.level, self.pending, self.was_clear = base.watched(explanation, kept, times), match, False
-        self.changed_at, self._before_unseen = time, None
+        self.changed_at, self._fallback = time, None
 
     def confirm(self) -> None:
         if match := self.pending:
@@ -168,8 +176,14 @@ class History:
     def become(self, level: Level) -> None:
         """Replace the level with a confirmed one."""
         if level.shown[-1].tubes != self.confirmed.shown[-1].tubes:
-            self.under_way = self.selected = self._before_unseen = None
+            self.under_way = self.selected = self._fallback = None
         self.level, self.confirmed, self.pending = level, level, None
+
+    def presume(self, level: Level) -> None:
+        """Go on to this level, unless the board turns out to follow from the present one by fewer pours."""
+        before = self._fallback or self.confirmed
+        self.become(level)
+        self._fallback = before if len(level.steps) > len(before.steps) else None
 
     def winning(self, pours: Iterable[Pour]) -> list[Pour]:
         return [pour for pour in pours if self.position.after([pour]).is_solved]
@@ -179,7 +193,7 @@ class History:
         before, goes_on = self.confirmed, len(self.level.steps) > len(self.confirmed.steps)
         if self.pending and self.was_clear:
             self.confirm()
-            self._before_unseen = before if goes_on else None
+            self._fallback = before if goes_on else None
         self.become(self.confirmed)
         if self.under_way:
             legal = [pour for pour in self.position.legal_pours() if pour in self.under_way.pours]
@@ -193,8 +207,7 @@ class History:
         if len(pours) == 1 and not self.doubt:
             unseen = Explanation(0, tuple(pours), (self.position, self.position.after(pours)), frozenset())
             began = self.held_at.pop(pours[0].source - 1, self.last_seen)
-            self.become((before := self.level).watched(unseen, times=[began]))
-            self._before_unseen = before
+            self.presume(self.level.watched(unseen, times=[began]))
 
     def _is_restart(self, match: Continuation) -> bool:
         """Whether it returns to the start. Taking back a single pour in plain sight is an undo instead."""

@@ -90,7 +90,8 @@ class Tracker:
         history.held_at |= dict.fromkeys(resting - history.pending_tubes, time)
         odd = self._odd(unexplained)
         is_clear = odd is not None or not unexplained  # a pop-up in a liquid's colour may look like a pour
-        history.was_clear |= not unexplained
+        if not unexplained:
+            history.saw_every_tube()
         patience = GLANCE if unexplained.isdisjoint(history.pending_tubes) else SURELY_POURED
         if is_clear and time - history.changed_at >= patience:
             history.confirm()
