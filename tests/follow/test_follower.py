@@ -27,7 +27,8 @@ from watersort.follow.appearance import Appearance
 from watersort.follow.follower import Follower, Visibility
 from watersort.follow.frame import Frame
 from watersort.follow.grid import CellSampler
-from watersort.follow.history import History, UnderWay
+from watersort.follow.history import History
+from watersort.follow.motion import is_carried_off
 from watersort.follow.rules import RuleFinder
 from watersort.follow.tracker import Tracker
 from watersort.level import Level
@@ -379,6 +380,43 @@ def test_single_moves_are_told_from_one_pour_though_their_source_is_never_still(
     assert (pours(followed), followed.position.rules) == (script, Rules.BALLS)
 
 
+def test_single_moves_are_told_from_one_pour_though_the_pointer_rests_only_after_each_selection():
+    played, follower = game(other_rules=True, selection="glowing", pouring="instant"), Follower()
+    script = stacked(played)[:1] * 3
+    for number, (rgb, time, _) in enumerate(film(played, script)):
+        rgb, (x, y) = rgb.copy(), played.middle_of(4)
+        if played.pours and played.selected is None:
+            rgb[y + number % 2 * 12 :][:8, x : x + 8] = (255, 0, 255)
+        history = follower.see(rgb, time).history
+    assert (pours(history), history.position.rules) == (script, Rules.BALLS)
+
+
+def test_a_message_on_one_tube_is_no_sign_that_the_game_shows_selections():
+    played, follower = game(level(balls=True), selection="unseen", pouring="instant"), Follower()
+    script = stacked(played)[:1] * 3
+    for rgb, time, _ in film(played, [1.5, *script], rate=10, pause=0.15):
+        rgb, (x, y) = rgb.copy(), played.middle_of(2)
+        if 0.5 < time < 1.2:
+            rgb[y - 30 : y + 30, x - 15 : x + 15] = (255, 0, 255)
+        history = follower.see(rgb, time).history
+    assert (pours(history), history.position.rules) == (script, Rules.BALLS)
+
+
+def test_a_raised_tube_has_not_received_the_colour_that_settles_in_another():
+    a, b, _ = level().level.colours
+    layers = [(a, a), (a, a), (b,) * 4, (), ()]
+    shot = level().draw(
+        replace(level().level, tubes=tuple(map(Tube.with_layers, level().level.tubes, layers)))
+    )
+    before, (settling, raised) = np.asarray(shot.picture), (cells[1] for cells in shot.reading.cells[:2])
+    now, rgb = before.copy(), before[raised.y + raised.height // 2, raised.x + raised.width // 2]
+    columns = slice(raised.x - 5, raised.x + raised.width + 5)
+    now[:, columns] = np.roll(before[:, columns], -raised.height, axis=0)
+    now[settling.y : settling.y + settling.height // 2, settling.x : settling.x + settling.width] = 0
+    grid = CellSampler(shot.reading, Frame(before, 0))
+    assert not is_carried_off(*(grid.sample(Frame(each, 0)) for each in (before, now)), 0, rgb.astype(float))
+
+
 def first_look(look, board):
     """The appearance that is learnt from a picture of this board, and a second sample of that picture."""
     shot = look.draw(board)
@@ -494,7 +532,7 @@ def test_a_complete_tube_does_not_hide_that_another_is_selected():
     played = after(game(selection="glowing"), script[:-1])
     source = script[-1][0]
     history = follow(played, [1, lambda game, now: game.touch(source - 1, now)])[1][-1].history
-    assert history.under_way == UnderWay(source)
+    assert (history.selected[0], history.under_way) == (source, ())
 
 
 def test_two_levels_have_the_same_scenery_though_snow_falls_and_the_second_fades_in():

@@ -2,7 +2,7 @@
 
 import weakref
 from dataclasses import replace
-from itertools import count
+from itertools import count, takewhile
 
 import numpy as np
 import pytest
@@ -17,6 +17,7 @@ from tests.follow.games import (
     restart,
     shape,
     solution,
+    stacked,
     tight_level,
 )
 from tools.generator import menu
@@ -230,6 +231,16 @@ def test_a_quick_players_pours_are_listed_in_the_order_of_the_taps(pouring):
     played, script = game(look, overlaps=True, pouring=pouring, pour_seconds=1.4), solution(look)[:10]
     (review,) = review_frames(film(played, script), time_limit=0)
     assert pairs_of(review.attempt.pours) == script
+
+
+def test_a_recording_that_ends_within_a_gradual_pour_keeps_the_rules():
+    played = game(pouring="stepwise", pour_seconds=1.2)
+    first = stacked(played)[0]
+    frames = takewhile(
+        lambda shown: not any(shown.time > p.end - 0.3 for p in played.pourings), film(played, [first])
+    )
+    (review,) = review_frames(frames)
+    assert ([pour.units for pour in review.attempt.pours], review.first.rules) == ([3], "water")
 
 
 def test_overlapping_pours_are_listed_as_they_began_unless_one_needs_the_other():

@@ -278,6 +278,7 @@ class Follower:
         if is_next or not (level := located(history.level, ours.board)):
             return None
         history.presume(level)
+        history.split = None
         return self._tracking(history, ours, frame)
 
     def _tracking(self, history: History, reading: Reading, frame: Frame) -> Tracker:
@@ -324,11 +325,11 @@ def _with_true_tubes(history: History, reading: Reading) -> Iterator[tuple[Level
 
     There is none unless its pours are still legal.
     """
-    level, pairs = history.confirmed, zip(history.layout.board.tubes, history.level.first.tubes, strict=True)
-    places = [(seen.box, dealt) for seen, dealt in pairs if seen.box]
+    level, places = history.confirmed, [tube.box for tube in history.layout.board.tubes if tube.box]
+    dealt = dict(zip(places, level.first.tubes, strict=True))
     tubes = tuple(
-        next((dealt for place, dealt in places if tube.box and is_at(tube.box, place)), tube.with_layers(()))
-        for tube in reading.board.tubes
+        next((dealt[place] for place in places if seen.box and is_at(seen.box, place)), seen.with_layers(()))
+        for seen in reading.board.tubes
     )
     with suppress(InputError):
         corrected = level.corrected(replace(level.first, tubes=tubes, rows=reading.board.rows))

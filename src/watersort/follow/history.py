@@ -31,12 +31,13 @@ class Continuation(NamedTuple):
     """The later steps were not undone. The explanation replaces them with the same play under other rules."""
 
 
-class UnderWay(NamedTuple):
-    """A tube, by number, that was selected or had begun to pour when the board was last in sight."""
+class Split(NamedTuple):
+    """A run of which only a part has moved so far."""
 
-    source: int
-    pours: tuple[Pour, ...] = ()
-    """If a pour was seen to begin, those that it can be."""
+    pour: Pour
+    kept: int
+    """The number of steps before the run's first unit moved."""
+    time: float
 
 
 class History:
@@ -60,9 +61,11 @@ class History:
         """False until the board has been seen at rest. It may have been read while it slid or faded in."""
         self._scenery, self._halvings = (frame.thumbnail, frame.thumbnail), frame.thumbnail_halvings
         """The first and the latest thumbnail of the board at rest."""
-        self.under_way: UnderWay | None = None
-        self.selected: int | None = None
-        """The tube that was selected last in this position, though it may have been put down since."""
+        self.under_way: Sequence[Pour] = ()
+        """If a pour was seen to begin, those that it can be. All have one source."""
+        self.split: Split | None = None
+        self.selected: list[int] = []
+        """The tubes that have been selected in this position, the latest first."""
         self.restarted: list[Level] = []  # the level at the end of each attempt before this one
         self.undone = 0
         self.held_at: dict[int, float] = {}
@@ -103,7 +106,7 @@ class History:
     def saw_every_tube(self) -> None:
         """A frame shows the whole position. That proves a pour, but a jump may have been to mid-pour."""
         self.was_clear = True
-        if self._fallback and self.level.steps[-1].watched:
+        if self._fallback and all(step.watched for step in self.level.steps[-1:]):
             self._fallback = None
 
     def is_same_game(self, other: "History") -> bool:
@@ -127,9 +130,8 @@ class History:
             pairs = enumerate(zip(before.shown[-1].tubes, self.position.tubes, strict=True))
             changed = {index for index, (old, new) in pairs if old != new}
             is_plain = len(seen.unexplained) <= 1 or changed.isdisjoint(seen.unexplained)
-            if is_plain and _cost(seen) < _cost(
-                present.explanation, len(self.level.steps) - len(before.steps)
-            ):
+            provisional = len(self.level.steps) - len(before.steps)
+            if is_plain and _cost(seen) < _cost(present.explanation, provisional):
                 return Continuation(before, len(before.steps), seen)
         if self.is_won or not (present.explanation.unexplained or present.explanation.pours):
             return present
@@ -176,7 +178,7 @@ class History:
     def become(self, level: Level) -> None:
         """Replace the level with a confirmed one."""
         if level.shown[-1].tubes != self.confirmed.shown[-1].tubes:
-            self.under_way = self.selected = self._fallback = None
+            self.under_way, self.selected, self._fallback = (), [], None
         self.level, self.confirmed, self.pending = level, level, None
 
     def presume(self, level: Level) -> None:
@@ -195,9 +197,8 @@ class History:
             self.confirm()
             self._fallback = before if goes_on else None
         self.become(self.confirmed)
-        if self.under_way:
-            legal = [pour for pour in self.position.legal_pours() if pour in self.under_way.pours]
-            self.add_unseen(self.winning(legal) or legal)
+        legal = [pour for pour in self.position.legal_pours() if pour in self.under_way]
+        self.add_unseen(self.winning(legal) or legal)
 
     def add_unseen(self, pours: Sequence[Pour]) -> None:
         """One of these pours began as the board was hidden. If there is only one, count it provisionally.

@@ -50,6 +50,8 @@ class Motion:
     def __init__(self, sample: Sample, frame: Frame) -> None:
         self.stirred: dict[int, float] = {}
         """For each tube that does not look as it did at rest: since when."""
+        self.once_stirred: set[int] = set()
+        """The tubes that were so in any earlier frame since a pour last changed them."""
         self._moved_at = np.full(len(sample.grid.boxes), frame.time)
         self.rested_at = self._moved_at.copy()
         """The last time at which each tube's own pixels were calm."""
@@ -60,6 +62,7 @@ class Motion:
         self._scenery, self._next_scenery, self._scenery_interval = frame.thumbnail, 0.0, 0.0
 
     def watch(self, sample: Sample, time: float) -> Stillness:
+        self.once_stirred.update(self.stirred)
         windows, moving = self._grid.windows, changed_pixels(self._calm[0], sample.image)
         if moving[self._grid.region].sum() > MAX_MOVING_AREA * moving[windows[0]].size:
             self._calm = sample.image, time
@@ -85,6 +88,7 @@ class Motion:
         window = self._grid.windows[index]
         self._rest[window], self._unsettled = sample.image[window], True
         self.stirred.pop(index, None)
+        self.once_stirred.discard(index)
 
     def settle_all(self, sample: Sample) -> None:
         """Take this as the look at rest of the whole board, once after each pour, when its animation ends."""
@@ -128,5 +132,5 @@ def is_carried_off(before: Sample, now: Sample, source: int, rgb: Colours) -> bo
 
     gone, come = coloured(before), coloured(now)
     has_left = gone[column].sum() - come[column].sum() > height * width
-    come[column] = False
-    return bool(has_left and come.sum() < tube_area and has_patch(come, height, width))
+    gone[column] = come[column] = False  # a tube that is only raised loses as much as it gains
+    return bool(has_left and 2 * gone.sum() < come.sum() < tube_area and has_patch(come, height, width))

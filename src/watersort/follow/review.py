@@ -49,6 +49,7 @@ def review_frames(
     follower, found = Follower(rules), False
     for history, following in _levels(follower, frames, on_progress):
         found = True
+        follower.rule_finder.finish_split(history)
         if following and not (history.is_won or following.doubt) and following.is_same_game(history):
             _add_winning_pour(history)
         yield _reviewed(history, time_limit)
@@ -100,8 +101,8 @@ def _is_played(history: History) -> bool:
 def _add_winning_pour(history: History) -> None:
     """The next level has come, so a last pour was made that the game did not draw, if one can be told."""
     winning = history.winning(history.position.legal_pours())
-    source = history.under_way.source if history.under_way else history.selected
-    history.add_unseen([pour for pour in winning if pour.source == source] or winning)
+    sources = [pour.source for pour in history.under_way] or history.selected[:1]
+    history.add_unseen([pour for pour in winning if pour.source in sources] or winning)
 
 
 def _reviewed(history: History, time_limit: float) -> Review:

@@ -7,12 +7,11 @@ on by itself. So a split run is first recorded as a move of one unit, and merged
 
 from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
 
-from watersort.follow.history import Continuation, History
+from watersort.follow.history import Continuation, History, Split
 from watersort.follow.motion import Motion
 from watersort.level.sightings import Sight, explain
-from watersort.puzzle.board import Pour, Rules
+from watersort.puzzle.board import Rules
 from watersort.puzzle.replay import pairs_of
 
 # In seconds.
@@ -28,15 +27,6 @@ EFFORT = 12
 PROOF = 3
 
 
-class _Split(NamedTuple):
-    """A run of which only a part has moved so far."""
-
-    pour: Pour
-    kept: int
-    """The number of steps before the run's first unit moved."""
-    time: float
-
-
 class RuleFinder:
     """`given` rules are kept to. Otherwise the pictured ones hold until the votes say otherwise."""
 
@@ -44,16 +34,21 @@ class RuleFinder:
         self.given = given
         self.votes = 0
         """For moving singly, less those for moving as runs."""
-        self.shows_selection = False
-        self._split: _Split | None = None
+        self._shows_selection = False
 
     def rules(self, pictured: Rules) -> Rules:
         return self.given or (Rules.BALLS if self.votes > 0 else Rules.WATER if self.votes < 0 else pictured)
 
     def is_pausing(self, history: History, time: float) -> bool:
         """Whether the board shows a split run that is likely to go on by itself."""
-        is_recent = self._split is not None and time - self._split.time < LONGEST_PAUSE
+        is_recent = history.split is not None and time - history.split.time < LONGEST_PAUSE
         return is_recent and self.rules(history.reading.board.rules) is Rules.WATER
+
+    def finish_split(self, history: History) -> None:
+        """The level has gone from sight for good. If that was in the middle of a pour, count all of it."""
+        if (split := history.split) and self.is_pausing(history, history.last_seen):
+            history.become(history.confirmed.back(split.kept).with_rules(Rules.WATER))
+            history.add_unseen([history.position.pour(split.pour.source, split.pour.target)])
 
     def under_other_rules(
         self, history: History, sights: list[Sight], order: list[int], *, at_rest: bool
@@ -78,7 +73,8 @@ class RuleFinder:
             self.votes += PROOF  # an undo has taken back one unit of a run
         if goes_on and not pours:
             return match
-        split, self._split = self._split if goes_on else None, None
+        self._shows_selection |= any(pour.source in history.selected for pour in pours[:1])
+        split, history.split = history.split if goes_on else None, None
         if not pours or positions[0].rules is not Rules.BALLS:
             return match
         if split and pairs_of([split.pour]) != pairs_of(pours[:1]):
@@ -96,17 +92,17 @@ class RuleFinder:
         last, before = pours[-1], positions[-2]
         source, target = last.source - 1, last.target - 1
         if before.tubes[source].run > 1 and before.tubes[target].room > 1:
-            self._split = _Split(last, kept, time)
+            history.split = Split(last, kept, time)
         return match
 
-    def _vote(self, split: _Split, history: History, motion: Motion, time: float) -> int:
+    def _vote(self, split: Split, history: History, motion: Motion, time: float) -> int:
         """For the next unit of a split run: 1 if it took taps of its own, -1 if it went by itself, or 0."""
         source, pause = split.pour.source - 1, time - split.time
         has_rested = motion.rested_at[source] > split.time
-        was_selected = has_rested and pause >= QUICKEST_TAPS and motion.stirred_at(source) < time
+        was_selected = has_rested and pause >= QUICKEST_TAPS and source in motion.once_stirred
         if was_selected or pause >= LONGEST_PAUSE:
             return 1
-        if self.shows_selection:
+        if self._shows_selection:
             return -1
         # With no selection to go by, a move of its own takes about as long as the player's other moves.
         times = [step.time or 0 for step in history.level.steps[: split.kept + 1]]

@@ -7,7 +7,7 @@ import numpy as np
 from watersort.follow.appearance import Appearance
 from watersort.follow.frame import Frame
 from watersort.follow.grid import CellSampler, Sample, raised_in_row
-from watersort.follow.history import Continuation, History, UnderWay
+from watersort.follow.history import Continuation, History
 from watersort.follow.motion import GLANCE, SETTLED, Motion, Stillness, is_carried_off, is_local
 from watersort.follow.rules import RuleFinder
 from watersort.level.deductions import is_finished, uncovers_without_cause, with_curtains_postponed
@@ -175,18 +175,17 @@ class Tracker:
 
     def _clear_look(self, frame: Frame, look: FrameState) -> FrameState:
         """Note the selection and any doubt about the layout, in a frame with one odd tube at most."""
-        time, odd, at_rest = frame.time, look.odd, look.stillness.at_rest
+        history, time, odd, at_rest = self.history, frame.time, look.odd, look.stillness.at_rest
         # A tipped tube may come back unchanged, just before the game shows the result.
-        is_returning = self.history.under_way and self.history.under_way.pours and not at_rest
+        is_returning = history.under_way and not at_rest
         if look.holds and not is_returning:
+            history.under_way = ()
             may_be_flowing = self._before_pour and len(self.motion.stirred) == 2
             if (odd is None or at_rest) and not may_be_flowing:
                 self._before_pour = look.sample
             standing_out = [*self.motion.stirred] if odd is None else [odd]
-            is_selected = len(standing_out) == 1 and self.history.position.tubes[standing_out[0]].run > 0
-            self.history.under_way = UnderWay(standing_out[0] + 1) if is_selected else None
-            self.history.selected = standing_out[0] + 1 if is_selected else self.history.selected
-            self._rules.shows_selection |= is_selected and at_rest
+            if len(standing_out) == 1 and history.position.tubes[standing_out[0]].run:
+                history.selected = list(dict.fromkeys([standing_out[0] + 1, *history.selected]))
         if odd is None:
             self._odd_since, self._odd_is_read = None, False
         elif self._odd_since is None:
@@ -249,7 +248,7 @@ class Tracker:
         disturbed = stirred if len(stirred) == 2 and unexplained <= stirred else unexplained
         if not (before and 0 < len(disturbed) <= ONE_POUR_TUBES):
             return False
-        begun, legal = history.under_way.pours if history.under_way else (), position.legal_pours()
+        begun, legal = history.under_way, position.legal_pours()
         goes_on = bool(begun) and begun[0].source - 1 in unexplained
         for source in [begun[0].source - 1] if goes_on else sorted(disturbed, key=self.motion.stirred_at):
             pours = [pour for pour in legal if pour.source == source + 1]
@@ -258,13 +257,12 @@ class Tracker:
             # The selected tube and one that it can pour into are disturbed, and nothing else is.
             paired = [pour for pour in pours if disturbed == {source, pour.target - 1}]
             have_both_changed = len(unexplained) == 2 and self._odd(unexplained) is None
-            is_paired = paired and have_both_changed and history.selected == source + 1
+            is_paired = paired and have_both_changed and history.selected[:1] == [source + 1]
             if is_paired or is_carried_off(before, now, source, self.appearance.colour_of(pours[0].colour)):
                 arriving = [pour for pour in pours if _arrives(pour, position, sights)]
                 # A source that has left its place disturbs any tube that it passes.
                 stirring = paired if all(sights[source]) else []
-                likely = arriving or stirring or [pour for pour in pours if pour in begun] or pours
-                history.under_way = UnderWay(source + 1, tuple(likely))
+                history.under_way = arriving or stirring or [pour for pour in pours if pour in begun] or pours
                 return True
         return goes_on and len(unexplained) < ONE_POUR_TUBES
 
