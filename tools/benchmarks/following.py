@@ -7,12 +7,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from random import Random
 from statistics import mean, median
 
+import numpy as np
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
@@ -23,12 +24,16 @@ from tools.generator.game import Game
 from tools.standin import Habits, PlayableGame, playable_level
 from tools.standin.films import Item, film, save
 from tools.standin.habits import POP_UPS
+from tools.standin.screen import with_pop_up
 from tools.standin.server import SHARING_FLAGS, GameServer
 from watersort import solve, vision
 from watersort.follow.follower import Follower
-from watersort.follow.review import NoBoardError, review
+from watersort.follow.review import NoBoardError, review, review_frames
+from watersort.formats.video import Shown, frames_of
 from watersort.puzzle.replay import pairs_of
 
+SHARED = Path(__file__).parents[3] / "shared"
+EXCERPT_SECONDS = 12
 FULL_HD = (1080, 1920)
 MAX_FRAME_COST = 0.2
 MIN_SPEED = 5
@@ -154,8 +159,42 @@ def pours(arguments: argparse.Namespace) -> bool:
     return right == arguments.levels and seconds / cpu >= MIN_SPEED
 
 
+def excerpt(frames: list[Shown], rng: Random) -> Iterator[Shown]:
+    """From a random moment, at a random frame rate, and paused once under a pop-up."""
+    start = rng.uniform(0, max(frames[-1].time - EXCERPT_SECONDS, 1))
+    pop_up_at, interval = start + rng.uniform(3, 8), rng.choice((0, 0, 0.1, 0.15))
+    last, delay = None, 0.0
+    for shown in frames:
+        if not start <= shown.time <= start + EXCERPT_SECONDS or (last and shown.time < last.time + interval):
+            continue
+        if last and not delay and shown.time > pop_up_at:
+            covered = with_pop_up(Image.fromarray(last.rgb), rng.choice(("dialog", "panel", "toast")))
+            yield from (Shown(np.asarray(covered), last.time + tenth / 10, 0) for tenth in range(1, 16))
+            delay = 1.6
+        yield (last := shown)._replace(time=shown.time + delay)
+
+
+def excerpts(arguments: argparse.Namespace) -> bool:
+    """Of each real recording. One is right if its pours are an unbroken part of those in the label."""
+    results = []
+    for labels in sorted(SHARED.glob("*recordings/labels.jsonl")):
+        for label in map(json.loads, labels.read_text("utf-8").splitlines()):
+            frames, wanted = [*frames_of(labels.with_name(label["file"]))], [*map(tuple, label["moves"])]
+            for seed in range(arguments.first_seed, arguments.first_seed + arguments.levels):
+                followed = []
+                with suppress(NoBoardError):
+                    attempt = next(review_frames(excerpt(frames, Random(seed)), time_limit=0.2)).attempt
+                    followed = pairs_of(attempt.pours) if attempt.lost_track is None else []
+                parts = (wanted[first : first + len(followed)] for first in range(len(wanted)))
+                results.append(bool(followed) and followed in parts)
+                if not results[-1]:
+                    print(f"{label['file']}, seed {seed}: followed as {followed}", flush=True)
+    print(f"{sum(results)} of {len(results)} excerpts are right")
+    return bool(results) and all(results)
+
+
 def main() -> bool:
-    parts = {part.__name__: part for part in (frame, speed, coach, pours)}
+    parts = {part.__name__: part for part in (frame, speed, coach, pours, excerpts)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of: {', '.join(parts)}; default: all")
     parser.add_argument("--levels", type=int, default=30)

@@ -107,7 +107,7 @@ def _picture(
             _pour_liquid(screen, look, habits, board, pouring, share)
     if selected is not None:
         _show_selected(screen, look, habits, board, selected, lift)
-    return _covered(screen, cover) if cover else screen
+    return with_pop_up(screen, cover) if cover else screen
 
 
 def _dimmed_and_ticked(sprite: Picture) -> Picture:
@@ -233,7 +233,7 @@ def _without_top(board: Board, index: int, units: int = 1) -> Board:
     return replace(board, tubes=tuple(tubes))
 
 
-def _covered(screen: Picture, cover: str) -> Picture:
+def with_pop_up(screen: Picture, cover: str) -> Picture:
     """A "dialog" dims the board, a "panel" does not, and a "toast" is a narrow band across it."""
     width, height = screen.size
     screen = ImageEnhance.Brightness(screen).enhance(0.45) if cover == "dialog" else screen

@@ -34,7 +34,8 @@ class RuleFinder:
         self.given = given
         self.votes = 0
         """For moving singly, less those for moving as runs."""
-        self._shows_selection = False
+        self._selections = 0
+        """The pours whose source was seen selected, less the others."""
 
     def rules(self, pictured: Rules) -> Rules:
         return self.given or (Rules.BALLS if self.votes > 0 else Rules.WATER if self.votes < 0 else pictured)
@@ -73,7 +74,8 @@ class RuleFinder:
             self.votes += PROOF  # an undo has taken back one unit of a run
         if goes_on and not pours:
             return match
-        self._shows_selection |= any(pour.source in history.selected for pour in pours[:1])
+        if pours and not history.split:
+            self._selections += 1 if pours[0].source in history.selected else -1
         split, history.split = history.split if goes_on else None, None
         if not pours or positions[0].rules is not Rules.BALLS:
             return match
@@ -102,7 +104,7 @@ class RuleFinder:
         was_selected = has_rested and pause >= QUICKEST_TAPS and source in motion.once_stirred
         if was_selected or pause >= LONGEST_PAUSE:
             return 1
-        if self._shows_selection:
+        if self._selections > 0:
             return -1
         # With no selection to go by, a move of its own takes about as long as the player's other moves.
         times = [step.time or 0 for step in history.level.steps[: split.kept + 1]]
