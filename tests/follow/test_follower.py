@@ -412,7 +412,7 @@ def test_a_raised_tube_has_not_received_the_colour_that_settles_in_another():
     now, rgb = before.copy(), before[raised.y + raised.height // 2, raised.x + raised.width // 2]
     columns = slice(raised.x - 5, raised.x + raised.width + 5)
     now[:, columns] = np.roll(before[:, columns], -raised.height, axis=0)
-    now[settling.y : settling.y + settling.height // 2, settling.x : settling.x + settling.width] = 0
+    now[settling.y : settling.y + settling.height // 4, settling.x : settling.x + settling.width] = 0
     grid = CellSampler(shot.reading, Frame(before, 0))
     assert not is_carried_off(*(grid.sample(Frame(each, 0)) for each in (before, now)), 0, rgb.astype(float))
 

@@ -25,6 +25,8 @@ MAX_MOVING_AREA = 0.01
 MIN_STIRRED_AREA = 0.03
 # Outside its source's column, a pour changes its target and where the source hangs. A pop-up changes more.
 MAX_POUR_AREA = 2
+# Liquid that has left a tube covers no more than this many times its area. A raised neighbour may.
+MAX_GROWTH = 3
 # The height and width of the least patch that is liquid and not confetti, as shares of a cell's shorter side.
 MIN_BLOB = (0.2, 0.55)
 # How far one liquid's pixels may be from its colour, in each of R, G and B.
@@ -130,7 +132,8 @@ def is_carried_off(before: Sample, now: Sample, source: int, rgb: Colours) -> bo
         low, high = ((rgb + margin).clip(0, 255).astype(np.uint8) for margin in (-LIQUID_RANGE, LIQUID_RANGE))
         return np.asarray(cv2.inRange(sample.image, low, high) > 0) & changed
 
-    gone, come = coloured(before), coloured(now)
-    has_left = gone[column].sum() - come[column].sum() > height * width
-    gone[column] = come[column] = False  # a tube that is only raised loses as much as it gains
-    return bool(has_left and 2 * gone.sum() < come.sum() < tube_area and has_patch(come, height, width))
+    was, has = coloured(before), coloured(now)
+    lost, come = was[column].sum() - has[column].sum(), has & ~was
+    come[column] = False
+    fits = come.sum() < min(tube_area, MAX_GROWTH * lost)
+    return bool(lost > height * width and fits and has_patch(come, height, width))
