@@ -6,18 +6,27 @@ Exits 1 on a wrong read.
 import argparse
 import json
 import sys
+from collections.abc import Callable
 from functools import partial
+from itertools import cycle
 from pathlib import Path
+from random import Random
 from time import process_time
 
 from joblib import Parallel, delayed
+from PIL.Image import Image
 
 from tools.generator import screenshot, spoiled
 from tools.generator.game import Shot
+from tools.generator.obstacles import UNTAUGHT, obstruct
 from watersort.formats.picture import load_picture
 from watersort.puzzle.board import HIDDEN, Board, Box, Tube
+from watersort.puzzle.schema import Json
 from watersort.vision.reader import gather_looks
 from watersort.vision.verdict import fitted_model, weigh
+
+Case = tuple[str, Image, Board | None, bool]
+"""A name, a picture, its true board if it has one, and whether it should be read."""
 
 CUT_OFFS = (0.5, 0.8, 0.9, 0.95, 0.98, 0.99, 0.995)
 MAKERS = {"plain": screenshot, "spoiled": spoiled} | {
@@ -95,6 +104,21 @@ def _labelled(folder, label):
     return label["file"], load_picture(folder / label["file"]), board, label["expect"] == "exact"
 
 
+def _has_free_tube(label: Json) -> bool:
+    """Whether the picture is readable, and has a tube in sight with room in it."""
+    is_free = (len(tube["layers"]) < tube["capacity"] and not tube.get("covered") for tube in label["tubes"])
+    return label["expect"] == "exact" and any(is_free)
+
+
+def _with_strange_object(case: Callable[[], Case], seed: int) -> Case:
+    """A labelled picture with an object of an untaught kind on an unfinished tube, so no board is right."""
+    name, picture, board, _ = case()
+    rng = Random(f"{name} {seed}")
+    boxes = [tube.box for tube in board.tubes if not (tube.covered or tube.is_complete)]
+    obstruct(rng, picture, rng.choice(boxes), UNTAUGHT)
+    return f"{name}, seed {seed}", picture, None, False
+
+
 def _trial(case):
     name, picture, truth, readable = case()
     started = process_time()
@@ -110,7 +134,7 @@ def main():
         choices=MAKERS,
         default="plain",
         help="spoiled: a tube is covered, faded or cut; slight: it bears a badge, a veil or the like; "
-        "strange: it bears an object that training leaves out",
+        "strange: it bears an object that training leaves out, also on a corpus's pictures in turn",
     )
     parser.add_argument(
         "--corpus", type=Path, nargs="+", help="use the pictures in these folders' labels.jsonl"
@@ -119,11 +143,18 @@ def main():
     options = parser.parse_args()
 
     seeds = range(options.start, options.start + options.count)
-    cases = [
-        partial(_labelled, folder, json.loads(line))
+    labels = [
+        (folder, json.loads(line))
         for folder in options.corpus or ()
         for line in (folder / "labels.jsonl").read_text("utf-8").splitlines()
-    ] or [partial(_generated, MAKERS[options.kind], seed) for seed in seeds]
+    ]
+    if not labels:
+        cases = [partial(_generated, MAKERS[options.kind], seed) for seed in seeds]
+    elif options.kind == "strange":
+        usable = [partial(_labelled, folder, label) for folder, label in labels if _has_free_tube(label)]
+        cases = [partial(_with_strange_object, case, seed) for case, seed in zip(cycle(usable), seeds)]
+    else:
+        cases = [partial(_labelled, folder, label) for folder, label in labels]
     results, seconds, in_use = [], [], fitted_model().cut_off
     for name, readable, chance, exact, message, spent in Parallel(options.jobs, return_as="generator")(
         map(delayed(_trial), cases)
