@@ -28,6 +28,7 @@ from watersort.follow.follower import Follower, Visibility
 from watersort.follow.frame import Frame
 from watersort.follow.grid import CellSampler
 from watersort.follow.history import History
+from watersort.follow.lookout import _has_banner
 from watersort.follow.motion import is_carried_off
 from watersort.follow.rules import RuleFinder
 from watersort.follow.tracker import Tracker
@@ -415,6 +416,17 @@ def test_a_raised_tube_has_not_received_the_colour_that_settles_in_another():
     now[settling.y : settling.y + settling.height // 4, settling.x : settling.x + settling.width] = 0
     grid = CellSampler(shot.reading, Frame(before, 0))
     assert not is_carried_off(*(grid.sample(Frame(each, 0)) for each in (before, now)), 0, rgb.astype(float))
+
+
+def test_a_message_is_noticed_though_it_has_the_colour_of_the_walls_that_it_hides():
+    shot, colour = level().draw(level().level), (255, 0, 255)
+    before, (_, top, width, _) = np.array(shot.picture), shot.board.tubes[0].box
+    before[:, np.arange(before.shape[1]) % width < 3] = colour
+    now = before.copy()
+    now[top : top + width] = colour
+    grid = CellSampler(shot.reading, Frame(before, 0))
+    clear, covered = (grid.sample(Frame(each, 0)) for each in (before, now))
+    assert (_has_banner(clear, clear), _has_banner(clear, covered)) == (False, True)
 
 
 def first_look(look, board):

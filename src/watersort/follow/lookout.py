@@ -1,5 +1,6 @@
 """Watches a phone's screen, and tells whether a screenshot is safe to tap on."""
 
+import cv2
 import numpy as np
 
 from watersort.follow.follower import Follower, Glimpse, Visibility
@@ -81,10 +82,10 @@ def _has_banner(before: Sample, after: Sample) -> bool:
     grid = after.grid
     was, now = before.image[grid.region], after.image[grid.region]
     width = grid.boxes[0].width >> grid.halvings
-    height, length = (side * width for side in BANNER)
-    changed = changed_pixels(was, now)
-    if not has_patch(changed, height, length):
-        return False
-    backdrop = np.empty_like(now)
-    backdrop[:] = np.median(now[~changed], axis=0) if not changed.all() else 0
-    return has_patch(changed & changed_pixels(backdrop, now), height, length)
+    changed, backdrop = changed_pixels(was, now), np.zeros_like(now)
+    if (unchanged := now[::4, ::4][~changed[::4, ::4]]).size:
+        backdrop[:] = np.median(unchanged, axis=0)
+    covered = (changed & changed_pixels(backdrop, now)).astype(np.uint8)
+    # A tube's wall may have the message's colour, so close any gap that thin.
+    closed = cv2.morphologyEx(covered, cv2.MORPH_CLOSE, np.ones((1, width // 5 + 1), np.uint8))
+    return has_patch(np.asarray(closed > 0), *(side * width for side in BANNER))
