@@ -23,6 +23,7 @@ from watersort import Box, Cell, Tube, UnreadableError, parse_board, vision
 from watersort.follow.autoplay import Autoplay, NotWonError, PlayError
 from watersort.follow.follower import Follower
 from watersort.follow.frame import Frame
+from watersort.follow.lookout import Lookout
 from watersort.follow.motion import Stillness
 from watersort.follow.taps import Turn, tap_point
 from watersort.follow.tracker import FrameState
@@ -369,3 +370,17 @@ def test_ctrl_c_stops_it(phone):
 def test_a_board_that_goes_after_a_pour_is_a_win_only_if_that_pour_could_finish(tubes, may_win):
     board = parse_board(tubes.replace("/", "\n"))
     assert may_finish(board, board.pour(1, 3)) == may_win
+
+
+def test_a_dropped_tap_is_repeated_though_the_board_never_stays_still(monkeypatch):
+    look = Lookout.look
+
+    def restless(lookout):
+        glimpse = look(lookout)
+        lookout.still_since = lookout.phone.now()
+        assert lookout.still_since < 200, "it waits for ever"
+        return glimpse
+
+    monkeypatch.setattr(Lookout, "look", restless)
+    with pytest.raises(PlayError, match="does not pour"):
+        play(game(dropped_taps=1), wait=5)

@@ -167,7 +167,8 @@ class Autoplay:
             lasts = turn.shows_selection or self.phone.now() - tapped >= REACTION + self._lookout.look_seconds
             if not may_pour and lasts and turn.selected(look) != selected:
                 break
-            if looks > 1 and self.phone.now() - max(tapped, self._lookout.still_since) >= patience:
+            has_rested = self.phone.now() - max(tapped, self._lookout.still_since) >= patience
+            if looks > 1 and (has_rested or self.phone.now() - tapped > self.wait):  # it may bob for ever
                 break
         return history, look
 
