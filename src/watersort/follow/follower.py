@@ -211,10 +211,10 @@ class Follower:
     def _continued(self, tracker: Tracker, reading: Reading, frame: Frame) -> Tracker | None:
         """A tracker on this reading, if pours, an undo, a restart or an added tube lead to it."""
         history = tracker.history
-        more_tubes = len(reading.board.tubes) - len(history.position.tubes)
-        if history.is_won or (more_tubes and self.reader.doubt):
-            return None  # a doubted reading cannot prove that the tubes are others
-        ours, had_wrong_tubes = _in_names_of(tracker, reading, frame), more_tubes and history.doubt
+        count_differs = len(reading.board.tubes) != len(history.position.tubes)
+        if history.is_won or (count_differs and self.reader.doubt):
+            return None  # a doubted reading cannot change the number of tubes
+        ours, had_wrong_tubes = _in_names_of(tracker, reading, frame), count_differs and history.doubt
         levels = _with_true_tubes(history, ours) if had_wrong_tubes else _with_same_tubes(history, ours)
         for level, ordered in levels:
             seen, order = ordered.board, tracker.motion.order(len(ordered.board.tubes))
@@ -321,10 +321,7 @@ def _in_names_of(tracker: Tracker, reading: Reading, frame: Frame) -> Reading:
 
 
 def _with_true_tubes(history: History, reading: Reading) -> Iterator[tuple[Level, Reading]]:
-    """A doubted level with the empty tubes that its first reading missed, and without those it imagined.
-
-    There is none unless its pours are still legal.
-    """
+    """A doubted level with missed empty tubes added and imagined ones removed, if its pours stay legal."""
     level, places = history.confirmed, [tube.box for tube in history.layout.board.tubes if tube.box]
     dealt = dict(zip(places, level.first.tubes, strict=True))
     tubes = tuple(

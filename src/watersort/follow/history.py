@@ -104,7 +104,7 @@ class History:
             self.was_at_rest, self._halvings = True, frame.thumbnail_halvings
 
     def saw_every_tube(self) -> None:
-        """A frame shows the whole position. That proves a pour, but a jump may have been to mid-pour."""
+        """A frame shows the whole position. An unseen pour now stands; a jump may be to half a pour."""
         self.was_clear = True
         if self._fallback and all(step.watched for step in self.level.steps[-1:]):
             self._fallback = None
@@ -197,8 +197,9 @@ class History:
             self.confirm()
             self._fallback = before if goes_on else None
         self.become(self.confirmed)
-        legal = [pour for pour in self.position.legal_pours() if pour in self.under_way]
-        self.add_unseen(self.winning(legal) or legal)
+        if self.under_way:
+            legal = [pour for pour in self.position.legal_pours() if pour in self.under_way]
+            self.add_unseen(self.winning(legal) or legal)
 
     def add_unseen(self, pours: Sequence[Pour]) -> None:
         """One of these pours began as the board was hidden. If there is only one, count it provisionally.

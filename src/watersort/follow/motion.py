@@ -25,7 +25,7 @@ MAX_MOVING_AREA = 0.01
 MIN_STIRRED_AREA = 0.03
 # Outside its source's column, a pour changes its target and where the source hangs. A pop-up changes more.
 MAX_POUR_AREA = 2
-# Liquid that has left a tube covers no more than this many times its area. A raised neighbour may.
+# The most that a colour's area may grow on leaving a tube. A larger gain is another tube being raised.
 MAX_GROWTH = 3
 # The height and width of the least patch that is liquid and not confetti, as shares of a cell's shorter side.
 MIN_BLOB = (0.2, 0.55)
@@ -53,7 +53,7 @@ class Motion:
         self.stirred: dict[int, float] = {}
         """For each tube that does not look as it did at rest: since when."""
         self.once_stirred: set[int] = set()
-        """The tubes that were so in any earlier frame since a pour last changed them."""
+        """The tubes that were stirred in any earlier frame since a pour last changed them."""
         self._moved_at = np.full(len(sample.grid.boxes), frame.time)
         self.rested_at = self._moved_at.copy()
         """The last time at which each tube's own pixels were calm."""

@@ -35,7 +35,7 @@ class RuleFinder:
         self.votes = 0
         """For moving singly, less those for moving as runs."""
         self._selections = 0
-        """The pours whose source was seen selected, less the others."""
+        """Above 0 if the game shows selections: the pours whose source was seen selected, less the rest."""
 
     def rules(self, pictured: Rules) -> Rules:
         return self.given or (Rules.BALLS if self.votes > 0 else Rules.WATER if self.votes < 0 else pictured)
