@@ -102,6 +102,15 @@ def test_the_rules_are_those_that_the_units_move_by(pictured, selection):
     assert played.board.rules is not pictured
 
 
+@pytest.mark.parametrize("snow", [False, True])
+@pytest.mark.parametrize("moves", [1, 3])
+def test_balls_that_fly_one_after_another_are_one_move_unless_each_is_selected(moves, snow):
+    played = game(level(balls=True), other_rules=moves == 1, pouring="stepwise", pour_seconds=1, snow=snow)
+    script = stacked(played)[:1] * moves
+    followed = follow(played, script, rate=20)[1][-1].history
+    assert (pours(followed), followed.position.rules) == (script, played.board.rules)
+
+
 def test_complete_tubes_may_be_dimmed_and_undone():
     script = solution(level())
     completing = next(

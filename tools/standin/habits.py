@@ -33,7 +33,7 @@ class Habits:
     pouring: str = "tilted"
     """One of POURINGS. With "flat", the source lies still above its row, and the levels change at the end.
     "frozen" shows one picture from the middle of the pour, and "delayed" shows none.
-    "stepwise" moves one unit at a time, with the tubes in place.
+    "stepwise" moves one unit or throws one ball at a time, with the tubes in place.
     With "swung", the source tips and comes back unchanged, and only then does the result show."""
     pour_seconds: float = 0.9
     """For one unit. Each further unit takes a third longer."""

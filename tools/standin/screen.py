@@ -102,7 +102,8 @@ def _picture(
         _paste(screen, _dimmed_and_ticked(sprite) if is_dimmed else sprite, (x, y))
     for pouring, share in pourings:
         if look.level.rules is Rules.BALLS:
-            _throw_balls(screen, look, board, pouring, share)
+            moment = _one_ball(board, pouring, share) if habits.pouring == "stepwise" else None
+            _throw_balls(screen, look, *(moment or (board, pouring, share)))
         else:
             _pour_liquid(screen, look, habits, board, pouring, share)
     if selected is not None:
@@ -214,6 +215,19 @@ def _throw_balls(screen: Picture, look: Game, board: Board, pouring: Pouring, sh
     x, y = _between(start, above, share * 2) if share < 0.5 else _between(above, end, share * 2 - 1)
     for below in range(units):
         _paste(screen, ball, (x, y - below * ball.height))
+
+
+def _one_ball(board: Board, pouring: Pouring, share: float) -> tuple[Board, Pouring, float]:
+    """A moment of a run whose balls fly one after another, as a moment of one ball's own move."""
+    units = len(board.tubes[pouring.target].layers) - len(pouring.before.tubes[pouring.target].layers)
+    landed, share = divmod(share * units, 1)
+
+    def after_moving(balls: int) -> Board:
+        tubes = list(_without_top(board, pouring.target, units - balls).tubes)
+        tubes[pouring.source] = _without_top(pouring.before, pouring.source, balls).tubes[pouring.source]
+        return replace(board, tubes=tuple(tubes))
+
+    return after_moving(int(landed) + 1), replace(pouring, before=after_moving(int(landed))), share
 
 
 def _ball(look: Game, board: Board, index: int) -> tuple[Picture, Point, Point]:

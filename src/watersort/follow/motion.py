@@ -56,7 +56,7 @@ class Motion:
         """The tubes that were stirred in any earlier frame since a pour last changed them."""
         self._moved_at = np.full(len(sample.grid.boxes), frame.time)
         self.rested_at = self._moved_at.copy()
-        """The last time at which each tube's own pixels were calm."""
+        """The last time at which each tube's own pixels were calm, with no unit in flight anywhere."""
         self._grid = sample.grid
         self._rest, self._unsettled = sample.image.copy(), False
         self._calm = sample.image, frame.time
@@ -71,7 +71,8 @@ class Motion:
             changed = changed_pixels(self._rest, sample.image)
             stirred = (i for i, window in enumerate(windows) if changed[window].mean() > MIN_STIRRED_AREA)
             self.stirred = {index: self.stirred.get(index, time) for index in stirred}
-            self._moved_at[[moving[window].mean() > MAX_MOVING_AREA / 2 for window in windows]] = time
+            is_in_flight = has_patch(moving[self._grid.region], *[MIN_BLOB[0] * self._grid.cell_side] * 2)
+            self._moved_at[[is_in_flight or moving[at].mean() > MAX_MOVING_AREA / 2 for at in windows]] = time
         self.rested_at[time - self._moved_at >= CALM] = time
         recoloured = np.abs(sample.colours - self._colours).max(axis=1) > UNCHANGED
         self._colours[recoloured], self._coloured_at[recoloured] = sample.colours[recoloured], time
