@@ -161,17 +161,24 @@ def test_a_cover_that_looks_like_a_pour_is_none():
     )
 
 
-def test_a_tube_that_swings_past_another_is_not_poured_through_it():
+@pytest.mark.parametrize("frames_in_passing", [1, 2, 3])
+def test_a_tube_that_swings_past_another_is_not_poured_through_it(frames_in_passing):
     def after_pours(*pairs):
         return np.array(picture(after(game(), pairs), 1))
 
     swinging = after_pours((1, 5))
     x, y, width, height = level().draw(level().level).board.tubes[0].box
     swinging[y : y + height, x : x + width] = (255, 0, 255)
-    frames = [*[after_pours()] * 3, after_pours((1, 4)), swinging, *[after_pours((1, 5))] * 3]
+    passing = [after_pours((1, 4))] * frames_in_passing
+    frames = [*[after_pours()] * 3, *passing, swinging, *[after_pours((1, 5))] * 3]
     follower = Follower()
     history = [follower.see(rgb, number / 12) for number, rgb in enumerate(frames)][-1].history
     assert (pours(history), history.undone) == ([(1, 5)], 0)
+
+
+def test_a_detour_that_a_player_had_time_for_is_kept():
+    followed = follow(game(pouring="instant"), [(1, 4), (4, 5)])[1][-1].history
+    assert pours(followed) == [(1, 4), (4, 5)]
 
 
 def test_a_board_that_was_guessed_at_under_a_pop_up_gives_way_to_the_level(monkeypatch):
@@ -375,7 +382,7 @@ def test_a_reading_of_the_middle_of_a_pour_does_not_lose_track_for_good():
     history = follower.see(np.asarray(picture(played, 0)), 0).history
     halfway = replace(history.position, rules=Rules.BALLS).after([(source, target)])
     history.presume(history.level.see(replace(halfway, rules=Rules.WATER)))
-    history.saw_every_tube()
+    history.settle(frozenset(), 9)
     assert history.level.made is None
     for now in range(1, 4):
         follower.see(np.asarray(picture(after(played, [(source, target)] * (now == 1)), now)), now)

@@ -1,6 +1,6 @@
 """A watched level over time: its confirmed pours, those that await a second frame, and its restarts."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from watersort.puzzle.replay import pairs_of
 
 MAX_POURS_AT_ONCE = 2
 MAX_POURS_A_SECOND = 2
+QUICKEST_TAPS = 0.3  # seconds: no player makes a move sooner after the last
 LONGEST_ENTRANCE = 1.5  # seconds in which a level slides or fades in, and cannot be played
 # Pours are sought after an undo of this many steps at most, if the undo itself was never seen.
 MAX_UNSEEN_UNDO = 2
@@ -43,7 +44,8 @@ class Split(NamedTuple):
 class History:
     """Callers know one level on the screen from the next by this object's identity.
 
-    `level` may be ahead of `confirmed`, since one frame of an animation can look like another pour.
+    An animation can look like another pour. So a step is *pending* in `level` until a second frame agrees,
+    and then *provisional* in `confirmed` until it has lasted: a shorter explanation may yet replace it.
     """
 
     def __init__(self, level: Level, reading: Reading, frame: Frame, doubt: str | None, came: float) -> None:
@@ -76,7 +78,7 @@ class History:
         self.was_clear = False
         """The pending match has explained every tube of a frame. Only another that does can replace it."""
         self._fallback: Level | None = None
-        """The level before its last steps, while they are provisional: unseen pours, or a jump."""
+        """The level before its provisional steps."""
 
     @property
     def position(self) -> Board:
@@ -103,10 +105,11 @@ class History:
             self._scenery = self._scenery[0] if self.was_at_rest else frame.thumbnail, frame.thumbnail
             self.was_at_rest, self._halvings = True, frame.thumbnail_halvings
 
-    def saw_every_tube(self) -> None:
-        """A frame shows the whole position. An unseen pour now stands; a jump may be to half a pour."""
-        self.was_clear = True
-        if self._fallback and all(step.watched for step in self.level.steps[-1:]):
+    def settle(self, unexplained: Set[int], time: float) -> None:
+        """Provisional pours stand if their tubes still show them. A jump may be to half a pour, so waits."""
+        has_lasted = not self.pending and time - self.changed_at >= QUICKEST_TAPS
+        is_watched = all(step.watched for step in self.level.steps[-1:])
+        if self._fallback and has_lasted and is_watched and unexplained.isdisjoint(self._changed()):
             self._fallback = None
 
     def is_same_game(self, other: "History") -> bool:
@@ -125,11 +128,10 @@ class History:
     def match(self, sights: list[Sight], order: list[int], effort: int, *, far: bool) -> Continuation:
         """The best explanation of what is seen: more pours, a correction, an undo or a restart."""
         present = self.onward(explain([self.position], sights, effort, order))
-        if (before := self._fallback) and not self.is_won:
+        if (before := self._fallback) and not (self.is_won or self.split):
             seen = explain([before.shown[-1]], sights, effort, order)
-            pairs = enumerate(zip(before.shown[-1].tubes, self.position.tubes, strict=True))
-            changed = {index for index, (old, new) in pairs if old != new}
-            is_plain = len(seen.unexplained) <= 1 or changed.isdisjoint(seen.unexplained)
+            is_selected = len(seen.unexplained) == 1 and not seen.pours
+            is_plain = is_selected or seen.unexplained.isdisjoint(self._changed())
             provisional = len(self.level.steps) - len(before.steps)
             if is_plain and _cost(seen) < _cost(present.explanation, provisional):
                 return Continuation(before, len(before.steps), seen)
@@ -156,15 +158,15 @@ class History:
         last = replace(explanation.positions[-1], colours=looks)
         explanation = replace(explanation, positions=(*explanation.positions[:-1], last))
         times, unchanged = [], dict(self.held_at)
+        for step in reversed(self.level.steps[kept:]) if match.retells or base is self._fallback else ():
+            unchanged |= {step.pour.source - 1: step.time} if step.pour and step.time else {}
         for pour in explanation.pours:  # a tube's second pour began later than it was last seen at rest
             times.append(unchanged.pop(pour.source - 1, time))
             unchanged.pop(pour.target - 1, None)
-        if match.retells:
-            times[0] = base.steps[kept].time or times[0]
         if self._is_restart(match):
             base = base.restart(same=True)
         self.level, self.pending, self.was_clear = base.watched(explanation, kept, times), match, False
-        self.changed_at, self._fallback = time, None
+        self.changed_at = time
 
     def confirm(self) -> None:
         if match := self.pending:
@@ -173,7 +175,10 @@ class History:
             elif not match.retells:
                 self.undone += len(match.base.steps) - match.kept
             self.held_at |= dict.fromkeys(self.pending_tubes, self.changed_at)
+            is_onward = match.base in (self.confirmed, self._fallback) and match.kept == len(match.base.steps)
+            before, self._fallback = self._fallback or self.confirmed, None
             self.become(self.level)
+            self._fallback = before if is_onward and len(self.level.steps) > len(before.steps) else None
 
     def become(self, level: Level) -> None:
         """Replace the level with a confirmed one."""
@@ -192,10 +197,8 @@ class History:
 
     def count_last_pour(self) -> None:
         """The board is being hidden: provisionally count a pour that explained a frame, or had begun."""
-        before, goes_on = self.confirmed, len(self.level.steps) > len(self.confirmed.steps)
-        if self.pending and self.was_clear:
+        if self.was_clear:
             self.confirm()
-            self._fallback = before if goes_on else None
         self.become(self.confirmed)
         if self.under_way:
             legal = [pour for pour in self.position.legal_pours() if pour in self.under_way]
@@ -210,6 +213,11 @@ class History:
             unseen = Explanation(0, tuple(pours), (self.position, self.position.after(pours)), frozenset())
             began = self.held_at.pop(pours[0].source - 1, self.last_seen)
             self.presume(self.level.watched(unseen, times=[began]))
+
+    def _changed(self) -> Iterable[int]:
+        """The indices of the tubes that the provisional steps have changed."""
+        pairs = zip((self._fallback or self.level).shown[-1].tubes, self.position.tubes, strict=True)
+        return (index for index, (old, new) in enumerate(pairs) if old != new)
 
     def _is_restart(self, match: Continuation) -> bool:
         """Whether it returns to the start. Taking back a single pour in plain sight is an undo instead."""

@@ -71,7 +71,7 @@ class Motion:
             changed = changed_pixels(self._rest, sample.image)
             stirred = (i for i, window in enumerate(windows) if changed[window].mean() > MIN_STIRRED_AREA)
             self.stirred = {index: self.stirred.get(index, time) for index in stirred}
-            is_in_flight = has_patch(moving[self._grid.region], *[MIN_BLOB[0] * self._grid.cell_side] * 2)
+            is_in_flight = has_patch(moving[self._grid.region], *np.multiply(MIN_BLOB, self._grid.cell_side))
             self._moved_at[[is_in_flight or moving[at].mean() > MAX_MOVING_AREA / 2 for at in windows]] = time
         self.rested_at[time - self._moved_at >= CALM] = time
         recoloured = np.abs(sample.colours - self._colours).max(axis=1) > UNCHANGED

@@ -8,15 +8,13 @@ on by itself. So a split run is first recorded as a move of one unit, and merged
 from dataclasses import replace
 from itertools import pairwise
 
-from watersort.follow.history import Continuation, History, Split
+from watersort.follow.history import QUICKEST_TAPS, Continuation, History, Split
 from watersort.follow.motion import Motion
 from watersort.level.sightings import Sight, explain
 from watersort.puzzle.board import Rules
 from watersort.puzzle.replay import pairs_of
 
 # In seconds.
-QUICKEST_TAPS = 0.3
-"""No player makes a move sooner after the last."""
 USUAL_PAUSE = 0.6
 """A pour seldom pauses for longer between its units."""
 LONGEST_PAUSE = 1.5

@@ -90,11 +90,11 @@ class Tracker:
         history.held_at |= dict.fromkeys(resting - history.pending_tubes, time)
         odd = self._odd(unexplained)
         is_clear = odd is not None or not unexplained  # a pop-up in a liquid's colour may look like a pour
-        if not unexplained:
-            history.saw_every_tube()
+        history.was_clear |= not unexplained
         patience = GLANCE if unexplained.isdisjoint(history.pending_tubes) else SURELY_POURED
         if is_clear and time - history.changed_at >= patience:
             history.confirm()
+        history.settle(unexplained, time)
         if not history.pending and stillness.steady_for >= GLANCE:
             self._learn(sample, sights, unexplained, stillness.at_rest)
         if history.position.opened and not unexplained and time - history.changed_at > LONGEST_OPENING:
@@ -213,7 +213,7 @@ class Tracker:
         explanation = match.explanation
         is_news = explanation.pours or match.base is not history.level or match.kept < len(match.base.steps)
         shows_more = explanation.positions[-1] != history.position
-        if not (_is_credible(explanation, history) and history.had_time_for(match, time)):
+        if not (_is_credible(explanation) and history.had_time_for(match, time)):
             explanation = explain([history.position], sights, 0)
             explanation = replace(explanation, unexplained=explanation.unexplained | _opened(explanation))
         elif is_news or (at_rest and shows_more and not uncovers_without_cause(explanation)):
@@ -297,17 +297,9 @@ def _arrives(pour: Pour, position: Board, sights: list[Sight]) -> bool:
     return pour.colour in sights[pour.target - 1][-position.tubes[pour.target - 1].room][:1]
 
 
-def _is_credible(explanation: Explanation, history: History) -> bool:
-    """False if a curtain opened early or many tubes are unexplained. Only the reader can confirm those.
-
-    A tube that swings past another may seem to fill it. So while any tube is unexplained, nothing is taken
-    to leave the target of an unconfirmed pour.
-    """
-    position, unconfirmed = explanation.positions[-1], history.pending_pours
-    early = any(not position.is_open(index + 1) for index in _opened(explanation))
-    passes_on = {pour.target for pour in unconfirmed} & {pour.source for pour in explanation.pours}
-    if passes_on and explanation.unexplained:
-        return False
+def _is_credible(explanation: Explanation) -> bool:
+    """False if a curtain opened early or many tubes are unexplained. Only the reader can confirm those."""
+    early = any(not explanation.positions[-1].is_open(index + 1) for index in _opened(explanation))
     return not early and len(explanation.unexplained) <= MAX_BUSY_TUBES - 2
 
 
