@@ -181,6 +181,48 @@ def test_a_detour_that_a_player_had_time_for_is_kept():
     assert pours(followed) == [(1, 4), (4, 5)]
 
 
+def test_a_menu_that_was_guessed_at_does_not_take_the_levels_place(monkeypatch):
+    read, played, corner = vision.read_picture, game(), Box(0, 0, 12, 12)
+    other = level(2).draw(level(2).level).reading
+    in_the_corner = tuple((corner,) * len(cells) for cells in other.cells)  # which never changes
+    buttons = replace(other.board, tubes=tuple(replace(tube, box=corner) for tube in other.board.tubes))
+    follower, script = Follower(), solution(level())[:2]
+
+    def misreading_the_first(picture, *options):
+        if follower.reader.reads == 1:
+            raise UnreadableError("check", Reading(buttons, picture, in_the_corner))
+        return read(picture, *options)
+
+    monkeypatch.setattr(vision, "read_picture", misreading_the_first)
+    follower.see(np.zeros_like(picture(played, 0)) + np.asarray(picture(played, 0))[0, 0], 0)
+    views = [follower.see(rgb, 1 + time) for rgb, time, _ in film(played, script)]
+    assert (views[-1].history.doubt, pours(views[-1].history)) == (None, script)
+
+
+def test_a_reading_of_a_split_run_under_a_raised_source_is_no_jump():
+    played, follower = game(pouring="instant"), Follower()
+    source, target = pour = stacked(played)[0]
+    start, frames = played.board, [picture(played, 0)]
+    played.board = replace(start, rules=Rules.BALLS).after([pour])
+    frames.append(played.look.draw(played.board, source - 1).picture)
+    played.board = start.after([pour])
+    frames.append(picture(played, 0))
+    for tenth in range(18):
+        history = follower.see(np.asarray(frames[tenth // 6]), tenth / 10).history
+        assert history.level.made is not None
+    assert (pours(history), history.position.rules) == ([(source, target)], Rules.WATER)
+
+
+def test_a_backdrop_that_changes_its_colour_is_no_message():
+    shot = level().draw(level().level)
+    before = np.array(shot.picture)
+    is_backdrop = (before == before[0, 0]).all(axis=2)
+    ramp = np.linspace(0, 120, before.shape[1])[None, :, None] * np.where(before[0, 0] > 128, -1, 1)
+    now = np.where(is_backdrop[..., None], before + ramp, before).astype(np.uint8)
+    grid = CellSampler(shot.reading, Frame(before, 0))
+    assert not _has_banner(*(grid.sample(Frame(each, 0)) for each in (before, now)))
+
+
 def test_a_board_that_was_guessed_at_under_a_pop_up_gives_way_to_the_level(monkeypatch):
     read, played, corner = vision.read_picture, game(pouring="instant"), Box(0, 0, 12, 12)
     other = level(2).draw(level(2).level).reading

@@ -10,6 +10,8 @@ from tests.vision.stages import plain_shot, refusal
 from tools.benchmarks.reading import judge
 from tools.generator import menu, screenshot
 from tools.generator.obstacles import SLIGHT, TAUGHT, UNTAUGHT, obstruct
+from tools.standin import PlayableGame
+from tools.standin.screen import picture
 from watersort import Cell, UnreadableError, solve
 from watersort.formats.picture import load_picture
 from watersort.puzzle.errors import Reason
@@ -53,6 +55,13 @@ def test_a_pale_veil_over_whole_tubes_is_refused(indexes):
     error = refusal(shot.picture)
     assert error.reason is Reason.COVERED
     assert any(f"tube {index + 1}," in str(error) for index in indexes)
+
+
+def test_a_ball_that_is_lifted_out_of_its_tube_is_named_as_the_cause():
+    played = PlayableGame([plain_shot(balls=True).game])
+    played.touch(5, 0)
+    error = refusal(picture(played, 1))
+    assert (error.reason, "lifted" in str(error)) == (Reason.COUNTS, True)
 
 
 def test_a_sign_is_not_given_a_colour_that_the_level_has_no_room_for():

@@ -95,7 +95,7 @@ class Appearance:
         sights = [tuple(options[span]) for span in self.grid.spans]
         for index, span in enumerate(self.grid.spans):
             if moved[span].any():
-                sights[index] = self._allowing_for_fades(sample, board, index, sights[index], moved[span])
+                sights[index] = self._with_fades(sample, board, index, sights[index], moved[span])
                 sights[index] = self._with_new_colour(sample, span, sights[index], settled)
         return sights
 
@@ -119,9 +119,7 @@ class Appearance:
         self._new[name] = rgb
         return name
 
-    def _allowing_for_fades(
-        self, sample: Sample, board: Board, index: int, sight: Sight, moved: Flags
-    ) -> Sight:
+    def _with_fades(self, sample: Sample, board: Board, index: int, sight: Sight, moved: Flags) -> Sight:
         """A changed tube's sight, given that it may have left its place, or be complete and dimmed."""
         tube, unknown = board.tubes[index], ((),) * len(sight)
         looks_empty = all(AIR in options or not options for options in sight)

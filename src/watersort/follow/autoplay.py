@@ -247,8 +247,8 @@ class Autoplay:
         since = self.phone.now()
         while self.phone.now() - since <= self.wait:
             yield (glimpse := self._lookout.look())
-            is_busy = glimpse.state is Visibility.MOVING and glimpse.history is history
-            if self.phone.now() - since > NOTICE and not is_busy:
+            is_in_sight = history and glimpse.history is history and glimpse.state is not Visibility.LOST
+            if self.phone.now() - (self._lookout.still_since + NOTICE if is_in_sight else since) > NOTICE:
                 self._say(notice)
 
     def _no_board(self) -> PlayError:

@@ -142,9 +142,9 @@ class Follower:
         if look and ((look.dimmed and not glimpsed) or look.pouring or not look.unexplained):
             return look.layout_in_doubt or self._wants_second_opinion(look)
         waited = frame.time - max(self.reader.last_time, history.last_seen if history else -inf)
-        if look and _is_partly_in_sight(look) and not glimpsed:
+        if look and history and _is_partly_in_sight(look) and not (glimpsed or history.is_won):
             # What a curtain hid must be read before the player pours from it.
-            opened = {number - 1 for number in history.position.opened} if history else set()
+            opened = {number - 1 for number in history.position.opened}
             is_open = opened and (look.unexplained <= opened or look.stillness.steady_for >= GLANCE)
             return bool(is_open) or look.stillness.at_rest or waited >= readings.LONGEST_WAIT
         return scene_still_for >= GLANCE or waited >= SEARCH_INTERVAL
@@ -163,7 +163,7 @@ class Follower:
         if look and not look.stillness.at_rest and (in_sight or (reading and not self.reader.doubt)):
             self.reader.last_picture = None  # once it has stayed, this picture may be guessed at or learnt
         if tracker and look and not look.unexplained:
-            found = reading and self._corrected(tracker, look, reading, frame)
+            found = reading and self._revised(tracker, look, reading, frame)
             if not found:
                 return tracker.keep_layout(frame, look, was_read=bool(reading))
         elif not (found := reading and self._resumed(reading, frame)):
@@ -181,9 +181,7 @@ class Follower:
         self._tracker = found
         return found.look(frame)
 
-    def _corrected(
-        self, tracker: Tracker, look: FrameState, reading: Reading, frame: Frame
-    ) -> Tracker | None:
+    def _revised(self, tracker: Tracker, look: FrameState, reading: Reading, frame: Frame) -> Tracker | None:
         """A new tracker, if the reading shows that the tubes have moved, or a liquid was taken for air."""
         history, ours = tracker.history, _in_names_of(tracker, reading, frame)
         is_news = CellSampler(reading, frame).is_better_than(tracker.grid) or tracker.has_to_learn(look)
@@ -218,13 +216,16 @@ class Follower:
         levels = _with_true_tubes(history, ours) if had_wrong_tubes else _with_same_tubes(history, ours)
         for level, ordered in levels:
             seen, order = ordered.board, tracker.motion.order(len(ordered.board.tubes))
-            effort = (
-                READING_EFFORT if can_lead_to(level.shown[0], seen) and not looks_dealt(seen, level) else 1
-            )
+            may_follow = can_lead_to(level.shown[0], seen) and not looks_dealt(seen, level)
             sights = sights_of_reading(seen, level.shown[-1])
-            match = match_from_any(level, sights, order, effort, far=True)
+            match = match_from_any(level, sights, order, READING_EFFORT if may_follow else 1, far=True)
+            is_odd = match.explanation.unexplained or match.undone + len(match.explanation.pours) > 1
+            if is_odd and (split := self.rule_finder.under_other_rules(level, sights, order, at_rest=False)):
+                if history.in_sight:
+                    return tracker  # the middle of a pour: the tracker will see it end, or the tube rest
+                match = split
             # A doubted reading may not uncover a layer for no cause, nor change one by way of an undo.
-            is_revision = match.explanation.uncovered and match.kept < len(level.steps)
+            is_revision = match.explanation.uncovered and match.undone
             is_far_fetched = is_revision or uncovers_without_cause(match.explanation)
             is_believed = not (self.reader.doubt and is_far_fetched)
             if is_believed and not match.explanation.unexplained and history.had_time_for(match, frame.time):
@@ -248,17 +249,15 @@ class Follower:
             is_sure = not (self.reader.doubt or history.doubt)
             if is_sure and (jumped := self._jumped(history, ours, frame)):
                 return jumped
-            if (
-                is_sure
-                and not (history.level.has_start or is_ending(history.level.board))
-                and ours.board.has_unknown
-            ):
+            lacks_start = not (history.level.has_start or is_ending(history.level.board))
+            if is_sure and lacks_start and ours.board.has_unknown:
                 known = located(history.level, ours.board)  # the true start of a level first seen in mid-game
                 reading = ours if known else reading
             if history.doubt and history.level.steps and not is_fresh(reading.board):
                 came = history.started  # those pours may have been made in this level
             if history.level.steps or not self._interrupted:  # an advert may show several boards
-                self._interrupted = None if history.is_won else tracker
+                is_unproven = history.doubt and not history.level.steps  # it may be a menu's buttons
+                self._interrupted = None if history.is_won or is_unproven else tracker
         elif self.remembered and not self.reader.doubt:
             known = located(self.remembered, reading.board)
         level = known or Level.start(reading)

@@ -97,9 +97,10 @@ class Sample:
     """The RGB of each cell."""
 
     def wall_strength(self, index: int) -> float:
-        """The typical contrast of vertical edges in a tube's place, which is low while the tube is away."""
+        """The contrast of the fainter wall, which is low while the tube is away, even beside a glow."""
         patch = self.image[self.grid.windows[index]].astype(np.int16)
-        return float(np.median(np.abs(patch[:, 2:] - patch[:, :-2]).max(axis=(1, 2))))
+        sides = np.array_split(np.abs(patch[:, 2:] - patch[:, :-2]), 2, axis=1)
+        return min(float(np.median(side.max(axis=(1, 2), initial=0))) for side in sides)
 
     def backdrop(self, index: int) -> Colours:
         """The colour beside a tube."""

@@ -31,6 +31,10 @@ class Continuation(NamedTuple):
     retells: bool = False
     """The later steps were not undone. The explanation replaces them with the same play under other rules."""
 
+    @property
+    def undone(self) -> int:
+        return len(self.base.steps) - self.kept
+
 
 class Split(NamedTuple):
     """A run of which only a part has moved so far."""
@@ -76,9 +80,10 @@ class History:
         self.changed_at = frame.time
         """When the latest match was taken."""
         self.was_clear = False
-        """The pending match has explained every tube of a frame. Only another that does can replace it."""
+        """The latest match has explained every tube of a frame."""
         self._fallback: Level | None = None
         """The level before its provisional steps."""
+        self._is_presumed = False
 
     @property
     def position(self) -> Board:
@@ -90,13 +95,8 @@ class History:
         return self.confirmed.board.is_solved
 
     @property
-    def pending_pours(self) -> tuple[Pour, ...]:
-        return self.pending.explanation.pours if self.pending else ()
-
-    @property
     def pending_tubes(self) -> set[int]:
-        """The indices of the tubes that the unconfirmed pours change."""
-        return {number - 1 for pair in pairs_of(self.pending_pours) for number in pair}
+        return self._changed_since(self.confirmed)
 
     def saw(self, frame: Frame, *, at_rest: bool) -> None:
         """This frame shows the confirmed position."""
@@ -106,10 +106,11 @@ class History:
             self.was_at_rest, self._halvings = True, frame.thumbnail_halvings
 
     def settle(self, unexplained: Set[int], time: float) -> None:
-        """Provisional pours stand if their tubes still show them. A jump may be to half a pour, so waits."""
-        has_lasted = not self.pending and time - self.changed_at >= QUICKEST_TAPS
-        is_watched = all(step.watched for step in self.level.steps[-1:])
-        if self._fallback and has_lasted and is_watched and unexplained.isdisjoint(self._changed()):
+        """Provisional pours stand once they have been seen, and lasted. A jump may be to half a pour."""
+        is_shown = unexplained.isdisjoint(self._changed_since(self._fallback or self.level))
+        if is_shown and all(step.watched for step in self.level.steps[-1:]):
+            self._is_presumed = False
+        if not (self._is_presumed or self.pending) and time - self.changed_at >= QUICKEST_TAPS:
             self._fallback = None
 
     def is_same_game(self, other: "History") -> bool:
@@ -128,22 +129,20 @@ class History:
     def match(self, sights: list[Sight], order: list[int], effort: int, *, far: bool) -> Continuation:
         """The best explanation of what is seen: more pours, a correction, an undo or a restart."""
         present = self.onward(explain([self.position], sights, effort, order))
-        if (before := self._fallback) and not (self.is_won or self.split):
+        has_changed = present.explanation.unexplained or present.explanation.pours
+        before = self.confirmed if self.split else self._fallback or self.confirmed
+        if before is not self.level and not self.is_won:
             seen = explain([before.shown[-1]], sights, effort, order)
-            is_selected = len(seen.unexplained) == 1 and not seen.pours
-            is_plain = is_selected or seen.unexplained.isdisjoint(self._changed())
-            provisional = len(self.level.steps) - len(before.steps)
-            if is_plain and _cost(seen) < _cost(present.explanation, provisional):
+            unsettled = max(len(self.level.steps) - len(before.steps), 0)
+            is_plain = seen.unexplained.isdisjoint(self._changed_since(before))
+            is_cheaper = _cost(seen) < _cost(present.explanation, unsettled)
+            if is_plain and is_cheaper and (has_changed or seen.pours):
                 return Continuation(before, len(before.steps), seen)
-        if self.is_won or not (present.explanation.unexplained or present.explanation.pours):
+        if self.is_won or not has_changed:
             return present
         other = match_from_any(self.confirmed, sights, order, effort, far=far)
-        unexplained = other.explanation.unexplained
-        is_correction = other.kept == len(self.confirmed.steps) and unexplained.isdisjoint(self.pending_tubes)
-        if unexplained and (self.was_clear or not is_correction):
-            return present
-        is_cheaper = _cost(other.explanation) < _cost(present.explanation, len(self.pending_pours))
-        return other if is_cheaper else present
+        is_undo = other.undone and not other.explanation.unexplained
+        return other if is_undo and _cost(other.explanation) < _cost(present.explanation) else present
 
     def had_time_for(self, match: Continuation, time: float) -> bool:
         """Whether a player could have made these pours unseen. Enough pours would explain any picture."""
@@ -173,24 +172,22 @@ class History:
             if self._is_restart(match):
                 self.restarted.append(match.base)
             elif not match.retells:
-                self.undone += len(match.base.steps) - match.kept
+                self.undone += match.undone
             self.held_at |= dict.fromkeys(self.pending_tubes, self.changed_at)
-            is_onward = match.base in (self.confirmed, self._fallback) and match.kept == len(match.base.steps)
-            before, self._fallback = self._fallback or self.confirmed, None
-            self.become(self.level)
-            self._fallback = before if is_onward and len(self.level.steps) > len(before.steps) else None
+            is_onward = match.base in (self.confirmed, self._fallback) and not match.undone
+            self.become(self.level, provisional=is_onward)
 
-    def become(self, level: Level) -> None:
+    def become(self, level: Level, *, provisional: bool = False) -> None:
         """Replace the level with a confirmed one."""
         if level.shown[-1].tubes != self.confirmed.shown[-1].tubes:
-            self.under_way, self.selected, self._fallback = (), [], None
+            before, self.under_way, self.selected = self._fallback or self.confirmed, (), []
+            self._fallback = before if provisional and len(level.steps) > len(before.steps) else None
         self.level, self.confirmed, self.pending = level, level, None
 
     def presume(self, level: Level) -> None:
-        """Go on to this level, unless the board turns out to follow from the present one by fewer pours."""
-        before = self._fallback or self.confirmed
-        self.become(level)
-        self._fallback = before if len(level.steps) > len(before.steps) else None
+        """Go on by a step that was not seen. It stays provisional until its tubes show it."""
+        self.become(level, provisional=True)
+        self._is_presumed = True
 
     def winning(self, pours: Iterable[Pour]) -> list[Pour]:
         return [pour for pour in pours if self.position.after([pour]).is_solved]
@@ -214,10 +211,10 @@ class History:
             began = self.held_at.pop(pours[0].source - 1, self.last_seen)
             self.presume(self.level.watched(unseen, times=[began]))
 
-    def _changed(self) -> Iterable[int]:
-        """The indices of the tubes that the provisional steps have changed."""
-        pairs = zip((self._fallback or self.level).shown[-1].tubes, self.position.tubes, strict=True)
-        return (index for index, (old, new) in enumerate(pairs) if old != new)
+    def _changed_since(self, earlier: Level) -> set[int]:
+        """The indices of the tubes that have other contents now."""
+        pairs = zip(earlier.shown[-1].tubes, self.position.tubes, strict=False)
+        return {index for index, (old, new) in enumerate(pairs) if old.room != new.room}
 
     def _is_restart(self, match: Continuation) -> bool:
         """Whether it returns to the start. Taking back a single pour in plain sight is an undo instead."""

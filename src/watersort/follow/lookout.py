@@ -76,16 +76,16 @@ class Lookout:
 
 
 def _has_banner(before: Sample, after: Sample) -> bool:
-    """Whether something wide has appeared among the tubes. A change to the backdrop's colour is ignored."""
+    """Whether something wide has appeared among the tubes. A backdrop that changes colour adds no edge."""
     if before.image.shape != after.image.shape:
         return False
     grid = after.grid
     was, now = before.image[grid.region], after.image[grid.region]
-    width = grid.boxes[0].width >> grid.halvings
-    changed, backdrop = changed_pixels(was, now), np.zeros_like(now)
-    if (unchanged := now[::4, ::4][~changed[::4, ::4]]).size:
-        backdrop[:] = np.median(unchanged, axis=0)
-    covered = (changed & changed_pixels(backdrop, now)).astype(np.uint8)
+    tube_width = grid.boxes[0].width >> grid.halvings
+    height, width = (side * tube_width for side in BANNER)
+    new_edges = changed_pixels(now[2:], now[:-2]) & ~changed_pixels(was[2:], was[:-2])
     # A tube's wall may have the message's colour, so close any gap that thin.
-    closed = cv2.morphologyEx(covered, cv2.MORPH_CLOSE, np.ones((1, width // 5 + 1), np.uint8))
-    return has_patch(np.asarray(closed > 0), *(side * width for side in BANNER))
+    gap = np.ones((1, tube_width // 5 + 1), np.uint8)
+    area = cv2.morphologyEx(changed_pixels(was, now).view(np.uint8), cv2.MORPH_CLOSE, gap) > 0
+    edges = cv2.morphologyEx(new_edges.view(np.uint8), cv2.MORPH_CLOSE, gap) > 0
+    return has_patch(area, height, width) and has_patch(edges, 1, width / 2)

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from watersort.follow.history import QUICKEST_TAPS, Continuation, History, Split
 from watersort.follow.motion import Motion
+from watersort.level import Level
 from watersort.level.sightings import Sight, explain
 from watersort.puzzle.board import Rules
 from watersort.puzzle.replay import pairs_of
@@ -50,15 +51,15 @@ class RuleFinder:
             history.add_unseen([history.position.pour(split.pour.source, split.pour.target)])
 
     def under_other_rules(
-        self, history: History, sights: list[Sight], order: list[int], *, at_rest: bool
+        self, level: Level, sights: list[Sight], order: list[int], *, at_rest: bool
     ) -> Continuation | None:
         """One pour under other rules, if water's do not explain the frame. A third tube may be selected."""
-        position, most_selected = history.position, 1 if at_rest else 0
-        may_drain = at_rest and not (self.given or history.level.steps or position.has_hidden)
+        position, most_selected = level.shown[-1], 1 if at_rest else 0
+        may_drain = at_rest and not (self.given or level.steps or position.has_hidden)
         for rules in [Rules.BALLS] + [Rules.DRAIN] * may_drain if position.rules is Rules.WATER else ():
             explanation = explain([replace(position, rules=rules)], sights, EFFORT, order)
             if len(set(pairs_of(explanation.pours))) == 1 and len(explanation.unexplained) <= most_selected:
-                return history.onward(explanation)
+                return Continuation(level, len(level.steps), explanation)
         return None
 
     def weighed(
@@ -66,7 +67,7 @@ class RuleFinder:
     ) -> Continuation:
         """Count the votes of a match that is about to be taken. If they favour runs, merge its moves."""
         pours, positions = match.explanation.pours, match.explanation.positions
-        goes_on = match.base is history.level and match.kept == len(match.base.steps)
+        goes_on = match.base is history.level and not match.undone
         around = [step.pour for step in match.base.steps[match.kept - 1 : match.kept + 1] if step.pour]
         if match.kept and len(around) == 2 and around[0] == around[1] and positions[0].rules is Rules.BALLS:
             self.votes += PROOF  # an undo has taken back one unit of a run
@@ -100,11 +101,11 @@ class RuleFinder:
         source, pause = split.pour.source - 1, time - split.time
         has_rested = motion.rested_at[source] > split.time
         was_selected = has_rested and pause >= QUICKEST_TAPS and source in motion.once_stirred
-        if was_selected or pause >= LONGEST_PAUSE:
-            return 1
-        if self._selections > 0:
-            return -1
-        # With no selection to go by, a move of its own takes about as long as the player's other moves.
+        # A move of its own takes about as long as the player's other moves.
         times = [step.time or 0 for step in history.level.steps[: split.kept + 1]]
         pace = min((later - earlier for earlier, later in pairwise(times)), default=0)
-        return int(has_rested and pause >= max(USUAL_PAUSE, MIN_PACE_SHARE * pace))
+        is_paced = pause >= max(USUAL_PAUSE, MIN_PACE_SHARE * pace)
+        shows_selection = self._selections > 0
+        if was_selected or pause >= LONGEST_PAUSE or (is_paced and (pace if shows_selection else has_rested)):
+            return 1
+        return -1 if shows_selection else 0

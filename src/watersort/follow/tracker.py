@@ -206,12 +206,12 @@ class Tracker:
         busy = sum(as_seen(tube, sight) is None for tube, sight in tubes)
         effort = STILL_EFFORT if at_rest else GLANCE_EFFORT * (busy <= MAX_BUSY_TUBES)
         match = history.match(sights, order, effort, far=at_rest and busy > 1)
-        if match.kept < len(match.base.steps):
+        if match.undone:
             match = self._poured_back(sights, order) or match
         if len(match.explanation.unexplained) > 1 and busy <= MAX_BUSY_TUBES:
-            match = self._rules.under_other_rules(history, sights, order, at_rest=at_rest) or match
+            match = self._rules.under_other_rules(history.level, sights, order, at_rest=at_rest) or match
         explanation = match.explanation
-        is_news = explanation.pours or match.base is not history.level or match.kept < len(match.base.steps)
+        is_news = explanation.pours or match.base is not history.level or match.undone
         shows_more = explanation.positions[-1] != history.position
         if not (_is_credible(explanation) and history.had_time_for(match, time)):
             explanation = explain([history.position], sights, 0)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import dist
 
-from watersort.puzzle.board import HIDDEN, Board, Box, Cell
+from watersort.puzzle.board import HIDDEN, Board, Box, Cell, Rules
 from watersort.puzzle.counts import count_units
 from watersort.puzzle.english import join_words
 from watersort.vision.cells.crops import PlaceKind
@@ -63,6 +63,8 @@ def bad_counts(board: Board, doubts: Sequence[Cell]) -> str:
     if not any(tube.room and not tube.covered for tube in board.tubes):
         return "every tube that was found is full: take the screenshot with the empty ones in view too"
     counts, capacities = count_units(board), {tube.capacity for tube in board.tubes}
+    if board.rules is Rules.BALLS and len(capacities) == 1 and (counts.total() + 1) % max(capacities) == 0:
+        return "one ball is missing: if it is lifted out of its tube, put it back and take another screenshot"
     counts.pop(HIDDEN, 0)
     odd = [
         f"{count} {name}"
