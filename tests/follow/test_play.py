@@ -139,8 +139,17 @@ def test_a_tube_that_was_doubted_stays_out_when_the_reader_accepts_it(monkeypatc
     follower, screen = Follower(cautious=True), np.asarray(picture(game(), 0))
     with monkeypatch.context() as doubting:
         refusing(doubting, 3)
-        assert len(follower.see(screen, 0).history.position.tubes) == 4
+        assert follower.see(screen, 0).history is None
+        assert len(follower.see(screen, 0.5).history.position.tubes) == 4
     assert len(follower.reader.read(Frame(screen, 1), None, tubes_in_sight=True).board.tubes) == 4
+
+
+def test_a_tube_that_is_doubted_only_while_the_level_comes_in_is_not_left_out(monkeypatch):
+    follower, screen = Follower(cautious=True), np.asarray(picture(game(), 0))
+    with monkeypatch.context() as doubting:
+        refusing(doubting, 3)
+        follower.see(screen, 0)
+    assert len(follower.see(screen, 0.5).history.position.tubes) == 5
 
 
 def test_it_does_not_start_if_a_tube_with_liquid_is_doubted(monkeypatch):

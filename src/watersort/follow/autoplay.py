@@ -213,9 +213,7 @@ class Autoplay:
             if history and look and history is not self._won and not history.is_won:
                 is_game = not earlier or history.is_same_game(earlier)
                 has_stayed = not like and self.phone.now() - history.started > ADVERT
-                # A board that is only partly sure may be a moment of an animation.
-                is_settled = not self._lookout.trouble or self.phone.now() - history.started > NOTICE
-                if (is_game or has_stayed) and self._lookout.is_safe(history, look, []) and is_settled:
+                if (is_game or has_stayed) and self._lookout.is_safe(history, look, []):
                     return history, look
         raise self._no_board()
 

@@ -11,7 +11,7 @@ from watersort.follow.frame import Frame, Pixels, changed_pixels
 from watersort.follow.grid import is_at
 from watersort.follow.motion import GLANCE
 from watersort.level import Level
-from watersort.puzzle.board import Box, Rules
+from watersort.puzzle.board import Box, Rules, pattern_of
 from watersort.puzzle.errors import InputError, Reason
 from watersort.puzzle.reading import Reading, UnreadableError
 
@@ -53,6 +53,7 @@ class FrameReader:
         self.last_picture: Pixels | None = None
         self.last_time = -inf
         self._credit = float(READ_BURST)
+        self._last_guess: object = None
 
     def may_read(self, frame: Frame, still_for: float) -> bool:
         """Rate limit: no picture is read twice running, and the wait grows while reads find no board."""
@@ -89,6 +90,10 @@ class FrameReader:
         if self.cautious and any(not tubes[index].layers for index in doubted):
             # It may be an advert's. A player may yet use it, so only a caller that pours can leave it out.
             if not tubes_in_sight:
+                earlier, self._last_guess = self._last_guess, pattern_of(reading.board)
+                if earlier != self._last_guess:  # the level may be fading in, so look again first
+                    self.last_picture = None
+                    return None
                 doubted, self.doubt = doubted | {cell.tube - 1 for cell in reading.doubts}, None
             is_needed = any(tubes[index].layers for index in doubted) or any(t.opens_beside for t in tubes)
             if is_needed:
