@@ -223,6 +223,18 @@ def test_a_backdrop_that_changes_its_colour_is_no_message():
     assert not _has_banner(*(grid.sample(Frame(each, 0)) for each in (before, now)))
 
 
+def test_a_pour_does_not_go_on_for_ever_because_some_cells_flicker():
+    played, follower = game(pouring="instant"), Follower()
+    history = follower.see(np.asarray(picture(played, 0)), 0).history
+    history.under_way = [history.position.pour(1, 4)]
+    frames = [np.array(picture(played, 0)) for _ in range(2)]
+    for x, y, width, height in (history.layout.board.tubes[index].box for index in (0, 3)):
+        for frame, colour in zip(frames, [(255, 0, 255), (0, 255, 255)], strict=True):
+            frame[y : y + height, x : x + width] = colour
+    looks = [follower.see(frames[number % 2], number / 4).look for number in range(1, 30)]
+    assert (looks[0].pouring, looks[-1].pouring) == (True, False)
+
+
 def test_a_board_that_was_guessed_at_under_a_pop_up_gives_way_to_the_level(monkeypatch):
     read, played, corner = vision.read_picture, game(pouring="instant"), Box(0, 0, 12, 12)
     other = level(2).draw(level(2).level).reading
