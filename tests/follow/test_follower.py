@@ -23,7 +23,7 @@ from tools.standin.films import film
 from tools.standin.habits import POP_UPS
 from tools.standin.screen import picture
 from watersort import Box, Reading, Rules, Tube, UnreadableError, solve, vision
-from watersort.follow.appearance import Appearance
+from watersort.follow.appearance import MIN_WALL_SHARE, Appearance
 from watersort.follow.follower import Follower, Visibility
 from watersort.follow.frame import Frame
 from watersort.follow.grid import CellSampler
@@ -109,6 +109,23 @@ def test_balls_that_fly_one_after_another_are_one_move_unless_each_is_selected(m
     script = stacked(played)[:1] * moves
     followed = follow(played, script, rate=20)[1][-1].history
     assert (pours(followed), followed.position.rules) == (script, played.board.rules)
+
+
+def test_a_quick_players_single_moves_are_known_by_their_pace_though_nothing_rests():
+    played = game(level(balls=True), pouring="stepwise")
+    script = [(2, 5), (3, 2), *stacked(played)[:1] * 3]
+    followed = follow(played, script, rate=20, pause=0.05)[1][-1].history
+    assert (pours(followed), followed.position.rules) == (script, Rules.BALLS)
+
+
+def test_a_glow_beside_a_tubes_place_is_not_taken_for_its_walls():
+    shot = level().draw(level().level)
+    x, y, width, height = shot.board.tubes[1].box
+    there, gone = np.asarray(shot.picture), np.array(level().draw(level().level, without=1).picture)
+    gone[y : y + height, x - width // 5 : x] = 255 - gone[y, x + width // 2]
+    grid = CellSampler(shot.reading, Frame(there, 0))
+    with_tube, without = (grid.sample(Frame(each, 0)).wall_strength(1) for each in (there, gone))
+    assert without < MIN_WALL_SHARE * with_tube
 
 
 def test_complete_tubes_may_be_dimmed_and_undone():

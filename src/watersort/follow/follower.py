@@ -219,8 +219,8 @@ class Follower:
             may_follow = can_lead_to(level.shown[0], seen) and not looks_dealt(seen, level)
             sights = sights_of_reading(seen, level.shown[-1])
             match = match_from_any(level, sights, order, READING_EFFORT if may_follow else 1, far=True)
-            is_odd = match.explanation.unexplained or match.undone + len(match.explanation.pours) > 1
-            if is_odd and (split := self.rule_finder.under_other_rules(level, sights, order, at_rest=False)):
+            is_poor = match.explanation.unexplained or match.undone + len(match.explanation.pours) > 1
+            if is_poor and (split := self.rule_finder.under_other_rules(level, sights, order, at_rest=False)):
                 if history.in_sight:
                     return tracker  # the middle of a pour: the tracker will see it end, or the tube rest
                 match = split

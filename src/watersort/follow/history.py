@@ -84,6 +84,7 @@ class History:
         self._fallback: Level | None = None
         """The level before its provisional steps."""
         self._is_presumed = False
+        """One of those steps has not been seen yet."""
 
     @property
     def position(self) -> Board:
