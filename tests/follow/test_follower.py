@@ -193,6 +193,21 @@ def test_a_tube_that_swings_past_another_is_not_poured_through_it(frames_in_pass
     assert (pours(history), history.undone) == ([(1, 5)], 0)
 
 
+def test_a_pour_stands_before_the_next_frame_is_matched_however_late_that_comes():
+    screens = [np.asarray(picture(after(game(), pairs), 1)) for pairs in ([], [(1, 4)], [(1, 5)])]
+    follower, frames = Follower(), zip([0, 1, 1, 2, 2], [0, 1, 1.1, 3, 3.1], strict=True)
+    history = [follower.see(screens[index], time) for index, time in frames][-1].history
+    assert pours(history) == [(1, 4), (4, 5)]
+
+
+def test_no_pour_is_inferred_once_the_level_is_won():
+    history = follow(game(pouring="instant"), solution(level()), rate=8)[1][0].history
+    history.under_way = history.position.legal_pours()[:1]
+    history.count_last_pour()
+    assert history.under_way
+    assert pours(history) == solution(level())
+
+
 def test_a_detour_that_a_player_had_time_for_is_kept():
     followed = follow(game(pouring="instant"), [(1, 4), (4, 5)])[1][-1].history
     assert pours(followed) == [(1, 4), (4, 5)]
@@ -453,7 +468,8 @@ def test_a_reading_of_the_middle_of_a_pour_does_not_lose_track_for_good():
     history = follower.see(np.asarray(picture(played, 0)), 0).history
     halfway = replace(history.position, rules=Rules.BALLS).after([(source, target)])
     history.presume(history.level.see(replace(halfway, rules=Rules.WATER)))
-    history.settle(frozenset(), 9)
+    history.saw_all_but(frozenset())
+    history.expire(9)
     assert history.level.made is None
     for now in range(1, 4):
         follower.see(np.asarray(picture(after(played, [(source, target)] * (now == 1)), now)), now)

@@ -77,14 +77,11 @@ class History:
         self.held_at: dict[int, float] = {}
         """When each tube, by index, last rested with its confirmed contents. A pour from it began then."""
         self.pending: Continuation | None = None
-        self.changed_at = frame.time
-        """When the latest match was taken."""
-        self.was_clear = False
-        """The latest match has explained every tube of a frame."""
+        self.changed_at = frame.time  # when the latest match was taken
+        self.was_clear = False  # that match has explained every tube of a frame
         self._fallback: Level | None = None
         """The level before its provisional steps."""
-        self._is_presumed = False
-        """One of those steps has not been seen yet."""
+        self._is_presumed = False  # one of those steps has not been seen yet
 
     @property
     def position(self) -> Board:
@@ -106,12 +103,16 @@ class History:
             self._scenery = self._scenery[0] if self.was_at_rest else frame.thumbnail, frame.thumbnail
             self.was_at_rest, self._halvings = True, frame.thumbnail_halvings
 
-    def settle(self, unexplained: Set[int], time: float) -> None:
-        """Provisional pours stand once they have been seen, and lasted. A jump may be to half a pour."""
+    def saw_all_but(self, unexplained: Set[int]) -> None:
+        """A presumed pour is seen once its tubes show it. A jump never is, as it may be to half a pour."""
         is_shown = unexplained.isdisjoint(self._changed_since(self._fallback or self.level))
-        if is_shown and all(step.watched for step in self.level.steps[-1:]):
-            self._is_presumed = False
-        if not (self._is_presumed or self.pending) and time - self.changed_at >= QUICKEST_TAPS:
+        self._is_presumed &= not (is_shown and all(step.watched for step in self.level.steps[-1:]))
+        self.was_clear |= not unexplained
+
+    def expire(self, time: float) -> None:
+        """Provisional steps stand once they have been seen, and have lasted."""
+        has_lasted = self.in_sight and time - self.changed_at >= QUICKEST_TAPS
+        if has_lasted and not (self._is_presumed or self.pending):
             self._fallback = None
 
     def is_same_game(self, other: "History") -> bool:
@@ -198,7 +199,7 @@ class History:
         if self.was_clear:
             self.confirm()
         self.become(self.confirmed)
-        if self.under_way:
+        if self.under_way and not self.is_won:
             legal = [pour for pour in self.position.legal_pours() if pour in self.under_way]
             self.add_unseen(self.winning(legal) or legal)
 

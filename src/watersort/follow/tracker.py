@@ -83,6 +83,7 @@ class Tracker:
         if self.appearance.is_dimmed(sample):
             return FrameState(sample, stillness, frozenset(range(len(self.grid.boxes))), dimmed=True)
         sights = self.appearance.sights(sample, history.position, stillness.settled)
+        history.expire(time)
         unexplained = self._follow(sights, time, stillness.at_rest)
         self._unexplained_at[[*unexplained]] = time
         # A source may come back unchanged for a moment, just before the game shows the result.
@@ -90,11 +91,10 @@ class Tracker:
         history.held_at |= dict.fromkeys(resting - history.pending_tubes, time)
         odd = self._odd(unexplained)
         is_clear = odd is not None or not unexplained  # a pop-up in a liquid's colour may look like a pour
-        history.was_clear |= not unexplained
+        history.saw_all_but(unexplained)
         patience = GLANCE if unexplained.isdisjoint(history.pending_tubes) else LONGEST_POUR
         if is_clear and time - history.changed_at >= patience:
             history.confirm()
-        history.settle(unexplained, time)
         if not history.pending and stillness.steady_for >= GLANCE:
             self._learn(sample, sights, unexplained, stillness.at_rest)
         if history.position.opened and not unexplained and time - history.changed_at > LONGEST_OPENING:
