@@ -262,6 +262,29 @@ def _emblem(rng: Random, sketch: Sketch) -> None:
         sketch.pen.polygon(star(middle, 1.2 * reach, rng.randrange(8)), sketch.colour, sketch.edge)
 
 
+def _icon(rng: Random, sketch: Sketch) -> None:
+    """A small picture in several colours, as an emoji is."""
+    between, reach = rng.uniform, rng.uniform(0.22, 0.42)
+    y = rng.choice((between(-0.05, 0.3), sketch.anywhere(), sketch.anywhere()))
+    inks = (sketch.colour, sketch.colour, sketch.trim, rng.choice(MATERIALS), mix(BLACK, WHITE, rng.random()))
+    for part in range(rng.randint(2, 5)):
+        size = reach * between(0.7, 1) / (1 + part / 2)
+        x, down = between(size - reach, reach - size), y + 1.5 * between(size - reach, reach - size)
+        fill, edge = rng.choice(((rng.choice(inks), None),) * 3 + ((None, rng.choice(inks)),))
+        shape = star(sketch.at(x, down), 1.2 * size * sketch.scale, rng.randrange(8))
+        sketch.pen.polygon(shape, fill, edge, sketch.thick(0.06))
+
+
+def _etching(rng: Random, sketch: Sketch) -> None:
+    """A symmetric figure of fine lines, most often in grey."""
+    between, y, reach = rng.uniform, sketch.anywhere(), rng.uniform(0.3, 0.55)
+    ink, thick = rng.choice((sketch.colour, *[mix(BLACK, WHITE, rng.random())] * 2)), between(0.02, 0.05)
+    for _ in range(rng.randint(3, 9)):
+        points = [(between(0, reach), y + between(-reach, reach)) for _ in range(rng.randint(2, 4))]
+        for side in (-1, 1):
+            sketch.line([(side * x, down) for x, down in points], thick, ink)
+
+
 def _hoop(rng: Random, sketch: Sketch) -> None:
     """A band round the tube, level or seen from above."""
     y, reach, thick = sketch.anywhere(), rng.uniform(0.52, 0.72), rng.uniform(0.07, 0.25)
@@ -338,7 +361,7 @@ def _snow_cap(rng: Random, sketch: Sketch) -> None:
 Kind = Callable[[Random, Sketch], None]
 
 TAUGHT = (_bars, _stand, _lid, _cage, *2 * (_slab, _plate, _strand, _clump, _scribble, _pattern))
-SLIGHT = (_veil, _veil, _badge, _badge, _badge, _emblem, _emblem, _hoop, _bubble)
+SLIGHT = (_hoop, _bubble, _etching, *2 * (_veil, _emblem, _icon), *3 * (_badge,))
 """Kinds that only a comparison with the other tubes tells from a game's own style."""
 UNTAUGHT = (_cobweb, _flames, _bow, _key, _drips, _gear, _eyes, _hourglass, _snow_cap)
 

@@ -19,7 +19,8 @@ def screenshot(seed, **overrides):
     traits = choose_traits(seed, overrides)
     game = Game(seed, traits)
     filled = [index for index, tube in enumerate(game.start.tubes) if tube.layers]
-    selected = {traits.selected: game.stream("selected").choice(filled)} if traits.selected else {}
+    option = "raised" if traits.selected == "raised" else "glowing"
+    selected = {option: game.stream("selected").choice(filled)} if traits.selected else {}
     shot = game.draw(game.start, **selected)
     if traits.spoil:
         shot = spoil(game.stream("spoil"), shot)

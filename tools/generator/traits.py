@@ -87,6 +87,7 @@ class Traits:
     screen: tuple[int, int]
     stagger: str | None
     selected: str | None
+    """How one tube stands out: "raised", "glowing" or, only if forced, "lit" in its halo and its walls."""
     corks: bool
     slot: str | None
     """A place that offers a tube for an ad."""

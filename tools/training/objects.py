@@ -94,13 +94,22 @@ def losses(network: Network, batch: list[torch.Tensor]) -> torch.Tensor:
 def batches(rng: Random) -> Iterator[Batch]:
     scenes: list[Scene] = []
     while len(scenes) < SCENES:
-        scene = make_scene(rng.getrandbits(64))
+        scene = make_scene(rng.getrandbits(64), **_harmless_traits(rng))
         kinds = [thing.kind for thing in scene.things]
         is_mostly_clear = kinds.count("tube") >= max(2, 2 * kinds.count("covered"))
         if is_mostly_clear and "moving" not in kinds and "cut-off" not in kinds:
             scenes.append(scene)
     for _ in range(PART):
         yield batch_of([make_example(rng, scene) for scene in rng.sample(scenes, BOARDS)])
+
+
+def _harmless_traits(rng: Random) -> dict[str, object]:
+    """More of what makes one tube unlike the others and is no object: a light, or stones on any glass."""
+    traits: dict[str, object] = {"selected": "lit"} if rng.random() < 0.2 else {}
+    if rng.random() < 0.08:
+        traits |= {"stones": 1, "tubes": rng.randint(7, 9), "capacity": rng.randint(2, 5), "moment": "start"}
+        traits |= dict.fromkeys(("curtains", "cases", "hidden", "balls"), 0)
+    return traits
 
 
 def make_example(rng: Random, scene: Scene) -> Batch:
@@ -117,7 +126,7 @@ def make_example(rng: Random, scene: Scene) -> Batch:
     plain = [n for n, tube in enumerate(tubes) if things[n].kind == "tube" and not tube.is_complete]
     chosen = rng.sample(plain, min(rng.choice((0, 1, 1, 2, 2)), (len(plain) + 1) // 2))
     for index in chosen:
-        obstruct(rng, painted, boxes[index], rng.choice((TAUGHT, SLIGHT)))
+        obstruct(rng, painted, boxes[index], rng.choice((TAUGHT, SLIGHT, SLIGHT)))
     windows = _framed(rng, scene, boxes)
     mask = ImageChops.difference(painted, clean).convert("L").point([0] * 3 + [255] * 253)
     if rng.random() < 0.25:
@@ -167,4 +176,4 @@ def _framed(rng: Random, scene: Scene, boxes: list[Box]) -> list[Window]:
 
 
 if __name__ == "__main__":
-    main(Recipe(Network, batches, losses, export), parts=44, output=WEIGHTS, description=__doc__)
+    main(Recipe(Network, batches, losses, export), parts=64, output=WEIGHTS, description=__doc__)

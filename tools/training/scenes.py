@@ -35,7 +35,7 @@ class Scene(NamedTuple):
     widgets: tuple = ()
 
 
-def make_scene(seed):
+def make_scene(seed, **overrides):
     rng = Random(seed)
     forced = {"screen": (rng.randint(220, 330), rng.randint(340, 440)), "window": False}
     if rng.random() < 0.03:
@@ -63,6 +63,7 @@ def make_scene(seed):
         forced |= rng.choice(({"background": "wallpaper"}, {"bold": True}, {"scraps": True}))
     elif rng.random() < 0.02:
         forced |= {"vessel": "box", "dashed": True}
+    forced |= overrides
     while True:
         seed = f"training {rng.getrandbits(64)}"
         traits = choose_traits(seed, forced)
