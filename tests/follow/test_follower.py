@@ -213,16 +213,21 @@ def test_a_detour_that_a_player_had_time_for_is_kept():
     assert pours(followed) == [(1, 4), (4, 5)]
 
 
+def refusal_with_guess_in_corner(picture):
+    """The guess is another level, with all its cells in a corner of the screen that never changes."""
+    other, corner = level(2).draw(level(2).level).reading, Box(0, 0, 12, 12)
+    tubes = tuple(replace(tube, box=corner) for tube in other.board.tubes)
+    cells = tuple((corner,) * len(each) for each in other.cells)
+    return UnreadableError("check", Reading(replace(other.board, tubes=tubes), picture, cells))
+
+
 def test_a_menu_that_was_guessed_at_does_not_take_the_levels_place(monkeypatch):
-    read, played, corner = vision.read_picture, game(), Box(0, 0, 12, 12)
-    other = level(2).draw(level(2).level).reading
-    in_the_corner = tuple((corner,) * len(cells) for cells in other.cells)  # which never changes
-    buttons = replace(other.board, tubes=tuple(replace(tube, box=corner) for tube in other.board.tubes))
+    read, played = vision.read_picture, game()
     follower, script = Follower(), solution(level())[:2]
 
     def misreading_the_first(picture, *options):
         if follower.reader.reads == 1:
-            raise UnreadableError("check", Reading(buttons, picture, in_the_corner))
+            raise refusal_with_guess_in_corner(picture)
         return read(picture, *options)
 
     monkeypatch.setattr(vision, "read_picture", misreading_the_first)
@@ -268,14 +273,11 @@ def test_a_pour_does_not_go_on_for_ever_because_some_cells_flicker():
 
 
 def test_a_board_that_was_guessed_at_under_a_pop_up_gives_way_to_the_level(monkeypatch):
-    read, played, corner = vision.read_picture, game(pouring="instant"), Box(0, 0, 12, 12)
-    other = level(2).draw(level(2).level).reading
-    in_the_corner = tuple((corner,) * len(cells) for cells in other.cells)  # which no pop-up changes
-    tubes = tuple(replace(tube, box=corner) for tube in other.board.tubes)
+    read, played = vision.read_picture, game(pouring="instant")
 
     def misreading_after_the_pour(picture, *options):
         if played.pours:
-            raise UnreadableError("check", Reading(replace(other.board, tubes=tubes), picture, in_the_corner))
+            raise refusal_with_guess_in_corner(picture)
         return read(picture, *options)
 
     def frames():

@@ -133,13 +133,13 @@ class Glass:
 
     def put_glow(self, sprite, vessel):
         rng, width = Random(self.seed + 3), vessel.glass.width
-        halo = cv2.blur(vessel.body, (width // 3 + 1,) * 2) * 2
         colour = rng.choice(((255, 214, 80), WHITE, bright(rng)))
         if self.traits.selected == "lit":
             halo = cv2.GaussianBlur(vessel.body, (0, 0), width * rng.uniform(0.05, 0.25))
             lay(sprite, colour, halo * (1 - vessel.body) * rng.uniform(0.8, 2.5))
             lay(sprite, colour, vessel.outline * (rng.random() < 0.75))
         else:
+            halo = cv2.blur(vessel.body, (width // 3 + 1,) * 2) * 2
             lay(sprite, colour, rng.choice((np.minimum(halo, 1) - vessel.body, vessel.outline)))
 
     def _sockets(self, rng, sprite, vessel):

@@ -158,9 +158,9 @@ class History:
         base, kept, explanation, _ = match
         last = replace(explanation.positions[-1], colours=looks)
         explanation = replace(explanation, positions=(*explanation.positions[:-1], last))
-        times, unchanged = [], dict(self.held_at)
-        for step in reversed(self.level.steps[kept:]) if match.retells or base is self._fallback else ():
-            unchanged |= {step.pour.source - 1: step.time} if step.pour and step.time else {}
+        replaced = self.level.steps[kept:] if match.retells or base is self._fallback else ()
+        began = {step.pour.source - 1: step.time for step in reversed(replaced) if step.pour and step.time}
+        times, unchanged = [], self.held_at | began  # a pour that is told again keeps its time
         for pour in explanation.pours:  # a tube's second pour began later than it was last seen at rest
             times.append(unchanged.pop(pour.source - 1, time))
             unchanged.pop(pour.target - 1, None)
@@ -180,7 +180,7 @@ class History:
             self.become(self.level, provisional=is_onward)
 
     def become(self, level: Level, *, provisional: bool = False) -> None:
-        """Replace the level with a confirmed one."""
+        """Replace the level with a confirmed one. Its new steps stand at once, unless `provisional`."""
         if level.shown[-1].tubes != self.confirmed.shown[-1].tubes:
             before, self.under_way, self.selected = self._fallback or self.confirmed, (), []
             self._fallback = before if provisional and len(level.steps) > len(before.steps) else None
@@ -214,7 +214,7 @@ class History:
             self.presume(self.level.watched(unseen, times=[began]))
 
     def _changed_since(self, earlier: Level) -> set[int]:
-        """The indices of the tubes that have other contents now."""
+        """The indices of the tubes that now hold more or fewer units."""
         pairs = zip(earlier.shown[-1].tubes, self.position.tubes, strict=False)
         return {index for index, (old, new) in enumerate(pairs) if old.room != new.room}
 

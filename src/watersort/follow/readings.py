@@ -53,7 +53,7 @@ class FrameReader:
         self.last_picture: Pixels | None = None
         self.last_time = -inf
         self._credit = float(READ_BURST)
-        self._last_guess: object = None
+        self._last_guess: object = None  # the pattern of the last board that had a doubted empty tube
 
     def may_read(self, frame: Frame, still_for: float) -> bool:
         """Rate limit: no picture is read twice running, and the wait grows while reads find no board."""

@@ -28,7 +28,7 @@ LONG_SELECTION = 2.0
 """If one tube has looked selected for this long, the reader checks that nothing else has changed it."""
 LONGEST_STILL_POUR = 3.0
 """A picture that is unchanged for longer than this does not show the middle of a pour."""
-LONGEST_POUR = 6.0
+SURELY_POURED = 6.0
 """A pour is over after this long, even if scenery moves, or one of its tubes has been selected again."""
 LONGEST_OPENING = 5.0
 """A curtain that is still closed after this is not going to open."""
@@ -92,7 +92,7 @@ class Tracker:
         odd = self._odd(unexplained)
         is_clear = odd is not None or not unexplained  # a pop-up in a liquid's colour may look like a pour
         history.saw_all_but(unexplained)
-        patience = GLANCE if unexplained.isdisjoint(history.pending_tubes) else LONGEST_POUR
+        patience = GLANCE if unexplained.isdisjoint(history.pending_tubes) else SURELY_POURED
         if is_clear and time - history.changed_at >= patience:
             history.confirm()
         if not history.pending and stillness.steady_for >= GLANCE:
@@ -103,7 +103,7 @@ class Tracker:
         is_over = stillness.at_rest and not is_clear and all(map(any, sights))
         pouring = self._notices_pour(sample, sights, unexplained) and not is_over
         lasted = time - max(history.last_seen, history.changed_at)
-        may_go_on = stillness.steady_for < LONGEST_STILL_POUR and lasted < LONGEST_POUR
+        may_go_on = stillness.steady_for < LONGEST_STILL_POUR and lasted < SURELY_POURED
         if self._rules.is_pausing(history, time) or (pouring and may_go_on):
             return FrameState(sample, stillness, unexplained, pouring=True)
         if not is_clear:
