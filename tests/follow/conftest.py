@@ -13,11 +13,11 @@ def remembering_reader(monkeypatch):
     """Most of these tests show the reader the same few pictures, so it reads each only once."""
     read = vision.read_picture
 
-    def remembered(picture, *options):
-        key = sha1(picture.tobytes()).digest(), options
+    def remembered(picture, *options, **flags):
+        key = sha1(picture.tobytes()).digest(), options, *flags.items()
         if key not in READINGS:
             try:
-                READINGS[key] = read(picture, *options)
+                READINGS[key] = read(picture, *options, **flags)
             except UnreadableError as refusal:
                 READINGS[key] = copy(refusal)
         if isinstance(READINGS[key], UnreadableError):

@@ -225,10 +225,10 @@ def test_a_menu_that_was_guessed_at_does_not_take_the_levels_place(monkeypatch):
     read, played = vision.read_picture, game()
     follower, script = Follower(), solution(level())[:2]
 
-    def misreading_the_first(picture, *options):
+    def misreading_the_first(picture, *options, **flags):
         if follower.reader.reads == 1:
             raise refusal_with_guess_in_corner(picture)
-        return read(picture, *options)
+        return read(picture, *options, **flags)
 
     monkeypatch.setattr(vision, "read_picture", misreading_the_first)
     follower.see(np.zeros_like(picture(played, 0)) + np.asarray(picture(played, 0))[0, 0], 0)
@@ -275,10 +275,10 @@ def test_a_pour_does_not_go_on_for_ever_because_some_cells_flicker():
 def test_a_board_that_was_guessed_at_under_a_pop_up_gives_way_to_the_level(monkeypatch):
     read, played = vision.read_picture, game(pouring="instant")
 
-    def misreading_after_the_pour(picture, *options):
+    def misreading_after_the_pour(picture, *options, **flags):
         if played.pours:
             raise refusal_with_guess_in_corner(picture)
-        return read(picture, *options)
+        return read(picture, *options, **flags)
 
     def frames():
         for rgb, time, _ in film(played, [(1, 4), pop_up("advert"), 2]):
@@ -464,6 +464,21 @@ def test_a_pour_that_was_only_seen_to_begin_stands_once_the_board_has_shown_it()
     assert pours(history) == [(1, 4)]
 
 
+@pytest.mark.parametrize(("target", "kept"), [(4, [(1, 4)]), (5, [])])
+def test_a_pour_that_was_only_seen_to_begin_goes_if_its_target_stays_as_it_was(target, kept):
+    follower = Follower()
+    history = follower.see(np.asarray(picture(game(), 0)), 0).history
+    history.add_unseen([history.position.pour(1, 4)])
+    later = np.array(picture(after(game(), [(1, target)]), 1))
+    for number in (1, 2, 5):  # these stay under a cover, so no other pour explains the picture
+        x, y, width, height = history.reading.board.tubes[number - 1].box
+        later[y : y + height, x : x + width] = (255, 0, 255)
+    follower.see(later, 1)
+    assert pours(history) == [(1, 4)]
+    follower.see(later, 4)
+    assert pours(history) == kept
+
+
 def test_a_reading_of_the_middle_of_a_pour_does_not_lose_track_for_good():
     played, follower = game(pouring="instant"), Follower()
     source, target = stacked(played)[0]
@@ -471,7 +486,7 @@ def test_a_reading_of_the_middle_of_a_pour_does_not_lose_track_for_good():
     halfway = replace(history.position, rules=Rules.BALLS).after([(source, target)])
     history.presume(history.level.see(replace(halfway, rules=Rules.WATER)))
     history.saw_all_but(frozenset())
-    history.expire(9)
+    history.expire([], 9)
     assert history.level.made is None
     for now in range(1, 4):
         follower.see(np.asarray(picture(after(played, [(source, target)] * (now == 1)), now)), now)
@@ -664,9 +679,9 @@ def test_two_levels_have_the_same_scenery_though_snow_falls_and_the_second_fades
 def test_a_reading_with_other_units_starts_no_level_while_most_tubes_are_unchanged(monkeypatch):
     played, read = game(level(tubes=7), pouring="instant"), vision.read_picture
 
-    def halving_the_unit(picture, *options):
+    def halving_the_unit(picture, *options, **flags):
         if not played.pours:
-            return read(picture, *options)
+            return read(picture, *options, **flags)
         tubes = (Tube(8, sorted(tube.layers * 2, key=tube.layers.index)) for tube in played.board.tubes)
         return played.look.draw(replace(played.board, tubes=tuple(tubes))).reading
 

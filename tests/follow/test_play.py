@@ -101,8 +101,8 @@ def test_it_finds_out_that_a_tube_was_selected_in_the_picture_that_it_compares_w
 def test_it_reads_afresh_if_the_game_does_not_pour_as_it_was_read(monkeypatch):
     read = vision.read_picture
 
-    def with_two_colours_as_one(picture, *options):
-        reading = read(picture, *options)
+    def with_two_colours_as_one(picture, *options, **flags):
+        reading = read(picture, *options, **flags)
         if any("afresh" in line for line in said):
             return reading
         merged = dict([sorted(reading.board.colours)[:2]])
@@ -120,8 +120,8 @@ def refusing(monkeypatch, tube):
     """Make the reader doubt this tube, by index, in every picture."""
     read = vision.read_picture
 
-    def doubting(picture, *options):
-        reading = read(picture, *options)
+    def doubting(picture, *options, **flags):
+        reading = read(picture, *options, **flags)
         guess = replace(reading, suspects=(reading.board.tubes[tube].box,), doubts=(Cell(tube + 1, 0),))
         raise UnreadableError("is it a tube?", guess)
 
@@ -208,8 +208,8 @@ def test_a_board_that_is_misread_under_a_message_is_not_played_as_a_new_deal(mon
     read, played = vision.read_picture, game(level(29, tubes=5, screen=(480, 640)), pouring="instant")
     other_deal = picture(game(next_level(played.look)), 0)
 
-    def misreading(screen, *options):
-        return replace(read(other_deal if played.cover else screen, *options), picture=screen)
+    def misreading(screen, *options, **flags):
+        return replace(read(other_deal if played.cover else screen, *options, **flags), picture=screen)
 
     def interrupt(played, now):
         if played.pours == 1 and not played.cover and now < 8:

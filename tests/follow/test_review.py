@@ -186,8 +186,8 @@ def test_a_recording_with_no_level_and_a_damaged_one_say_so(video, tmp_path):
 def test_a_guess_gets_a_verdict_only_once_the_reader_is_sure(monkeypatch, refusals):
     read, calls = vision.read_picture, count(1)
 
-    def unsure(picture, *options):
-        reading = read(picture, *options)
+    def unsure(picture, *options, **flags):
+        reading = read(picture, *options, **flags)
         if next(calls) <= refusals:
             raise UnreadableError("check tube 1", reading)
         return reading
@@ -205,8 +205,8 @@ def test_a_guess_gets_a_verdict_only_once_the_reader_is_sure(monkeypatch, refusa
 def test_a_sure_reading_corrects_the_tubes_of_a_guess_or_says_where_it_counts_from(monkeypatch, fault):
     read, played, script = vision.read_picture, game(pouring="instant"), [(1, 4), (2, 5)]
 
-    def wrong_until_both_pours(picture, *options):
-        reading = read(picture, *options)
+    def wrong_until_both_pours(picture, *options, **flags):
+        reading = read(picture, *options, **flags)
         if played.pours == 2:
             return reading
         guess = with_tubes(reading, {"missed": range(4), "imagined": [0, 1, 2, 3, 4, 4]}.get(fault, range(5)))
@@ -260,10 +260,10 @@ def test_a_layer_that_only_a_doubted_picture_showed_gives_no_verdict(monkeypatch
     look, source = level_with_unseen_colour()
     read, played = vision.read_picture, game(look, pouring="instant")
 
-    def unsure_after_the_pour(picture, *options):
+    def unsure_after_the_pour(picture, *options, **flags):
         if played.pours:
             raise UnreadableError("check tube 1", look.draw(played.shown()).reading)
-        return read(picture, *options)
+        return read(picture, *options, **flags)
 
     monkeypatch.setattr(vision, "read_picture", unsure_after_the_pour)
     (review,) = review_frames(film(played, [(source, 9)]))
@@ -274,8 +274,8 @@ def test_a_layer_that_only_a_doubted_picture_showed_gives_no_verdict(monkeypatch
 def test_a_level_with_a_doubted_empty_tube_is_followed_with_no_verdict(monkeypatch):
     read = vision.read_picture
 
-    def doubting(picture, *options):
-        reading = read(picture, *options)
+    def doubting(picture, *options, **flags):
+        reading = read(picture, *options, **flags)
         raise UnreadableError("is it a tube?", replace(reading, suspects=(reading.board.tubes[4].box,)))
 
     monkeypatch.setattr(vision, "read_picture", doubting)

@@ -207,9 +207,17 @@ def test_a_tube_that_is_unlike_all_other_air_is_not_trusted_to_be_empty():
     """Tube 6 is full of grey, which the network takes for tinted glass. The counts add up without it."""
     picture = load_picture(FIXTURES / "faults" / "grey-under-a-star.jpg")
     with pytest.raises(UnreadableError, match="whether tube 6 is empty"):
-        read_picture(picture, most_looks=1)
+        read_picture(picture, quick=True)
     looks = gather_looks(picture, None, fitted_model())
     assert weigh(looks, fitted_model()).reading.board.tubes[5].is_complete
+
+
+def test_a_quick_read_takes_the_usual_further_looks_before_it_accepts_a_board():
+    unsettled = replace(fitted_model(), settled=1)
+    picture = plain_shot().picture
+    quick, usual = (gather_looks(picture, None, unsettled, quick=quick) for quick in (True, False))
+    assert len(quick) == len(usual) > 1
+    assert len(gather_looks(picture, None, replace(unsettled, cut_off=1), quick=True)) == 1
 
 
 @pytest.mark.parametrize("seed", ["verdict 1 968", "verdict 1 1001", "verdict 1 3922"])

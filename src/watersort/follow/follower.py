@@ -18,7 +18,7 @@ from math import inf
 from watersort.follow import readings
 from watersort.follow.frame import Frame, Pixels, changed_pixels
 from watersort.follow.grid import CellSampler, is_at
-from watersort.follow.history import POURS_AS_PROOF, History, match_from_any
+from watersort.follow.history import POURS_AS_PROOF, READING_EFFORT, History, match_from_any
 from watersort.follow.motion import GLANCE
 from watersort.follow.rules import RuleFinder
 from watersort.follow.tracker import ONE_POUR_TUBES, FrameState, Tracker
@@ -42,8 +42,6 @@ from watersort.solver.hidden.cells import is_fresh
 SEARCH_INTERVAL = 0.5
 # Of the thumbnail's pixels: a pointer or a clock may move in a picture that counts as still.
 MAX_MOVING_SHARE = 0.003
-# Positions searched for the pours that lead to a fresh reading.
-READING_EFFORT = 400
 
 
 class Visibility(StrEnum):

@@ -12,9 +12,14 @@ from watersort.puzzle.board import Board, Pour
 from watersort.puzzle.reading import Reading
 from watersort.puzzle.replay import pairs_of
 
+# Positions searched for the pours that explain a passing frame, a still one, and a fresh reading.
+GLANCE_EFFORT = 12
+STILL_EFFORT = 80
+READING_EFFORT = 400
 MAX_POURS_AT_ONCE = 2
 MAX_POURS_A_SECOND = 2
 QUICKEST_TAPS = 0.3  # seconds: no player makes a move sooner after the last
+LONGEST_STILL_POUR = 3.0  # seconds for which the middle of a pour may look unchanged
 LONGEST_ENTRANCE = 1.5  # seconds in which a level slides or fades in, and cannot be played
 # Pours are sought after an undo of this many steps at most, if the undo itself was never seen.
 MAX_UNSEEN_UNDO = 2
@@ -109,11 +114,16 @@ class History:
         self._is_presumed &= not (is_shown and all(step.watched for step in self.level.steps[-1:]))
         self.was_clear |= not unexplained
 
-    def expire(self, time: float) -> None:
-        """Provisional steps stand once they have been seen, and have lasted."""
+    def expire(self, sights: list[Sight], time: float) -> None:
+        """Provisional steps stand once seen and lasting. A presumed pour that never arrives is retracted."""
         has_lasted = self.in_sight and time - self.changed_at >= QUICKEST_TAPS
         if has_lasted and not (self._is_presumed or self.pending):
             self._fallback = None
+        is_overdue = self._is_presumed and self._fallback and time - self.last_seen > LONGEST_STILL_POUR
+        pour = self.level.steps[-1].pour if is_overdue else None
+        if pour and as_seen(self.level.shown[-2].tubes[pour.target - 1], sights[pour.target - 1]):
+            self.become(self.level.back(len(self.level.steps) - 1))
+            self.selected = [pour.source]  # it may have poured elsewhere
 
     def is_same_game(self, other: "History") -> bool:
         boxes = [tube.box for each in (self, other) for tube in each.layout.board.tubes if tube.box]

@@ -21,8 +21,6 @@ READS_PER_SECOND = 2
 BACK_OFF = 0.25
 """Seconds added to the wait by each read in a row that brings no board back."""
 LONGEST_WAIT = 2.0
-LOOKS_AT_KNOWN_TUBES = 1
-"""While the tubes are in sight one look is enough, since the rules check the board that it gives."""
 MIN_NEW_PIXELS = 4
 # A still picture that differs by this share from the last one read is read at once, with no back-off.
 MIN_NEW_SHARE = 0.01
@@ -71,13 +69,12 @@ class FrameReader:
     def read(self, frame: Frame, rules: Rules | None, *, tubes_in_sight: bool) -> Reading | None:
         """The reading or, with `doubt` set, a guess that pours can put to the test.
 
-        While the level's tubes are in sight, a fault that the reader sees beside them is scenery.
+        While the level's tubes are in sight, a fault beside them is scenery, and the rules check a guess.
         """
         self.reads, self.fruitless_reads = self.reads + 1, self.fruitless_reads + 1
         self.refusal = None
         try:
-            looks = LOOKS_AT_KNOWN_TUBES if tubes_in_sight else vision.MAX_LOOKS
-            reading = vision.read_picture(Image.fromarray(frame.rgb), rules, looks)
+            reading = vision.read_picture(Image.fromarray(frame.rgb), rules, quick=tubes_in_sight)
         except UnreadableError as error:
             reading, self.refusal = error.guess, REFUSALS[error.reason]
             is_level = sum(len({*tube.layers}) > 1 for tube in reading.board.tubes) > 1

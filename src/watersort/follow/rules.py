@@ -8,7 +8,7 @@ on by itself. So a split run is first recorded as a move of one unit, and merged
 from dataclasses import replace
 from itertools import pairwise
 
-from watersort.follow.history import QUICKEST_TAPS, Continuation, History, Split
+from watersort.follow.history import GLANCE_EFFORT, QUICKEST_TAPS, Continuation, History, Split
 from watersort.follow.motion import Motion
 from watersort.level import Level
 from watersort.level.sightings import Sight, explain
@@ -21,7 +21,6 @@ USUAL_PAUSE = 0.6
 LONGEST_PAUSE = 1.5
 
 MIN_PACE_SHARE = 0.8
-EFFORT = 12
 # The votes for leaving a run split, by another pour or an undo, which no game of whole runs allows.
 PROOF = 3
 
@@ -57,7 +56,7 @@ class RuleFinder:
         position, most_selected = level.shown[-1], 1 if at_rest else 0
         may_drain = at_rest and not (self.given or level.steps or position.has_hidden)
         for rules in [Rules.BALLS] + [Rules.DRAIN] * may_drain if position.rules is Rules.WATER else ():
-            explanation = explain([replace(position, rules=rules)], sights, EFFORT, order)
+            explanation = explain([replace(position, rules=rules)], sights, GLANCE_EFFORT, order)
             if len(set(pairs_of(explanation.pours))) == 1 and len(explanation.unexplained) <= most_selected:
                 return Continuation(level, len(level.steps), explanation)
         return None
@@ -87,12 +86,11 @@ class RuleFinder:
         kept = split.kept if split else match.kept
         if self.rules(history.reading.board.rules) is Rules.WATER:
             start = replace(match.base.shown[kept], rules=Rules.WATER)
-            runs = explain([start], sights, EFFORT, motion.order())
+            runs = explain([start], sights, GLANCE_EFFORT, motion.order())
             if runs.pours and runs.unexplained <= match.explanation.unexplained:
                 return Continuation(match.base, kept, runs, retells=bool(split))
         last, before = pours[-1], positions[-2]
-        source, target = last.source - 1, last.target - 1
-        if before.tubes[source].run > 1 and before.tubes[target].room > 1:
+        if before.tubes[last.source - 1].run > 1 and before.tubes[last.target - 1].room > 1:
             history.split = Split(last, kept, time)
         return match
 
@@ -105,7 +103,7 @@ class RuleFinder:
         times = [step.time or 0 for step in history.level.steps[: split.kept + 1]]
         pace = min((later - earlier for earlier, later in pairwise(times)), default=0)
         is_paced = pause >= max(USUAL_PAUSE, MIN_PACE_SHARE * pace)
-        shows_selection = self._selections > 0
-        if was_selected or pause >= LONGEST_PAUSE or (is_paced and (pace if shows_selection else has_rested)):
-            return 1
-        return -1 if shows_selection else 0
+        took_taps = was_selected or pause >= LONGEST_PAUSE
+        if self._selections > 0:  # no selection showed, which only the player's known pace outweighs
+            return 1 if took_taps or (is_paced and pace > 0) else -1
+        return 1 if took_taps or (is_paced and has_rested) else 0

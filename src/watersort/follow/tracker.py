@@ -7,7 +7,7 @@ import numpy as np
 from watersort.follow.appearance import Appearance
 from watersort.follow.frame import Frame
 from watersort.follow.grid import CellSampler, Sample, raised_in_row
-from watersort.follow.history import Continuation, History
+from watersort.follow.history import GLANCE_EFFORT, LONGEST_STILL_POUR, STILL_EFFORT, Continuation, History
 from watersort.follow.motion import GLANCE, SETTLED, Motion, Stillness, is_carried_off, is_local
 from watersort.follow.rules import RuleFinder
 from watersort.level.deductions import is_finished, uncovers_without_cause, with_curtains_postponed
@@ -15,9 +15,6 @@ from watersort.level.sightings import Explanation, Sight, as_seen, explain
 from watersort.puzzle.board import HIDDEN, Board, Pour
 from watersort.puzzle.counts import count_units, counts_add_up
 
-# Positions searched in a passing frame, and in a still one.
-GLANCE_EFFORT = 12
-STILL_EFFORT = 80
 # Three pours at once disturb this many tubes. More is a restart, a pop-up or another level.
 MAX_BUSY_TUBES = 6
 # A tilted tube may hide a third one.
@@ -26,8 +23,6 @@ ONE_POUR_TUBES = 3
 # In seconds.
 LONG_SELECTION = 2.0
 """If one tube has looked selected for this long, the reader checks that nothing else has changed it."""
-LONGEST_STILL_POUR = 3.0
-"""A picture that is unchanged for longer than this does not show the middle of a pour."""
 SURELY_POURED = 6.0
 """A pour is over after this long, even if scenery moves, or one of its tubes has been selected again."""
 LONGEST_OPENING = 5.0
@@ -83,7 +78,7 @@ class Tracker:
         if self.appearance.is_dimmed(sample):
             return FrameState(sample, stillness, frozenset(range(len(self.grid.boxes))), dimmed=True)
         sights = self.appearance.sights(sample, history.position, stillness.settled)
-        history.expire(time)
+        history.expire(sights, time)
         unexplained = self._follow(sights, time, stillness.at_rest)
         self._unexplained_at[[*unexplained]] = time
         # A source may come back unchanged for a moment, just before the game shows the result.

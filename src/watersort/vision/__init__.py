@@ -3,6 +3,6 @@
 straighten -> tubes/ -> cells/ -> colours/ -> hypotheses -> boards -> screens, doubts -> looks -> verdict
 """
 
-from watersort.vision.reader import MAX_LOOKS, read_picture
+from watersort.vision.reader import read_picture
 
-__all__ = ["MAX_LOOKS", "read_picture"]
+__all__ = ["read_picture"]

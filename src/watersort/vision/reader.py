@@ -20,10 +20,13 @@ from watersort.vision.verdict import Model, Verdict, fitted_model, weigh
 MAX_LOOKS = 5
 
 
-def read_picture(picture: Image, rules: Rules | None = None, most_looks: int = MAX_LOOKS) -> Reading:
-    """The board in an RGB picture. Raises UnreadableError unless it can be trusted."""
+def read_picture(picture: Image, rules: Rules | None = None, *, quick: bool = False) -> Reading:
+    """The board in an RGB picture. Raises UnreadableError unless it can be trusted.
+
+    A `quick` read gives up after a first look that fails. It accepts a board on the usual terms.
+    """
     model = fitted_model()
-    looks = gather_looks(picture, rules, model, most_looks)
+    looks = gather_looks(picture, rules, model, quick=quick)
     nothing = Reading(Board((), rules or Rules.WATER), picture)
     verdict = weigh(looks, model) if looks else Verdict(nothing, 0, Reason.NO_BOARD, wording.NO_BOARD)
     if verdict.chance < model.cut_off:
@@ -33,14 +36,16 @@ def read_picture(picture: Image, rules: Rules | None = None, most_looks: int = M
     return replace(reading, doubts=(), suspects=(), straightened=straightened)
 
 
-def gather_looks(picture: Image, rules: Rules | None, model: Model, most: int = MAX_LOOKS) -> list[Look]:
+def gather_looks(picture: Image, rules: Rules | None, model: Model, *, quick: bool = False) -> list[Look]:
     """The first look, and then in turn at the picture as it is and at the straightened one."""
     direct, straightened = _direct_looks(picture, rules), _straightened_looks(picture, rules)
     looks = list(islice(direct, 1))
+    if quick and not (looks and weigh(looks, model).chance >= model.cut_off):
+        return looks
     is_tilted = not looks or may_be_tilted(picture, looks[0].reading.board)
     fewest = len(looks) + is_tilted
     further = _in_turn([straightened, direct] if is_tilted else [direct, straightened])
-    while len(looks) < most:
+    while len(looks) < MAX_LOOKS:
         may_stop = len(looks) >= fewest
         if may_stop and (weigh(looks, model).chance >= model.settled or _is_plainly_spoilt(looks)):
             break
