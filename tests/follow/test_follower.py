@@ -27,13 +27,13 @@ from watersort.follow.appearance import MIN_WALL_SHARE, Appearance
 from watersort.follow.follower import Follower, Visibility
 from watersort.follow.frame import Frame
 from watersort.follow.grid import CellSampler
-from watersort.follow.history import History
+from watersort.follow.history import Continuation, History
 from watersort.follow.lookout import _has_banner
 from watersort.follow.motion import is_carried_off
 from watersort.follow.rules import RuleFinder
 from watersort.follow.tracker import Tracker
 from watersort.level import Level
-from watersort.level.sightings import as_seen
+from watersort.level.sightings import Explanation, as_seen
 from watersort.puzzle.replay import pairs_of
 
 pytestmark = pytest.mark.slow
@@ -477,6 +477,16 @@ def test_a_pour_that_was_only_seen_to_begin_goes_if_its_target_stays_as_it_was(t
     assert pours(history) == [(1, 4)]
     follower.see(later, 4)
     assert pours(history) == kept
+
+
+def test_a_restart_and_several_pours_are_inferred_only_if_the_board_was_hidden():
+    history = follow(game(pouring="instant"), solution(level())[:4])[1][-1].history
+    watched, later = history.level, history.last_seen + 5
+    again = Explanation(0, tuple(watched.made), tuple(watched.shown), frozenset())
+    assert history.had_time_for(Continuation(watched.back(0), 0, again), later)
+    assert not history.had_time_for(Continuation(watched, 0, again), later)
+    history.in_sight = False
+    assert history.had_time_for(Continuation(watched, 0, again), later)
 
 
 def test_a_reading_of_the_middle_of_a_pour_does_not_lose_track_for_good():

@@ -159,7 +159,8 @@ class History:
     def had_time_for(self, match: Continuation, time: float) -> bool:
         """Whether a player could have made these pours unseen. Enough pours would explain any picture."""
         tipped = len(list(groupby(pairs_of(match.explanation.pours))))
-        return tipped <= MAX_POURS_AT_ONCE + MAX_POURS_A_SECOND * (time - self.last_seen)
+        seconds = 0 if match.undone and self.in_sight else time - self.last_seen  # a restart would have shown
+        return tipped <= MAX_POURS_AT_ONCE + MAX_POURS_A_SECOND * seconds
 
     def take(self, match: Continuation, time: float, looks: Mapping[str, str]) -> None:
         """Apply a match, pending confirmation. `looks` has the hex code of any colour that it uncovers."""
@@ -230,8 +231,7 @@ class History:
 
     def _is_restart(self, match: Continuation) -> bool:
         """Whether it returns to the start. Taking back a single pour in plain sight is an undo instead."""
-        steps = len(match.base.steps)
-        return match.kept == 0 and not match.retells and steps > (1 if self.in_sight else 0)
+        return match.kept == 0 and not match.retells and match.undone > (1 if self.in_sight else 0)
 
 
 def _cost(explanation: Explanation, earlier_pours: int = 0) -> tuple[int, int]:
