@@ -250,6 +250,15 @@ def test_a_reading_of_a_split_run_under_a_raised_source_is_no_jump():
     assert (pours(history), history.position.rules) == ([(source, target)], Rules.WATER)
 
 
+def test_a_reading_with_another_capacity_needs_a_new_grid_though_no_tube_has_moved():
+    shot = level().draw(level().level)
+    frame, cells = Frame(np.asarray(shot.picture), 0), shot.cells
+    grid = CellSampler(shot.reading, frame)
+    shorter = CellSampler(replace(shot.reading, cells=(*cells[:-1], cells[-1][:-1])), frame)
+    assert shorter.is_better_than(grid, is_moving=True)
+    assert not grid.is_better_than(grid, is_moving=True)
+
+
 def test_a_backdrop_that_changes_its_colour_is_no_message():
     shot = level().draw(level().level)
     before = np.array(shot.picture)

@@ -77,7 +77,7 @@ class CellSampler:
 
     def is_better_than(self, other: "CellSampler", *, is_moving: bool = False) -> bool:
         """Whether this later grid differs by more than one tube that is raised or in motion."""
-        if self.shape != other.shape or len(self.boxes) != len(other.boxes):
+        if self.shape != other.shape or self.spans != other.spans:
             return True
         has_come_down = (self._feet - other._feet)[:, 1].max() > self._least_lift
         return len(self.displaced_from(other)) > 1 or (bool(has_come_down) and not is_moving)
