@@ -488,6 +488,15 @@ def test_a_pour_that_was_only_seen_to_begin_goes_if_its_target_stays_as_it_was(t
     assert pours(history) == kept
 
 
+def test_a_presumed_pour_is_left_alone_while_a_return_to_the_start_is_pending():
+    history = Follower().see(np.asarray(picture(game(), 0)), 0).history
+    start = Explanation(0, (), (history.position,), frozenset())
+    history.add_unseen([history.position.pour(1, 4)])
+    history.take(Continuation(history.level, 0, start), 9, {})
+    history.expire([], 9)
+    assert (pours(history), history.pending.undone) == ([], 1)
+
+
 def test_a_restart_and_several_pours_are_inferred_only_if_the_board_was_hidden():
     history = follow(game(pouring="instant"), solution(level())[:4])[1][-1].history
     watched, later = history.level, history.last_seen + 5

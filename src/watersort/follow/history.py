@@ -119,8 +119,8 @@ class History:
         has_lasted = self.in_sight and time - self.changed_at >= QUICKEST_TAPS
         if has_lasted and not (self._is_presumed or self.pending):
             self._fallback = None
-        is_overdue = self._is_presumed and self._fallback and time - self.last_seen > LONGEST_STILL_POUR
-        pour = self.level.steps[-1].pour if is_overdue else None
+        is_unseen = self._is_presumed and self._fallback and self.level.steps and not self.pending
+        pour = self.level.steps[-1].pour if is_unseen and time - self.last_seen > LONGEST_STILL_POUR else None
         if pour and as_seen(self.level.shown[-2].tubes[pour.target - 1], sights[pour.target - 1]):
             self.become(self.level.back(len(self.level.steps) - 1))
             self.selected = [pour.source]  # it may have poured elsewhere
