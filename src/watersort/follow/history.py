@@ -123,7 +123,7 @@ class History:
         pour = self.level.steps[-1].pour if is_unseen and time - self.last_seen > LONGEST_STILL_POUR else None
         if pour and as_seen(self.level.shown[-2].tubes[pour.target - 1], sights[pour.target - 1]):
             self.become(self.level.back(len(self.level.steps) - 1))
-            self.selected = [pour.source]  # it may have poured elsewhere
+            self.selected = [pour.source]  # so a review says that a pour may have been under way
 
     def is_same_game(self, other: "History") -> bool:
         boxes = [tube.box for each in (self, other) for tube in each.layout.board.tubes if tube.box]
@@ -159,7 +159,8 @@ class History:
     def had_time_for(self, match: Continuation, time: float) -> bool:
         """Whether a player could have made these pours unseen. Enough pours would explain any picture."""
         tipped = len(list(groupby(pairs_of(match.explanation.pours))))
-        seconds = 0 if match.undone and self.in_sight else time - self.last_seen  # a restart would have shown
+        # While the board is in sight, a return to an earlier position would show before any later pours.
+        seconds = 0 if match.undone and self.in_sight else time - self.last_seen
         return tipped <= MAX_POURS_AT_ONCE + MAX_POURS_A_SECOND * seconds
 
     def take(self, match: Continuation, time: float, looks: Mapping[str, str]) -> None:

@@ -104,6 +104,6 @@ class RuleFinder:
         pace = min((later - earlier for earlier, later in pairwise(times)), default=0)
         is_paced = pause >= max(USUAL_PAUSE, MIN_PACE_SHARE * pace)
         took_taps = was_selected or pause >= LONGEST_PAUSE
-        if self._selections > 0:  # no selection showed, which only the player's known pace outweighs
+        if self._selections > 0:  # this game shows selections, so a unit without one likely went by itself
             return 1 if took_taps or (is_paced and pace > 0) else -1
         return 1 if took_taps or (is_paced and has_rested) else 0
