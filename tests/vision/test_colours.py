@@ -8,7 +8,7 @@ from tests.vision.stages import plain_shot
 from tools.benchmarks.reading import judge
 from watersort.vision.colours.clusters import group
 from watersort.vision.colours.likelihood import Room
-from watersort.vision.colours.patches import SIDE
+from watersort.vision.colours.patches import RADIUS, SIDE
 from watersort.vision.colours.samples import describe
 
 CUT_OFF = 1.5
@@ -94,6 +94,21 @@ def test_icons_part_two_liquids_of_one_colour_wherever_they_sit():
         x = 6 + index % 2
         cell[np.s_[4:12, x : x + 3] if index < 4 else np.s_[x : x + 3, 4:12]] = (95, 0, 0)
     assert trusted(cells, 4) == [0] * 4 + [1] * 4 + [2] * 4
+
+
+@pytest.mark.parametrize("step", [(0, 1), (0, 2), (2, 2)])
+def test_an_icon_that_sits_elsewhere_in_another_row_does_not_split_its_colour(step):
+    cells = patches([RED] * 8 + [BLUE] * 4 + [GREEN] * 4)
+    for index, cell in enumerate(cells):
+        y, x = np.add((4, 4), step if 4 <= index < 8 else 0)
+        cell[y : y + 7, x : x + 2] = cell[y : y + 2, x : x + 6] = (95, 0, 0)
+    assert trusted(cells, 5) == [0] * 8 + [1] * 4 + [2] * 4
+
+
+def test_a_large_icon_is_not_taken_for_the_liquid():
+    cells = patches([RED] * 4 + [BLUE] * 4)
+    cells[:4, RADIUS < 0.78], cells[4:, RADIUS < 0.78] = (5, 0, 0), (95, 0, 0)
+    assert sampled(cells)[0].lab == pytest.approx(np.array([RED] * 4 + [BLUE] * 4), abs=1)
 
 
 @pytest.mark.parametrize("marked", [0, 3])

@@ -27,6 +27,8 @@ MAX_DOUBTS = 4
 SQUAT = 1.6  # height over width, under which shapes are more often tiles, buttons or letters
 USUAL_CAPACITY = 4
 MAX_VESSELS = 36  # more are the tiles of a menu
+MIXED_ICONS = 1.5  # times as far from their centre as usual: one colour's icons are then of two kinds
+MIN_ICON_STRAY = 0.2  # added to the usual distance, which is 0 where icons repeat exactly
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,8 @@ def take_look(picture: Image, survey: Survey, rules: Rules | None) -> Look | Non
         doubts.append(Doubt(Check.SCREEN, -np.inf, *fault))
     if board.rules is not Rules.BALLS and _is_unit_guessed(best):
         doubts.append(Doubt(Check.CONTENTS, -1, Reason.UNSURE, wording.UNIT))
+    if _has_mixed_icons(best):
+        doubts.append(Doubt(Check.CONTENTS, -1, Reason.UNSURE, wording.MIXED_ICONS))
     if rules is None:
         doubts.append(Doubt(Check.RULES, abs(balls), Reason.UNSURE, wording.RULES))
     if best.grouping.legal:
@@ -103,8 +107,17 @@ def take_look(picture: Image, survey: Survey, rules: Rules | None) -> Look | Non
 
 def _is_unit_guessed(best: Hypothesis) -> bool:
     """With no colour boundary in sight, accept only the usual capacity: the lowest cell may be taller."""
-    has_icons = best.samples.points.shape[1] > 3
-    return bool(not best.boundaries and not has_icons and best.filling.capacities.max() != USUAL_CAPACITY)
+    shows_unit = best.boundaries or best.samples.icons.size
+    return bool(not shows_unit and best.filling.capacities.max() != USUAL_CAPACITY)
+
+
+def _has_mixed_icons(best: Hypothesis) -> bool:
+    """Whether a colour that fills several tubes may be two: its icons vary more than the others do."""
+    icons, labels = best.samples.icons, best.grouping.labels
+    strays = length(icons - centres_of(best.samples, icons, labels)[labels])
+    most = MIXED_ICONS * (np.median(strays) + MIN_ICON_STRAY)
+    repeated = np.flatnonzero(np.bincount(labels) > best.filling.capacities.max())
+    return any(np.median(strays[labels == colour]) > most for colour in repeated)
 
 
 def _risks(survey: Survey, best: Hypothesis) -> dict[str, float]:

@@ -21,7 +21,7 @@ from watersort.vision.colours.patches import (
     to_rgb,
 )
 
-RING = (RADIUS > 0.4) & (RADIUS < 1)  # clear of an icon's middle, a round foot and a ball's edge
+RING = (RADIUS > 0.6) & (RADIUS < 1)  # clear of an icon's middle, a round foot and a ball's edge
 CORNERS = RADIUS > 1.25
 MIN_CLEAR_CORNERS = 0.55  # more than the two that a curved surface gives to the next cell
 WHITE = np.array([100, 0, 0], np.float32)
@@ -49,6 +49,11 @@ class Samples:
     glared: bool
     cost: float = 0
     """The prior against the light that these colours assume, in nats."""
+
+    @property
+    def icons(self) -> Floats:
+        """The part of `points` that is not colour. It has no columns in a plain game."""
+        return self.points[:, 3:]
 
 
 def sample_cells(survey: Survey, filling: Filling) -> list[Samples]:
