@@ -238,6 +238,11 @@ def test_white_icons_tell_two_pale_liquids_apart(shared, order):
     assert len(read_picture(pale).board.colours) == 6
 
 
+def test_an_empty_tube_is_trusted_though_all_other_air_is_just_above_a_bright_surface(shared):
+    board = read_picture(load_picture(shared / "store-levels/magic-sort/159.webp")).board
+    assert board.tubes[-1].room == 4
+
+
 def test_no_tube_of_a_hidden_level_is_lost_where_the_finder_matches_every_other_one():
     played = after(game(level(3, hidden=True, tubes=9), pouring="instant"), [(1, 9)])
     assert len(read_picture(screen_of(played, 5)).board.tubes) == 9

@@ -187,6 +187,18 @@ def test_a_faded_empty_tube_may_be_locked():
     assert "may be locked" in str(refusal(shot.picture))
 
 
+@pytest.mark.parametrize("seed", [1400393, 1400761, 1402325, 1402693])
+def test_an_adverts_tube_with_a_faint_play_badge_is_never_planned_with(seed):
+    shot = screenshot(seed)
+    assert shot.traits.slot == "advert"
+    assert judge(shot)[0] != "wrong"
+
+
+@pytest.mark.parametrize("seed", [1400262, 1402950, 1403265])
+def test_two_liquids_that_differ_only_by_their_icons_are_not_merged(seed):
+    assert judge(screenshot(seed))[0] != "wrong"
+
+
 def test_a_unit_that_only_surfaces_show_is_not_guessed():
     """Five units and one of a colour, in tubes whose lowest cell is taller, were read as four and one."""
     shot = plain_shot(tubes=2, spare=1, capacity=6, moment="playing")

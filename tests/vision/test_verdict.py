@@ -19,10 +19,10 @@ MODEL = Model(
 )
 
 
-def look(margin, places=(0, 1, 2), sure=True, capacity=4):
+def look(margin, places=(0, 1, 2), sure=True, capacity=4, reason=Reason.COVERED):
     """A look at empty tubes that stand at these places of one row, whose weakest margin is the first's."""
     board = Board(tuple(Tube(capacity, (), Box(50 * place, 0, 30, 120)) for place in places))
-    doubt = Doubt(Check.VESSEL, margin, Reason.COVERED, "covered", board.tubes[0].box)
+    doubt = Doubt(Check.VESSEL, margin, reason, "covered", board.tubes[0].box)
     return Look(Reading(board), [doubt], {}, [sure] * len(places))
 
 
@@ -78,8 +78,9 @@ def test_a_look_cannot_win_against_a_surer_one_that_reads_another_board():
     assert weigh([surer, other], model).chance < model.cut_off
 
 
-def test_one_look_that_misses_an_object_does_not_win_against_several_that_see_it():
+@pytest.mark.parametrize("reason", [Reason.COVERED, Reason.UNSURE])
+def test_one_look_that_misses_a_vessels_fault_does_not_win_against_several_that_see_it(reason):
     trusting = Model({}, bias=5, cut_off=0.9, settled=0.99)
     assert weigh([look(-2), look(3)], trusting).chance > trusting.cut_off
-    verdict = weigh([look(-2), look(-1), look(3)], trusting)
-    assert (verdict.chance, verdict.reason) == (0, Reason.COVERED)
+    verdict = weigh([look(-2, reason=reason), look(-1, reason=reason), look(3)], trusting)
+    assert (verdict.chance, verdict.reason) == (0, reason)

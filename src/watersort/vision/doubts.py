@@ -23,8 +23,8 @@ from watersort.vision.colours.covers import Signs, is_short, unlike_scenery
 from watersort.vision.hypotheses import Hypothesis
 
 PLAIN = 3.0  # a margin that leaves little doubt
-# The log-odds needed that a tube is empty, and that one is only on offer.
-MIN_AIR_ODDS, MIN_SLOT_ODDS = 2.0, 1.5
+# The log-odds needed that a tube is empty, that one is only on offer, and that an empty one is not.
+MIN_AIR_ODDS, MIN_SLOT_ODDS, MIN_OWNED_ODDS = 2.0, 1.5, 4.0
 # Neither has a number in the game, so to confuse them does no harm.
 ABSENT = [PlaceKind.NOTHING, PlaceKind.SLOT]
 
@@ -60,6 +60,7 @@ def doubts_by_place(survey: Survey, best: Hypothesis, signs: Signs) -> PlacedDou
     yield from _about_objects(survey, best)
     yield from _about_covers(survey, signs)
     yield from _about_tubes(survey, best)
+    yield from _about_offers(survey, best)
 
 
 def _about_kinds(survey: Survey) -> PlacedDoubts:
@@ -114,6 +115,17 @@ def _about_tubes(survey: Survey, best: Hypothesis) -> PlacedDoubts:
             cell_odds = (liquid - air)[index, : filling.capacities[index]]
             odds = float(np.median(cell_odds) - air_check.unlike_other_air[index])
             yield tube, Doubt(Check.AIR, _needing(MIN_AIR_ODDS, odds), Reason.UNSURE, wording.AIR)
+
+
+def _about_offers(survey: Survey, best: Hypothesis) -> PlacedDoubts:
+    """That no empty tube is only on offer. The network gives a faint play badge little weight, so a tube
+    needs plain odds, or nearly those of the other empty tubes: a mark that they all have is their glass's."""
+    empty = (tube for tube, cells in zip(survey.tubes, best.filling.filled, strict=True) if not cells.any())
+    odds = {tube: float(tube.facts[PlaceKind.TUBE] - tube.facts[PlaceKind.SLOT]) for tube in empty}
+    for tube, own in odds.items():
+        of_others = max((each for other, each in odds.items() if other is not tube), default=np.inf)
+        margin = _needing(min(MIN_OWNED_ODDS, of_others - PLAIN / 2), own)
+        yield tube, Doubt(Check.VESSEL, margin, Reason.UNSURE, wording.KINDS[PlaceKind.SLOT])
 
 
 def _out_of_place(survey: Survey) -> Iterator[Candidate]:

@@ -78,10 +78,9 @@ def is_sound(look: Look, looks: Sequence[Look]) -> bool:
     """Whether this look may win.
 
     It must have no fault and no surer rival. No other look may be sure of a vessel that it lacks, or that
-    the picture is upside down. Nor may more looks see an object on a tube than read this board.
+    the picture is upside down. Nor may more looks see a fault in a vessel than read this board.
     """
-    faults = (other.cause for other in _objectors(look, looks))
-    objecting = sum(fault.check is Check.VESSEL and fault.reason is Reason.COVERED for fault in faults)
+    objecting = sum(other.cause.check is Check.VESSEL for other in _objectors(look, looks))
     has_surer_rival = any(rival.margin > look.margin for rival in _rivals(look, looks))
     is_outvoted = has_surer_rival or objecting > len(_agreeing(look, looks))
     is_inverted = any(

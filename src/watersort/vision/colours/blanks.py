@@ -78,13 +78,14 @@ class AirCheck(NamedTuple):
     """What speaks against the cells that a filling takes for empty, by tube."""
 
     unlike_other_air: Floats
-    """The evidence in nats that an empty tube holds something, as none of the others' air is like it."""
+    """The evidence in nats that an empty tube holds something, as none of the others' air is like it.
+    That air may all be just above a liquid, whose bright surface leaves only its darker half unchanged."""
     like_liquid: Flags
     """Whether one of these cells has the colour of some liquid."""
 
 
 def check_air(survey: Survey, filling: Filling) -> AirCheck:
-    descriptors, levels = np.array(_descriptors(survey, filling.grid)[:-1]), filling.filled.shape[1]
+    descriptors, levels = np.array(_descriptors(survey, filling.grid)), filling.filled.shape[1]
     air = (np.arange(levels) < filling.capacities[:, None]) & ~filling.filled & ~survey.behind_stones(levels)
     to_other_air = np.zeros(len(survey.tubes))
     for tube in np.flatnonzero(~filling.filled.any(axis=1) & air.any(axis=1)):
