@@ -9,12 +9,13 @@ READINGS = {}
 
 
 @pytest.fixture(autouse=True)
-def remembering_reader(monkeypatch):
-    """Most of these tests show the reader the same few pictures, so it reads each only once."""
-    read = vision.read_picture
+def reads(monkeypatch):
+    """An entry for each call of the reader. Tests repeat the same few pictures, so each is read once."""
+    read, calls = vision.read_picture, []
 
     def remembered(picture, *options, **flags):
         key = sha1(picture.tobytes()).digest(), options, *flags.items()
+        calls.append(key)
         if key not in READINGS:
             try:
                 READINGS[key] = read(picture, *options, **flags)
@@ -25,3 +26,4 @@ def remembering_reader(monkeypatch):
         return READINGS[key]
 
     monkeypatch.setattr(vision, "read_picture", remembered)
+    return calls

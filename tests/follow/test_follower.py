@@ -1,6 +1,8 @@
 """Films of the stand-in game, followed frame by frame."""
 
 from dataclasses import replace
+from itertools import count
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -61,12 +63,12 @@ def pours(followed):
         ("tinted", "flat"),
     ],
 )
-def test_each_pour_is_seen_once(selection, pouring):
+def test_each_pour_is_seen_once(selection, pouring, reads):
     script = solution(level())[:4]
-    follower, views = follow(game(selection=selection, pouring=pouring), script)
+    _, views = follow(game(selection=selection, pouring=pouring), script)
     assert pours(views[-1].history) == script
     assert {view.history for view in views} == {views[0].history}
-    assert follower.reader.reads == 1
+    assert len(reads) == 1
 
 
 @pytest.mark.parametrize("rules", [None, Rules.WATER])
@@ -223,10 +225,10 @@ def refusal_with_guess_in_corner(picture):
 
 def test_a_menu_that_was_guessed_at_does_not_take_the_levels_place(monkeypatch):
     read, played = vision.read_picture, game()
-    follower, script = Follower(), solution(level())[:2]
+    follower, script, calls = Follower(), solution(level())[:2], count(1)
 
     def misreading_the_first(picture, *options, **flags):
-        if follower.reader.reads == 1:
+        if next(calls) == 1:
             raise refusal_with_guess_in_corner(picture)
         return read(picture, *options, **flags)
 
@@ -300,11 +302,11 @@ def test_a_board_that_was_guessed_at_under_a_pop_up_gives_way_to_the_level(monke
     assert histories[-1] is histories[0]
 
 
-def test_a_moving_advert_is_seldom_read():
+def test_a_moving_advert_is_seldom_read(reads):
     follower, rng = Follower(), np.random.default_rng(0)
     for number in range(300):
         follower.see(rng.integers(0, 255, (1, 1, 3), np.uint8).repeat(64, 0).repeat(36, 1), number / 10)
-    assert follower.reader.reads <= 20
+    assert len(reads) <= 20
     board = np.asarray(picture(game(), 0))
     assert [follower.see(board, time).state for time in (30, 30.1)][-1] is Visibility.STILL
 
@@ -366,10 +368,10 @@ def test_the_level_goes_on_after_a_pop_up(kind):
     assert any(view.state is Visibility.LOST or view.history is not views[0].history for view in views)
 
 
-def test_the_level_needs_no_reading_to_go_on_after_an_advert_for_another():
+def test_the_level_needs_no_reading_to_go_on_after_an_advert_for_another(reads):
     first, second, *_ = solution(level())
-    follower, views = follow(game(pouring="instant"), [first, pop_up("board advert"), second])
-    assert (pours(views[-1].history), follower.reader.reads) == ([first, second], 2)
+    _, views = follow(game(pouring="instant"), [first, pop_up("board advert"), second])
+    assert (pours(views[-1].history), len(reads)) == ([first, second], 2)
 
 
 def test_a_curtain_is_known_again_after_a_reading_without_it():
@@ -651,15 +653,15 @@ def test_an_unseen_pour_is_forgotten_with_the_position_that_it_led_to():
     assert pours(history) == []
 
 
-def test_the_first_unit_in_a_fixed_tube_is_seen_above_its_stones():
+def test_the_first_unit_in_a_fixed_tube_is_seen_above_its_stones(reads):
     played = game(level(tubes=7, stones=1, spare=2), pouring="instant")
     tubes, fixed = list(played.board.tubes), next(n for n, t in enumerate(played.board.tubes) if t.fixed)
     source = next(n for n, tube in enumerate(tubes) if tube.run == 1 and not tube.room)
     spare = next(n for n, tube in enumerate(tubes) if not (tube.layers or tube.fixed))
     tubes[spare], tubes[fixed] = tubes[spare].with_layers(tubes[fixed].layers), tubes[fixed].with_layers(())
     played.board = replace(played.board, tubes=tuple(tubes))
-    follower, views = follow(played, [(source + 1, fixed + 1)])
-    assert (pours(views[-1].history), follower.reader.reads) == ([(source + 1, fixed + 1)], 1)
+    _, views = follow(played, [(source + 1, fixed + 1)])
+    assert (pours(views[-1].history), len(reads)) == ([(source + 1, fixed + 1)], 1)
 
 
 def test_a_new_colour_that_comes_into_sight_is_read_at_once():
@@ -713,14 +715,14 @@ def test_a_reading_with_other_units_starts_no_level_while_most_tubes_are_unchang
         tubes = (Tube(8, sorted(tube.layers * 2, key=tube.layers.index)) for tube in played.board.tubes)
         return played.look.draw(replace(played.board, tubes=tuple(tubes))).reading
 
-    monkeypatch.setattr(vision, "read_picture", halving_the_unit)
+    monkeypatch.setattr(vision, "read_picture", reader := Mock(side_effect=halving_the_unit))
     follower, views = follow(played, solution(played.look)[:4], rate=8)
     smudged = np.array(picture(played, played.now))
     for tube in views[0].history.reading.board.tubes[:2]:
         x, y, width, height = tube.box
         smudged[y : y + height, x : x + width] = (255, 0, 255)
     later = [follower.see(smudged, played.now + step) for step in (1, 2, 3)]
-    assert follower.reader.reads > 1
+    assert reader.call_count > 1
     assert {view.history for view in later} == {views[0].history}
 
 

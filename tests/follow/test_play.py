@@ -72,6 +72,14 @@ def test_it_wins_though_taps_are_dropped(traits, habits):
     assert len(played.taps) > 2 * played.pours
 
 
+@pytest.mark.parametrize("dropped", [2, 4, 6])
+def test_a_pointer_that_raises_its_tube_cannot_keep_the_taps_out_of_step(dropped):
+    def drop_one(played, now):
+        played.habits = replace(played.habits, dropped_taps=len(played.taps) == dropped)
+
+    play(game(selection="unseen", hover=0.1, pouring="instant"), meanwhile=drop_one)
+
+
 def test_a_ripple_where_it_taps_is_not_taken_for_a_selection():
     games = [game(selection="unseen", ripples=ripples, dropped_taps=0.2) for ripples in (False, True)]
     for played in games:

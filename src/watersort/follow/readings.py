@@ -39,7 +39,7 @@ REFUSALS = {
 class FrameReader:
     def __init__(self, cautious: bool) -> None:
         self.cautious = cautious
-        self.reads = self.fruitless_reads = 0
+        self.fruitless_reads = 0
         self.refusal: str | None = None
         """Why the last picture was refused."""
         self.doubt: str | None = None
@@ -71,7 +71,7 @@ class FrameReader:
 
         While the level's tubes are in sight, a fault beside them is scenery, and the rules check a guess.
         """
-        self.reads, self.fruitless_reads = self.reads + 1, self.fruitless_reads + 1
+        self.fruitless_reads += 1
         self.refusal = None
         try:
             reading = vision.read_picture(Image.fromarray(frame.rgb), rules, quick=tubes_in_sight)

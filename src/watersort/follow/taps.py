@@ -5,7 +5,7 @@ tapped is selected if it looks otherwise than it did before. That earlier pictur
 selection, so it is taken anew whenever the taps prove that nothing is selected.
 """
 
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from statistics import median
 
 from watersort.follow.frame import changed_pixels
@@ -66,8 +66,8 @@ class Turn:
         # The latest taps, as far back as none has changed what seems selected.
         latest = zip(reversed(self.tapped), reversed(self._seemed), strict=True)
         futile = [tube for tube, _ in takewhile(lambda tap: tap[1] == selected, latest)]
-        # For the last allowed tap, stop trusting what the picture says is selected.
-        is_stuck = len(futile) >= MAX_FUTILE_TAPS - 1
+        # Stop trusting what seems selected for the last allowed tap, and once the pour has failed twice.
+        is_stuck = len(futile) >= MAX_FUTILE_TAPS - 1 or [*pairwise(self.tapped)].count((source, target)) > 1
         if is_stuck and look.odd is None:
             selected = None
         if selected is None:
