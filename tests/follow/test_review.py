@@ -23,6 +23,7 @@ from tests.follow.games import (
 from tools.generator import menu
 from tools.standin import next_level
 from tools.standin.films import film, save
+from tools.standin.screen import picture
 from watersort import Board, InputError, Pour, Tube, UnreadableError, parse_board, vision
 from watersort.follow.readings import with_tubes
 from watersort.follow.review import review_frames
@@ -114,6 +115,17 @@ def test_the_pour_under_a_dialog_is_inferred(pouring, dialog_time):
     script = solution(level())
     (won,) = review_frames(film(after(game(**habits), script[:-3]), script[-3:]))
     assert (pairs_of(won.attempt.pours), won.won) == (script[-3:], True)
+
+
+def test_no_count_to_go_is_given_once_a_pour_has_shown_on_a_partly_hidden_board():
+    first, second = solution(level())[:2]
+    before, later = (np.array(picture(after(game(), pours), 0)) for pours in ([first], [first, second]))
+    tubes = vision.read_picture(Image.fromarray(before)).board.tubes
+    others = [tube.box for number, tube in enumerate(tubes, 1) if number not in second]
+    for x, y, width, height in others[:2]:
+        later[y : y + height, x : x + width] = (255, 0, 255)
+    (review,) = review_frames(Shown(before if n < 20 else later, n / 10, 0) for n in range(40))
+    assert (review.to_go, review.under_way) == (None, pytest.approx(1.9))
 
 
 @pytest.mark.parametrize(("pouring", "dialog_time"), [("delayed", "as it ends"), ("stepwise", "during")])
