@@ -84,3 +84,8 @@ def test_one_look_that_misses_a_vessels_fault_does_not_win_against_several_that_
     assert weigh([look(-2), look(3)], trusting).chance > trusting.cut_off
     verdict = weigh([look(-2, reason=reason), look(-1, reason=reason), look(3)], trusting)
     assert (verdict.chance, verdict.reason) == (0, reason)
+
+
+def test_a_tube_that_only_one_look_of_several_sees_is_not_trusted():
+    trusting = Model({}, bias=5, cut_off=0.9, settled=0.99)
+    assert weigh([look(3), look(3), look(1, [0, 1, 2, 3])], trusting).chance == 0

@@ -78,11 +78,13 @@ def is_sound(look: Look, looks: Sequence[Look]) -> bool:
     """Whether this look may win.
 
     It must have no fault and no surer rival. No other look may be sure of a vessel that it lacks, or that
-    the picture is upside down. Nor may more looks see a fault in a vessel than read this board.
+    the picture is upside down. Nor may more looks read one other board, or see a fault in a vessel, than
+    read this board.
     """
     objecting = sum(other.cause.check is Check.VESSEL for other in _objectors(look, looks))
     has_surer_rival = any(rival.margin > look.margin for rival in _rivals(look, looks))
-    is_outvoted = has_surer_rival or objecting > len(_agreeing(look, looks))
+    most_votes = max(objecting, *(len(_agreeing(other, looks)) for other in looks))
+    is_outvoted = has_surer_rival or most_votes > len(_agreeing(look, looks))
     is_inverted = any(
         doubt.check is Check.UPRIGHT and doubt.margin < -PLAIN
         for other in looks
@@ -124,8 +126,9 @@ def _completeness(look: Look) -> tuple[int, float]:
 
 
 def _agreeing(look: Look, looks: Sequence[Look]) -> list[Look]:
-    """The faultless looks that read this board."""
-    return [each for each in looks if each.margin >= 0 and each.pattern == look.pattern]
+    """The faultless looks that read this board, in the same places."""
+    alike = (each for each in looks if each.pattern == look.pattern)
+    return [each for each in alike if each.margin >= 0 and not _missed(look, each)]
 
 
 def _rivals(look: Look, looks: Sequence[Look]) -> list[Look]:
