@@ -261,6 +261,14 @@ def test_a_message_across_complete_tubes_is_not_taken_for_corks_and_tapped():
     assert (played.wins, played.stray_taps) == (1, [])
 
 
+@pytest.mark.parametrize("seed", [77066, 77081], ids=["dimmed", "shaded at the top"])
+def test_a_tube_that_was_completed_under_the_pointer_is_known_once_it_comes_down(seed):
+    played = game_for(seed)
+    assert played.habits.hover
+    assert play_benchmark(played, seed) is None
+    assert (played.wins, played.stray_taps) == (1, [])
+
+
 def test_a_tube_that_cannot_be_poured_from_is_taken_to_hide_only_its_own_colour():
     played = game(level(hidden=True), reveals="singly", pouring="instant")
     (a, b, c), tubes = played.board.colours, played.board.tubes

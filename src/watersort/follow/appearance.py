@@ -1,8 +1,8 @@
 """How this level's liquids, air and covers look, learnt from its own frames.
 
-A cell is classified by its nearest examples. It keeps every label that is nearly as near as the best, so that
-the rules, and not a threshold, decide between two like colours. A layer that comes out of hiding is a new
-colour if it is plainly unlike every example; in a closer case the reader is asked.
+A cell is classified by its nearest examples, and by how its last label looks at rest. It keeps every label
+that is nearly as near as the best, so that the rules, and not a threshold, decide between two like colours.
+An uncovered layer is a new colour if it is plainly unlike every example; in a closer case the reader decides.
 """
 
 from collections.abc import Iterable
@@ -229,7 +229,8 @@ class Appearance:
         if was == CURTAIN:  # what is behind it is for the reader to say
             return (CURTAIN,) if distances[CURTAIN] <= NEAR else ()
         if was not in (AIR, HIDDEN):  # a hidden cell may as well have shown a colour that is new
-            distances = distances | {AIR: min(distances.get(AIR, UNSEEN_AIR), UNSEEN_AIR)}
+            at_most = {AIR: UNSEEN_AIR, was: length(rgb - self._rest[np.equal(self._labels, was)]).min()}
+            distances = distances | {name: min(distances.get(name, to), to) for name, to in at_most.items()}
         near = _nearest(distances, min(min(distances.values()) + UNCHANGED, NEAR))
         if was == HIDDEN:
             sure = UNCHANGED if self._may_be_uncovered(cell, moved) and HIDDEN not in near else -1

@@ -13,7 +13,6 @@ from watersort.formats.picture import load_picture
 from watersort.puzzle.errors import InputError, WatersortError
 
 ANSWER_SECONDS = 20
-PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
 NO_ADB = (
     "adb is not on the PATH. Install Android's platform tools "
@@ -59,7 +58,7 @@ class Phone:
         run = self._adb("-s", self.serial, "exec-out", "screencap", "-p")
         if run.returncode:
             _choose(self._devices(), self.serial)  # raises if the phone has gone
-        start = run.stdout.find(PNG_SIGNATURE)  # a foldable prints a warning first
+        start = run.stdout.find(b"\x89PNG")  # a foldable prints a warning first
         try:
             picture = load_picture(run.stdout[max(start, 0) :])
         except InputError:
