@@ -706,6 +706,15 @@ def test_two_levels_have_the_same_scenery_though_snow_falls_and_the_second_fades
     assert second.is_same_game(first)
 
 
+def test_a_board_on_a_plain_backdrop_of_the_games_colour_is_not_its_next_level():
+    plain = np.asarray(picture(game(), 0))
+    furnished = plain.copy()
+    furnished[10:40, 20:340] = 255 - plain[0, 0]
+    ours, advert = (Follower().see(rgb, 0).history for rgb in (furnished, plain))
+    assert (advert.is_same_game(ours), ours.is_same_game(advert)) == (False, False)
+    assert ours.is_same_game(ours)
+
+
 def test_a_reading_with_other_units_starts_no_level_while_most_tubes_are_unchanged(monkeypatch):
     played, read = game(level(tubes=7), pouring="instant"), vision.read_picture
 

@@ -126,8 +126,10 @@ class History:
             self.selected = [pour.source]  # so a review says that a pour may have been under way
 
     def is_same_game(self, other: "History") -> bool:
+        """Each must show the other's scenery, since a plain backdrop has no edge for the other to lack."""
         boxes = [tube.box for each in (self, other) for tube in each.layout.board.tubes if tube.box]
-        return has_same_scenery(*self._scenery, other._scenery[1], boxes, self._halvings)
+        pairs = (self._scenery, other._scenery[1]), (other._scenery, self._scenery[1])
+        return all(has_same_scenery(*own, theirs, boxes, self._halvings) for own, theirs in pairs)
 
     def placed(self, position: Board) -> Reading:
         """A position of this level, with its tubes where they were last read."""
