@@ -131,7 +131,7 @@ class Appearance:
             has_faded = sight is unknown or (moved[-1] and self._is_faded(sample, index, tube.layers[0]))
             return with_option(sight, tube.layers[0]) if has_faded else sight
         # The pour that completes a tube changes its top cell, and shows whatever the tube hid.
-        still_hides = any(label == HIDDEN and not moved[level] for level, label in enumerate(tube.layers))
+        still_hides = any(was == HIDDEN and was in sight[at][:1] for at, was in enumerate(tube.layers))
         colours = completing_colours(board, tube) if moved[-1] and not still_hides else ()
         faded = tuple(colour for colour in colours if self._is_faded(sample, index, colour))
         return (faded,) * tube.capacity if faded else sight

@@ -1,7 +1,7 @@
 """Plays levels on a phone. Each tap is chosen from a fresh screenshot of a board at rest.
 
-A game may leave a level before it draws the last pour, and a pop-up may take the last tap. So a level counts
-as won only if that pour was seen to begin, or if another level has come in the same scenery.
+A game may leave a level before it draws the last pour, and a pop-up may take the last tap. So a level is won
+only if that pour was seen to begin and no "?" stays in sight, or if another has come in the same scenery.
 """
 
 from collections.abc import Callable, Iterator
@@ -222,11 +222,11 @@ class Autoplay:
         tapped, before = self._turn.tapped if self._turn else [], self._last_pour_from
         unfinished = None if before else history
         for glimpse in self._glimpses("waiting for the board to come back", history):
-            if history.is_won and (before or history.in_sight):
+            if history.is_won and (not history.position.has_hidden if history.in_sight else before):
                 raise LevelWon
             seen, look = glimpse.history, glimpse.look
-            tapped_here = tapped if seen is history else []
-            if seen and look and self._lookout.is_safe(seen, look, tapped_here, unfinished):
+            here = tapped if seen is history else []
+            if seen and look and not seen.is_won and self._lookout.is_safe(seen, look, here, unfinished):
                 if seen is history and before and before.steps and not history.level.steps:
                     raise NotWonError("not confirmed: the level began again before its last pour was seen")
                 if seen.started <= history.started:  # this level, or the one that it was mistaken for
@@ -237,7 +237,7 @@ class Autoplay:
                     if not self._nearly_won:  # it was restarted with another deal, or read anew
                         return seen, look
         if before or self._nearly_won:
-            raise NotWonError("not confirmed: the board went before its last pour was seen. Check the phone")
+            raise NotWonError("not confirmed: the game was not seen to finish the level. Check the phone")
         raise self._no_board()
 
     def _glimpses(self, notice: str, history: History | None = None) -> Iterator[Glimpse]:
