@@ -30,7 +30,7 @@ from watersort.follow.follower import Follower, Visibility
 from watersort.follow.frame import Frame
 from watersort.follow.grid import CellSampler
 from watersort.follow.history import Continuation, History
-from watersort.follow.lookout import _has_banner
+from watersort.follow.lookout import _is_covered
 from watersort.follow.motion import is_carried_off
 from watersort.follow.rules import RuleFinder
 from watersort.follow.tracker import Tracker
@@ -268,7 +268,7 @@ def test_a_backdrop_that_changes_its_colour_is_no_message():
     ramp = np.linspace(0, 120, before.shape[1])[None, :, None] * np.where(before[0, 0] > 128, -1, 1)
     now = np.where(is_backdrop[..., None], before + ramp, before).astype(np.uint8)
     grid = CellSampler(shot.reading, Frame(before, 0))
-    assert not _has_banner(*(grid.sample(Frame(each, 0)) for each in (before, now)))
+    assert not _is_covered(*(grid.sample(Frame(each, 0)) for each in (before, now)))
 
 
 def test_a_pour_does_not_go_on_for_ever_because_some_cells_flicker():
@@ -576,7 +576,7 @@ def test_a_message_is_noticed_though_it_has_the_colour_of_the_walls_that_it_hide
     now[top : top + width] = colour
     grid = CellSampler(shot.reading, Frame(before, 0))
     clear, covered = (grid.sample(Frame(each, 0)) for each in (before, now))
-    assert (_has_banner(clear, clear), _has_banner(clear, covered)) == (False, True)
+    assert (_is_covered(clear, clear), _is_covered(clear, covered)) == (False, True)
 
 
 def first_look(look, board):

@@ -270,6 +270,12 @@ def test_a_tube_that_was_completed_under_the_pointer_is_known_once_it_comes_down
     assert (played.wins, played.stray_taps) == (1, [])
 
 
+def test_a_dark_advert_is_not_tapped_as_a_board_whose_complete_tubes_have_vanished():
+    played = game_for(80072)
+    assert play_benchmark(played, 80072) is None
+    assert (played.wins, played.stray_taps) == (1, [])
+
+
 def test_a_full_tube_that_is_raised_is_not_taken_to_hide_its_own_colour():
     played = game_for(79116)
     assert play_benchmark(played, 79116) is None

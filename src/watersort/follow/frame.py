@@ -49,9 +49,8 @@ def has_same_scenery(earlier: Pixels, one: Pixels, other: Pixels, tubes: list[Bo
         outside[max(y - width, 0) : y + height + width, max(x - width, 0) : x + 2 * width] = False
     edges = changed_pixels(one[1:], one[:-1]) & outside[1:]
     edges &= changed_pixels(earlier[1:], earlier[:-1]) if earlier.shape == one.shape else True
-    same_edges = edges & same[1:] & same[:-1]
     has_same_colours = (same & outside).sum() >= MIN_SAME_SCENERY * outside.sum()
-    return bool(has_same_colours and same_edges.sum() >= MIN_SAME_EDGES * edges.sum())
+    return bool(has_same_colours and (edges & same[1:] & same[:-1]).sum() >= MIN_SAME_EDGES * edges.sum())
 
 
 def changed_pixels(before: Pixels, after: Pixels) -> Mask:
