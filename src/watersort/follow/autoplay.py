@@ -225,8 +225,8 @@ class Autoplay:
             if history.is_won and (not history.position.has_hidden if history.in_sight else before):
                 raise LevelWon
             seen, look = glimpse.history, glimpse.look
-            here = tapped if seen is history else []
-            if seen and look and not seen.is_won and self._lookout.is_safe(seen, look, here, unfinished):
+            taps = tapped if seen is history else []
+            if seen and look and not seen.is_won and self._lookout.is_safe(seen, look, taps, unfinished):
                 if seen is history and before and before.steps and not history.level.steps:
                     raise NotWonError("not confirmed: the level began again before its last pour was seen")
                 if seen.started <= history.started:  # this level, or the one that it was mistaken for
