@@ -74,7 +74,7 @@ class Survey:
 
 
 def survey(picture: Image, proposal: Proposal, mirrored: bool) -> Survey | None:
-    """None if the network finds that the proposal is not of tubes at all.
+    """None if the network finds that the proposal is not of tubes at all, or the vessels never settle.
 
     Each round looks at the known vessels and at the places around them, then centres the crops on what it
     found. It ends when no vessel has moved, the crops have the vessels' size, and no false match has left a
@@ -115,6 +115,8 @@ def survey(picture: Image, proposal: Proposal, mirrored: bool) -> Survey | None:
             size, probes = measured, []
         elif not (has_moved or has_gap):
             break
+    else:
+        return None  # there may be more vessels beside those that the last round found
     vessels, feet = with_object_odds(picture, vessels, size), _feet(vessels)
     heights = np.array([np.ptp(each.glass) if each.kind is PlaceKind.TUBE else size[1] for each in vessels])
     lines = layout.row_lines(feet, heights, size)
