@@ -20,7 +20,6 @@ from tools.standin.phone import SimulatedPhone
 from tools.standin.screen import picture
 from tools.standin.server import SERIAL, GameServer
 from watersort import Box, Cell, Tube, UnreadableError, parse_board, vision
-from watersort.follow.appearance import Appearance
 from watersort.follow.autoplay import Autoplay, NotWonError, PlayError
 from watersort.follow.follower import Follower
 from watersort.follow.frame import Frame
@@ -282,24 +281,15 @@ def test_a_full_tube_that_is_raised_is_not_taken_to_hide_its_own_colour():
     assert (played.wins, played.stray_taps) == (1, [])
 
 
-def test_a_board_that_stays_in_sight_with_hidden_cells_is_no_confirmed_win(monkeypatch):
-    played = game_for(79116)
-    monkeypatch.setattr(Appearance, "_with_fades", taking_full_tubes_for_complete(Appearance._with_fades))
-    assert "not confirmed" in play_benchmark(played, 79116)
-    assert played.wins == 0
-
-
-def taking_full_tubes_for_complete(with_fades):
-    """A fault of the follower: it sees no "?" under a run that has just filled its tube."""
-
-    def faulty(appearance, sample, board, index, sight, moved):
-        blind = tuple(
-            () if "?" in options and moved[level] else options for level, options in enumerate(sight)
-        )
-        seen = with_fades(appearance, sample, board, index, blind, moved)
-        return sight if seen == blind else seen
-
-    return faulty
+def test_a_board_that_stays_in_sight_with_hidden_cells_is_no_confirmed_win():
+    played = game(level(hidden=True), reveals="singly", pouring="instant")
+    (a, b, c), tubes = played.board.colours, played.board.tubes
+    layers = [(a, a, a), (b, b, b, c), (c, c, c), (a,), (b,)]
+    played.board = replace(played.board, tubes=tuple(map(Tube.with_layers, tubes, layers)))
+    played.veil, played.pop_up = {(0, 0)}, lambda *_: None
+    with pytest.raises(NotWonError, match="not confirmed"):
+        Autoplay(SimulatedPhone(played), print, wait=5).play_level()
+    assert played.shown().has_hidden
 
 
 def test_a_tube_that_cannot_be_poured_from_is_taken_to_hide_only_its_own_colour():

@@ -213,7 +213,7 @@ def test_a_guess_gets_a_verdict_only_once_the_reader_is_sure(monkeypatch, refusa
     )
 
 
-@pytest.mark.parametrize("fault", ["missed", "imagined", "recoloured"])
+@pytest.mark.parametrize("fault", ["missed", "imagined", "recoloured", "poured"])
 def test_a_sure_reading_corrects_the_tubes_of_a_guess_or_says_where_it_counts_from(monkeypatch, fault):
     read, played, script = vision.read_picture, game(pouring="instant"), [(1, 4), (2, 5)]
 
@@ -227,12 +227,18 @@ def test_a_sure_reading_corrects_the_tubes_of_a_guess_or_says_where_it_counts_fr
             last = replace(last, box=last.box._replace(y=0))
         if fault == "recoloured":
             tubes[2] = tubes[2].with_layers(tubes[2].layers[1:] + tubes[2].layers[:1])
+        if fault == "poured":  # the misread unit is one that moves
+            (*under, top), (bottom, *over) = tubes[0].layers, tubes[1].layers
+            tubes[:2] = tubes[0].with_layers((*under, bottom)), tubes[1].with_layers((top, *over))
         raise UnreadableError("check", replace(guess, board=replace(guess.board, tubes=(*tubes, last))))
 
     monkeypatch.setattr(vision, "read_picture", wrong_until_both_pours)
     (review,) = review_frames(film(played, [*script, 1.5]))
-    expected = ([], True) if fault == "recoloured" else (script, False)
-    assert (pairs_of(review.attempt.pours), review.is_late) == expected
+    if fault == "poured":
+        assert (review.attempt.pours, review.is_late) == ((), True)
+    else:
+        assert (pairs_of(review.attempt.pours), review.is_late) == (script, False)
+        assert shape(review.first) == shape(level().start)
     assert (len(review.first.tubes), len(review.reading.board.tubes)) == (5, 5)
     assert (review.level.added, review.doubt) == (0, None)
 

@@ -6,6 +6,7 @@ An uncovered layer is a new colour if it is plainly unlike every example; in a c
 """
 
 from collections.abc import Iterable
+from functools import reduce
 
 import numpy as np
 
@@ -93,11 +94,20 @@ class Appearance:
             for cell, (rgb, gaps) in enumerate(zip(sample.colours, distances, strict=True))
         ]
         sights = [tuple(options[span]) for span in self.grid.spans]
-        for index, span in enumerate(self.grid.spans):
-            if moved[span].any():
-                sights[index] = self._with_fades(sample, board, index, sights[index], moved[span])
-                sights[index] = self._with_new_colour(sample, span, sights[index], settled)
+        changed = {index: span for index, span in enumerate(self.grid.spans) if moved[span].any()}
+        # A game dims or removes one complete tube at a time. What does so to several is a pop-up.
+        may_fade = sum(board.tubes[index].is_complete for index in changed) <= 1
+        for index, span in changed.items():
+            if self._has_left(sample, index, sights[index]):
+                sights[index] = ((),) * len(sights[index])
+            if may_fade:
+                sights[index] = self._with_fade(sample, board, index, sights[index], moved[span.stop - 1])
+            sights[index] = self._with_new_colour(sample, span, sights[index], settled)
         return sights
+
+    def _has_left(self, sample: Sample, index: int, sight: Sight) -> bool:
+        looks_empty = all(AIR in options or not options for options in sight)
+        return looks_empty and sample.wall_strength(index) < MIN_WALL_SHARE * self._wall_strength
 
     def _with_new_colour(self, sample: Sample, span: slice, sight: Sight, settled: Flags) -> Sight:
         """A tube's sight, with a name for a top layer that was hidden and is unlike every known colour."""
@@ -119,34 +129,32 @@ class Appearance:
         self._new[name] = rgb
         return name
 
-    def _with_fades(self, sample: Sample, board: Board, index: int, sight: Sight, moved: Flags) -> Sight:
-        """A changed tube's sight, given that it may have left its place, or be complete and dimmed."""
-        tube, unknown = board.tubes[index], ((),) * len(sight)
-        looks_empty = all(AIR in options or not options for options in sight)
-        if looks_empty and sample.wall_strength(index) < MIN_WALL_SHARE * self._wall_strength:
-            sight = unknown
-        if as_seen(tube, sight):
-            return sight
+    def _with_fade(self, sample: Sample, board: Board, index: int, sight: Sight, top_moved: bool) -> Sight:
+        """A changed tube's sight, given that it may be complete and dimmed."""
+        tube = board.tubes[index]
         if tube.is_complete:
-            has_faded = sight is unknown or (moved[-1] and self._is_faded(sample, index, tube.layers[0]))
-            return with_option(sight, tube.layers[0]) if has_faded else sight
+            has_faded = top_moved and self._is_faded(sample, index, tube.layers[0])
+            is_gone = not any(sight) and self._has_left(sample, index, sight)
+            return with_option(sight, tube.layers[0]) if has_faded or is_gone else sight
         # The pour that completes a tube changes its top cell, and shows whatever the tube hid.
         still_hides = any(was == HIDDEN and was in sight[at][:1] for at, was in enumerate(tube.layers))
-        colours = completing_colours(board, tube) if moved[-1] and not still_hides else ()
+        colours = completing_colours(board, tube) if top_moved and not still_hides else ()
         faded = tuple(colour for colour in colours if self._is_faded(sample, index, colour))
+        if as_seen(tube, sight):  # a faint colour may pass for air
+            return reduce(with_option, faded, sight)
         return (faded,) * tube.capacity if faded else sight
 
-    def guesses(self, sample: Sample, board: Board) -> list[Sight]:
+    def guesses(self, sample: Sample, board: Board, limit: float) -> list[Sight]:
         """Like `sights`, for a still frame that the reader refuses.
 
-        Uncovered cells are taken for the nearest colour or a new one, and a tube of one colour may have been
-        completed under a cork.
+        An uncovered cell is taken for the nearest colour within `limit`, or for a new one. A tube of one
+        colour may have been completed under a cork, and one cell that is like nothing may hold anything.
         """
         moved, distances = self._moved(sample), self._distances(sample.colours)
         sights = self.sights(sample, board, settled=moved)
 
         def guess(cell: int) -> tuple[str, ...]:
-            near = _nearest(distances[cell], SAME_LIQUID) or [self._name_of_new(sample.colours[cell])]
+            near = _nearest(distances[cell], limit) or [self._name_of_new(sample.colours[cell])]
             colour = next((label for label in near if label not in NOT_COLOURS), None)
             return tuple(label for label in near if label in (colour, *NOT_COLOURS))
 
@@ -161,16 +169,19 @@ class Appearance:
                 )
             elif moved[span].any() and tube.run and tube.run == len(tube.layers):
                 sights[index] = with_option(sights[index], tube.layers[0])
+        if sum(not options for sight in sights for options in sight) == 1:
+            sights = [tuple(options or (AIR, *board.colours) for options in sight) for sight in sights]
         return sights
 
     def is_dimmed(self, sample: Sample) -> bool:
         """Whether these are the cells at rest, with less contrast: games veil the board under a pop-up."""
         filled = np.array(self._labels) != AIR
-        if np.median(length(sample.colours - self._rest)[filled]) < UNCHANGED:
+        if np.median(length(change := sample.colours - self._rest)[filled]) < UNCHANGED:
             return False
         rest, now = (colours - colours.mean(axis=0) for colours in (self._rest, sample.colours))
-        slope = float((rest * now).sum() / max((rest * rest).sum(), 1))
-        return slope < 0.9 and float(((now - slope * rest) ** 2).sum()) < 0.2 * float((now * now).sum())
+        slope = (rest * now).sum() / max((rest**2).sum(), 1)
+        misfit = ((now - slope * rest) ** 2).sum()
+        return bool(slope < 0.9 and misfit < 0.2 * min((now**2).sum(), (change**2).sum()))
 
     def in_our_names(self, sample: Sample, seen: Board, ours: Board) -> Board:
         """A fresh reading's board, with this level's name for each colour that looks like its examples."""
@@ -229,17 +240,19 @@ class Appearance:
         if was == CURTAIN:  # what is behind it is for the reader to say
             return (CURTAIN,) if distances[CURTAIN] <= NEAR else ()
         if was not in (AIR, HIDDEN):  # a hidden cell may as well have shown a colour that is new
-            at_most = {AIR: UNSEEN_AIR, was: length(rgb - self._rest[np.equal(self._labels, was)]).min()}
-            distances = distances | {name: min(distances.get(name, to), to) for name, to in at_most.items()}
+            to_rest = length(rgb - self._rest[np.equal(self._labels, was)]).min()  # also of dimmed tubes
+            to_air = min(distances.get(AIR, UNSEEN_AIR), UNSEEN_AIR)
+            distances = distances | {AIR: to_air, was: min(distances[was], to_rest)}
         near = _nearest(distances, min(min(distances.values()) + UNCHANGED, NEAR))
         if was == HIDDEN:
             sure = UNCHANGED if self._may_be_uncovered(cell, moved) and HIDDEN not in near else -1
             near = [label for label in near if label in NOT_COLOURS or distances[label] <= sure]
-        if near or was == HIDDEN:
+        if was == HIDDEN or min(distances.values()) <= UNCHANGED:
             return tuple(near)
         # A colour may be in another light only at a depth where it has not been seen yet.
         same_depth = {at for at, depth in enumerate(self.grid.depths) if depth == self.grid.depths[cell]}
-        return tuple(name for name in self._shades_like(rgb) if same_depth.isdisjoint(self._examples[name]))
+        shaded = [name for name in self._shades_like(rgb) if same_depth.isdisjoint(self._examples[name])]
+        return tuple(dict.fromkeys(near + shaded))
 
     def _shades_like(self, rgb: Colours) -> list[str]:
         """The colours that fit if they are shaded or lightened."""

@@ -110,7 +110,8 @@ class Autoplay:
                 self._nearly_won = tip.finishes and len(tip.pours) <= NEARLY_WON
                 if tip.action is Action.WON:
                     break
-                if tip.action is Action.STUCK and not tip.misread and self.follower.reader.left_out:
+                never_had_plan = tip.action in (Action.STUCK, Action.RESTART) and not history.level.steps
+                if never_had_plan and not tip.misread and self.follower.reader.left_out:
                     raise NotWonError("no plan was found without the tube that was left alone")
                 if tip.action is Action.STUCK:
                     raise (MisfitError if tip.misread else NotWonError)(tip.message)
@@ -126,6 +127,9 @@ class Autoplay:
                 else:
                     history, look = self._tap_towards(tip.pours[0], history, look, turn)
                 if history.position.tubes != turn.position.tubes:
+                    if look.odd is not None:  # a pour or a restart leaves no tube selected
+                        self.follower.learn_unselected(look)
+                        history, look = self._at_rest(history)
                     self._end_turn(history, turn)
                     turn = self._new_turn(history, look)
         self._end_turn(history, turn)
@@ -159,8 +163,6 @@ class Autoplay:
             history, look = self._at_rest(history)
             if history.position.tubes != turn.position.tubes:
                 self._pour_times.append(self.phone.now() - tapped)
-                if self.follower.learn_unselected(look):  # a pour leaves no tube selected
-                    history, look = self._at_rest(history)
                 break
             # While a pour is drawn, either of its tubes may seem to be selected. So may one with a ripple
             # where it was touched, which passes.
@@ -222,7 +224,8 @@ class Autoplay:
         tapped, before = self._turn.tapped if self._turn else [], self._last_pour_from
         unfinished = None if before else history
         for glimpse in self._glimpses("waiting for the board to come back", history):
-            if history.is_won and (not history.position.has_hidden if history.in_sight else before):
+            is_confirmed = not history.position.has_hidden if history.in_sight else before is not None
+            if history.is_won and is_confirmed:
                 raise LevelWon
             seen, look = glimpse.history, glimpse.look
             taps = tapped if seen is history else []

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import chain
 from math import inf
 
 from watersort.follow import readings
@@ -22,19 +23,10 @@ from watersort.follow.history import POURS_AS_PROOF, READING_EFFORT, History, ma
 from watersort.follow.motion import GLANCE
 from watersort.follow.rules import RuleFinder
 from watersort.follow.tracker import ONE_POUR_TUBES, FrameState, Tracker
-from watersort.level import Level
-from watersort.level.deductions import (
-    complete_tubes,
-    is_ending,
-    located,
-    looks_dealt,
-    shows,
-    sights_of_reading,
-    uncovers_without_cause,
-)
+from watersort.level import Level, deductions
 from watersort.level.locating import can_lead_to
 from watersort.puzzle.board import Board, Rules
-from watersort.puzzle.errors import InputError
+from watersort.puzzle.errors import InputError, Reason
 from watersort.puzzle.reading import Reading
 from watersort.solver.hidden.cells import is_fresh
 
@@ -88,9 +80,10 @@ class Follower:
         """The next frame is read as a new level."""
         self._tracker = self._interrupted = self.reader.last_picture = None
 
-    def learn_unselected(self, look: FrameState) -> bool:
-        """The caller knows that no tube is selected: learn an odd tube's look, and say if there was one."""
-        return bool(self._tracker and self._tracker.learn_odd_tube(look))
+    def learn_unselected(self, look: FrameState) -> None:
+        """The caller knows that no tube is selected, so the odd one has its look at rest."""
+        if self._tracker and look.odd is not None:
+            self._tracker.take_as_rest(look.sample, look.odd)
 
     def see(self, rgb: Pixels, time: float) -> Glimpse:
         """Take the next frame. `time` is in seconds, and never goes back."""
@@ -183,7 +176,7 @@ class Follower:
         """A new tracker, if the reading shows that the tubes have moved, or a liquid was taken for air."""
         history, ours = tracker.history, _in_names_of(tracker, reading, frame)
         is_news = CellSampler(reading, frame).is_better_than(tracker.grid) or tracker.has_to_learn(look)
-        if shows(ours.board, history.position) and not is_news:
+        if deductions.shows(ours.board, history.position) and not is_news:
             history.doubt = self.reader.doubt and history.doubt
             return None
         if (found := self._resumed(reading, frame)) or self.reader.doubt:
@@ -210,12 +203,12 @@ class Follower:
         count_differs = len(reading.board.tubes) != len(history.position.tubes)
         if history.is_won or (count_differs and self.reader.doubt):
             return None  # a doubted reading cannot change the number of tubes
-        ours, had_wrong_tubes = _in_names_of(tracker, reading, frame), count_differs and history.doubt
-        levels = _with_true_tubes(history, ours) if had_wrong_tubes else _with_same_tubes(history, ours)
-        for level, ordered in levels:
+        ours, corrects = _in_names_of(tracker, reading, frame), history.doubt and not self.reader.doubt
+        as_followed = () if corrects and count_differs else _with_same_tubes(history, ours)
+        for level, ordered in chain(as_followed, _corrected(history, ours) if corrects else ()):
             seen, order = ordered.board, tracker.motion.order(len(ordered.board.tubes))
-            may_follow = can_lead_to(level.shown[0], seen) and not looks_dealt(seen, level)
-            sights = sights_of_reading(seen, level.shown[-1])
+            may_follow = can_lead_to(level.shown[0], seen) and not deductions.looks_dealt(seen, level)
+            sights = deductions.sights_of_reading(seen, level.shown[-1])
             match = match_from_any(level, sights, order, READING_EFFORT if may_follow else 1, far=True)
             is_poor = match.explanation.unexplained or match.undone + len(match.explanation.pours) > 1
             if is_poor and (split := self.rule_finder.under_other_rules(level, sights, order, at_rest=False)):
@@ -224,7 +217,7 @@ class Follower:
                 match = split
             # A doubted reading may not uncover a layer for no cause, nor change one by way of an undo.
             is_revision = match.explanation.uncovered and match.undone
-            is_far_fetched = is_revision or uncovers_without_cause(match.explanation)
+            is_far_fetched = is_revision or deductions.uncovers_without_cause(match.explanation)
             is_believed = not (self.reader.doubt and is_far_fetched)
             if is_believed and not match.explanation.unexplained and history.had_time_for(match, frame.time):
                 before, was_in_sight = history.position, history.in_sight
@@ -232,7 +225,7 @@ class Follower:
                 history.take(match, frame.time, seen.colours)
                 history.confirm()
                 history.doubt = self.reader.doubt and history.doubt
-                history.reading = ours if had_wrong_tubes else history.reading
+                history.reading = ours if corrects and count_differs else history.reading
                 if match.explanation.uncovered or not self.reader.doubt:
                     history.layer_doubt = self.reader.doubt
                 stays = was_in_sight and tracker.adopt(before, CellSampler(ordered, frame), frame)
@@ -247,17 +240,19 @@ class Follower:
             is_sure = not (self.reader.doubt or history.doubt)
             if is_sure and (jumped := self._jumped(history, ours, frame)):
                 return jumped
-            lacks_start = not (history.level.has_start or is_ending(history.level.board))
-            if is_sure and lacks_start and ours.board.has_unknown:
-                known = located(history.level, ours.board)  # the true start of a level first seen in mid-game
+            lacks_start = not (history.level.has_start or deductions.is_ending(history.level.board))
+            if is_sure and lacks_start and ours.board.has_unknown:  # this may be the level's true start
+                known = deductions.located(history.level, ours.board)
                 reading = ours if known else reading
+            if is_sure and not known and deductions.is_near_position(ours.board, history.level):
+                history.doubt = readings.REFUSALS[Reason.UNSURE]  # two readings of one board disagree
             if history.doubt and history.level.steps and not is_fresh(reading.board):
                 came = history.started  # those pours may have been made in this level
             if history.level.steps or not self._interrupted:  # an advert may show several boards
                 is_unproven = history.doubt and not history.level.steps  # it may be a menu's buttons
                 self._interrupted = None if history.is_won or is_unproven else tracker
         elif self.remembered and not self.reader.doubt:
-            known = located(self.remembered, reading.board)
+            known = deductions.located(self.remembered, reading.board)
         level = known or Level.start(reading)
         self.reader.left_out = [*self.reader.left_out, *reading.suspects] if self.reader.cautious else ()
         with suppress(InputError):  # drain rules cannot have hidden layers
@@ -266,13 +261,9 @@ class Follower:
         return self._tracking(history, reading, frame)
 
     def _jumped(self, history: History, ours: Reading, frame: Frame) -> Tracker | None:
-        """A tracker that has lost track of the pours, if this reading is of the same level all the same.
-
-        The next level may have the same tubes and units, but it comes near the end, and with fewer complete.
-        """
-        has_fewer = complete_tubes(ours.board) < complete_tubes(history.position)
-        is_next = is_ending(history.level.board) or looks_dealt(ours.board, history.level) or has_fewer
-        if is_next or not (level := located(history.level, ours.board)):
+        """A tracker that has lost track of the pours, if this reading is of the same level all the same."""
+        is_next = deductions.may_be_next_level(ours.board, history.level)
+        if is_next or not (level := deductions.located(history.level, ours.board)):
             return None
         history.presume(level)
         history.split = None
@@ -317,18 +308,13 @@ def _in_names_of(tracker: Tracker, reading: Reading, frame: Frame) -> Reading:
     return replace(reading, board=tracker.appearance.in_our_names(sample, reading.board, ours))
 
 
-def _with_true_tubes(history: History, reading: Reading) -> Iterator[tuple[Level, Reading]]:
-    """A doubted level with missed empty tubes added and imagined ones removed, if its pours stay legal."""
-    level, places = history.confirmed, [tube.box for tube in history.layout.board.tubes if tube.box]
-    dealt = dict(zip(places, level.first.tubes, strict=True))
-    tubes = tuple(
-        next((dealt[place] for place in places if seen.box and is_at(seen.box, place)), seen.with_layers(()))
-        for seen in reading.board.tubes
-    )
-    with suppress(InputError):
-        corrected = level.corrected(replace(level.first, tubes=tubes, rows=reading.board.rows))
-        if level.made and len(corrected.made or ()) == len(level.made):
-            yield corrected, reading
+def _corrected(history: History, reading: Reading) -> Iterator[tuple[Level, Reading]]:
+    """A doubted level with the tubes and the unmoved units of a sure reading, if its pours stay legal."""
+    ours = [tube.box for tube in history.layout.board.tubes if tube.box]
+    theirs = [tube.box for tube in reading.board.tubes if tube.box]
+    origins = [next((n for n, place in enumerate(ours, 1) if is_at(box, place)), None) for box in theirs]
+    if level := deductions.corrected_by(history.confirmed, reading.board, origins):
+        yield level, reading
 
 
 def _with_same_tubes(history: History, reading: Reading) -> Iterator[tuple[Level, Reading]]:

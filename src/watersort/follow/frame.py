@@ -8,6 +8,8 @@ from watersort.puzzle.board import Box
 
 Pixels = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
+Scenery = tuple[Pixels, Pixels]
+"""The first and the latest thumbnail of a board at rest, both of one size."""
 
 THUMBNAIL_SIDE = 300
 # On a scale of 255: more than video compression moves a pixel of a reduced picture.
@@ -35,22 +37,21 @@ class Frame:
         return self._pyramid[times]
 
 
-def has_same_scenery(earlier: Pixels, one: Pixels, other: Pixels, tubes: list[Box], halvings: int) -> bool:
-    """Whether what lies round these tubes is alike, as in two levels of one game and not in an advert.
-
-    An edge of `one` counts only if it was there `earlier`, which falling snow was not.
-    """
-    if one.shape != other.shape:
+def has_same_scenery(one: Scenery, other: Scenery, tubes: list[Box], halvings: int) -> bool:
+    """Whether what lies round these tubes is alike, as in two levels of one game and not in an advert."""
+    if len({thumbnail.shape for thumbnail in (*one, *other)}) > 1:
         return False
-    same = ~changed_pixels(one, other)
+    same = ~changed_pixels(one[-1], other[-1])
     outside = np.ones_like(same)
     for box in tubes:
         x, y, width, height = (length >> halvings for length in box)
         outside[max(y - width, 0) : y + height + width, max(x - width, 0) : x + 2 * width] = False
-    edges = changed_pixels(one[1:], one[:-1]) & outside[1:]
-    edges &= changed_pixels(earlier[1:], earlier[:-1]) if earlier.shape == one.shape else True
-    has_same_colours = (same & outside).sum() >= MIN_SAME_SCENERY * outside.sum()
-    return bool(has_same_colours and (edges & same[1:] & same[:-1]).sum() >= MIN_SAME_EDGES * edges.sum())
+    # Each must show the other's edges, as a plain backdrop has none. Those of falling snow do not last.
+    for first, latest in (one, other):
+        edges = changed_pixels(first[1:], first[:-1]) & changed_pixels(latest[1:], latest[:-1]) & outside[1:]
+        if (edges & same[1:] & same[:-1]).sum() < MIN_SAME_EDGES * edges.sum():
+            return False
+    return bool(same[outside].sum() >= MIN_SAME_SCENERY * outside.sum())
 
 
 def changed_pixels(before: Pixels, after: Pixels) -> Mask:

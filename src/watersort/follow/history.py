@@ -71,7 +71,6 @@ class History:
         self.was_at_rest = False
         """False until the board has been seen at rest. It may have been read while it slid or faded in."""
         self._scenery, self._halvings = (frame.thumbnail, frame.thumbnail), frame.thumbnail_halvings
-        """The first and the latest thumbnail of the board at rest."""
         self.under_way: Sequence[Pour] = ()
         """If a pour was seen to begin, those that it can be. All have one source."""
         self.split: Split | None = None
@@ -105,7 +104,8 @@ class History:
         """This frame shows the confirmed position."""
         self.in_sight, self.last_seen = True, frame.time
         if at_rest:
-            self._scenery = self._scenery[0] if self.was_at_rest else frame.thumbnail, frame.thumbnail
+            keeps_first = self.was_at_rest and self._scenery[0].shape == frame.thumbnail.shape
+            self._scenery = self._scenery[0] if keeps_first else frame.thumbnail, frame.thumbnail
             self.was_at_rest, self._halvings = True, frame.thumbnail_halvings
 
     def saw_all_but(self, unexplained: Set[int]) -> None:
@@ -126,10 +126,8 @@ class History:
             self.selected = [pour.source]  # so a review says that a pour may have been under way
 
     def is_same_game(self, other: "History") -> bool:
-        """Each must show the other's scenery, since a plain backdrop has no edge for the other to lack."""
         boxes = [tube.box for each in (self, other) for tube in each.layout.board.tubes if tube.box]
-        pairs = (self._scenery, other._scenery[1]), (other._scenery, self._scenery[1])
-        return all(has_same_scenery(*own, theirs, boxes, self._halvings) for own, theirs in pairs)
+        return has_same_scenery(self._scenery, other._scenery, boxes, self._halvings)
 
     def placed(self, position: Board) -> Reading:
         """A position of this level, with its tubes where they were last read."""

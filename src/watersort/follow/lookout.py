@@ -62,7 +62,7 @@ class Lookout:
             return False
         before, since = look.sample, now
         if self._clear and self._clear[0] in (history, unfinished):
-            before, since = self._clear[1:]
+            _, before, since = self._clear
         if now - since < ADVERT and _is_covered(before, look.sample):
             return False
         if look.stillness.calm_for >= CALM:
@@ -76,11 +76,10 @@ class Lookout:
 
 
 def _is_covered(before: Sample, after: Sample) -> bool:
-    """Whether a wide thing has come among the tubes, or most walls have gone. A recolouring does neither."""
+    """Whether a wide thing with an edge has come among the tubes, which a change of colour is not."""
     if before.image.shape != after.image.shape:
         return False
     was, now = before.image[after.grid.region], after.image[after.grid.region]
-    walls, walls_now = (changed_pixels(image[:, 2:], image[:, :-2]) for image in (was, now))
     tube_width = after.grid.boxes[0].width >> after.grid.halvings
     height, width = (side * tube_width for side in BANNER)
     new_edges = changed_pixels(now[2:], now[:-2]) & ~changed_pixels(was[2:], was[:-2])
@@ -88,5 +87,4 @@ def _is_covered(before: Sample, after: Sample) -> bool:
     gap = np.ones((1, tube_width // 5 + 1), np.uint8)
     area = cv2.morphologyEx(changed_pixels(was, now).view(np.uint8), cv2.MORPH_CLOSE, gap) > 0
     edges = cv2.morphologyEx(new_edges.view(np.uint8), cv2.MORPH_CLOSE, gap) > 0
-    have_walls_gone = 2 * int((walls & walls_now).sum()) < int(walls.sum())
-    return have_walls_gone or (has_patch(area, height, width) and has_patch(edges, 1, width / 2))
+    return has_patch(area, height, width) and has_patch(edges, 1, width / 2)

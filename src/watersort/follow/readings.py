@@ -24,6 +24,7 @@ LONGEST_WAIT = 2.0
 MIN_NEW_PIXELS = 4
 # A still picture that differs by this share from the last one read is read at once, with no back-off.
 MIN_NEW_SHARE = 0.01
+MAX_LEFT_OUT = 2  # tubes. If more are doubted, the rest of the reading cannot be trusted either
 
 # The reader's own messages advise on taking a screenshot.
 REFUSALS = {
@@ -93,7 +94,7 @@ class FrameReader:
                     return None
                 doubted, self.doubt = doubted | {cell.tube - 1 for cell in reading.doubts}, None
             is_needed = any(tubes[index].layers for index in doubted) or any(t.opens_beside for t in tubes)
-            if is_needed:
+            if is_needed or len(doubted) > MAX_LEFT_OUT:
                 return None
             places = tuple(box for index in doubted if (box := tubes[index].box))
             reading = replace(with_tubes(reading, sorted({*range(len(tubes))} - doubted)), suspects=places)

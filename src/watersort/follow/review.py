@@ -114,8 +114,8 @@ def _reviewed(history: History, time_limit: float) -> Review:
     is_open = attempt.lost_at is None and attempt.lost_track is None and not doubt
     rest = _plan(attempt.positions[-1], time_limit) if is_open else None
     to_go = len(rest.pours) if rest and rest.shortest else None
+    is_unsettled = history.changed_at > history.last_seen and not history.was_clear  # half a pour has shown
     # A game may show its dialog in the very frame that would have shown the winning pour.
-    is_unsettled = history.changed_at > history.last_seen and not history.was_clear
     may_be_pouring = history.under_way or history.selected or is_unsettled or to_go == 1
     is_cut_short = is_open and to_go != 0 and not history.in_sight and may_be_pouring
     return Review(

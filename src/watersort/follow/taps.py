@@ -67,7 +67,8 @@ class Turn:
         latest = zip(reversed(self.tapped), reversed(self._seemed), strict=True)
         futile = [tube for tube, _ in takewhile(lambda tap: tap[1] == selected, latest)]
         # Stop trusting what seems selected for the last allowed tap, and once the pour has failed twice.
-        is_stuck = len(futile) >= MAX_FUTILE_TAPS - 1 or [*pairwise(self.tapped)].count((source, target)) > 1
+        failures = [*pairwise(self.tapped)].count((source, target))
+        is_stuck = len(futile) >= MAX_FUTILE_TAPS - 1 or failures >= 2
         if is_stuck and look.odd is None:
             selected = None
         if selected is None:

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from watersort.follow.appearance import Appearance
+from watersort.follow.appearance import NEAR, SAME_LIQUID, Appearance
 from watersort.follow.frame import Frame
 from watersort.follow.grid import CellSampler, Sample, raised_in_row
 from watersort.follow.history import GLANCE_EFFORT, LONGEST_STILL_POUR, STILL_EFFORT, Continuation, History
 from watersort.follow.motion import GLANCE, SETTLED, Motion, Stillness, is_carried_off, is_local
 from watersort.follow.rules import RuleFinder
 from watersort.level.deductions import is_finished, uncovers_without_cause, with_curtains_postponed
-from watersort.level.sightings import Explanation, Sight, as_seen, explain
+from watersort.level.sightings import Explanation, Sight, as_seen, explain, labels_of
 from watersort.puzzle.board import HIDDEN, Board, Pour
 from watersort.puzzle.counts import count_units, counts_add_up
 
@@ -84,7 +84,7 @@ class Tracker:
         # A source may come back unchanged for a moment, just before the game shows the result.
         resting = {*np.flatnonzero(time - self._unexplained_at >= SETTLED).tolist()}
         history.held_at |= dict.fromkeys(resting - history.pending_tubes, time)
-        odd = self._odd(unexplained)
+        odd = self._odd(unexplained, sights)
         is_clear = odd is not None or not unexplained  # a pop-up in a liquid's colour may look like a pour
         history.saw_all_but(unexplained)
         patience = GLANCE if unexplained.isdisjoint(history.pending_tubes) else SURELY_POURED
@@ -132,7 +132,7 @@ class Tracker:
         if displaced := grid.displaced_from(self.grid):
             sample, self._answered = self.grid.sample(frame), None
             for index in {*range(len(now.tubes))} - displaced:
-                self._take_as_rest(sample, index)
+                self.take_as_rest(sample, index)
             self.appearance.learn_colours(now)
         return bool(displaced)
 
@@ -141,30 +141,25 @@ class Tracker:
         tubes = self.history.position.tubes
         return look.odd is not None and not self.appearance.has_learnt(look.odd, tubes[look.odd])
 
-    def learn_odd_tube(self, look: FrameState) -> bool:
-        """Take the odd tube's look for its look at rest, if it has none yet."""
-        if look.odd is None or not self.has_to_learn(look):
-            return False
-        self._take_as_rest(look.sample, look.odd)
-        return True
-
     def guess(self, frame: Frame, look: FrameState | None) -> FrameState | None:
         """Follow a still frame that the reader cannot help with, by guessing at what was uncovered."""
         if not (look and look.stillness.at_rest):
             return None
         history, position = self.history, self.history.position
-        sights = self.appearance.guesses(look.sample, position)
-        match = history.onward(explain([position], sights, STILL_EFFORT, self.motion.order()))
+        for limit in (SAME_LIQUID, NEAR):  # the counts may leave no room for a new colour
+            sights = self.appearance.guesses(look.sample, position, limit)
+            match = history.onward(explain([position], sights, STILL_EFFORT, self.motion.order()))
+            if counts_add_up(after := match.explanation.positions[-1]):
+                break
         # A pop-up over one-colour tubes looks like corks on complete ones. So never guess a win, nor
         # that several tubes have been corked with no pour.
-        after = match.explanation.positions[-1]
         may_be_pop_up = after.is_solved or (after == position and len(look.unexplained) > 1)
         fits = not match.explanation.unexplained and counts_add_up(after)
         if may_be_pop_up or not fits or not history.had_time_for(match, frame.time):
             return None
         self._take(match, sights, frame.time)
         history.confirm()
-        if match.explanation.uncovered or _opened(match.explanation):
+        if match.explanation.uncovered or match.explanation.opened:
             history.layer_doubt = "the colour of an uncovered layer was guessed"
         self._answered = None
         self._learn(look.sample, sights, frozenset(), at_rest=True)
@@ -210,9 +205,10 @@ class Tracker:
         explanation = match.explanation
         is_news = explanation.pours or match.base is not history.level or match.undone
         shows_more = explanation.positions[-1] != history.position
-        if not (_is_credible(explanation) and history.had_time_for(match, time)):
+        is_credible = _is_credible(explanation, selected=[] if at_rest else history.selected)
+        if not (is_credible and history.had_time_for(match, time)):
             explanation = explain([history.position], sights, 0)
-            explanation = replace(explanation, unexplained=explanation.unexplained | _opened(explanation))
+            explanation = replace(explanation, unexplained=explanation.unexplained | explanation.opened)
         elif is_news or (at_rest and shows_more and not uncovers_without_cause(explanation)):
             self._take(match, sights, time)
         self._answered = sights, at_rest, explanation.unexplained
@@ -241,10 +237,11 @@ class Tracker:
     def _notices_pour(self, now: Sample, sights: list[Sight], unexplained: frozenset[int]) -> bool:
         """Whether a pour has begun and not ended. The history is told which pours it can be."""
         history, before, position = self.history, self._before_pour, self.history.position
-        stirred = frozenset(self.motion.stirred)  # less than a cell of liquid may have flowed so far
-        disturbed = stirred if len(stirred) == 2 and unexplained <= stirred else unexplained
-        if not (before and 0 < len(disturbed) <= ONE_POUR_TUBES):
+        if not before or len(unexplained) > ONE_POUR_TUBES:
             return False
+        unfinished = {index for index, tube in enumerate(position.tubes) if not is_finished(position, tube)}
+        unexplained, stirred = unexplained & unfinished, unfinished.intersection(self.motion.stirred)
+        disturbed = stirred if len(stirred) == 2 and unexplained <= stirred else unexplained
         begun, legal = history.under_way, position.legal_pours()
         goes_on = bool(begun) and begun[0].source - 1 in unexplained
         for source in [begun[0].source - 1] if goes_on else sorted(disturbed, key=self.motion.stirred_at):
@@ -253,8 +250,9 @@ class Tracker:
                 continue
             # The selected tube and one that it can pour into are disturbed, and nothing else is.
             paired = [pour for pour in pours if disturbed == {source, pour.target - 1}]
-            have_both_changed = len(unexplained) == 2 and self._odd(unexplained) is None
-            is_paired = paired and have_both_changed and history.selected[:1] == [source + 1]
+            have_both_changed = len(unexplained) == 2 and self._odd(unexplained, sights) is None
+            is_lifted = history.selected[:1] == [source + 1] or not any(sights[source])
+            is_paired = paired and have_both_changed and is_lifted
             if is_paired or is_carried_off(before, now, source, self.appearance.colour_of(pours[0].colour)):
                 arriving = [pour for pour in pours if _arrives(pour, position, sights)]
                 # A source that has left its place disturbs any tube that it passes.
@@ -263,11 +261,13 @@ class Tracker:
                 return True
         return goes_on and len(unexplained) < ONE_POUR_TUBES
 
-    def _odd(self, unexplained: frozenset[int]) -> int | None:
-        """The one unexplained tube, not counting a tube above that its lifted contents reach into."""
+    def _odd(self, unexplained: frozenset[int], sights: list[Sight]) -> int | None:
+        """The one unexplained tube, not counting a tube above whose lowest cell it reaches into."""
+        tubes = self.history.position.tubes
+        but_for_foot = {i for i in unexplained if as_seen(tubes[i], (labels_of(tubes[i]), *sights[i][1:]))}
         for index in unexplained:
-            tube, above = self.history.position.tubes[index], unexplained - {index}
-            if tube.run and all(self.grid.is_above(other, index) for other in above):
+            reached = {other for other in but_for_foot if self.grid.is_above(other, index)}
+            if tubes[index].run and unexplained - reached == {index}:
                 return index
         return None
 
@@ -280,11 +280,11 @@ class Tracker:
             if self.appearance.has_learnt(index, tube) and not is_marked:
                 continue
             if as_seen(tube, sights[index]) == tube or (is_marked and at_rest and unexplained == {index}):
-                self._take_as_rest(sample, index)
+                self.take_as_rest(sample, index)
         if at_rest and not unexplained:
             self.motion.settle_all(sample)
 
-    def _take_as_rest(self, sample: Sample, index: int) -> None:
+    def take_as_rest(self, sample: Sample, index: int) -> None:
         self.appearance.learn(sample, index, self.history.position.tubes[index])
         self.motion.settle(sample, index)
 
@@ -294,12 +294,12 @@ def _arrives(pour: Pour, position: Board, sights: list[Sight]) -> bool:
     return pour.colour in sights[pour.target - 1][-position.tubes[pour.target - 1].room][:1]
 
 
-def _is_credible(explanation: Explanation) -> bool:
-    """False if a curtain opened early or many tubes are unexplained. Only the reader can confirm those."""
-    early = any(not explanation.positions[-1].is_open(index + 1) for index in _opened(explanation))
-    return not early and len(explanation.unexplained) <= MAX_BUSY_TUBES - 2
+def _is_credible(explanation: Explanation, selected: list[int]) -> bool:
+    """False if a curtain opened early, many tubes are unexplained, or a pour goes into the `selected` tube.
 
-
-def _opened(explanation: Explanation) -> set[int]:
-    pairs = zip(explanation.positions[0].tubes, explanation.positions[-1].tubes, strict=True)
-    return {index for index, (old, new) in enumerate(pairs) if old.covered and not new.covered}
+    A source that is leaving its place can look fuller for a moment, and a tube that it hides emptier.
+    """
+    early = any(not explanation.positions[-1].is_open(index + 1) for index in explanation.opened)
+    first = explanation.pours[0] if explanation.pours else None
+    backwards = first and first.target in selected[:1] and first.source not in selected
+    return not (early or backwards) and len(explanation.unexplained) <= MAX_BUSY_TUBES - 2

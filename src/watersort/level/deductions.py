@@ -1,8 +1,10 @@
 """What the rules alone tell of a level that is being watched, from what its game shows or refuses to do."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
+from operator import eq
 
 from watersort.level.level import Level
 from watersort.level.sightings import Explanation, Sight, as_seen, sights_of, with_option
@@ -45,6 +47,12 @@ def is_ending(board: Board) -> bool:
     return board.is_solved or any(may_finish(board, pour) for pour in board.legal_pours())
 
 
+def may_be_next_level(seen: Board, level: Level) -> bool:
+    """The next level may have the same tubes and units, but it comes near the end, or with fewer complete."""
+    has_fewer = complete_tubes(seen) < complete_tubes(level.shown[-1])
+    return has_fewer or is_ending(level.board) or looks_dealt(seen, level)
+
+
 def completing_colours(board: Board, tube: Tube) -> list[str]:
     """The colours that one pour could complete this tube with."""
     if tube.layers:
@@ -70,6 +78,14 @@ def shows(seen: Board, position: Board) -> bool:
     return fits and tuple(map(as_seen, position.tubes, sights_of_reading(seen, position))) == position.tubes
 
 
+def is_near_position(seen: Board, level: Level) -> bool:
+    """Whether a board in mid-game has the level's tubes, and most of them are just as full."""
+    ours, theirs = ([tube.room for tube in board.tubes] for board in (level.shown[-1], seen))
+    if len(ours) != len(theirs) or looks_dealt(seen, level) or level.board.is_solved:
+        return False
+    return 3 * sum(map(eq, ours, theirs)) > 2 * len(ours)
+
+
 def located(level: Level, seen: Board) -> Level | None:
     """The level once it looks like this board, if it can, with the same tubes in the same order."""
     for index, (theirs, ours) in enumerate(zip(seen.tubes, level.shown[-1].tubes, strict=False)):
@@ -79,6 +95,30 @@ def located(level: Level, seen: Board) -> Level | None:
         level = level.see(seen)
         if [tube.room for tube in level.shown[-1].tubes] == [tube.room for tube in seen.tubes]:
             return level
+    return None
+
+
+def corrected_by(level: Level, seen: Board, origins: Sequence[int | None]) -> Level | None:
+    """The level with a later board's tubes and unmoved units. None unless it has pours, and they stay legal.
+
+    `origins` has the level's number for each of those tubes, or None for one that it lacks.
+    """
+
+    def as_dealt(tube: Tube, number: int | None) -> Tube:
+        if number is None:
+            return tube.with_layers(())
+        dealt = level.first.tubes[number - 1]
+        heights = [len(position.tubes[number - 1].layers) for position in level.shown]
+        if tube.is_complete and not (any(heights) or dealt.covered):
+            return tube  # it is dimmed, and was taken for empty
+        unmoved = tube.layers[: min(heights)]
+        return dealt.with_layers(unmoved + dealt.layers[len(unmoved) :])
+
+    tubes = tuple(map(as_dealt, seen.tubes, origins))
+    with suppress(InputError):
+        corrected = level.corrected(replace(level.first, tubes=tubes, rows=seen.rows, colours=seen.colours))
+        if level.made and len(corrected.made or ()) == len(level.made):
+            return corrected
     return None
 
 

@@ -37,6 +37,12 @@ class Explanation:
     """The indices of the tubes that still look otherwise."""
     uncovered: Mapping[Cell, str] = field(default_factory=dict)
 
+    @property
+    def opened(self) -> set[int]:
+        """The indices of the tubes whose cover has gone."""
+        pairs = zip(self.positions[0].tubes, self.positions[-1].tubes, strict=True)
+        return {index for index, (old, new) in enumerate(pairs) if old.covered and not new.covered}
+
 
 @dataclass(frozen=True)
 class Consensus:
