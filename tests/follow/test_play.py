@@ -261,24 +261,36 @@ def test_a_message_across_complete_tubes_is_not_taken_for_corks_and_tapped():
     assert (played.wins, played.stray_taps) == (1, [])
 
 
-@pytest.mark.parametrize("seed", [77066, 77081], ids=["dimmed", "shaded at the top"])
-def test_a_tube_that_was_completed_under_the_pointer_is_known_once_it_comes_down(seed):
+HARD_SIGHTS = {
+    "a tube completed under the pointer, and dimmed": 77066,
+    "a tube completed under the pointer, and shaded at the top": 77081,
+    "a dark advert, like a board whose complete tubes have vanished": 80072,
+    "a raised full tube, like one that hides its own colour": 79116,
+    "several dimmed tubes, like the veil under a pop-up": 81116,
+    "a tube that is still selected as the level restarts": 81102,
+    "a raised tube that reaches into the one above": 80052,
+    "a colour in shade that is near another": 79100,
+    "a dimmed tube so faint that it passes for empty": 79028,
+    "an uncovered cell in a picture that the reader refuses": 81042,
+}
+
+
+@pytest.mark.parametrize("seed", HARD_SIGHTS.values(), ids=HARD_SIGHTS)
+def test_it_wins_through_a_sight_that_is_easily_mistaken(seed):
     played = game_for(seed)
-    assert played.habits.hover
     assert play_benchmark(played, seed) is None
     assert (played.wins, played.stray_taps) == (1, [])
 
 
-def test_a_dark_advert_is_not_tapped_as_a_board_whose_complete_tubes_have_vanished():
-    played = game_for(80072)
-    assert play_benchmark(played, 80072) is None
-    assert (played.wins, played.stray_taps) == (1, [])
-
-
-def test_a_full_tube_that_is_raised_is_not_taken_to_hide_its_own_colour():
-    played = game_for(79116)
-    assert play_benchmark(played, 79116) is None
-    assert (played.wins, played.stray_taps) == (1, [])
+@pytest.mark.parametrize(
+    ("seed", "cause"),
+    [(81084, "more than one way"), (81132, "without the tube that was left alone")],
+    ids=["too many doubted tubes", "no plan without a doubted tube"],
+)
+def test_it_taps_nothing_if_the_tubes_that_it_is_sure_of_are_not_enough(seed, cause):
+    played = game_for(seed)
+    assert cause in play_benchmark(played, seed)
+    assert played.taps == []
 
 
 def test_a_board_that_stays_in_sight_with_hidden_cells_is_no_confirmed_win():

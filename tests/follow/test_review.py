@@ -20,6 +20,7 @@ from tests.follow.games import (
     stacked,
     tight_level,
 )
+from tools.benchmarks.following import scripted
 from tools.generator import menu
 from tools.standin import next_level
 from tools.standin.films import film, save
@@ -241,6 +242,31 @@ def test_a_sure_reading_corrects_the_tubes_of_a_guess_or_says_where_it_counts_fr
         assert shape(review.first) == shape(level().start)
     assert (len(review.first.tubes), len(review.reading.board.tubes)) == (5, 5)
     assert (review.level.added, review.doubt) == (0, None)
+
+
+def test_a_board_that_a_later_sure_reading_contradicts_gets_no_review_of_its_own(monkeypatch):
+    look = level(tubes=9)
+    read, played = vision.read_picture, game(look, pouring="instant")
+
+    def turning_two_tubes_over(picture, *options, **flags):
+        reading = read(picture, *options, **flags)
+        tubes = [tube.with_layers(tube.layers[::-1]) for tube in reading.board.tubes]
+        board = replace(reading.board, tubes=(*tubes[:2], *reading.board.tubes[2:]))
+        return reading if played.pours else replace(reading, board=board)
+
+    monkeypatch.setattr(vision, "read_picture", turning_two_tubes_over)
+    script = solution(look)[:6]
+    (review,) = review_frames(film(played, [*script, 1.5]), time_limit=0.2)
+    assert (pairs_of(review.attempt.pours), review.is_late) == (script[2:], True)
+
+
+@pytest.mark.parametrize(
+    "seed", [66107, 82018], ids=["a source that looks fuller as it leaves", "a dialog over complete tubes"]
+)
+def test_a_passing_sight_is_not_taken_for_a_pour(seed):
+    played, script, wanted = scripted(seed)
+    first, *_ = review_frames(film(played, script), time_limit=0.2)
+    assert pairs_of(first.attempt.pours) == wanted
 
 
 @pytest.mark.parametrize("pouring", ["tilted", "swung", "flat"])

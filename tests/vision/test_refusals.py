@@ -199,6 +199,10 @@ def test_two_liquids_that_differ_only_by_their_icons_are_not_merged(seed):
     assert judge(screenshot(seed))[0] != "wrong"
 
 
+def test_a_survey_that_is_still_finding_tubes_in_its_last_round_gives_no_board():
+    assert judge(screenshot(1800802))[0] != "wrong"
+
+
 def test_a_unit_that_only_surfaces_show_is_not_guessed():
     """Five units and one of a colour, in tubes whose lowest cell is taller, were read as four and one."""
     shot = plain_shot(tubes=2, spare=1, capacity=6, moment="playing")
