@@ -3,6 +3,7 @@
 import weakref
 from dataclasses import replace
 from itertools import count, takewhile
+from random import Random
 
 import numpy as np
 import pytest
@@ -20,7 +21,7 @@ from tests.follow.games import (
     stacked,
     tight_level,
 )
-from tools.benchmarks.following import scripted
+from tools.benchmarks.following import excerpt, scripted
 from tools.generator import menu
 from tools.standin import next_level
 from tools.standin.films import film, save
@@ -267,6 +268,19 @@ def test_a_passing_sight_is_not_taken_for_a_pour(seed):
     played, script, wanted = scripted(seed)
     first, *_ = review_frames(film(played, script), time_limit=0.2)
     assert pairs_of(first.attempt.pours) == wanted
+
+
+@pytest.mark.parametrize(
+    ("name", "seed", "last_pours"),
+    [
+        ("recordings/outlined-squares.gif", 217, [(2, 4), (1, 4), (1, 3)]),
+        ("web-recordings/tilting-tubes-undo.mp4", 212, [(2, 4), (3, 2), (3, 4)]),
+    ],
+    ids=["a target that lights up before the source moves", "a pop-up that is misread as a like board"],
+)
+def test_an_excerpt_of_a_real_recording_is_followed(shared, name, seed, last_pours):
+    first = next(review_frames(excerpt([*frames_of(shared / name)], Random(seed)), time_limit=0.2))
+    assert pairs_of(first.attempt.pours)[-3:] == last_pours
 
 
 @pytest.mark.parametrize("pouring", ["tilted", "swung", "flat"])

@@ -1,9 +1,11 @@
 """The pours that explain a change, with no pixels."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from watersort import Board, Cell, Tube
+from watersort.level.deductions import completing_colours
 from watersort.level.sightings import explain, sights_of
 from watersort.puzzle.replay import pairs_of
 
@@ -58,3 +60,22 @@ def test_a_pour_may_land_on_a_cell_that_was_only_just_uncovered():
     found = explained(board("?r", "??gg", "r", ""), sights_of(board("ggg", "?b", "rr", "")))
     assert pairs_of(found.pours) == [(1, 3), (2, 1)]
     assert found.uncovered == {Cell(1, 0): "g", Cell(2, 1): "b"}
+
+
+def curtained():
+    tubes = board("rrr", "r", "ggg", "gggg").tubes
+    return Board((*tubes[:2], Tube(4, covered=True, opens_with="r"), *tubes[2:]))
+
+
+@pytest.mark.parametrize(
+    ("seen", "is_possible"),
+    [(("rrrr", "", "g"), True), (("rrrr", "", "gggg"), False), (("rrr", "r", "g"), False)],
+    ids=["what the level lacks", "more than the level can have", "before it opens"],
+)
+def test_what_a_curtain_shows_must_fit_the_level(seen, is_possible):
+    found = explained(curtained(), sights_of(board(*seen, "ggg", "gggg")))
+    assert (found.opened, found.is_possible) == ({2}, is_possible)
+
+
+def test_no_pour_completes_a_covered_tube():
+    assert completing_colours(curtained(), curtained().tubes[2]) == []

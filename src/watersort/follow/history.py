@@ -129,12 +129,6 @@ class History:
         boxes = [tube.box for each in (self, other) for tube in each.layout.board.tubes if tube.box]
         return has_same_scenery(self._scenery, other._scenery, boxes, self._halvings)
 
-    def placed(self, position: Board) -> Reading:
-        """A position of this level, with its tubes where they were last read."""
-        pairs = zip(position.tubes, self.layout.board.tubes, strict=True)
-        tubes = tuple(replace(tube, box=seen.box) for tube, seen in pairs)
-        return Reading(replace(position, tubes=tubes), cells=self.layout.cells)
-
     def onward(self, explanation: Explanation) -> Continuation:
         return Continuation(self.level, len(self.level.steps), explanation)
 

@@ -63,7 +63,7 @@ def _levels(
 ) -> Iterator[tuple[History, History | None]]:
     """Each level, with the next if there is one, once the follower can no longer come back to it."""
     levels: list[History] = []
-    glimpsed: History | None = None
+    latest: list[History] = []  # the last two, of which one is reviewed if none was played
     given = False
     try:
         for rgb, time, progress in frames:
@@ -74,21 +74,23 @@ def _levels(
             if level in levels:  # the boards since were in an advert
                 del levels[levels.index(level) + 1 :]
                 continue
-            if levels and not _is_played(levels[-1]):
-                glimpsed = levels.pop()
-            levels.append(level)
+            latest = [level, *latest[:1]]
+            levels = [*(each for each in levels if _is_played(each) or each is follower.previous), level]
             while levels[0] not in (level, follower.previous):
                 given = True
                 yield levels.pop(0), levels[0]
     except InputError:
-        pairs = zip_longest(levels, levels[1:])
-        yield from ((one, after) for one, after in pairs if one.is_won or (after and after.level.steps))
+        played = _played_with_next(levels)
+        yield from ((one, after) for one, after in played if one.is_won or (after and after.level.steps))
         raise
     if levels:  # there are no more frames to confirm it
         levels[-1].count_last_pour()
-    played = [(level, after) for level, after in zip_longest(levels, levels[1:]) if _is_played(level)]
-    unplayed = [(level, None) for level in (*levels[-1:], glimpsed) if level and not level.doubt]
+    played, unplayed = _played_with_next(levels), [(level, None) for level in latest if not level.doubt]
     yield from played if played or given else unplayed[:1]
+
+
+def _played_with_next(levels: list[History]) -> list[tuple[History, History | None]]:
+    return [(level, after) for level, after in zip_longest(levels, levels[1:]) if _is_played(level)]
 
 
 def _is_played(history: History) -> bool:

@@ -66,7 +66,7 @@ class Tracker:
         """The present position, when it was last seen with no pour under way."""
         self._odd_since: float | None = None
         self._odd_is_read = self._was_at_rest = False
-        self._answered: tuple[list[Sight], bool, frozenset[int]] | None = None
+        self._answered: tuple[object, frozenset[int]] | None = None
 
     def look(self, frame: Frame) -> FrameState | None:
         """Follow one frame. None if it has another size than the one that was read."""
@@ -79,7 +79,7 @@ class Tracker:
             return FrameState(sample, stillness, frozenset(range(len(self.grid.boxes))), dimmed=True)
         sights = self.appearance.sights(sample, history.position, stillness.settled)
         history.expire(sights, time)
-        unexplained = self._follow(sights, time, stillness.at_rest)
+        unexplained = self._follow(sights, time, stillness)
         self._unexplained_at[[*unexplained]] = time
         # A source may come back unchanged for a moment, just before the game shows the result.
         resting = {*np.flatnonzero(time - self._unexplained_at >= SETTLED).tolist()}
@@ -173,7 +173,7 @@ class Tracker:
         if look.holds and not is_returning:
             history.under_way = ()
             may_be_flowing = self._before_pour and len(self.motion.stirred) == 2
-            if (odd is None or at_rest) and not may_be_flowing:
+            if (odd is None or at_rest or not self._before_pour) and not may_be_flowing:
                 self._before_pour = look.sample
             standing_out = [*self.motion.stirred] if odd is None else [odd]
             if len(standing_out) == 1 and history.position.tubes[standing_out[0]].run:
@@ -189,10 +189,11 @@ class Tracker:
         )
         return replace(look, odd_is_read=self._odd_is_read, raised=self._raised, layout_in_doubt=in_doubt)
 
-    def _follow(self, sights: list[Sight], time: float, at_rest: bool) -> frozenset[int]:
+    def _follow(self, sights: list[Sight], time: float, stillness: Stillness) -> frozenset[int]:
         """Bring the level up to date, and give the tubes that it still does not explain."""
-        if self._answered and self._answered[:2] == (sights, at_rest):
-            return self._answered[2]
+        at_rest, is_passing = stillness.at_rest, stillness.steady_for < GLANCE
+        if self._answered and self._answered[0] == (sights, at_rest, is_passing):
+            return self._answered[1]
         history, order = self.history, self.motion.order()
         tubes = zip(history.position.tubes, sights, strict=True)
         busy = sum(as_seen(tube, sight) is None for tube, sight in tubes)
@@ -205,13 +206,13 @@ class Tracker:
         explanation = match.explanation
         is_news = explanation.pours or match.base is not history.level or match.undone
         shows_more = explanation.positions[-1] != history.position
-        is_credible = _is_credible(explanation, selected=[] if at_rest else history.selected)
+        is_credible = _is_credible(explanation, history.selected if is_passing else [])
         if not (is_credible and history.had_time_for(match, time)):
             explanation = explain([history.position], sights, 0)
             explanation = replace(explanation, unexplained=explanation.unexplained | explanation.opened)
         elif is_news or (at_rest and shows_more and not uncovers_without_cause(explanation)):
             self._take(match, sights, time)
-        self._answered = sights, at_rest, explanation.unexplained
+        self._answered = (sights, at_rest, is_passing), explanation.unexplained
         return explanation.unexplained
 
     def _take(self, match: Continuation, sights: list[Sight], time: float) -> None:
@@ -295,11 +296,10 @@ def _arrives(pour: Pour, position: Board, sights: list[Sight]) -> bool:
 
 
 def _is_credible(explanation: Explanation, selected: list[int]) -> bool:
-    """False if a curtain opened early, many tubes are unexplained, or a pour goes into the `selected` tube.
+    """False if it breaks the rules, leaves many tubes unexplained, or pours into the `selected` tube.
 
     A source that is leaving its place can look fuller for a moment, and a tube that it hides emptier.
     """
-    early = any(not explanation.positions[-1].is_open(index + 1) for index in explanation.opened)
     first = explanation.pours[0] if explanation.pours else None
     backwards = first and first.target in selected[:1] and first.source not in selected
-    return not (early or backwards) and len(explanation.unexplained) <= MAX_BUSY_TUBES - 2
+    return explanation.is_possible and not backwards and len(explanation.unexplained) <= MAX_BUSY_TUBES - 2

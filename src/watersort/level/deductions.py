@@ -55,7 +55,7 @@ def may_be_next_level(seen: Board, level: Level) -> bool:
 
 def completing_colours(board: Board, tube: Tube) -> list[str]:
     """The colours that one pour could complete this tube with."""
-    if tube.layers:
+    if tube.layers or tube.covered:
         shown = {*tube.layers} - {HIDDEN}
         return [*shown] if tube.room and len(shown) == 1 else []
     return sorted({other.layers[-1] for other in board.tubes if other.run >= tube.capacity})

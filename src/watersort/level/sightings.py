@@ -14,7 +14,7 @@ from itertools import count, takewhile
 
 from watersort.level.state import Layers, layers_of
 from watersort.puzzle.board import HIDDEN, Board, Cell, IllegalPourError, Pour, Rules, Tube
-from watersort.puzzle.counts import count_units
+from watersort.puzzle.counts import count_units, counts_add_up
 from watersort.solver.hidden.cells import recoloured
 
 AIR = ""
@@ -42,6 +42,13 @@ class Explanation:
         """The indices of the tubes whose cover has gone."""
         pairs = zip(self.positions[0].tubes, self.positions[-1].tubes, strict=True)
         return {index for index, (old, new) in enumerate(pairs) if old.covered and not new.covered}
+
+    @property
+    def is_possible(self) -> bool:
+        """False if a cover has gone too early, or what came into sight cannot be in the level."""
+        last, opened = self.positions[-1], self.opened
+        is_early = not all(last.is_open(index + 1) for index in opened)
+        return not (is_early or (opened and not counts_add_up(last)))
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import secrets
+from dataclasses import replace
 from functools import partial
 from math import isfinite
 from time import monotonic
@@ -16,10 +17,11 @@ from watersort.follow.history import History
 from watersort.formats.picture import load_picture
 from watersort.formats.video import MAX_FRAME_PIXELS
 from watersort.level import Level
-from watersort.puzzle.board import Rules
+from watersort.puzzle.board import Board, Rules
 from watersort.puzzle.english import counted
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.plan import Plan, Status
+from watersort.puzzle.reading import Reading
 from watersort.puzzle.schema import Json
 from watersort.puzzle.wording import move_word
 from watersort.web import drawings
@@ -139,7 +141,7 @@ class Sessions:
 
 def _advice(history: History, level: Level, tip: Tip) -> Json:
     """The board is drawn as it is believed to be, so that the player can see a misreading."""
-    reading = history.placed(tip.board)
+    reading = _in_layout(tip.board, history.layout)
     board = reading.board
     return {
         "id": secrets.token_hex(4),
@@ -155,6 +157,13 @@ def _advice(history: History, level: Level, tip: Tip) -> Json:
         "frames": drawings.frames(Plan(board, Status.READ, "", tip.pours[:1]), reading, len(level.steps)),
         "level": None if history.doubt or tip.action is Action.WON else level.for_picture(0).to_json(),
     }
+
+
+def _in_layout(position: Board, layout: Reading) -> Reading:
+    """The position, with its tubes where they were last read."""
+    pairs = zip(position.tubes, layout.board.tubes, strict=True)
+    tubes = tuple(replace(tube, box=seen.box) for tube, seen in pairs)
+    return Reading(replace(position, tubes=tubes), cells=layout.cells)
 
 
 def _words(level: Level, doubt: str | None, tip: Tip, spoil: str) -> Json:
