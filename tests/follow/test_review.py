@@ -215,7 +215,7 @@ def test_a_guess_gets_a_verdict_only_once_the_reader_is_sure(monkeypatch, refusa
     )
 
 
-@pytest.mark.parametrize("fault", ["missed", "imagined", "recoloured", "poured"])
+@pytest.mark.parametrize("fault", ["missed", "imagined", "recoloured", "poured", "shortened", "fixed"])
 def test_a_sure_reading_corrects_the_tubes_of_a_guess_or_says_where_it_counts_from(monkeypatch, fault):
     read, played, script = vision.read_picture, game(pouring="instant"), [(1, 4), (2, 5)]
 
@@ -227,6 +227,11 @@ def test_a_sure_reading_corrects_the_tubes_of_a_guess_or_says_where_it_counts_fr
         *tubes, last = guess.board.tubes
         if fault == "imagined":
             last = replace(last, box=last.box._replace(y=0))
+        if fault == "shortened":
+            tubes[3] = replace(tubes[3], capacity=3)
+            guess = replace(guess, cells=(*guess.cells[:3], guess.cells[3][:3], guess.cells[4]))
+        if fault == "fixed":
+            last = replace(last, fixed=True)
         if fault == "recoloured":
             tubes[2] = tubes[2].with_layers(tubes[2].layers[1:] + tubes[2].layers[:1])
         if fault == "poured":  # the misread unit is one that moves
@@ -241,6 +246,7 @@ def test_a_sure_reading_corrects_the_tubes_of_a_guess_or_says_where_it_counts_fr
     else:
         assert (pairs_of(review.attempt.pours), review.is_late) == (script, False)
         assert shape(review.first) == shape(level().start)
+    assert [(tube.capacity, tube.keys) for tube in review.first.tubes] == [(4, {})] * 5
     assert (len(review.first.tubes), len(review.reading.board.tubes)) == (5, 5)
     assert (review.level.added, review.doubt) == (0, None)
 

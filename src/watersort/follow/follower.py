@@ -204,7 +204,8 @@ class Follower:
         if history.is_won or (count_differs and self.reader.doubt):
             return None  # a doubted reading cannot change the number of tubes
         ours, corrects = _in_names_of(tracker, reading, frame), history.doubt and not self.reader.doubt
-        as_followed = () if corrects and count_differs else _with_same_tubes(history, ours)
+        corrects_tubes = corrects and not deductions.has_same_tubes(ours.board, history.position)
+        as_followed = () if corrects_tubes else _with_same_tubes(history, ours)
         for level, ordered in chain(as_followed, _corrected(history, ours) if corrects else ()):
             seen, order = ordered.board, tracker.motion.order(len(ordered.board.tubes))
             may_follow = can_lead_to(level.shown[0], seen) and not deductions.looks_dealt(seen, level)
@@ -225,7 +226,7 @@ class Follower:
                 history.take(match, frame.time, seen.colours)
                 history.confirm()
                 history.doubt = self.reader.doubt and history.doubt
-                history.reading = ours if corrects and count_differs else history.reading
+                history.reading = ours if corrects_tubes else history.reading
                 if match.explanation.uncovered or not self.reader.doubt:
                     history.layer_doubt = self.reader.doubt
                 stays = was_in_sight and tracker.adopt(before, CellSampler(ordered, frame), frame)

@@ -72,9 +72,24 @@ def sights_of_reading(seen: Board, position: Board) -> list[Sight]:
     return sights
 
 
+def has_same_tubes(seen: Board, position: Board) -> bool:
+    """Whether a reading has the position's tubes, whatever they hold."""
+
+    def is_same(theirs: Tube, ours: Tube) -> bool:
+        return _as_read(ours, theirs).with_layers(()).keys == ours.with_layers(()).keys
+
+    sizes = [[tube.capacity for tube in board.tubes] for board in (seen, position)]
+    return sizes[0] == sizes[1] and all(map(is_same, seen.tubes, position.tubes))
+
+
+def _as_read(known: Tube, seen: Tube) -> Tube:
+    """A known tube with a reading's size and keys. No picture shows a lock that has opened, so that stays."""
+    return seen if seen.covered else replace(known, capacity=seen.capacity, fixed=seen.fixed)
+
+
 def shows(seen: Board, position: Board) -> bool:
     """Whether a reading is of this position, and uncovers nothing."""
-    fits = [tube.capacity for tube in seen.tubes] == [tube.capacity for tube in position.tubes]
+    fits = has_same_tubes(seen, position)
     return fits and tuple(map(as_seen, position.tubes, sights_of_reading(seen, position))) == position.tubes
 
 
@@ -107,9 +122,11 @@ def corrected_by(level: Level, seen: Board, origins: Sequence[int | None]) -> Le
     def as_dealt(tube: Tube, number: int | None) -> Tube:
         if number is None:
             return tube.with_layers(())
-        dealt = level.first.tubes[number - 1]
+        dealt = _as_read(level.first.tubes[number - 1], tube)
+        if dealt.covered:
+            return dealt
         heights = [len(position.tubes[number - 1].layers) for position in level.shown]
-        if tube.is_complete and not (any(heights) or dealt.covered):
+        if tube.is_complete and not (any(heights) or dealt.has_lock):
             return tube  # it is dimmed, and was taken for empty
         unmoved = tube.layers[: min(heights)]
         return dealt.with_layers(unmoved + dealt.layers[len(unmoved) :])

@@ -36,12 +36,8 @@ class Explanation:
     unexplained: frozenset[int]
     """The indices of the tubes that still look otherwise."""
     uncovered: Mapping[Cell, str] = field(default_factory=dict)
-
-    @property
-    def opened(self) -> set[int]:
-        """The indices of the tubes whose cover has gone."""
-        pairs = zip(self.positions[0].tubes, self.positions[-1].tubes, strict=True)
-        return {index for index, (old, new) in enumerate(pairs) if old.covered and not new.covered}
+    opened: frozenset[int] = frozenset()
+    """The indices of the tubes whose cover has gone."""
 
     @property
     def is_possible(self) -> bool:
@@ -297,5 +293,6 @@ def _with_what_shows(node: Explanation, sights: Sequence[Sight]) -> Explanation:
         for level, (was, now) in enumerate(zip(old.layers, new.layers, strict=False))
         if was != now
     }
+    opened = frozenset(index for index, tube in enumerate(tubes) if tube.covered != last.tubes[index].covered)
     positions = (*node.positions[:-1], replace(last, tubes=tubes))
-    return replace(node, positions=positions, uncovered={**node.uncovered, **uncovered})
+    return replace(node, positions=positions, uncovered={**node.uncovered, **uncovered}, opened=opened)
