@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from watersort import Board, Cell, Tube
+from watersort.level import Level
 from watersort.level.deductions import completing_colours
 from watersort.level.sightings import explain, sights_of
 from watersort.puzzle.replay import pairs_of
@@ -79,3 +80,17 @@ def test_what_a_curtain_shows_must_fit_the_level(seen, is_possible):
 
 def test_no_pour_completes_a_covered_tube():
     assert completing_colours(curtained(), curtained().tubes[2]) == []
+
+
+def watching(level, *tubes):
+    return level.watched(explained(level.shown[-1], sights_of(board(*tubes, "ggg", "gggg"))))
+
+
+def test_what_shows_only_after_the_pour_that_opened_its_curtain_is_remembered():
+    poured = explained(curtained(), sights_of(curtained().after([(2, 1)])))
+    level = watching(Level.start(curtained()).watched(poured), "rrrr", "", "g")
+    assert level.restart(same=True).board.tubes[2].layers == ("g",)
+
+
+def test_a_curtain_that_opens_too_early_with_no_pour_loses_its_misread_sign():
+    assert watching(Level.start(curtained()), "rrr", "r", "g").board.is_open(3)

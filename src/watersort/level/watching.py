@@ -12,12 +12,8 @@ from watersort.solver.hidden.cells import contents
 
 def watched(state: State, explanation: Explanation, times: Sequence[float]) -> State:
     """The state after an explanation that starts at its present position."""
-    before, last = explanation.positions[0], explanation.positions[-1]
-    opened = {
-        number: new.layers
-        for number, (old, new) in enumerate(zip(before.tubes, last.tubes, strict=True), 1)
-        if old.covered and not new.covered
-    }
+    last = explanation.positions[-1]
+    opened = {index + 1: last.tubes[index].layers for index in sorted(explanation.opened)}
     colours = {**last.colours, **state.dealt.colours}
     dealt = replace(state.dealt, rules=last.rules, whole_pours=last.whole_pours, colours=colours)
     for number in opened:
