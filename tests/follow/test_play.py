@@ -272,6 +272,7 @@ HARD_SIGHTS = {
     "a colour in shade that is near another": 79100,
     "a dimmed tube so faint that it passes for empty": 79028,
     "an uncovered cell in a picture that the reader refuses": 81042,
+    "a split run at rest that only the reader sees": 83136,
 }
 
 

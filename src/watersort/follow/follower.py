@@ -213,7 +213,7 @@ class Follower:
             match = match_from_any(level, sights, order, READING_EFFORT if may_follow else 1, far=True)
             is_poor = match.explanation.unexplained or match.undone + len(match.explanation.pours) > 1
             if is_poor and (split := self.rule_finder.under_other_rules(level, sights, order, at_rest=False)):
-                if history.in_sight:
+                if history.in_sight and not tracker.was_at_rest:
                     return tracker  # the middle of a pour: the tracker will see it end, or the tube rest
                 match = split
             # A doubted reading may not uncover a layer for no cause, nor change one by way of an undo.

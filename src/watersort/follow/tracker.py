@@ -65,7 +65,7 @@ class Tracker:
         self._before_pour: Sample | None = sample
         """The present position, when it was last seen with no pour under way."""
         self._odd_since: float | None = None
-        self._odd_is_read = self._was_at_rest = False
+        self._odd_is_read = self.was_at_rest = False
         self._answered: tuple[object, frozenset[int]] | None = None
 
     def look(self, frame: Frame) -> FrameState | None:
@@ -74,7 +74,7 @@ class Tracker:
             return None
         history, sample, time = self.history, self.grid.sample(frame), frame.time
         stillness = self.motion.watch(sample, time)
-        self._was_at_rest = stillness.at_rest
+        self.was_at_rest = stillness.at_rest
         if self.appearance.is_dimmed(sample):
             return FrameState(sample, stillness, frozenset(range(len(self.grid.boxes))), dimmed=True)
         sights = self.appearance.sights(sample, history.position, stillness.settled)
@@ -123,7 +123,7 @@ class Tracker:
         A new tracker learns every tube where the reading has it, which is wrong for one that is raised or
         in motion.
         """
-        now, is_moving = self.history.position, not self._was_at_rest
+        now, is_moving = self.history.position, not self.was_at_rest
         has_opened = [tube.covered for tube in before.tubes] != [tube.covered for tube in now.tubes]
         if has_opened or grid.is_better_than(self.grid, is_moving=is_moving):
             return False
@@ -173,7 +173,7 @@ class Tracker:
         if look.holds and not is_returning:
             history.under_way = ()
             may_be_flowing = self._before_pour and len(self.motion.stirred) == 2
-            if (odd is None or at_rest or not self._before_pour) and not may_be_flowing:
+            if (odd is None or at_rest) and not may_be_flowing:
                 self._before_pour = look.sample
             standing_out = [*self.motion.stirred] if odd is None else [odd]
             if len(standing_out) == 1 and history.position.tubes[standing_out[0]].run:
