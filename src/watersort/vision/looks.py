@@ -11,7 +11,7 @@ from watersort.puzzle.board import Cell, Rules, pattern_of
 from watersort.puzzle.errors import Reason
 from watersort.puzzle.reading import Reading
 from watersort.vision import wording
-from watersort.vision.arrays import length
+from watersort.vision.arrays import Floats, length
 from watersort.vision.boards import glass_box, to_reading
 from watersort.vision.cells.crops import CropOutput, RowOutput
 from watersort.vision.cells.fillings import capacity_margin, cell_costs
@@ -111,10 +111,15 @@ def _is_unit_guessed(best: Hypothesis) -> bool:
     return bool(not shows_unit and best.filling.capacities.max() != USUAL_CAPACITY)
 
 
+def _strays(best: Hypothesis, features: Floats) -> Floats:
+    """For each cell, how far these features are from those of its colour."""
+    labels = best.grouping.labels
+    return length(features - centres_of(best.samples, features, labels)[labels])
+
+
 def _has_mixed_icons(best: Hypothesis) -> bool:
     """Whether a colour that fills several tubes may be two: its icons vary more than the others do."""
-    icons, labels = best.samples.icons, best.grouping.labels
-    strays = length(icons - centres_of(best.samples, icons, labels)[labels])
+    strays, labels = _strays(best, best.samples.icons), best.grouping.labels
     most = MIXED_ICONS * (np.median(strays) + MIN_ICON_STRAY)
     repeated = np.flatnonzero(np.bincount(labels) > best.filling.capacities.max())
     return any(np.median(strays[labels == colour]) > most for colour in repeated)
@@ -136,7 +141,7 @@ def _risks(survey: Survey, best: Hypothesis) -> dict[str, float]:
         "cost of the least likely level": np.where(filling.filled, liquid, air)[is_cell].max() / 2,
         "cost of the counts": best.grouping.cost / 10,
         "near colours": 10 / (5 + apart) * unseen,
-        "stray cell": length(points - centres[labels]).max() / 20 * unseen,
+        "stray cell": _strays(best, points).max() / 20 * unseen,
         "colours differ only by an icon": np.exp(-hues_apart / 5),
         "less than two tubes of room": (is_cell & ~filling.filled).sum() < 2 * capacities.max(),
         "few colours": 1 / len(centres),
@@ -155,8 +160,8 @@ def _doubtful_cells(survey: Survey, ranking: Ranking) -> tuple[Cell, ...]:
     best = ranking.guess
     places = best.differences(ranking.rival) if ranking.rival else []
     if not places:
-        costs, labels, points = best.filling.costs.copy(), best.grouping.labels, best.samples.points
-        strays = length(points - centres_of(best.samples, points, labels)[labels])
+        costs, labels = best.filling.costs.copy(), best.grouping.labels
+        strays = _strays(best, best.samples.points)
         surplus = np.bincount(labels) % best.filling.capacities.max()
         costs[best.filling.shown] += strays / 10 + (surplus > 0)[labels] + (surplus == 1)[labels]
         order = np.argsort(-costs, axis=None, kind="stable")
