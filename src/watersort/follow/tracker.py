@@ -10,6 +10,7 @@ from watersort.follow.grid import CellSampler, Sample, raised_in_row
 from watersort.follow.history import GLANCE_EFFORT, LONGEST_STILL_POUR, STILL_EFFORT, Continuation, History
 from watersort.follow.motion import GLANCE, SETTLED, Motion, Stillness, is_carried_off, is_local
 from watersort.follow.rules import RuleFinder
+from watersort.level import Level
 from watersort.level.deductions import is_finished, uncovers_without_cause, with_curtains_postponed
 from watersort.level.sightings import Explanation, Sight, as_seen, explain, labels_of
 from watersort.puzzle.board import HIDDEN, Board, Pour
@@ -66,7 +67,7 @@ class Tracker:
         """The present position, when it was last seen with no pour under way."""
         self._odd_since: float | None = None
         self._odd_is_read = self.was_at_rest = False
-        self._answered: tuple[object, frozenset[int]] | None = None
+        self._answered: tuple[object, Level, frozenset[int]] | None = None
 
     def look(self, frame: Frame) -> FrameState | None:
         """Follow one frame. None if it has another size than the one that was read."""
@@ -107,7 +108,7 @@ class Tracker:
 
     def lose_sight(self) -> None:
         self.history.count_last_pour()
-        self.history.in_sight, self._answered, self._before_pour = False, None, None
+        self.history.in_sight, self._before_pour = False, None
 
     def keep_layout(self, frame: Frame, look: FrameState, *, was_read: bool) -> FrameState:
         """Clear the doubt about the layout: the reader refused this frame, or found the same tubes."""
@@ -130,7 +131,7 @@ class Tracker:
         if is_moving and now.colours.keys() <= before.colours.keys():
             return True
         if displaced := grid.displaced_from(self.grid):
-            sample, self._answered = self.grid.sample(frame), None
+            sample = self.grid.sample(frame)
             for index in {*range(len(now.tubes))} - displaced:
                 self.take_as_rest(sample, index)
             self.appearance.learn_colours(now)
@@ -161,7 +162,6 @@ class Tracker:
         history.confirm()
         if match.explanation.uncovered or match.explanation.opened:
             history.layer_doubt = "the colour of an uncovered layer was guessed"
-        self._answered = None
         self._learn(look.sample, sights, frozenset(), at_rest=True)
         return self.look(frame)
 
@@ -191,10 +191,11 @@ class Tracker:
 
     def _follow(self, sights: list[Sight], time: float, stillness: Stillness) -> frozenset[int]:
         """Bring the level up to date, and give the tubes that it still does not explain."""
-        at_rest, is_passing = stillness.at_rest, stillness.steady_for < GLANCE
-        if self._answered and self._answered[0] == (sights, at_rest, is_passing):
-            return self._answered[1]
         history, order = self.history, self.motion.order()
+        at_rest, is_passing = stillness.at_rest, stillness.steady_for < GLANCE
+        question = sights, at_rest, is_passing, history.in_sight
+        if self._answered and self._answered[:2] == (question, history.level):
+            return self._answered[2]
         tubes = zip(history.position.tubes, sights, strict=True)
         busy = sum(as_seen(tube, sight) is None for tube, sight in tubes)
         effort = STILL_EFFORT if at_rest else GLANCE_EFFORT * (busy <= MAX_BUSY_TUBES)
@@ -207,12 +208,13 @@ class Tracker:
         is_news = explanation.pours or match.base is not history.level or match.undone
         shows_more = explanation.positions[-1] != history.position
         is_credible = _is_credible(explanation, history.selected if is_passing else [])
-        if not (is_credible and history.had_time_for(match, time)):
+        had_time = history.had_time_for(match, time)
+        if not (is_credible and had_time):
             explanation = explain([history.position], sights, 0)
             explanation = replace(explanation, unexplained=explanation.unexplained | explanation.opened)
         elif is_news or (at_rest and shows_more and not uncovers_without_cause(explanation)):
             self._take(match, sights, time)
-        self._answered = (sights, at_rest, is_passing), explanation.unexplained
+        self._answered = (question, history.level, explanation.unexplained) if had_time else None
         return explanation.unexplained
 
     def _take(self, match: Continuation, sights: list[Sight], time: float) -> None:
