@@ -261,9 +261,15 @@ def test_a_message_across_complete_tubes_is_not_taken_for_corks_and_tapped():
     assert (played.wins, played.stray_taps) == (1, [])
 
 
+@pytest.mark.parametrize("seed", [77066, 77081], ids=["dimmed", "shaded at the top"])
+def test_a_tube_that_was_completed_under_the_pointer_is_known_once_it_comes_down(seed):
+    played = game_for(seed)
+    assert played.habits.hover
+    assert play_benchmark(played, seed) is None
+    assert (played.wins, played.stray_taps) == (1, [])
+
+
 HARD_SIGHTS = {
-    "a tube completed under the pointer, and dimmed": 77066,
-    "a tube completed under the pointer, and shaded at the top": 77081,
     "a dark advert, like a board whose complete tubes have vanished": 80072,
     "a raised full tube, like one that hides its own colour": 79116,
     "several dimmed tubes, like the veil under a pop-up": 81116,

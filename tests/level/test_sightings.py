@@ -75,7 +75,7 @@ def curtained():
 )
 def test_what_a_curtain_shows_must_fit_the_level(seen, is_possible):
     found = explained(curtained(), sights_of(board(*seen, "ggg", "gggg")))
-    assert (found.opened, found.is_possible) == ({2}, is_possible)
+    assert (found.covers_gone, found.is_possible) == ({2}, is_possible)
 
 
 def test_no_pour_completes_a_covered_tube():

@@ -98,16 +98,16 @@ class Appearance:
         # A game dims or removes one complete tube at a time. What does so to several is a pop-up.
         may_fade = sum(board.tubes[index].is_complete for index in changed) <= 1
         for index, span in changed.items():
-            if self._has_left(sample, index, sights[index]):
-                sights[index] = ((),) * len(sights[index])
-            if may_fade:
-                sights[index] = self._with_fade(sample, board, index, sights[index], moved[span.stop - 1])
-            sights[index] = self._with_new_colour(sample, span, sights[index], settled)
+            tube, sight = board.tubes[index], sights[index]
+            looks_empty = all(AIR in labels or not labels for labels in sight)
+            if has_left := looks_empty and sample.wall_strength(index) < MIN_WALL_SHARE * self._wall_strength:
+                sight = ((),) * len(sight)
+            if may_fade and has_left and tube.is_complete:
+                sight = with_option(sight, tube.layers[0])
+            elif may_fade and moved[span.stop - 1]:  # completing or dimming a tube changes its top cell
+                sight = self._with_fade(sample, board, index, sight)
+            sights[index] = self._with_new_colour(sample, span, sight, settled)
         return sights
-
-    def _has_left(self, sample: Sample, index: int, sight: Sight) -> bool:
-        looks_empty = all(AIR in options or not options for options in sight)
-        return looks_empty and sample.wall_strength(index) < MIN_WALL_SHARE * self._wall_strength
 
     def _with_new_colour(self, sample: Sample, span: slice, sight: Sight, settled: Flags) -> Sight:
         """A tube's sight, with a name for a top layer that was hidden and is unlike every known colour."""
@@ -129,16 +129,15 @@ class Appearance:
         self._new[name] = rgb
         return name
 
-    def _with_fade(self, sample: Sample, board: Board, index: int, sight: Sight, top_moved: bool) -> Sight:
+    def _with_fade(self, sample: Sample, board: Board, index: int, sight: Sight) -> Sight:
         """A changed tube's sight, given that it may be complete and dimmed."""
         tube = board.tubes[index]
         if tube.is_complete:
-            has_faded = top_moved and self._is_faded(sample, index, tube.layers[0])
-            is_gone = not any(sight) and self._has_left(sample, index, sight)
-            return with_option(sight, tube.layers[0]) if has_faded or is_gone else sight
-        # The pour that completes a tube changes its top cell, and shows whatever the tube hid.
+            colour = tube.layers[0]
+            return with_option(sight, colour) if self._is_faded(sample, index, colour) else sight
+        # The pour that completes a tube shows whatever the tube hid.
         still_hides = any(was == HIDDEN and was in sight[at][:1] for at, was in enumerate(tube.layers))
-        colours = completing_colours(board, tube) if top_moved and not still_hides else ()
+        colours = () if still_hides else completing_colours(board, tube)
         faded = tuple(colour for colour in colours if self._is_faded(sample, index, colour))
         if as_seen(tube, sight):  # a faint colour may pass for air
             return reduce(with_option, faded, sight)

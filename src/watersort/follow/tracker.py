@@ -150,17 +150,18 @@ class Tracker:
         for limit in (SAME_LIQUID, NEAR):  # the counts may leave no room for a new colour
             sights = self.appearance.guesses(look.sample, position, limit)
             match = history.onward(explain([position], sights, STILL_EFFORT, self.motion.order()))
-            if counts_add_up(after := match.explanation.positions[-1]):
+            after = match.explanation.positions[-1]
+            if adds_up := counts_add_up(after):
                 break
         # A pop-up over one-colour tubes looks like corks on complete ones. So never guess a win, nor
         # that several tubes have been corked with no pour.
         may_be_pop_up = after.is_solved or (after == position and len(look.unexplained) > 1)
-        fits = not match.explanation.unexplained and counts_add_up(after)
+        fits = adds_up and not match.explanation.unexplained
         if may_be_pop_up or not fits or not history.had_time_for(match, frame.time):
             return None
         self._take(match, sights, frame.time)
         history.confirm()
-        if match.explanation.uncovered or match.explanation.opened:
+        if match.explanation.uncovered or match.explanation.covers_gone:
             history.layer_doubt = "the colour of an uncovered layer was guessed"
         self._learn(look.sample, sights, frozenset(), at_rest=True)
         return self.look(frame)
@@ -211,7 +212,7 @@ class Tracker:
         had_time = history.had_time_for(match, time)
         if not (is_credible and had_time):
             explanation = explain([history.position], sights, 0)
-            explanation = replace(explanation, unexplained=explanation.unexplained | explanation.opened)
+            explanation = replace(explanation, unexplained=explanation.unexplained | explanation.covers_gone)
         elif is_news or (at_rest and shows_more and not uncovers_without_cause(explanation)):
             self._take(match, sights, time)
         self._answered = (question, history.level, explanation.unexplained) if had_time else None
@@ -267,9 +268,9 @@ class Tracker:
     def _odd(self, unexplained: frozenset[int], sights: list[Sight]) -> int | None:
         """The one unexplained tube, not counting a tube above whose lowest cell it reaches into."""
         tubes = self.history.position.tubes
-        but_for_foot = {i for i in unexplained if as_seen(tubes[i], (labels_of(tubes[i]), *sights[i][1:]))}
+        fits_above_foot = {i for i in unexplained if as_seen(tubes[i], (labels_of(tubes[i]), *sights[i][1:]))}
         for index in unexplained:
-            reached = {other for other in but_for_foot if self.grid.is_above(other, index)}
+            reached = {other for other in fits_above_foot if self.grid.is_above(other, index)}
             if tubes[index].run and unexplained - reached == {index}:
                 return index
         return None

@@ -48,14 +48,19 @@ def is_ending(board: Board) -> bool:
 
 
 def may_be_next_level(seen: Board, level: Level) -> bool:
-    """The next level may have the same tubes and units, but it comes near the end, or with fewer complete."""
+    """Whether a board with the level's tubes and units may be the next level all the same.
+
+    It may be if this one is nearly won, or if the board looks newly dealt or has fewer complete tubes.
+    """
     has_fewer = complete_tubes(seen) < complete_tubes(level.shown[-1])
     return has_fewer or is_ending(level.board) or looks_dealt(seen, level)
 
 
 def completing_colours(board: Board, tube: Tube) -> list[str]:
     """The colours that one pour could complete this tube with."""
-    if tube.layers or tube.covered:
+    if tube.covered:
+        return []
+    if tube.layers:
         shown = {*tube.layers} - {HIDDEN}
         return [*shown] if tube.room and len(shown) == 1 else []
     return sorted({other.layers[-1] for other in board.tubes if other.run >= tube.capacity})

@@ -36,15 +36,16 @@ class Explanation:
     unexplained: frozenset[int]
     """The indices of the tubes that still look otherwise."""
     uncovered: Mapping[Cell, str] = field(default_factory=dict)
-    opened: frozenset[int] = frozenset()
+    covers_gone: frozenset[int] = frozenset()
     """The indices of the tubes whose cover has gone."""
 
     @property
     def is_possible(self) -> bool:
         """False if a cover has gone too early, or what came into sight cannot be in the level."""
-        last, opened = self.positions[-1], self.opened
-        is_early = not all(last.is_open(index + 1) for index in opened)
-        return not (is_early or (opened and not counts_add_up(last)))
+        if not self.covers_gone:
+            return True
+        last = self.positions[-1]
+        return all(last.is_open(index + 1) for index in self.covers_gone) and counts_add_up(last)
 
 
 @dataclass(frozen=True)
@@ -293,6 +294,6 @@ def _with_what_shows(node: Explanation, sights: Sequence[Sight]) -> Explanation:
         for level, (was, now) in enumerate(zip(old.layers, new.layers, strict=False))
         if was != now
     }
-    opened = frozenset(index for index, tube in enumerate(tubes) if tube.covered != last.tubes[index].covered)
+    gone = frozenset(index for index, tube in enumerate(tubes) if tube.covered != last.tubes[index].covered)
     positions = (*node.positions[:-1], replace(last, tubes=tubes))
-    return replace(node, positions=positions, uncovered={**node.uncovered, **uncovered}, opened=opened)
+    return replace(node, positions=positions, uncovered={**node.uncovered, **uncovered}, covers_gone=gone)

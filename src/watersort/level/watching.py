@@ -13,7 +13,7 @@ from watersort.solver.hidden.cells import contents
 def watched(state: State, explanation: Explanation, times: Sequence[float]) -> State:
     """The state after an explanation that starts at its present position."""
     last = explanation.positions[-1]
-    opened = {index + 1: last.tubes[index].layers for index in sorted(explanation.opened)}
+    opened = {index + 1: last.tubes[index].layers for index in sorted(explanation.covers_gone)}
     colours = {**last.colours, **state.dealt.colours}
     dealt = replace(state.dealt, rules=last.rules, whole_pours=last.whole_pours, colours=colours)
     for number in opened:

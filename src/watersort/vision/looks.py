@@ -141,7 +141,7 @@ def _risks(survey: Survey, best: Hypothesis) -> dict[str, float]:
         "cost of the least likely level": np.where(filling.filled, liquid, air)[is_cell].max() / 2,
         "cost of the counts": best.grouping.cost / 10,
         "near colours": 10 / (5 + apart) * unseen,
-        "stray cell": _strays(best, points).max() / 20 * unseen,
+        "stray cell": length(points - centres[labels]).max() / 20 * unseen,
         "colours differ only by an icon": np.exp(-hues_apart / 5),
         "less than two tubes of room": (is_cell & ~filling.filled).sum() < 2 * capacities.max(),
         "few colours": 1 / len(centres),
