@@ -107,8 +107,7 @@ def take_look(picture: Image, survey: Survey, rules: Rules | None) -> Look | Non
 
 def _is_unit_guessed(best: Hypothesis) -> bool:
     """With no colour boundary in sight, accept only the usual capacity: the lowest cell may be taller."""
-    shows_unit = best.boundaries or best.samples.icons.size
-    return bool(not shows_unit and best.filling.capacities.max() != USUAL_CAPACITY)
+    return bool(not best.boundaries and best.filling.capacities.max() != USUAL_CAPACITY)
 
 
 def _strays(best: Hypothesis, features: Floats) -> Floats:

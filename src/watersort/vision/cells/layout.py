@@ -11,6 +11,7 @@ from watersort.vision.arrays import Flags, Floats
 ROW_DEPTH = 0.55  # in heights: the feet of one row, raised or staggered, are nearer than this
 LEVEL = 0.04  # the same, for feet that stand on one line
 LOW = 0.2  # a foot that is this far below such a line is not of that row
+SAME_PLACE = np.array([0.75, 0.5])  # in tube widths across and heights down: no two vessels are nearer
 
 Spot = tuple[float, float]
 
@@ -39,7 +40,7 @@ def levelled(feet: Floats, size: Floats, *, lowering: bool) -> Floats:
 def unhung(feet: Floats, tops: Floats, size: Floats) -> Floats:
     """With a lone foot put on its row's line, if it is above that line while its top is level with the rest.
 
-    No game hangs just one short tube by its mouth: a caption or a boundary was taken for its foot.
+    Games seldom hang just one short tube by its mouth. More often a caption or a boundary passed for a foot.
     """
     feet = feet.copy()
     for row in (row for row in rows_of(feet, size) if len(row) > 3):
@@ -59,7 +60,10 @@ def headroom(feet: Floats, size: Floats) -> float:
 
 
 def neighbours(feet: Floats, size: Floats) -> Iterator[Spot]:
-    """Where more vessels could stand: in the rows' gaps, past their ends, and in a row above or below."""
+    """Where more vessels could stand: in the rows' gaps, past their ends, and in a row above or below.
+
+    The finder may match every other tube, so any two that have room for a third have a gap.
+    """
     rows = [feet[row] for row in rows_of(feet, size)]
     pitch = _pitch(rows, size)
     levels = [float(np.median(row[:, 1])) for row in rows]
@@ -71,12 +75,9 @@ def neighbours(feet: Floats, size: Floats) -> Iterator[Spot]:
     left, middle = feet[:, 0].min(), (feet[:, 0].min() + feet[:, 0].max()) / 2
     for level in [*skipped, *(levels[0] - step for step in steps), *(levels[-1] + step for step in steps)]:
         yield from ((x, level) for x in (middle, middle - pitch / 2, left))
-
-
-def midpoints(feet: Floats, size: Floats) -> Floats:
-    """Halfway between each two neighbours that have room for a third. The finder may match every other."""
-    pairs = np.array([pair for row in rows_of(feet, size) for pair in pairwise(feet[row])]).reshape(-1, 2, 2)
-    return np.asarray(pairs[np.ptp(pairs[:, :, 0], axis=1) > 2 * size[0]].mean(axis=1))
+    for one, other in (pair for row in rows for pair in pairwise(row)):
+        if other[0] - one[0] > 2 * size[0]:
+            yield (one[0] + other[0]) / 2, (one[1] + other[1]) / 2
 
 
 def gaps(feet: Floats, size: Floats) -> Iterator[Spot]:
@@ -112,6 +113,11 @@ def below_level_row(spots: Floats, feet: Floats, size: Floats) -> Flags:
 def apart(spots: Floats, others: Floats, reach: Floats) -> Flags:
     """For each spot, whether none of the others is within `reach` both across and down."""
     return np.asarray(np.all(np.any(np.abs(spots[:, None] - others) > reach, axis=2), axis=1))
+
+
+def overlapping(spots: Floats, feet: Floats, size: Floats) -> Flags:
+    """Whether each spot is within a tube's width of a foot, but too far from it to be the same vessel's."""
+    return apart(spots, feet, SAME_PLACE * size) & ~apart(spots, feet, size * (1, SAME_PLACE[1]))
 
 
 def _line(row: Floats, size: Floats, share: float) -> float | None:

@@ -1,5 +1,6 @@
 """Runs the cell network on a board's crops. `tools/training/cells.py` makes its weights."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
@@ -77,6 +78,10 @@ class Candidate:
         chances, step = self.chances(RowOutput.GLASS), float(self.ys[1] - self.ys[0])
         above, below = ((1 - np.maximum.accumulate(each)).sum() for each in (chances, chances[::-1]))
         return float(self.ys[0] + (above - 0.5) * step), float(self.ys[-1] - (below - 0.5) * step)
+
+
+def feet_of(candidates: Iterable[Candidate]) -> Floats:
+    return np.array([(each.axis, each.foot) for each in candidates]).reshape(-1, 2)
 
 
 def look_at(picture: Image, feet: Floats, found: Flags, size: Floats, mirrored: bool) -> list[Candidate]:

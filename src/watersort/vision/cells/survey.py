@@ -4,7 +4,7 @@ A missed empty tube leaves the counts whole, and this is the only guard against 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
 
@@ -14,20 +14,18 @@ from PIL.Image import Image
 from watersort.vision.arrays import Bytes, Flags, Floats
 from watersort.vision.cells import layout
 from watersort.vision.cells.crops import CropOutput, PlaceKind
-from watersort.vision.cells.layout import Spot, apart, gaps, neighbours, rows_of
-from watersort.vision.cells.network import Candidate, look_at
+from watersort.vision.cells.layout import SAME_PLACE, Spot, apart, gaps, neighbours, rows_of
+from watersort.vision.cells.network import Candidate, feet_of, look_at
 from watersort.vision.cells.objects import with_object_odds
+from watersort.vision.cells.prior import with_layout_prior
 from watersort.vision.tubes.canvas import WIDTH
 from watersort.vision.tubes.proposals import Proposal
-from watersort.vision.tubes.view import FLAT
 
-SAME_PLACE = np.array([0.75, 0.5])  # in tube widths across and heights down: no two vessels are nearer
 SAME_PROBE = np.array([0.3, 0.2])  # a crop shows a vessel that is this near its middle
 OFF_CENTRE = np.array([0.1, 0.03])  # a crop that is farther off its vessel is cut again
 OFF_SIZE = 0.14  # so are all, if they are too wide, too tall or too short by this share
+MIN_RISE = 1 / 3  # in tube widths: more than the error in where a glass ends
 TALLER = 1.3  # how much the crops grow if a glass reaches the top of one
-OFF_LAYOUT_ODDS = 5.0  # the prior log-odds against a vessel where the layout has no place for one
-FAR = 4.5  # in tube widths: no vessel stands farther than this from the next in its row
 READABLE = (PlaceKind.TUBE, PlaceKind.CURTAIN, PlaceKind.CASE)
 MAX_HINTS = 8
 MAX_ROUNDS = 8
@@ -77,8 +75,8 @@ def survey(picture: Image, proposal: Proposal, mirrored: bool) -> Survey | None:
     """None if the network finds that the proposal is not of tubes at all, or the vessels never settle.
 
     Each round looks at the known vessels and at the places around them, then centres the crops on what it
-    found. It ends when no vessel has moved, the crops have the vessels' size, and no false match has left a
-    gap in its row. Such a match may be a part of a covered tube.
+    found. It ends when no vessel has moved, the crops have the vessels' size, and every place around has been
+    probed. That takes a further round if a false match was in the way of a probe.
     """
     factor = max(1, int(proposal.width / WIDTH))
     picture, size = picture.reduce(factor), np.array([proposal.width, proposal.height]) / factor
@@ -89,35 +87,33 @@ def survey(picture: Image, proposal: Proposal, mirrored: bool) -> Survey | None:
     hints = _new(proposal.hints / factor, feet, [], size, picture)[:MAX_HINTS]
     probes: list[Candidate] = []
     for turn in range(MAX_ROUNDS):
-        spots = np.array([*neighbours(feet, size), *hints, *layout.midpoints(feet, size)])
-        around = _new(spots, feet, probes, size, picture)
+        around = _new(np.array([*neighbours(feet, size), *hints]), feet, probes, size, picture)
         places = np.concatenate([feet, around])[:MAX_CROPS]
         seen = look_at(picture, places, np.pad(found, (0, len(around)))[:MAX_CROPS], size, mirrored)
-        seen = _with_layout_prior(seen, size, picture)
+        seen = with_layout_prior(seen, size, picture)
         vessels = _distinct([each for each in seen if each.kind is not PlaceKind.NOTHING], size)
         probes += [each for each in seen if each.kind is PlaceKind.NOTHING]
         if not any(each.found and each.kind is not PlaceKind.MOVING for each in vessels):
             return None
-        had_false_match = any(each.kind is PlaceKind.NOTHING for each in seen[: len(feet)])
-        found, offsets = np.array([each.found for each in vessels]), _offsets(vessels)
+        found, offsets = np.array([each.found for each in vessels]), _offsets_by_glass(vessels, size)
         fresh = np.array([seen.index(each) >= len(feet) for each in vessels])
-        centred = _feet(vessels) + offsets * size
         is_off = (np.abs(offsets) > OFF_CENTRE).any(axis=1)
         # A foot that the finder matched moves only in the first rounds, so that the rounds converge.
         moves = fresh | (is_off & (turn < 2 or ~found))
-        feet = np.where(moves[:, None], centred, _feet(vessels))
-        lowered = layout.unhung(feet, np.array([each.glass[0] for each in vessels]), size)
-        feet, moves = lowered, moves | (lowered != feet).any(axis=1)
+        feet = feet_of(vessels) + moves[:, None] * offsets * size
+        if turn == 0:  # the next round puts back a tube that does hang by its mouth
+            lowered = layout.unhung(feet, np.array([each.glass[0] for each in vessels]), size)
+            feet, moves = lowered, moves | (lowered != feet).any(axis=1)
         measured = _measured_size(vessels, feet, size)
         has_moved = any(each.kind in READABLE for each in compress(vessels, moves))
-        has_gap = had_false_match and len(_new(layout.midpoints(feet, size), feet, probes, size, picture)) > 0
+        unprobed = _new(np.array([*neighbours(feet, size)]), feet, probes + seen, size, picture)
         if (np.abs(measured / size - 1) > OFF_SIZE).any() and turn < MAX_ROUNDS - 2:
             size, probes = measured, []
-        elif not (has_moved or has_gap):
+        elif not (has_moved or len(unprobed)):
             break
     else:
         return None  # there may be more vessels beside those that the last round found
-    vessels, feet = with_object_odds(picture, vessels, size), _feet(vessels)
+    vessels, feet = with_object_odds(picture, vessels, size), feet_of(vessels)
     heights = np.array([np.ptp(each.glass) if each.kind is PlaceKind.TUBE else size[1] for each in vessels])
     lines = layout.row_lines(feet, heights, size)
     return Survey(
@@ -127,7 +123,7 @@ def survey(picture: Image, proposal: Proposal, mirrored: bool) -> Survey | None:
         float(size[1]),
         proposal.profile,
         [[vessels[index] for index in row] for row in rows_of(lines, size)],
-        [probes[index] for index in np.flatnonzero(apart(_feet(probes), feet, SAME_PLACE * size))],
+        [probes[index] for index in np.flatnonzero(apart(feet_of(probes), feet, SAME_PLACE * size))],
         list(gaps(lines, size)),
     )
 
@@ -141,56 +137,34 @@ def _measured_size(vessels: list[Candidate], feet: Floats, size: Floats) -> Floa
     return np.array([size[0] * min(1, np.median(widths or [1])), max(size[0], tallest)])
 
 
-def _with_layout_prior(seen: list[Candidate], size: Floats, picture: Image) -> list[Candidate]:
-    """Buttons and captions stand around a board far more often than a lone, spoilt tube does. And away from
-    the picture's edge, a tube is seldom cut off: if it is only partly there, it is covered."""
-    known = _feet([each for each in seen if each.found or each.kind in (PlaceKind.TUBE, PlaceKind.CURTAIN)])
-    feet, facts = _feet(seen), np.array([each.facts for each in seen])
-    facts[apart(feet, known, size * (FAR, layout.ROW_DEPTH)), PlaceKind.NOTHING] += OFF_LAYOUT_ODDS
-    facts[layout.below_level_row(feet, known, size), PlaceKind.NOTHING] += 2 * OFF_LAYOUT_ODDS
-    beside = layout.beside_centred_row(feet, known, size, picture.width)
-    crowded = apart(feet, known, SAME_PLACE * size) & ~apart(feet, known, size * (1, SAME_PLACE[1]))
-    for kind in (PlaceKind.COVERED, PlaceKind.MOVING):
-        facts[beside | crowded, kind] -= OFF_LAYOUT_ODDS
-    # A cut, or a case at either end, may leave a row centred.
-    for kind in (PlaceKind.CUT_OFF, PlaceKind.CASE):
-        facts[beside, kind] -= OFF_LAYOUT_ODDS / 2
-    inside = np.all(
-        (feet > size * (0.6, 1.05)) & (feet < np.array(picture.size) - size * (0.6, 0.05)), axis=1
-    )
-    partly = inside & np.array([each.found and each.kind is PlaceKind.NOTHING for each in seen])
-    facts[partly, PlaceKind.COVERED] = facts[partly][:, [PlaceKind.COVERED, PlaceKind.CUT_OFF]].max(axis=1)
-    facts[inside, PlaceKind.CUT_OFF] -= OFF_LAYOUT_ODDS
-    blank = [not within and _is_blank(picture, each, size) for within, each in zip(inside, seen, strict=True)]
-    facts[blank, PlaceKind.NOTHING] += 2 * OFF_LAYOUT_ODDS
-    return [replace(each, facts=weighed) for each, weighed in zip(seen, facts, strict=True)]
-
-
-def _is_blank(picture: Image, place: Candidate, size: Floats) -> bool:
-    """Whether the place is uniform from top to bottom, as a black border beside the game is.
-
-    A vessel would show its mouth there. Its foot counts only where the mouth is above the picture.
-    """
-    down_to = -layout.LOW if place.foot > size[1] else 0.1
-    corners = np.array([(place.axis, place.foot)]) + size * [(-0.5, -1.1), (0.5, down_to)]
-    left, top, right, bottom = corners.clip(0, picture.size).ravel().round().tolist()
-    pixels = np.asarray(picture.crop((left, top, right, bottom)))
-    return not pixels.size or bool(np.ptp(pixels, axis=0).max() <= 2 * FLAT)
-
-
 def _new(spots: Floats, feet: Floats, probes: Sequence[Candidate], size: Floats, picture: Image) -> Floats:
     """The spots that are partly in the picture, and that no vessel or earlier probe accounts for."""
     inside = (spots > size * (-0.35, 0.15)) & (spots < picture.size + size * (0.35, 0.85))
     spots = spots[inside.all(axis=1)].clip((0, 0), (picture.width, np.inf))
     spots = spots[apart(spots, feet, SAME_PLACE * size)]
     near = (np.abs(spots[:, None] - spots) < SAME_PROBE * size).all(axis=2)
-    return np.asarray(spots[~np.tril(near, -1).any(axis=1) & apart(spots, _feet(probes), SAME_PROBE * size)])
+    is_repeat = np.tril(near, -1).any(axis=1)
+    return np.asarray(spots[~is_repeat & apart(spots, feet_of(probes), SAME_PROBE * size)])
 
 
 def _distinct(vessels: list[Candidate], size: Floats) -> list[Candidate]:
     """Without those that show the same vessel as an earlier one."""
-    feet = _feet(vessels) + _offsets(vessels) * size
+    feet = feet_of(vessels) + _offsets(vessels) * size
     return [each for n, each in enumerate(vessels) if apart(feet[n : n + 1], feet[:n], SAME_PLACE * size)[0]]
+
+
+def _offsets_by_glass(vessels: list[Candidate], size: Floats) -> Floats:
+    """Like `_offsets`, but a tube whose glass ends well above its crop's foot is moved up to there.
+
+    The network's own offset falls short for a short tube that hangs above its row's line.
+    """
+    offsets, is_tube = _offsets(vessels), np.array([each.kind is PlaceKind.TUBE for each in vessels])
+    if is_tube.any():
+        rises = np.array([each.foot - each.glass[1] for each in vessels])
+        rises -= np.median(rises[is_tube])  # the outline may take in a stand under every tube
+        hangs = is_tube & (rises > MIN_RISE * size[0])
+        offsets[hangs, 1] = -rises[hangs] / size[1]
+    return offsets
 
 
 def _offsets(candidates: Sequence[Candidate]) -> Floats:
@@ -198,7 +172,3 @@ def _offsets(candidates: Sequence[Candidate]) -> Floats:
     return np.array(
         [(each.fact(CropOutput.RIGHT), each.fact(CropOutput.DOWN) / 4) for each in candidates]
     ).reshape(-1, 2)
-
-
-def _feet(candidates: Sequence[Candidate]) -> Floats:
-    return np.array([(each.axis, each.foot) for each in candidates]).reshape(-1, 2)

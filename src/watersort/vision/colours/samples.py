@@ -29,6 +29,7 @@ REACH = 0.38  # of a cell's width and height, from its middle
 SHARED = 0.3  # a spot that varies from cell to cell by less than this share of the usual shows no liquid
 MAX_GLINT = 0.25  # the share of a cell that the median ignores by itself
 NOISE = 0.4  # the error in a cell's colour, as a share of its unevenness
+STONES_NOISE = 3.0  # in Lab: the error in a colour of which only a strip shows above stones
 VIVID = 50.0  # the chroma at which a difference counts for half
 SHADE = 8.0  # the Lab distance within which samples are shades of a cell's own colour
 SHADE_COST = 8.0  # in nats: the prior against shade or, where the picture shows shade, against none
@@ -77,7 +78,8 @@ def sample_cells(survey: Survey, filling: Filling) -> list[Samples]:
     if hidden.sum() >= MIN_HIDDEN:
         places, lab = places / survey.width, _own_colours(patches[hidden])[0]
         glare = glare_at(places[shown], places[hidden], lab, levels[hidden])
-    return describe(patches[shown], levels[shown], depths[shown], glare, shaded=shaded)
+    lightings = describe(patches[shown], levels[shown], depths[shown], glare, shaded=shaded)
+    return [replace(each, noise=np.hypot(each.noise, STONES_NOISE * stony[shown])) for each in lightings]
 
 
 def _without_badge(patches: Floats) -> Floats:
