@@ -29,12 +29,13 @@ from watersort.follow.appearance import MIN_WALL_SHARE, Appearance
 from watersort.follow.follower import Follower, Visibility
 from watersort.follow.frame import Frame
 from watersort.follow.grid import CellSampler
-from watersort.follow.history import Continuation, History
+from watersort.follow.history import History
 from watersort.follow.lookout import _is_covered
 from watersort.follow.motion import is_carried_off
 from watersort.follow.rules import RuleFinder
 from watersort.follow.tracker import Tracker
 from watersort.level import Level
+from watersort.level.continuations import Continuation
 from watersort.level.sightings import Explanation, as_seen
 from watersort.puzzle.replay import pairs_of
 
@@ -495,7 +496,7 @@ def test_a_presumed_pour_is_left_alone_while_a_return_to_the_start_is_pending():
     start = Explanation(0, (), (history.position,), frozenset())
     history.add_unseen([history.position.pour(1, 4)])
     history.take(Continuation(history.level, 0, start), 9, {})
-    history.expire([], 9)
+    history.settle(9)
     assert (pours(history), history.pending.undone) == ([], 1)
 
 
@@ -516,7 +517,7 @@ def test_a_reading_of_the_middle_of_a_pour_does_not_lose_track_for_good():
     halfway = replace(history.position, rules=Rules.BALLS).after([(source, target)])
     history.presume(history.level.see(replace(halfway, rules=Rules.WATER)))
     history.saw_all_but(frozenset())
-    history.expire([], 9)
+    history.settle(9)
     assert history.level.made is None
     for now in range(1, 4):
         follower.see(np.asarray(picture(after(played, [(source, target)] * (now == 1)), now)), now)

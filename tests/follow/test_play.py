@@ -279,6 +279,8 @@ HARD_SIGHTS = {
     "a dimmed tube so faint that it passes for empty": 79028,
     "an uncovered cell in a picture that the reader refuses": 81042,
     "a split run at rest that only the reader sees": 83136,
+    "a message that comes with a pour, like corks on complete tubes": 86141,
+    "a message whose edge lies along the tubes' mouths": 86109,
 }
 
 
@@ -298,6 +300,12 @@ def test_it_taps_nothing_if_the_tubes_that_it_is_sure_of_are_not_enough(seed, ca
     played = game_for(seed)
     assert cause in play_benchmark(played, seed)
     assert played.taps == []
+
+
+def test_a_level_that_needs_the_tube_that_was_left_alone_is_not_called_unwinnable():
+    played = game_for(86196)
+    assert "without the tube that was left alone" in play_benchmark(played, 86196)
+    assert played.pours
 
 
 def test_a_board_that_stays_in_sight_with_hidden_cells_is_no_confirmed_win():

@@ -33,6 +33,7 @@ from watersort.formats.video import Shown, frames_of
 from watersort.level.attempts import _in_order_of_starting
 from watersort.level.wayback import first_lost
 from watersort.pipeline.review import clauses
+from watersort.puzzle.errors import Reason
 from watersort.puzzle.replay import pairs_of, positions_along
 from watersort.solver import is_solvable
 
@@ -274,6 +275,29 @@ def test_a_passing_sight_is_not_taken_for_a_pour(seed):
     played, script, wanted = scripted(seed)
     first, *_ = review_frames(film(played, script), time_limit=0.2)
     assert pairs_of(first.attempt.pours) == wanted
+
+
+@pytest.mark.parametrize("seed", [86108, 86034], ids=["after a whole run", "before quick runs"])
+def test_one_slow_pour_does_not_make_a_game_one_of_single_units(seed):
+    played, script, wanted = scripted(seed)
+    first, *_ = review_frames(film(played, script), time_limit=0.2)
+    assert (pairs_of(first.attempt.pours), first.first.rules) == (wanted, "water")
+
+
+def test_a_review_that_starts_late_says_so_though_some_earlier_frames_showed_no_tubes(monkeypatch):
+    played, read = game(pouring="instant"), vision.read_picture
+
+    def refusing_at_first(picture, rules, quick=False):
+        reading = read(picture, rules, quick=quick)
+        if played.pours < 3:
+            nothing = replace(reading, board=Board(()), cells=())
+            raise UnreadableError("refused", nothing if played.pours else reading, Reason.COUNTS)
+        return reading
+
+    monkeypatch.setattr(vision, "read_picture", refusing_at_first)
+    (review,) = review_frames(film(played, [1, *solution(level())[:6]], pause=0.6), time_limit=0.2)
+    assert 0 < len(review.attempt.pours) <= 3
+    assert "could not be read before" in review.message
 
 
 @pytest.mark.parametrize(

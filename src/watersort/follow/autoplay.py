@@ -110,8 +110,9 @@ class Autoplay:
                 self._nearly_won = tip.finishes and len(tip.pours) <= NEARLY_WON
                 if tip.action is Action.WON:
                     break
-                never_had_plan = tip.action in (Action.STUCK, Action.RESTART) and not history.level.steps
-                if never_had_plan and not tip.misread and self.follower.reader.left_out:
+                is_lost_already = tip.action is Action.RESTART and not history.level.steps
+                has_no_plan = is_lost_already or (tip.action is Action.STUCK and not tip.misread)
+                if has_no_plan and self.follower.reader.left_out:
                     raise NotWonError("no plan was found without the tube that was left alone")
                 if tip.action is Action.STUCK:
                     raise (MisfitError if tip.misread else NotWonError)(tip.message)

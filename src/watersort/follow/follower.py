@@ -19,16 +19,16 @@ from math import inf
 from watersort.follow import readings
 from watersort.follow.frame import Frame, Pixels, changed_pixels
 from watersort.follow.grid import CellSampler, is_at
-from watersort.follow.history import POURS_AS_PROOF, READING_EFFORT, History, match_from_any
+from watersort.follow.history import POURS_AS_PROOF, READING_EFFORT, History
 from watersort.follow.motion import GLANCE
 from watersort.follow.rules import RuleFinder
 from watersort.follow.tracker import ONE_POUR_TUBES, FrameState, Tracker
 from watersort.level import Level, deductions
+from watersort.level.continuations import Continuation, match_from_any
 from watersort.level.locating import can_lead_to
 from watersort.puzzle.board import Board, Rules
 from watersort.puzzle.errors import InputError, Reason
 from watersort.puzzle.reading import Reading
-from watersort.solver.hidden.cells import is_fresh
 
 # Seconds after which a picture that never comes to rest is read anyway, while no board is in sight.
 SEARCH_INTERVAL = 0.5
@@ -199,39 +199,38 @@ class Follower:
 
     def _continued(self, tracker: Tracker, reading: Reading, frame: Frame) -> Tracker | None:
         """A tracker on this reading, if pours, an undo, a restart or an added tube lead to it."""
-        history = tracker.history
-        count_differs = len(reading.board.tubes) != len(history.position.tubes)
-        if history.is_won or (count_differs and self.reader.doubt):
+        history, doubt = tracker.history, self.reader.doubt
+        if history.is_won or (doubt and len(reading.board.tubes) != len(history.position.tubes)):
             return None  # a doubted reading cannot change the number of tubes
-        ours, corrects = _in_names_of(tracker, reading, frame), history.doubt and not self.reader.doubt
+        ours, corrects = _in_names_of(tracker, reading, frame), history.doubt and not doubt
         corrects_tubes = corrects and not deductions.has_same_tubes(ours.board, history.position)
         as_followed = () if corrects_tubes else _with_same_tubes(history, ours)
         for level, ordered in chain(as_followed, _corrected(history, ours) if corrects else ()):
             seen, order = ordered.board, tracker.motion.order(len(ordered.board.tubes))
-            may_follow = can_lead_to(level.shown[0], seen) and not deductions.looks_dealt(seen, level)
             sights = deductions.sights_of_reading(seen, level.shown[-1])
+            may_follow = can_lead_to(level.shown[0], seen) and not deductions.looks_dealt(seen, level)
             match = match_from_any(level, sights, order, READING_EFFORT if may_follow else 1, far=True)
-            is_poor = match.explanation.unexplained or match.undone + len(match.explanation.pours) > 1
-            if is_poor and (split := self.rule_finder.under_other_rules(level, sights, order, at_rest=False)):
-                if history.in_sight and not tracker.was_at_rest:
-                    return tracker  # the middle of a pour: the tracker will see it end, or the tube rest
-                match = split
-            # A doubted reading may not uncover a layer for no cause, nor change one by way of an undo.
-            is_revision = match.explanation.uncovered and match.undone
-            is_far_fetched = is_revision or deductions.uncovers_without_cause(match.explanation)
-            is_believed = not (self.reader.doubt and is_far_fetched)
-            if is_believed and not match.explanation.unexplained and history.had_time_for(match, frame.time):
-                before, was_in_sight = history.position, history.in_sight
-                match = self.rule_finder.weighed(history, match, sights, tracker.motion, frame.time)
-                history.take(match, frame.time, seen.colours)
-                history.confirm()
-                history.doubt = self.reader.doubt and history.doubt
+            split = not match.is_simple and self.rule_finder.under_other_rules(level, sights, order)
+            if split and history.in_sight and not tracker.was_at_rest:
+                return tracker  # the middle of a pour: the tracker will see it end, or the tube rest
+            match = split or match
+            if match.is_credible(doubted=bool(doubt)) and history.had_time_for(match, frame.time):
                 history.reading = ours if corrects_tubes else history.reading
-                if match.explanation.uncovered or not self.reader.doubt:
-                    history.layer_doubt = self.reader.doubt
-                stays = was_in_sight and tracker.adopt(before, CellSampler(ordered, frame), frame)
-                return tracker if stays else self._tracking(history, ordered, frame)
+                match = self.rule_finder.weighed(history, match, sights, tracker.motion, frame.time)
+                return self._advanced(tracker, match, ordered, frame)
         return None
+
+    def _advanced(self, tracker: Tracker, match: Continuation, reading: Reading, frame: Frame) -> Tracker:
+        """Take the match that explains a reading. The tracker stays if its tubes are where they were."""
+        history, doubt = tracker.history, self.reader.doubt
+        before, was_in_sight = history.position, history.in_sight
+        history.take(match, frame.time, reading.board.colours)
+        history.confirm()
+        history.doubt = doubt and history.doubt
+        if match.explanation.uncovered or not doubt:
+            history.layer_doubt = doubt
+        stays = was_in_sight and tracker.adopt(before, CellSampler(reading, frame), frame)
+        return tracker if stays else self._tracking(history, reading, frame)
 
     def _afresh(self, reading: Reading, frame: Frame) -> Tracker:
         """A tracker for a position of this level that no pours explain, or for another level."""
@@ -247,7 +246,7 @@ class Follower:
                 reading = ours if known else reading
             if is_sure and not known and deductions.is_near_position(ours.board, history.level):
                 history.doubt = readings.REFUSALS[Reason.UNSURE]  # two readings of one board disagree
-            if history.doubt and history.level.steps and not is_fresh(reading.board):
+            if history.doubt and history.level.steps:
                 came = history.started  # those pours may have been made in this level
             if history.level.steps or not self._interrupted:  # an advert may show several boards
                 is_unproven = history.doubt and not history.level.steps  # it may be a menu's buttons

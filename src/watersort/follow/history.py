@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from watersort.follow.frame import Frame, has_same_scenery
 from watersort.level import Level
+from watersort.level.continuations import Continuation, match_from_any
 from watersort.level.sightings import Explanation, Sight, as_seen, explain
 from watersort.puzzle.board import Board, Pour
 from watersort.puzzle.reading import Reading
 from watersort.puzzle.replay import pairs_of
+from watersort.solver.hidden.cells import is_fresh
 
 # Positions searched for the pours that explain a passing frame, a still one, and a fresh reading.
 GLANCE_EFFORT = 12
@@ -21,24 +23,8 @@ MAX_POURS_A_SECOND = 2
 QUICKEST_TAPS = 0.3  # seconds: no player makes a move sooner after the last
 LONGEST_STILL_POUR = 3.0  # seconds for which the middle of a pour may look unchanged
 LONGEST_ENTRANCE = 1.5  # seconds in which a level slides or fades in, and cannot be played
-# Pours are sought after an undo of this many steps at most, if the undo itself was never seen.
-MAX_UNSEEN_UNDO = 2
 # A board is a real level, with the right units, once the rules have explained this many pours on it.
 POURS_AS_PROOF = 3
-
-
-class Continuation(NamedTuple):
-    """An explanation that goes on from the first `kept` steps of `base`. Its later steps were undone."""
-
-    base: Level
-    kept: int
-    explanation: Explanation
-    retells: bool = False
-    """The later steps were not undone. The explanation replaces them with the same play under other rules."""
-
-    @property
-    def undone(self) -> int:
-        return len(self.base.steps) - self.kept
 
 
 class Split(NamedTuple):
@@ -66,7 +52,8 @@ class History:
         """Why the reader was unsure of the first position, until it is sure of one that follows from it."""
         self.layer_doubt: str | None = None
         """Why an uncovered layer may be misread, until the reader is sure of a later picture."""
-        self.started, self.is_late = frame.time, frame.time - came > LONGEST_ENTRANCE
+        self.started = frame.time
+        self.is_late = frame.time - came > LONGEST_ENTRANCE and not is_fresh(reading.board)
         self.in_sight, self.last_seen = True, frame.time
         self.was_at_rest = False
         """False until the board has been seen at rest. It may have been read while it slid or faded in."""
@@ -114,11 +101,14 @@ class History:
         self._is_presumed &= not (is_shown and all(step.watched for step in self.level.steps[-1:]))
         self.was_clear |= not unexplained
 
-    def expire(self, sights: list[Sight], time: float) -> None:
-        """Provisional steps stand once seen and lasting. A presumed pour that never arrives is retracted."""
+    def settle(self, time: float) -> None:
+        """Provisional steps stand once they have been seen, and have lasted."""
         has_lasted = self.in_sight and time - self.changed_at >= QUICKEST_TAPS
         if has_lasted and not (self._is_presumed or self.pending):
             self._fallback = None
+
+    def retract_unseen(self, sights: list[Sight], time: float) -> None:
+        """Take back a presumed pour that has had its time, and has not arrived in its target."""
         is_unseen = self._is_presumed and self._fallback and self.level.steps and not self.pending
         pour = self.level.steps[-1].pour if is_unseen and time - self.last_seen > LONGEST_STILL_POUR else None
         if pour and as_seen(self.level.shown[-2].tubes[pour.target - 1], sights[pour.target - 1]):
@@ -231,19 +221,3 @@ class History:
 
 def _cost(explanation: Explanation, earlier_pours: int = 0) -> tuple[int, int]:
     return len(explanation.unexplained), earlier_pours + len(explanation.pours)
-
-
-def match_from_any(
-    level: Level, sights: list[Sight], order: list[int], effort: int, *, far: bool
-) -> Continuation:
-    """The best explanation from the level's position, or from an earlier one that every tube shows.
-
-    With `far`, pours may also have followed an undo or a restart that was never seen at rest.
-    """
-    starts = [count := len(level.steps)]
-    for kept in reversed(range(count) if all(map(all, sights)) else ()):
-        is_searched = far and (kept == 0 or kept >= count - MAX_UNSEEN_UNDO)
-        if is_searched or all(map(as_seen, level.shown[kept].tubes, sights)):
-            starts.append(kept)
-    explanation = explain([level.shown[kept] for kept in starts], sights, effort, order)
-    return Continuation(level, starts[explanation.start], explanation)

@@ -78,32 +78,38 @@ class FrameReader:
             reading = vision.read_picture(Image.fromarray(frame.rgb), rules, quick=tubes_in_sight)
         except UnreadableError as error:
             reading, self.refusal = error.guess, REFUSALS[error.reason]
-            is_level = sum(len({*tube.layers}) > 1 for tube in reading.board.tubes) > 1
-            self.unread_since = min(self.unread_since, frame.time) if is_level else inf
+            if sum(len({*tube.layers}) > 1 for tube in reading.board.tubes) > 1:
+                self.unread_since = min(self.unread_since, frame.time)
             is_mild = tubes_in_sight or error.reason in (Reason.UNSURE, Reason.COVERED)
             if not is_mild or len(reading.cells) != len(reading.board.tubes):
                 return None
-        self.doubt, tubes = self.refusal, reading.board.tubes
-        doubted = _tubes_at(reading, self.left_out if tubes_in_sight else [*reading.suspects, *self.left_out])
-        if self.cautious and any(not tubes[index].layers for index in doubted):
-            # It may be an advert's. A player may yet use it, so only a caller that pours can leave it out.
-            if not tubes_in_sight:
-                earlier, self._last_guess = self._last_guess, pattern_of(reading.board)
-                if earlier != self._last_guess:  # the level may be fading in, so look again first
-                    self.last_picture = None
-                    return None
-                doubted, self.doubt = doubted | {cell.tube - 1 for cell in reading.doubts}, None
-            is_needed = any(tubes[index].layers for index in doubted) or any(t.opens_beside for t in tubes)
-            if is_needed or len(doubted) > MAX_LEFT_OUT:
-                return None
-            places = tuple(box for index in doubted if (box := tubes[index].box))
-            reading = replace(with_tubes(reading, sorted({*range(len(tubes))} - doubted)), suspects=places)
+        self.doubt = self.refusal
+        if not (usable := self._without_doubted_tubes(reading, tubes_in_sight) if self.cautious else reading):
+            return None
         try:
-            Level.start(reading)
+            Level.start(usable)
         except InputError as error:
             self.refusal = self.refusal or str(error)
             return None
-        return replace(reading, straightened=None)
+        return replace(usable, straightened=None)
+
+    def _without_doubted_tubes(self, reading: Reading, tubes_in_sight: bool) -> Reading | None:
+        """A doubted empty tube may be an advert's. None if the level cannot do without what is doubted."""
+        tubes = reading.board.tubes
+        doubted = _tubes_at(reading, self.left_out if tubes_in_sight else [*reading.suspects, *self.left_out])
+        if all(tubes[index].layers for index in doubted):
+            return reading
+        if not tubes_in_sight:
+            earlier, self._last_guess = self._last_guess, pattern_of(reading.board)
+            if earlier != self._last_guess:  # the level may be fading in, so look again first
+                self.last_picture = None
+                return None
+            doubted, self.doubt = doubted | {cell.tube - 1 for cell in reading.doubts}, None
+        is_needed = any(tubes[index].layers for index in doubted) or any(tube.opens_beside for tube in tubes)
+        if is_needed or len(doubted) > MAX_LEFT_OUT:
+            return None
+        places = tuple(box for index in doubted if (box := tubes[index].box))
+        return replace(with_tubes(reading, sorted({*range(len(tubes))} - doubted)), suspects=places)
 
 
 def _tubes_at(reading: Reading, places: Sequence[Box]) -> set[int]:

@@ -8,9 +8,10 @@ on by itself. So a split run is first recorded as a move of one unit, and merged
 from dataclasses import replace
 from itertools import pairwise
 
-from watersort.follow.history import GLANCE_EFFORT, QUICKEST_TAPS, Continuation, History, Split
+from watersort.follow.history import GLANCE_EFFORT, QUICKEST_TAPS, History, Split
 from watersort.follow.motion import Motion
 from watersort.level import Level
+from watersort.level.continuations import Continuation
 from watersort.level.sightings import Sight, explain
 from watersort.puzzle.board import Rules
 from watersort.puzzle.replay import pairs_of
@@ -50,7 +51,7 @@ class RuleFinder:
             history.add_unseen([history.position.pour(split.pour.source, split.pour.target)])
 
     def under_other_rules(
-        self, level: Level, sights: list[Sight], order: list[int], *, at_rest: bool
+        self, level: Level, sights: list[Sight], order: list[int], *, at_rest: bool = False
     ) -> Continuation | None:
         """One pour under other rules, if water's do not explain the frame. A third tube may be selected."""
         position, most_selected = level.shown[-1], 1 if at_rest else 0
@@ -75,14 +76,14 @@ class RuleFinder:
         if pours and not history.split:
             self._selections += 1 if pours[0].source in history.selected else -1
         split, history.split = history.split if goes_on else None, None
+        moved_as_run = any(pour.units > 1 for pour in pours) or any(a == b for a, b in pairwise(pours))
+        self.votes -= history.in_sight and moved_as_run
         if not pours or positions[0].rules is not Rules.BALLS:
             return match
         if split and pairs_of([split.pour]) != pairs_of(pours[:1]):
             self.votes, split = self.votes + PROOF, None
         elif split:
             self.votes += self._vote(split, history, motion, time)
-        if history.in_sight and any(first == second for first, second in pairwise(pours)):
-            self.votes -= 1
         kept = split.kept if split else match.kept
         if self.rules(history.reading.board.rules) is Rules.WATER:
             start = replace(match.base.shown[kept], rules=Rules.WATER)
@@ -98,12 +99,14 @@ class RuleFinder:
         """For the next unit of a split run: 1 if it took taps of its own, -1 if it went by itself, or 0."""
         source, pause = split.pour.source - 1, time - split.time
         has_rested = motion.rested_at[source] > split.time
-        was_selected = has_rested and pause >= QUICKEST_TAPS and source in motion.once_stirred
+        was_selected = has_rested and source in motion.once_stirred
         # A move of its own takes about as long as the player's other moves.
         times = [step.time or 0 for step in history.level.steps[: split.kept + 1]]
         pace = min((later - earlier for earlier, later in pairwise(times)), default=0)
         is_paced = pause >= max(USUAL_PAUSE, MIN_PACE_SHARE * pace)
         took_taps = was_selected or pause >= LONGEST_PAUSE
+        if pause < (QUICKEST_TAPS if has_rested else USUAL_PAUSE):
+            return -1
         if self._selections > 0:  # this game shows selections, so a unit without one likely went by itself
             return 1 if took_taps or (is_paced and pace > 0) else -1
         return 1 if took_taps or (is_paced and has_rested) else 0

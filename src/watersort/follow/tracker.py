@@ -7,10 +7,11 @@ import numpy as np
 from watersort.follow.appearance import NEAR, SAME_LIQUID, Appearance
 from watersort.follow.frame import Frame
 from watersort.follow.grid import CellSampler, Sample, raised_in_row
-from watersort.follow.history import GLANCE_EFFORT, LONGEST_STILL_POUR, STILL_EFFORT, Continuation, History
+from watersort.follow.history import GLANCE_EFFORT, LONGEST_STILL_POUR, STILL_EFFORT, History
 from watersort.follow.motion import GLANCE, SETTLED, Motion, Stillness, is_carried_off, is_local
 from watersort.follow.rules import RuleFinder
 from watersort.level import Level
+from watersort.level.continuations import Continuation
 from watersort.level.deductions import is_finished, uncovers_without_cause, with_curtains_postponed
 from watersort.level.sightings import Explanation, Sight, as_seen, explain, labels_of
 from watersort.puzzle.board import HIDDEN, Board, Pour
@@ -79,7 +80,8 @@ class Tracker:
         if self.appearance.is_dimmed(sample):
             return FrameState(sample, stillness, frozenset(range(len(self.grid.boxes))), dimmed=True)
         sights = self.appearance.sights(sample, history.position, stillness.settled)
-        history.expire(sights, time)
+        history.settle(time)
+        history.retract_unseen(sights, time)
         unexplained = self._follow(sights, time, stillness)
         self._unexplained_at[[*unexplained]] = time
         # A source may come back unchanged for a moment, just before the game shows the result.
@@ -154,8 +156,9 @@ class Tracker:
             if adds_up := counts_add_up(after):
                 break
         # A pop-up over one-colour tubes looks like corks on complete ones. So never guess a win, nor
-        # that several tubes have been corked with no pour.
-        may_be_pop_up = after.is_solved or (after == position and len(look.unexplained) > 1)
+        # that several tubes have been corked which no pour has changed.
+        corked = sum(after.tubes[index] == position.tubes[index] for index in look.unexplained)
+        may_be_pop_up = after.is_solved or corked > 1
         fits = adds_up and not match.explanation.unexplained
         if may_be_pop_up or not fits or not history.had_time_for(match, frame.time):
             return None
