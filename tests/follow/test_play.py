@@ -302,6 +302,13 @@ def test_it_taps_nothing_if_the_tubes_that_it_is_sure_of_are_not_enough(seed, ca
     assert played.taps == []
 
 
+@pytest.mark.parametrize("seed", [86006, 86135], ids=["like several corks", "in a liquid's colour"])
+def test_no_pour_is_invented_under_a_message(seed):
+    played = game_for(seed, pop_ups=0.2, pop_up_seconds=(2, 6))
+    assert play_benchmark(played, seed) is None
+    assert (played.wins, played.stray_taps) == (1, [])
+
+
 def test_a_level_that_needs_the_tube_that_was_left_alone_is_not_called_unwinnable():
     played = game_for(86196)
     assert "without the tube that was left alone" in play_benchmark(played, 86196)

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from watersort.follow.follower import Follower, Glimpse, Visibility
-from watersort.follow.frame import PIXEL_NOISE, Mask, changed_pixels, has_patch
+from watersort.follow.frame import PIXEL_NOISE, changed_pixels, has_patch
 from watersort.follow.grid import Sample
 from watersort.follow.history import History
 from watersort.follow.motion import CALM, STEADY
@@ -82,12 +82,12 @@ def _is_covered(before: Sample, after: Sample) -> bool:
     was, now = before.image[after.grid.region], after.image[after.grid.region]
     tube_width = after.grid.boxes[0].width >> after.grid.halvings
     height, width = (side * tube_width for side in BANNER)
-    new_edges = changed_pixels(now[2:], now[:-2]) & ~changed_pixels(was[2:], was[:-2])
-    # A tube's wall may have the message's colour, and a tube's mouth may lie along the message's edge.
-    area, edges = _bridged(changed_pixels(was, now), tube_width // 5), _bridged(new_edges, tube_width + 1)
+    changed = changed_pixels(was, now)
+    # An edge counts if it is new, or if the change ends at it, as where a message touches the tubes' mouths.
+    is_of_change = ~changed_pixels(was[2:], was[:-2]) | (changed[2:] != changed[:-2])
+    new_edges = changed_pixels(now[2:], now[:-2]) & is_of_change
+    # A tube's wall may have the message's colour, so close any gap that thin.
+    gap = np.ones((1, tube_width // 5 + 1), np.uint8)
+    area = cv2.morphologyEx(changed.view(np.uint8), cv2.MORPH_CLOSE, gap) > 0
+    edges = cv2.morphologyEx(new_edges.view(np.uint8), cv2.MORPH_CLOSE, gap) > 0
     return has_patch(area, height, width) and has_patch(edges, 1, width / 2)
-
-
-def _bridged(mask: Mask, gap: int) -> Mask:
-    """With each row's gaps of up to this many pixels filled."""
-    return cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_CLOSE, np.ones((1, gap + 1), np.uint8)) > 0

@@ -156,8 +156,9 @@ class Tracker:
             if adds_up := counts_add_up(after):
                 break
         # A pop-up over one-colour tubes looks like corks on complete ones. So never guess a win, nor
-        # that several tubes have been corked which no pour has changed.
-        corked = sum(after.tubes[index] == position.tubes[index] for index in look.unexplained)
+        # that several tubes have been corked at once.
+        ends = [(after.tubes[index], position.tubes[index]) for index in look.unexplained]
+        corked = sum(tube.is_complete or tube == before for tube, before in ends)
         may_be_pop_up = after.is_solved or corked > 1
         fits = adds_up and not match.explanation.unexplained
         if may_be_pop_up or not fits or not history.had_time_for(match, frame.time):
@@ -212,6 +213,7 @@ class Tracker:
         is_news = explanation.pours or match.base is not history.level or match.undone
         shows_more = explanation.positions[-1] != history.position
         is_credible = _is_credible(explanation, history.selected if is_passing else [])
+        is_credible &= history.in_sight or len(explanation.unexplained) <= 1  # or the pop-up is still there
         had_time = history.had_time_for(match, time)
         if not (is_credible and had_time):
             explanation = explain([history.position], sights, 0)
