@@ -284,6 +284,14 @@ def test_one_slow_pour_does_not_make_a_game_one_of_single_units(seed):
     assert (pairs_of(first.attempt.pours), first.first.rules) == (wanted, "water")
 
 
+def test_balls_that_a_program_moves_quickly_still_move_singly():
+    played = game(level(balls=True), pouring="instant", selection="unseen")
+    pours = [(1, 4), (1, 4), (1, 4), (2, 1), (4, 5), (4, 5), (4, 5)]
+    stacked(played)
+    (review,) = review_frames(film(played, [1, *pours], rate=20, pause=0.12), time_limit=0.2)
+    assert (pairs_of(review.attempt.pours), review.first.rules) == (pours, "balls")
+
+
 def test_a_review_that_starts_late_says_so_though_some_earlier_frames_showed_no_tubes(monkeypatch):
     played, read = game(pouring="instant"), vision.read_picture
 

@@ -12,7 +12,6 @@ from watersort.level.sightings import Explanation, Sight, as_seen, explain
 from watersort.puzzle.board import Board, Pour
 from watersort.puzzle.reading import Reading
 from watersort.puzzle.replay import pairs_of
-from watersort.solver.hidden.cells import is_fresh
 
 # Positions searched for the pours that explain a passing frame, a still one, and a fresh reading.
 GLANCE_EFFORT = 12
@@ -52,8 +51,7 @@ class History:
         """Why the reader was unsure of the first position, until it is sure of one that follows from it."""
         self.layer_doubt: str | None = None
         """Why an uncovered layer may be misread, until the reader is sure of a later picture."""
-        self.started = frame.time
-        self.is_late = frame.time - came > LONGEST_ENTRANCE and not is_fresh(reading.board)
+        self.started, self.is_late = frame.time, frame.time - came > LONGEST_ENTRANCE
         self.in_sight, self.last_seen = True, frame.time
         self.was_at_rest = False
         """False until the board has been seen at rest. It may have been read while it slid or faded in."""

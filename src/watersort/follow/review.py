@@ -15,6 +15,7 @@ from watersort.puzzle.board import Board, Rules
 from watersort.puzzle.errors import InputError, WatersortError
 from watersort.puzzle.plan import Plan, Status
 from watersort.solver import solve
+from watersort.solver.hidden.cells import is_fresh
 
 # A board with no pour that is on the screen for less than this is part of an animation.
 MIN_SECONDS = 1.0
@@ -124,7 +125,7 @@ def _reviewed(history: History, time_limit: float) -> Review:
         reading=history.reading,
         level=level,
         started=history.started,
-        is_late=history.is_late,
+        is_late=history.is_late and not (level.steps and is_fresh(level.dealt)),
         attempt=attempt,
         restarted=tuple(restarted),
         last_lost=lost,

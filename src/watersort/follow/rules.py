@@ -7,6 +7,7 @@ on by itself. So a split run is first recorded as a move of one unit, and merged
 
 from dataclasses import replace
 from itertools import pairwise
+from statistics import median
 
 from watersort.follow.history import GLANCE_EFFORT, QUICKEST_TAPS, History, Split
 from watersort.follow.motion import Motion
@@ -99,14 +100,14 @@ class RuleFinder:
         """For the next unit of a split run: 1 if it took taps of its own, -1 if it went by itself, or 0."""
         source, pause = split.pour.source - 1, time - split.time
         has_rested = motion.rested_at[source] > split.time
-        was_selected = has_rested and source in motion.once_stirred
+        was_selected = has_rested and pause >= QUICKEST_TAPS and source in motion.once_stirred
         # A move of its own takes about as long as the player's other moves.
         times = [step.time or 0 for step in history.level.steps[: split.kept + 1]]
-        pace = min((later - earlier for earlier, later in pairwise(times)), default=0)
+        gaps = [later - earlier for earlier, later in pairwise(times)] or [0]
+        pace = min(gaps)
         is_paced = pause >= max(USUAL_PAUSE, MIN_PACE_SHARE * pace)
         took_taps = was_selected or pause >= LONGEST_PAUSE
-        if pause < (QUICKEST_TAPS if has_rested else USUAL_PAUSE):
-            return -1
-        if self._selections > 0:  # this game shows selections, so a unit without one likely went by itself
+        is_hasty = not has_rested and pause < min(USUAL_PAUSE, median(gaps) / 2)
+        if self._selections > 0 or is_hasty:  # a unit with no sign of taps then likely went by itself
             return 1 if took_taps or (is_paced and pace > 0) else -1
         return 1 if took_taps or (is_paced and has_rested) else 0
