@@ -7,13 +7,16 @@ import argparse
 import json
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from io import BytesIO
 from itertools import cycle
 from pathlib import Path
 from random import Random
 from time import process_time
 
 from joblib import Parallel, delayed
+from PIL import ImageOps
 from PIL.Image import Image
 
 from tools.generator import screenshot, spoiled
@@ -29,6 +32,7 @@ Case = tuple[str, Image, Board | None, bool]
 """A name, a picture, its true board if it has one, and whether it should be read."""
 
 CUT_OFFS = (0.5, 0.8, 0.9, 0.95, 0.98, 0.99, 0.995)
+MIN_RESAVED_WIDTH = 36  # px, of a tube
 MAKERS = {"plain": screenshot, "spoiled": spoiled} | {
     name: partial(screenshot, spoil=name) for name in ("slight", "strange")
 }
@@ -119,6 +123,17 @@ def _with_strange_object(case: Callable[[], Case], seed: int) -> Case:
     return f"{name}, seed {seed}", picture, None, False
 
 
+def _resaved(case: Callable[[], Case], seed: int) -> Case:
+    """A labelled picture at another size, as a JPEG. It shows which reads hold only by a narrow margin."""
+    name, picture, board, readable = case()
+    rng = Random(f"{name} {seed}")
+    scale = rng.uniform(min(1, MIN_RESAVED_WIDTH / board.tubes[0].box.width), 1.2)
+    file = BytesIO()
+    ImageOps.scale(picture, scale).save(file, "JPEG", quality=rng.randint(75, 95))
+    tubes = [replace(tube, box=Box(*(round(scale * side) for side in tube.box))) for tube in board.tubes]
+    return f"{name}, seed {seed}", load_picture(file.getvalue()), replace(board, tubes=tubes), readable
+
+
 def _trial(case):
     name, picture, truth, readable = case()
     started = process_time()
@@ -131,16 +146,19 @@ def main():
     parser.add_argument("--count", type=int, default=1000)
     parser.add_argument(
         "--kind",
-        choices=MAKERS,
+        choices=[*MAKERS, "resaved"],
         default="plain",
         help="spoiled: a tube is covered, faded or cut; slight: it bears a badge, a veil or the like; "
-        "strange: it bears an object that training leaves out, also on a corpus's pictures in turn",
+        "strange: it bears an object that training leaves out, also on a corpus's pictures in turn; "
+        "resaved: a corpus's pictures in turn, at random sizes",
     )
     parser.add_argument(
         "--corpus", type=Path, nargs="+", help="use the pictures in these folders' labels.jsonl"
     )
     parser.add_argument("--jobs", type=int, default=1)
     options = parser.parse_args()
+    if options.kind == "resaved" and not options.corpus:
+        parser.error("--kind resaved needs --corpus")
 
     seeds = range(options.start, options.start + options.count)
     labels = [
@@ -150,9 +168,9 @@ def main():
     ]
     if not labels:
         cases = [partial(_generated, MAKERS[options.kind], seed) for seed in seeds]
-    elif options.kind == "strange":
+    elif alter := {"strange": _with_strange_object, "resaved": _resaved}.get(options.kind):
         usable = [partial(_labelled, folder, label) for folder, label in labels if _has_free_tube(label)]
-        cases = [partial(_with_strange_object, case, seed) for case, seed in zip(cycle(usable), seeds)]
+        cases = [partial(alter, case, seed) for case, seed in zip(cycle(usable), seeds)]
     else:
         cases = [partial(_labelled, folder, label) for folder, label in labels]
     results, seconds, in_use = [], [], fitted_model().cut_off
