@@ -321,6 +321,21 @@ def test_an_excerpt_of_a_real_recording_is_followed(shared, name, seed, last_pou
     assert pairs_of(first.attempt.pours)[-3:] == last_pours
 
 
+@pytest.mark.parametrize(
+    ("name", "pours"),
+    [
+        ("glossy-balls-win", 13),
+        ("rainbow-capped-win", 21),
+        ("tilting-tubes-undo", 9),
+        ("wavy-flasks-win", 17),
+    ],
+)
+def test_a_real_win_is_reviewed_as_one_and_without_doubt(shared, name, pours):
+    """`score_review.py` passes a review that lacks a last pour which the game never drew."""
+    first = next(review_frames(frames_of(shared / "web-recordings" / f"{name}.mp4"), time_limit=0.2))
+    assert (first.won, len(first.attempt.pours), first.doubt) == (True, pours, None)
+
+
 @pytest.mark.parametrize("pouring", ["tilted", "swung", "flat"])
 def test_a_quick_players_pours_are_listed_in_the_order_of_the_taps(pouring):
     look = level(tubes=9)

@@ -99,9 +99,9 @@ def shows(seen: Board, position: Board) -> bool:
 
 
 def is_near_position(seen: Board, level: Level) -> bool:
-    """Whether a board in mid-game has the level's tubes, and most of them are just as full."""
+    """Whether a board that cannot be the next level has this one's tubes, most of them just as full."""
     ours, theirs = ([tube.room for tube in board.tubes] for board in (level.shown[-1], seen))
-    if len(ours) != len(theirs) or looks_dealt(seen, level) or level.board.is_solved:
+    if len(ours) != len(theirs) or may_be_next_level(seen, level):
         return False
     return 3 * sum(map(eq, ours, theirs)) > 2 * len(ours)
 
