@@ -215,6 +215,9 @@ class Follower:
                 return tracker  # the middle of a pour: the tracker will see it end, or the tube rest
             match = split or match
             if match.is_credible(doubted=bool(doubt)) and history.had_time_for(match, frame.time):
+                added = seen.tubes[len(history.position.tubes) :] if history.in_sight and not corrects else ()
+                if any(tube.layers for tube in added) and self.reader.asks_again(reading):
+                    return tracker  # a ball in flight may pass for a new tube
                 history.reading = ours if corrects_tubes else history.reading
                 match = self.rule_finder.weighed(history, match, sights, tracker.motion, frame.time)
                 return self._advanced(tracker, match, ordered, frame)

@@ -52,7 +52,7 @@ class FrameReader:
         self.last_picture: Pixels | None = None
         self.last_time = -inf
         self._credit = float(READ_BURST)
-        self._last_guess: object = None  # the pattern of the last board that had a doubted empty tube
+        self._last_asked: object = None
 
     def may_read(self, frame: Frame, still_for: float) -> bool:
         """Rate limit: no picture is read twice running, and the wait grows while reads find no board."""
@@ -93,6 +93,13 @@ class FrameReader:
             return None
         return replace(usable, straightened=None)
 
+    def asks_again(self, reading: Reading) -> bool:
+        """True, with the next frame to be read too, unless this board was also the last to be asked about."""
+        earlier, self._last_asked = self._last_asked, pattern_of(reading.board)
+        if earlier != self._last_asked:
+            self.last_picture = None
+        return earlier != self._last_asked
+
     def _without_doubted_tubes(self, reading: Reading, tubes_in_sight: bool) -> Reading | None:
         """A doubted empty tube may be an advert's. None if the level cannot do without what is doubted."""
         tubes = reading.board.tubes
@@ -100,9 +107,7 @@ class FrameReader:
         if all(tubes[index].layers for index in doubted):
             return reading
         if not tubes_in_sight:
-            earlier, self._last_guess = self._last_guess, pattern_of(reading.board)
-            if earlier != self._last_guess:  # the level may be fading in, so look again first
-                self.last_picture = None
+            if self.asks_again(reading):  # the level may be fading in
                 return None
             doubted, self.doubt = doubted | {cell.tube - 1 for cell in reading.doubts}, None
         is_needed = any(tubes[index].layers for index in doubted) or any(tube.opens_beside for tube in tubes)
