@@ -310,6 +310,13 @@ def test_no_pour_is_invented_under_a_message(seed):
     assert (played.wins, played.stray_taps) == (1, [])
 
 
+def test_a_doubted_reading_of_a_sorted_board_under_a_message_is_no_win():
+    played = game_for(89013)
+    error = play_benchmark(played, 89013)
+    assert (played.wins, played.stray_taps) == (1, [])
+    assert error.startswith("not confirmed")  # the next level, which would confirm it, cannot be read
+
+
 def test_a_level_that_needs_the_tube_that_was_left_alone_is_not_called_unwinnable():
     played = game_for(86196)
     assert "without the tube that was left alone" in play_benchmark(played, 86196)

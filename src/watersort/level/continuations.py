@@ -31,10 +31,12 @@ class Continuation(NamedTuple):
     def is_credible(self, *, doubted: bool) -> bool:
         """Whether it explains every tube of a reading.
 
-        A `doubted` reading may not uncover a layer for no cause, nor change one by way of an undo.
+        A `doubted` reading may not uncover a layer for no cause, nor change one by way of an undo. Nor may it
+        win the level, since the counts make a nearly sorted board under a pop-up look like a sorted one.
         """
         is_revision = self.explanation.uncovered and self.undone
-        is_far_fetched = is_revision or uncovers_without_cause(self.explanation)
+        is_win = self.explanation.pours and self.explanation.positions[-1].is_solved
+        is_far_fetched = is_revision or is_win or uncovers_without_cause(self.explanation)
         return not (self.explanation.unexplained or (doubted and is_far_fetched))
 
 
