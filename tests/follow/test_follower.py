@@ -497,6 +497,7 @@ def test_a_presumed_pour_is_left_alone_while_a_return_to_the_start_is_pending():
     history.add_unseen([history.position.pour(1, 4)])
     history.take(Continuation(history.level, 0, start), 9, {})
     history.settle(9)
+    history.retract_unseen([], 9)
     assert (pours(history), history.pending.undone) == ([], 1)
 
 
@@ -518,6 +519,7 @@ def test_a_reading_of_the_middle_of_a_pour_does_not_lose_track_for_good():
     history.presume(history.level.see(replace(halfway, rules=Rules.WATER)))
     history.saw_all_but(frozenset())
     history.settle(9)
+    history.retract_unseen([], 9)
     assert history.level.made is None
     for now in range(1, 4):
         follower.see(np.asarray(picture(after(played, [(source, target)] * (now == 1)), now)), now)

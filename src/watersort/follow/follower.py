@@ -214,7 +214,7 @@ class Follower:
             if split and history.in_sight and not tracker.was_at_rest:
                 return tracker  # the middle of a pour: the tracker will see it end, or the tube rest
             match = split or match
-            if match.is_credible(doubted=bool(doubt)) and history.had_time_for(match, frame.time):
+            if match.explains_reading(doubted=bool(doubt)) and history.had_time_for(match, frame.time):
                 added = seen.tubes[len(history.position.tubes) :] if history.in_sight and not corrects else ()
                 if any(tube.layers for tube in added) and self.reader.asks_again(reading):
                     return tracker  # a ball in flight may pass for a new tube

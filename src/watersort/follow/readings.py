@@ -52,7 +52,7 @@ class FrameReader:
         self.last_picture: Pixels | None = None
         self.last_time = -inf
         self._credit = float(READ_BURST)
-        self._last_asked: object = None
+        self._last_asked: object = None  # the pattern of the last board given to `asks_again`
 
     def may_read(self, frame: Frame, still_for: float) -> bool:
         """Rate limit: no picture is read twice running, and the wait grows while reads find no board."""
@@ -94,7 +94,7 @@ class FrameReader:
         return replace(usable, straightened=None)
 
     def asks_again(self, reading: Reading) -> bool:
-        """True, with the next frame to be read too, unless this board was also the last to be asked about."""
+        """Whether this board needs a second reading, as it is new. If so, the next frame may be read."""
         earlier, self._last_asked = self._last_asked, pattern_of(reading.board)
         if earlier != self._last_asked:
             self.last_picture = None

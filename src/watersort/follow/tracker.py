@@ -212,8 +212,7 @@ class Tracker:
         explanation = match.explanation
         is_news = explanation.pours or match.base is not history.level or match.undone
         shows_more = explanation.positions[-1] != history.position
-        is_credible = _is_credible(explanation, history.selected if is_passing else [])
-        is_credible &= history.in_sight or len(explanation.unexplained) <= 1  # or the pop-up is still there
+        is_credible = _is_credible(explanation, history.selected if is_passing else [], history.in_sight)
         had_time = history.had_time_for(match, time)
         if not (is_credible and had_time):
             explanation = explain([history.position], sights, 0)
@@ -303,11 +302,12 @@ def _arrives(pour: Pour, position: Board, sights: list[Sight]) -> bool:
     return pour.colour in sights[pour.target - 1][-position.tubes[pour.target - 1].room][:1]
 
 
-def _is_credible(explanation: Explanation, selected: list[int]) -> bool:
+def _is_credible(explanation: Explanation, selected: list[int], in_sight: bool) -> bool:
     """False if it breaks the rules, leaves many tubes unexplained, or pours into the `selected` tube.
 
     A source that is leaving its place can look fuller for a moment, and a tube that it hides emptier.
     """
     first = explanation.pours[0] if explanation.pours else None
     backwards = first and first.target in selected[:1] and first.source not in selected
-    return explanation.is_possible and not backwards and len(explanation.unexplained) <= MAX_BUSY_TUBES - 2
+    most_unexplained = MAX_BUSY_TUBES - 2 if in_sight else 1  # with more, a pop-up still hides the board
+    return explanation.is_possible and not backwards and len(explanation.unexplained) <= most_unexplained

@@ -28,7 +28,7 @@ class Continuation(NamedTuple):
         """Whether it explains every tube, by one pour or one undone step at most."""
         return not self.explanation.unexplained and self.undone + len(self.explanation.pours) <= 1
 
-    def is_credible(self, *, doubted: bool) -> bool:
+    def explains_reading(self, *, doubted: bool) -> bool:
         """Whether it explains every tube of a reading.
 
         A `doubted` reading may not uncover a layer for no cause, nor change one by way of an undo. Nor may it

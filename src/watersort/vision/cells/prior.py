@@ -31,8 +31,9 @@ def _weigh_by_rows(facts: Floats, seen: list[Candidate], size: Floats, width: in
     facts[layout.apart(feet, known, size * (FAR, layout.ROW_DEPTH)), PlaceKind.NOTHING] += OFF_LAYOUT_ODDS
     facts[layout.below_level_row(feet, known, size), PlaceKind.NOTHING] += 2 * OFF_LAYOUT_ODDS
     # Glasses do not overlap, so this is the scenery between two.
-    facts[layout.overlapping(feet, matched, size), PlaceKind.TUBE] -= OFF_LAYOUT_ODDS
-    crowded = layout.overlapping(feet, matched, size) | layout.overlapping(feet, known, size)
+    overlaps_match = layout.overlapping(feet, matched, size)
+    facts[overlaps_match, PlaceKind.TUBE] -= OFF_LAYOUT_ODDS
+    crowded = overlaps_match | layout.overlapping(feet, known, size)
     beside = layout.beside_centred_row(feet, known, size, width)
     for kind in (PlaceKind.COVERED, PlaceKind.MOVING):
         facts[beside | crowded, kind] -= OFF_LAYOUT_ODDS
