@@ -241,6 +241,16 @@ def test_a_liquid_that_looks_like_air_is_not_guessed_where_the_counts_cannot_che
     assert judge(screenshot(seed))[0] != "wrong"
 
 
+@pytest.mark.parametrize("seed", [1900451, 1900938, 1901581, 1902405, 1902710, 1903088])
+def test_a_grey_unit_is_not_taken_for_hidden_where_another_just_like_it_shows(seed):
+    assert judge(screenshot(seed))[0] != "wrong"
+
+
+@pytest.mark.parametrize("seed", [1902396, 1902959])
+def test_cells_that_look_the_same_are_not_given_two_colours_where_the_counts_allow_it(seed):
+    assert judge(screenshot(seed))[0] != "wrong"
+
+
 @pytest.mark.parametrize("seed", ["verdict 1 1042", "verdict 1 2339", 1001839])
 def test_a_short_tube_under_a_cover_does_not_get_the_usual_capacity(seed):
     assert "shorter than the others" in str(refusal(screenshot(seed).picture))

@@ -18,7 +18,7 @@ from watersort.vision.cells.crops import CropOutput, PlaceKind, RowOutput
 from watersort.vision.cells.fillings import cell_costs
 from watersort.vision.cells.network import FAULTS, Candidate
 from watersort.vision.cells.survey import Survey
-from watersort.vision.colours.blanks import check_air
+from watersort.vision.colours.blanks import unlike_other_air
 from watersort.vision.colours.covers import Signs, is_short, unlike_scenery
 from watersort.vision.hypotheses import Hypothesis
 
@@ -103,17 +103,14 @@ def _about_covers(survey: Survey, signs: Signs) -> PlacedDoubts:
 def _about_tubes(survey: Survey, best: Hypothesis) -> PlacedDoubts:
     """That the empty cells are empty, and whether a tube has stones."""
     filling = best.filling
-    air_check = check_air(survey, filling)
-    if best.room.hidden or best.room.covered:  # the counts would not show a layer too many or too few
-        for tube in compress(survey.tubes, air_check.like_liquid):
-            yield tube, Doubt(Check.AIR, -1, Reason.UNSURE, wording.FILL_LEVEL)
+    unlike_air = unlike_other_air(survey, filling)
     air, liquid = cell_costs(survey.tubes, filling.grid, RowOutput.FILLED)
     for index, tube in enumerate(survey.tubes):
         yield tube, Doubt(Check.STONES, abs(tube.fact(CropOutput.STONES)), Reason.COVERED, wording.STONES)
         if not filling.filled[index].any():
             # Its cells look alike, so their odds are one piece of evidence, and do not add up.
             cell_odds = (liquid - air)[index, : filling.capacities[index]]
-            odds = float(np.median(cell_odds) - air_check.unlike_other_air[index])
+            odds = float(np.median(cell_odds) - unlike_air[index])
             yield tube, Doubt(Check.AIR, _needing(MIN_AIR_ODDS, odds), Reason.UNSURE, wording.AIR)
 
 

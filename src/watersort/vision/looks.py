@@ -19,6 +19,7 @@ from watersort.vision.cells.network import FAULTS
 from watersort.vision.cells.survey import Survey
 from watersort.vision.colours.covers import read_signs
 from watersort.vision.colours.likelihood import centres_of
+from watersort.vision.colours.lookalikes import find_lookalikes
 from watersort.vision.doubts import PLAIN, Check, Doubt, doubts_by_place, is_plainly_there, kind_margin
 from watersort.vision.hypotheses import Hypothesis, Ranking, rank
 from watersort.vision.screens import screen_fault, upright_margin
@@ -75,7 +76,8 @@ def take_look(picture: Image, survey: Survey, rules: Rules | None) -> Look | Non
     holding = [tube for tube, cells in zip(survey.tubes, best.filling.filled, strict=True) if cells.any()]
     balls = float(np.mean([tube.fact(CropOutput.BALLS) for tube in holding]))
     reading = to_reading(picture, survey, best, signs, rules or (Rules.BALLS if balls > 0 else Rules.WATER))
-    board, cells = reading.board, _doubtful_cells(survey, ranking)
+    lookalikes = [] if best.room.checks_every_cell else find_lookalikes(survey, best.filling, best.cells)
+    board, cells = reading.board, _as_cells(survey, best, lookalikes or _doubtful_places(ranking))
 
     doubts = []
     for place, doubt in doubts_by_place(survey, best, signs):
@@ -88,6 +90,8 @@ def take_look(picture: Image, survey: Survey, rules: Rules | None) -> Look | Non
         doubts.append(Doubt(Check.CONTENTS, -1, Reason.UNSURE, wording.UNIT))
     if _has_mixed_icons(best):
         doubts.append(Doubt(Check.CONTENTS, -1, Reason.UNSURE, wording.MIXED_ICONS))
+    if lookalikes:
+        doubts.append(Doubt(Check.CONTENTS, -1, Reason.UNSURE, wording.unsure(board, cells)))
     if rules is None:
         doubts.append(Doubt(Check.RULES, abs(balls), Reason.UNSURE, wording.RULES))
     if best.grouping.legal:
@@ -154,17 +158,20 @@ def _risks(survey: Survey, best: Hypothesis) -> dict[str, float]:
     return {name: float(min(value, 1)) for name, value in risks.items()}
 
 
-def _doubtful_cells(survey: Survey, ranking: Ranking) -> tuple[Cell, ...]:
+def _doubtful_places(ranking: Ranking) -> list[tuple[int, int]]:
     """Where the rival differs; with no rival, the cells that are least like their colour or their state."""
     best = ranking.guess
-    places = best.differences(ranking.rival) if ranking.rival else []
-    if not places:
-        costs, labels = best.filling.costs.copy(), best.grouping.labels
-        strays = _strays(best, best.samples.points)
-        surplus = np.bincount(labels) % best.filling.capacities.max()
-        costs[best.filling.shown] += strays / 10 + (surplus > 0)[labels] + (surplus == 1)[labels]
-        order = np.argsort(-costs, axis=None, kind="stable")
-        places = np.transpose(np.unravel_index(order, costs.shape)).tolist()
+    if ranking.rival and (places := best.differences(ranking.rival)):
+        return places
+    costs, labels = best.filling.costs.copy(), best.grouping.labels
+    strays = _strays(best, best.samples.points)
+    surplus = np.bincount(labels) % best.filling.capacities.max()
+    costs[best.filling.shown] += strays / 10 + (surplus > 0)[labels] + (surplus == 1)[labels]
+    return sorted(np.ndindex(costs.shape), key=lambda place: -costs[place])
+
+
+def _as_cells(survey: Survey, best: Hypothesis, places: list[tuple[int, int]]) -> tuple[Cell, ...]:
+    """The first few of these places, which are by tube and level, in the board's own numbers."""
     capacities = best.filling.capacities.tolist()
     cells = (Cell(survey.vessels.index(survey.tubes[t]) + 1, min(n, capacities[t] - 1)) for t, n in places)
     return tuple(dict.fromkeys(cells))[:MAX_DOUBTS]

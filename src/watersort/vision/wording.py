@@ -28,7 +28,6 @@ COLOURLESS = (
     "turn off bedtime mode or the colour filter, and take the screenshot again"
 )
 AIR = "it is not clear whether {tube} is empty: check it"
-FILL_LEVEL = "one of the liquids looks like empty glass: check how full {tube} is"
 SHORT_COVER = "{tube} is covered, and seems shorter than the others: check how many units it holds"
 RULES = "it is not clear whether these are balls or liquid: choose the rules"
 KINDS = {

@@ -3,8 +3,6 @@
 On its own the network can take grey or white liquid for a tinted glass, or a faint "?" for a colour.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from watersort.vision.arrays import Flags, Floats, length, median
@@ -74,17 +72,11 @@ def _weighed(costs: Floats, evidence: Floats) -> Floats:
     return np.asarray(costs - np.minimum(costs.min(axis=0), TOLERANCE + np.abs(evidence) / 2))
 
 
-class AirCheck(NamedTuple):
-    """What speaks against the cells that a filling takes for empty, by tube."""
+def unlike_other_air(survey: Survey, filling: Filling) -> Floats:
+    """By tube: the evidence in nats that an empty one holds something, as none of the others' air is like it.
 
-    unlike_other_air: Floats
-    """The evidence in nats that an empty tube holds something, as none of the others' air is like it.
-    That air may all be just above a liquid, whose bright surface leaves only its darker half unchanged."""
-    like_liquid: Flags
-    """Whether one of these cells has the colour of some liquid."""
-
-
-def check_air(survey: Survey, filling: Filling) -> AirCheck:
+    That air may all be just above a liquid, whose bright surface leaves only its darker half unchanged.
+    """
     descriptors, levels = np.array(_descriptors(survey, filling.grid)), filling.filled.shape[1]
     air = (np.arange(levels) < filling.capacities[:, None]) & ~filling.filled & ~survey.behind_stones(levels)
     to_other_air = np.zeros(len(survey.tubes))
@@ -94,9 +86,7 @@ def check_air(survey: Survey, filling: Filling) -> AirCheck:
         if others.any():
             own = descriptors[:, tube][:, air[tube], None]
             to_other_air[tube] = np.median(length(own - descriptors[:, None, others]).min(axis=(0, 2)))
-    colours = descriptors[0]
-    to_liquid = length(colours[:, :, None] - colours[filling.shown]).min(axis=2)
-    return AirCheck((to_other_air - SAME_AIR).clip(0) / 1.5, (air & (to_liquid < SAME_AIR)).any(axis=1))
+    return np.asarray((to_other_air - SAME_AIR).clip(0) / 1.5)
 
 
 def _unlikeness(descriptors: list[Floats], members: Flags) -> Floats:

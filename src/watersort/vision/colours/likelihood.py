@@ -41,6 +41,11 @@ class Room:
     hidden: int
     covered: int
 
+    @property
+    def checks_every_cell(self) -> bool:
+        """Whether one misread cell would spoil the counts."""
+        return not (self.hidden or self.covered) and len({*self.capacities}) == 1
+
     def fits(self, counts: list[int]) -> bool:
         return can_fill(counts, self.capacities, self.hidden, self.covered)
 

@@ -62,7 +62,7 @@ def sample_cells(survey: Survey, filling: Filling) -> list[Samples]:
     shown, hidden = filling.shown, filling.hidden
     levels = np.broadcast_to(np.arange(shown.shape[1]), shown.shape)
     depths = filling.capacities[:, None] - levels
-    places, reaches = _places(survey, filling.grid)
+    places, reaches = cell_places(survey, filling.grid)
     patches = np.zeros((*shown.shape, SIDE, SIDE, 3), np.float32)
     patches[depths > 0] = sample_patches(survey.rgb, places[depths > 0], reaches[depths > 0])
     lightness, air = patches[:, :, RING, 0].mean(axis=2), (depths > 0) & ~filling.filled
@@ -117,7 +117,7 @@ def _above_stones(survey: Survey, places: Floats, reaches: Floats, liquids: Floa
     return np.array(colours)
 
 
-def _places(survey: Survey, grid: CellGrid) -> tuple[Floats, Floats]:
+def cell_places(survey: Survey, grid: CellGrid) -> tuple[Floats, Floats]:
     """By tube and level: the middle of each cell, and how far from it the cell is sampled."""
     inner = float(np.median([each.fact(CropOutput.CELL_WIDTH) for each in survey.tubes]))
     glass = np.interp(grid.middles, np.linspace(0, survey.height, len(survey.profile)), survey.profile)
