@@ -8,10 +8,10 @@ from math import dist, hypot, inf
 
 from watersort.formats.names import colours_for
 from watersort.formats.serial import named_colours
-from watersort.level.state import Source, State, is_picture
+from watersort.level.state import Source, State, is_picture, units_in_sight
 from watersort.puzzle.board import HIDDEN, Board
 from watersort.puzzle.errors import OtherLevelError
-from watersort.solver.hidden.cells import contents, hidden_cells, possible_colours
+from watersort.solver.hidden.cells import hidden_cells, possible_colours
 
 SAME_LIQUID = 20
 """In RGB: more than two screenshots of one liquid differ by, and less than a game's two closest liquids."""
@@ -133,12 +133,8 @@ class _Match:
 
         seen = {*named_colours(state.deal([Source.SEEN]).tubes), *state.colours([Source.SEEN]).values()}
         self.only_typed = {answer for answer in self.ours if answer not in seen | state.pictured}
-        hidden = hidden_cells(shot)
-        self.must_show = {
-            colour
-            for cell, colour in contents(deal).items()
-            if cell not in hidden and not shot.tubes[cell.tube - 1].covered and hidden <= state.veiled
-        }
+        hides_only_veiled = hidden_cells(shot) <= state.veiled
+        self.must_show = set(units_in_sight(deal, shot).values() if hides_only_veiled else ())
         self.has_room = None in possible_colours(deal)
 
     def assigned(self) -> dict[str, str]:

@@ -8,7 +8,6 @@ from itertools import takewhile
 from watersort.level.state import (
     ANY_SOURCE,
     Answer,
-    Contents,
     Fact,
     Source,
     State,
@@ -22,7 +21,7 @@ from watersort.puzzle.board import HIDDEN, Board, Cell, Pour, Rules, Tube
 from watersort.puzzle.counts import check_board, count_units, counts_add_up
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.wording import pours_kept
-from watersort.solver.hidden.cells import contents, is_fresh, recoloured
+from watersort.solver.hidden.cells import contents, is_fresh
 from watersort.solver.planning import with_extra_tubes, with_last_row
 
 Origins = Sequence[int | None]
@@ -129,13 +128,12 @@ def _split_into_facts(state: State, board: Board, believed: Mapping[Cell, str]) 
             facts.append(state.fact_at[cell])
         elif below_tops[cell] != HIDDEN:
             facts.append(Fact(cell, below_tops[cell], Source.ANSWERED))
-    dealt, opened = recoloured(board, {fact.cell: HIDDEN for fact in facts}), []
+    now = replace(state, dealt=board, facts=(), opened=()).hiding(facts)
     sources = {(known.tube, known.layers): known.source for known in state.opened}
-    for number, tube in enumerate(dealt.tubes, 1):
+    for number, tube in enumerate(now.dealt.tubes, 1):
         if state.is_covered(number) and tube.has_lock and not tube.covered:
-            opened.append(Contents(number, tube.layers, sources.get((number, tube.layers), Source.ANSWERED)))
-            dealt = with_tube(dealt, number, replace(tube, layers=(), covered=True))
-    return replace(state, dealt=dealt, facts=tuple(facts), opened=tuple(opened))
+            now = now.covering(number, sources.get((number, tube.layers), Source.ANSWERED))
+    return now
 
 
 def _is_top(board: Board, cell: Cell) -> bool:

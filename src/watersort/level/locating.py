@@ -12,14 +12,10 @@ from dataclasses import replace
 from itertools import takewhile
 
 from watersort.level.sightings import consensus
-from watersort.level.state import Source, State, Step, layers_of, moved, tipped
+from watersort.level.state import Source, State, Step, layers_of, moved, tipped, units_in_sight
 from watersort.puzzle.board import HIDDEN, Board, Cell, Pour, Rules, Tube
 from watersort.puzzle.counts import count_units, counts_add_up
-from watersort.solver.hidden.cells import (
-    contents,
-    hidden_cells,
-    untouched,
-)
+from watersort.solver.hidden.cells import contents, untouched
 
 EFFORT = 1_500
 """Positions searched for the pours that led to a picture."""
@@ -106,7 +102,7 @@ def elsewhere(state: State, shot: Board) -> State | None:
     state = _with_opened_tubes(state, shot)
     if (colours := unplaced_units(state, shot)) is None:
         return None
-    in_sight = _in_sight(state.deal(), shot)
+    in_sight = units_in_sight(state.deal(), shot)
     unknown = [cell for cell, colour in in_sight.items() if colour == HIDDEN]
     if list(colours.values()) == [len(unknown)]:
         seen = contents(state.deal([Source.SEEN]))
@@ -156,7 +152,7 @@ def _with_opened_tubes(state: State, shot: Board) -> State:
     if len(numbers) > 1 and any(shot.tubes[number - 1].room for number in numbers):
         return state  # they may have been poured into each other
     # A unit that came out of hiding elsewhere could make up for one that left them.
-    is_certain = HIDDEN not in _in_sight(state.deal([Source.SEEN]), shot).values()
+    is_certain = HIDDEN not in units_in_sight(state.deal([Source.SEEN]), shot).values()
     for number in numbers:
         learnt = learnt.opening(number, shot.tubes[number - 1].layers, Source.SEEN)
     if unplaced_units(learnt, shot) is None:
@@ -169,7 +165,7 @@ def _with_opened_tubes(state: State, shot: Board) -> State:
 def unplaced_units(state: State, shot: Board) -> Counter[str] | None:
     """The picture's units that no known cell of the deal accounts for. None if the two cannot agree."""
     deal = state.deal()
-    dealt, shown = Counter(_in_sight(deal, shot).values()), count_units(shot)
+    dealt, shown = Counter(units_in_sight(deal, shot).values()), count_units(shot)
     del shown[HIDDEN]
     same_total = shown.total() == dealt.total()
     if not (same_total or (newly_open(deal, shot) and shown.total() > dealt.total())):
@@ -178,16 +174,6 @@ def unplaced_units(state: State, shot: Board) -> Counter[str] | None:
     if dealt - shown or not (counts_add_up(deal) and counts_add_up(state.placed(layers_of(shot)))):
         return None
     return shown - dealt
-
-
-def _in_sight(deal: Board, shot: Board) -> dict[Cell, str]:
-    """The cells of the deal whose units show somewhere in the picture."""
-    hidden = hidden_cells(shot)
-    return {
-        cell: colour
-        for cell, colour in contents(deal).items()
-        if cell not in hidden and not shot.tubes[cell.tube - 1].covered
-    }
 
 
 def can_lead_to(board: Board, target: Board) -> bool:

@@ -15,14 +15,14 @@ from watersort.formats.serial import board_from_json, plan_from_json
 from watersort.level import answers, edits, places
 from watersort.level.codec import DAMAGED, MAX_REPORTS, MAX_STEPS, LogEntry
 from watersort.level.screenshots import sighted
-from watersort.level.state import Contents, Fact, Source, State, check_drain, with_tube
+from watersort.level.state import Fact, Source, State, check_drain
 from watersort.puzzle.board import HIDDEN, Board, Cell
 from watersort.puzzle.counts import check_board
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.plan import Plan, Status
 from watersort.puzzle.replay import legal_start, pairs_of
 from watersort.puzzle.schema import Json
-from watersort.solver.hidden.cells import contents, recoloured
+from watersort.solver.hidden.cells import contents
 from watersort.solver.planning import with_extra_tubes
 
 GUIDE_VERSION = 1
@@ -39,17 +39,12 @@ def from_saved(saved: SavedLevel) -> State:
     check_board(board)
     added = sum(1 for _ in takewhile(saved.added.__contains__, range(len(board.tubes), 1, -1)))
     veiled = [cell for cell in sorted(saved.veiled) if Cell(cell.tube, cell.level + 1) in units]
-    facts = tuple(
-        Fact(cell, units[cell], Source.ANSWERED) for cell in veiled if units.get(cell, HIDDEN) != HIDDEN
-    )
-    dealt, opened = recoloured(board, {fact.cell: HIDDEN for fact in facts}), []
-    for number, tube in enumerate(dealt.tubes, 1):
-        if saved.is_first and tube.has_lock and tube.layers and not dealt.is_open(number):
-            dealt = with_tube(dealt, number, replace(tube, layers=(), covered=True))
-            opened.append(Contents(number, tube.layers, Source.ANSWERED))
-    check_drain(dealt)
-    known = State.of(board, added)
-    state = replace(known, dealt=dealt, facts=known.facts + facts, opened=tuple(opened))
+    facts = (Fact(cell, units[cell], Source.ANSWERED) for cell in veiled if units.get(cell, HIDDEN) != HIDDEN)
+    state = State.of(board, added).hiding(facts)
+    for number, tube in enumerate(board.tubes, 1):
+        if saved.is_first and tube.layers and not state.dealt.is_open(number):
+            state = state.covering(number, Source.ANSWERED)
+    check_drain(state.dealt)
     return state.pouring(legal_start(replace(state.position, whole_pours=False), saved.made[: MAX_STEPS - 1]))
 
 

@@ -15,15 +15,7 @@ from itertools import product
 from watersort.level.colours import in_level_names
 from watersort.level.edits import with_same_tubes
 from watersort.level.locating import at_expected, elsewhere, expected, newly_open, other_heights
-from watersort.level.state import (
-    Fact,
-    Source,
-    State,
-    Step,
-    check_drain,
-    layers_of,
-    with_tube,
-)
+from watersort.level.state import Fact, Source, State, Step, check_drain, layers_of, with_tube
 from watersort.puzzle.board import HIDDEN, Board, Cell, Rules, Tube
 from watersort.puzzle.counts import check_board, count_units, counts_add_up
 from watersort.puzzle.errors import OtherLevelError
@@ -34,7 +26,6 @@ from watersort.solver.hidden.cells import (
     hidden_cells,
     is_fresh,
     like_the_unit_above,
-    recoloured,
     untouched,
 )
 
@@ -172,19 +163,12 @@ def _starting_at(state: State, shot: Board) -> State | None:
 def _hiding(state: State, shot: Board) -> State:
     """With the cells and tubes that the picture hides as facts. A typed board may have given them openly."""
     dealt = contents(state.dealt)
-    cells = {cell: dealt[cell] for cell in hidden_cells(shot) if dealt.get(cell, HIDDEN) != HIDDEN}
-    board = recoloured(state.dealt, dict.fromkeys(cells, HIDDEN))
-    opened = {}
-    for number, (ours, theirs) in enumerate(zip(board.tubes, shot.tubes, strict=True), 1):
+    given = (cell for cell in hidden_cells(shot) if dealt.get(cell, HIDDEN) != HIDDEN)
+    state = state.hiding(Fact(cell, dealt[cell], Source.SEEN) for cell in given)
+    for number, (ours, theirs) in enumerate(zip(state.dealt.tubes, shot.tubes, strict=True), 1):
         if theirs.covered and ours.has_lock and not ours.covered:
-            board = with_tube(board, number, replace(ours, layers=(), covered=True))
-            opened[number] = ours.layers
-    if board == state.dealt:
-        return state
-    hiding = replace(state, dealt=board, trail=(Step(),)).learning(cells, Source.SEEN)
-    for number, layers in opened.items():
-        hiding = hiding.opening(number, layers, Source.SEEN)
-    return replace(hiding, trail=state.trail)
+            state = state.covering(number, Source.SEEN)
+    return state
 
 
 def _with_restart_counted(before: State, now: State) -> State:

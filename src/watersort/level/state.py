@@ -297,6 +297,18 @@ class State:
         others = (known for known in self.opened if known.tube != number)
         return self.believing(self.facts, (*others, Contents(number, tuple(layers), source)))
 
+    def hiding(self, facts: Iterable[Fact]) -> "State":
+        """With cells that `dealt` gives openly shown as "?", as in the game, and known by these facts."""
+        known = {fact.cell: fact for fact in facts}
+        dealt = recoloured(self.dealt, dict.fromkeys(known, HIDDEN))
+        return replace(self, dealt=dealt, facts=tuple((self.fact_at | known).values()))
+
+    def covering(self, number: int, source: Source) -> "State":
+        """Likewise for a whole tube: it is dealt covered, and its contents are known from this source."""
+        tube, others = self.dealt.tubes[number - 1], (known for known in self.opened if known.tube != number)
+        dealt = with_tube(self.dealt, number, replace(tube, layers=(), covered=True))
+        return replace(self, dealt=dealt, opened=(*others, Contents(number, tube.layers, source)))
+
     def believing(self, facts: Iterable[Fact], opened: Iterable[Contents]) -> "State":
         """With these facts in place of its own. What rested on one that has gone is worked out again."""
         state = replace(self, facts=tuple(facts), opened=tuple(opened))
@@ -363,6 +375,16 @@ def arranged(board: Board, layers: Layers) -> Board:
     return replace(
         board, tubes=tuple(tube if held is None else tube.with_layers(held) for tube, held in pairs)
     )
+
+
+def units_in_sight(deal: Board, shot: Board) -> dict[Cell, str]:
+    """The cells of the deal whose units show somewhere in the picture."""
+    hidden = hidden_cells(shot)
+    return {
+        cell: colour
+        for cell, colour in contents(deal).items()
+        if cell not in hidden and not shot.tubes[cell.tube - 1].covered
+    }
 
 
 def with_tube(board: Board, number: int, tube: Tube) -> Board:
