@@ -1,16 +1,13 @@
-"""The pours of one attempt at a level, as a review tells them."""
+"""The pours of one attempt at a level that was watched, and the one that lost it."""
 
 from dataclasses import dataclass, replace
 from itertools import accumulate, takewhile
 
-from watersort.formats.video import clock
 from watersort.level.level import Level
 from watersort.level.state import is_alike, moved
 from watersort.level.wayback import first_lost
 from watersort.puzzle.board import Board, Pour, Rules
 from watersort.puzzle.replay import legal_start, pairs_of
-from watersort.puzzle.schema import Json
-from watersort.puzzle.wording import move_word
 
 
 @dataclass(frozen=True)
@@ -47,24 +44,6 @@ def attempt_of(ended: Level, final: Level, time_limit: float | None) -> Attempt:
         positions = (*positions[:-1], final.board)
     lost_at = None if time_limit is None else first_lost(positions, time_limit)
     return Attempt(pours, times, positions, lost_at, lost_track)
-
-
-def losing_clause(attempt: Attempt) -> str:
-    assert attempt.lost_at
-    board, pour = attempt.positions[attempt.lost_at - 1], attempt.pours[attempt.lost_at - 1]
-    when = clock(attempt.times[attempt.lost_at - 1])
-    doubt = ", unless what is still hidden had lost it before" * board.has_unknown
-    which = f"{move_word(board)} {attempt.lost_at} ({pour.source} to {pour.target}, at {when})"
-    return f"{which} lost the level{doubt}"
-
-
-def attempt_to_json(attempt: Attempt) -> Json:
-    return {
-        "moves": [pour.to_json() for pour in attempt.pours],
-        "times": [round(time, 2) for time in attempt.times],
-        "lost_at": attempt.lost_at or None,
-        "lost_track": attempt.lost_track and round(attempt.lost_track, 2),
-    }
 
 
 def _timed_pours(level: Level, rules: Rules) -> list[tuple[Pour, float]]:

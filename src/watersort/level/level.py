@@ -11,7 +11,6 @@ from watersort.level.colours import looks_of
 from watersort.level.screenshots import sighted
 from watersort.level.sightings import Explanation
 from watersort.level.state import ANY_SOURCE, Answer, Question, State, Step, check_drain
-from watersort.level.watching import watched
 from watersort.puzzle.board import Board, Pour, Rules
 from watersort.puzzle.counts import check_board, check_level, covered_cells
 from watersort.puzzle.errors import InputError
@@ -329,7 +328,7 @@ class Level(Guide):
     def watched(self, explanation: Explanation, kept: int | None = None, times: Sequence[float] = ()) -> Self:
         """After pours that were watched at these times, from `shown[kept]` or the present position."""
         state = self._state if kept is None else self._state.back(kept)
-        return self._with(watched(state, explanation, times))
+        return self._with(places.watched(state, explanation, times))
 
     def grown_to(self, board: Board) -> Self | None:
         """With the tubes that the player has added or enlarged on this board. None if other tubes differ."""

@@ -1,11 +1,13 @@
-"""The player's word on where they are: on the plan, after pours of their own, or back after an undo."""
+"""Where the player is, by their word or by watching: on the plan, after other pours, or after an undo."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
 from watersort.level.colours import in_level_names
 from watersort.level.screenshots import sighted
-from watersort.level.state import ANY_SOURCE, Source, State, Step, is_alike, layers_of
+from watersort.level.sightings import Explanation
+from watersort.level.state import ANY_SOURCE, Source, State, Step, is_alike, layers_of, with_tube
 from watersort.puzzle.board import HIDDEN, Board
 from watersort.puzzle.counts import counts_add_up
 from watersort.puzzle.errors import InputError, OtherLevelError
@@ -29,6 +31,38 @@ def at_step(state: State, step: int) -> State:
 def poured(state: State, pairs: Iterable[Pair]) -> State:
     """The state after pours that the player reports. They were made, so split ones are not refused."""
     return state.pouring(list(pours_between(replace(state.position, whole_pours=False), pairs)))
+
+
+def watched(state: State, explanation: Explanation, times: Sequence[float]) -> State:
+    """The state after pours that were watched from its present position.
+
+    Each unit's history is known, so all that shows is learnt.
+    """
+    last = explanation.positions[-1]
+    opened = {index + 1: last.tubes[index].layers for index in sorted(explanation.covers_gone)}
+    colours = {**last.colours, **state.dealt.colours}
+    dealt = replace(state.dealt, rules=last.rules, whole_pours=last.whole_pours, colours=colours)
+    for number in opened:
+        dealt = _with_true_lock(dealt, number, last)
+    state = replace(state, dealt=dealt, pictured=frozenset(colours), changes=())
+
+    shown = {cell: colour for cell, colour in contents(last).items() if cell.tube in opened}
+    shown.update(explanation.uncovered)
+    earlier = contents(state.deal([Source.SEEN]))
+    if any(HIDDEN != colour != earlier.get(cell, HIDDEN) != HIDDEN for cell, colour in shown.items()):
+        # Within one attempt this can only be a misreading, and the later look is as good as the earlier.
+        state = replace(state.forgetting_all(), redeals=state.restarts > 0)
+    for number, layers in opened.items():
+        if state.is_covered(number):
+            state = state.opening(number, layers, Source.SEEN)
+    state = state.learning(shown, Source.SEEN)
+
+    timed = zip_longest(explanation.pours, times[: len(explanation.pours)])
+    steps = (
+        Step(pour, True, time, layers_of(board))
+        for (pour, time), board in zip(timed, explanation.positions[1:], strict=True)
+    )
+    return state.stepping(steps).showing(last).counting()
 
 
 def went_back(state: State, board: Board) -> State:
@@ -65,6 +99,15 @@ def _merged(state: State, other: State) -> State:
     if len(state.trail) == 1 < len(other.trail):
         return sighted(known, other.shown[-1])
     return known.counting()
+
+
+def _with_true_lock(dealt: Board, number: int, now: Board) -> Board:
+    """Correct the lock of a cover that has opened, if by its sign as read it would still be closed."""
+    if now.is_open(number):
+        return dealt
+    complete = sum(tube.is_complete for n, tube in enumerate(now.tubes, 1) if n != number)
+    tube = replace(dealt.tubes[number - 1], opens_with=None, opens_beside=(), opens_after=complete)
+    return with_tube(dealt, number, tube if complete else tube.with_layers(now.tubes[number - 1].layers))
 
 
 def _earlier(state: State, board: Board) -> State | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from watersort.formats.forms import Preface
 from watersort.formats.video import clock
 from watersort.level import Level
-from watersort.level.attempts import Attempt, attempt_to_json, losing_clause
+from watersort.level.attempts import Attempt
 from watersort.overlay import render
 from watersort.pipeline.result import Result
 from watersort.pipeline.stamp import stamped
@@ -72,7 +72,7 @@ class Review:
         status, attempt = Status.SOLVED if self.won else Status.READ, self.attempt
         size = self.reading.picture.size if self.reading.picture else None
         return Result(name, status, self.message, self.first, size=size).to_json() | {
-            **attempt_to_json(attempt),
+            **_attempt_to_json(attempt),
             "image": image,
             "images": [image] if image else None,
             "shortest": self.won and self.spare == 0,
@@ -84,7 +84,7 @@ class Review:
             "undone": self.undone,
             "doubt": self.doubt,
             "under_way": self.under_way and round(self.under_way, 2),
-            "restarted": [*map(attempt_to_json, self.restarted)],
+            "restarted": [*map(_attempt_to_json, self.restarted)],
             "instead": self.instead and [pour.to_json() for pour in self.instead.pours],
             "walkthrough": self.walkthrough and self.walkthrough.to_json(),
         }
@@ -112,35 +112,53 @@ class Review:
         return stamped(picture, self.walkthrough, self.start.for_picture().to_json())
 
 
-def clauses(level: Review, *, spoil: bool = True) -> list[str]:
+def clauses(review: Review, *, spoil: bool = True) -> list[str]:
     """The outcome in words. Without `spoil`, nothing tells how many pours the level takes."""
-    attempt, word = level.attempt, move_word(level.first)
+    attempt, word = review.attempt, move_word(review.first)
     made = counted(len(attempt.pours), word)
-    parts = [f"finished in {made}" if level.won else f"{made} made"]
-    if level.won and level.spare is not None and spoil:
-        parts[0] += f", {level.spare} more than the fewest" if level.spare else ", the fewest possible"
+    parts = [f"finished in {made}" if review.won else f"{made} made"]
+    if review.won and review.spare is not None and spoil:
+        parts[0] += f", {review.spare} more than the fewest" if review.spare else ", the fewest possible"
     elif attempt.lost_at == 0:
         parts.append("the level could not be finished from its first position")
     elif attempt.lost_at:
-        parts.append(losing_clause(attempt))
-    elif level.under_way is not None:
+        parts.append(_losing_clause(attempt))
+    elif review.under_way is not None:
         parts.append(
-            f"another may have been under way when the board was hidden, at {clock(level.under_way)}"
+            f"another may have been under way when the board was hidden, at {clock(review.under_way)}"
         )
-    elif level.to_go and spoil:
-        parts.append(f"it can be finished in {level.to_go} more")
-        if level.spare:
-            parts[-1] += f", which makes {level.spare} more than the fewest"
-    elif not level.won and attempt.lost_track is None:
-        parts.append("it can still be finished" if level.to_go else "not finished")
+    elif review.to_go and spoil:
+        parts.append(f"it can be finished in {review.to_go} more")
+        if review.spare:
+            parts[-1] += f", which makes {review.spare} more than the fewest"
+    elif not review.won and attempt.lost_track is None:
+        parts.append("it can still be finished" if review.to_go else "not finished")
     if attempt.lost_track is not None:
         parts.append(f"track was lost after {clock(attempt.lost_track)}, and later {word}s are left out")
-    if level.is_late:
-        parts.append(f"the board could not be read before {clock(level.started)}, so it counts from there")
-    if level.doubt:
+    if review.is_late:
+        parts.append(f"the board could not be read before {clock(review.started)}, so it counts from there")
+    if review.doubt:
         parts.append("the board may be misread, so there is no verdict")
-    if level.restarted:
-        parts.append(f"after {counted(len(level.restarted), 'restart')}")
-    if (lost := level.last_lost) and lost is not attempt:
-        parts.append(f"in an earlier attempt, {losing_clause(lost)}")
+    if review.restarted:
+        parts.append(f"after {counted(len(review.restarted), 'restart')}")
+    if (lost := review.last_lost) and lost is not attempt:
+        parts.append(f"in an earlier attempt, {_losing_clause(lost)}")
     return parts
+
+
+def _losing_clause(attempt: Attempt) -> str:
+    assert attempt.lost_at
+    board, pour = attempt.positions[attempt.lost_at - 1], attempt.pours[attempt.lost_at - 1]
+    when = clock(attempt.times[attempt.lost_at - 1])
+    doubt = ", unless what is still hidden had lost it before" * board.has_unknown
+    which = f"{move_word(board)} {attempt.lost_at} ({pour.source} to {pour.target}, at {when})"
+    return f"{which} lost the level{doubt}"
+
+
+def _attempt_to_json(attempt: Attempt) -> Json:
+    return {
+        "moves": [pour.to_json() for pour in attempt.pours],
+        "times": [round(time, 2) for time in attempt.times],
+        "lost_at": attempt.lost_at or None,
+        "lost_track": attempt.lost_track and round(attempt.lost_track, 2),
+    }
