@@ -126,21 +126,21 @@ def _at_dead_end(state: State, plan: Plan, deadline: float) -> Decision:
     if hope and hope.pours and (board == first or plan_any(first, deadline).status is Status.UNSOLVABLE):
         hope = replace(hope, shortest=False, lower_bound=None, assumes=guess(board))
         return Decision(noted(hope, Code.RESTS_ON_GUESS), Next.DONE)
-    cause, _, *tube = plan.notes
+    cause, _, *extra_tube = plan.notes  # the second is the solver's own advice to go back
     if board != first and outlook(first, deadline) is not False:
         way = way_back(state, deadline)
         notes = _going_back(way)
         notes += [Note(Code.REMEMBERED)] * (state.dealt.has_unknown and not state.redeals)
         notes += [Note(Code.RESTART_MAY_DIFFER)] * (not state.has_start)
         return Decision(
-            noted(plan, cause, *notes, *tube * bool(plan.extra_tube_helps)), Next.RESTART, way_back=way
+            noted(plan, cause, *notes, *extra_tube * bool(plan.extra_tube_helps)), Next.RESTART, way_back=way
         )
     if not state.has_start:
-        plan = noted(plan, cause, Code.RESTART_AND_SHOW, *tube)
+        plan = noted(plan, cause, Code.RESTART_AND_SHOW, *extra_tube)
     elif state.rests_on(Source.ANSWERED):
-        plan = noted(plan, Code.CHECK_ANSWERS, cause, *tube)
+        plan = noted(plan, Code.CHECK_ANSWERS, cause, *extra_tube)
     elif board != first:
-        plan = noted(plan, cause, Code.LOST_EARLIER, *tube)
+        plan = noted(plan, cause, Code.LOST_EARLIER, *extra_tube)
     return Decision(plan, Next.STOP)
 
 

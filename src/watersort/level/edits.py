@@ -112,7 +112,7 @@ def corrected(state: State, board: Board, origins: Origins | None) -> State:
     is_added = [
         bool(n and n > own) and not (t.layers or t.keys) for n, t in zip(origins, board.tubes, strict=True)
     ]
-    added = len(list(takewhile(bool, is_added[:0:-1])))
+    added = len(list(takewhile(bool, reversed(is_added[1:]))))  # a level has at least one tube of its own
     now = replace(now, added=added, has_start=state.has_start or is_fresh(now.dealt))
     if believed != contents(board):
         now = _without_stale_pictures(now)

@@ -117,7 +117,7 @@ def _after_strays(state: State, shot: Board) -> State:
     target = state.placed(layers_of(shot))
     starts = [(trail, board) for trail, board in expected(state) if can_lead_to(board, target)]
     boards = [replace(board, whole_pours=False) for _, board in starts]
-    found, excluded = None, _joined_by_now(state)
+    found, excluded = None, _unlikely_colours(state)
     if starts:
         found = consensus(boards, target, EFFORT, excluded)
     if starts and excluded and not found:  # so this game may not be like most
@@ -138,8 +138,11 @@ def _after_strays(state: State, shot: Board) -> State:
     return replace(state, trail=trail).showing(shot).learning(found.uncovered, Source.INFERRED)
 
 
-def _joined_by_now(state: State) -> set[tuple[Cell, str]]:
-    """Hidden cells, each with a colour that most games would have shown it in: that of the run on top."""
+def _unlikely_colours(state: State) -> set[tuple[Cell, str]]:
+    """For each probed cell, the colour that it is unlikely to have: that of the run which lay on it.
+
+    Most games show a hidden unit as soon as it touches a top run of its own colour.
+    """
     if state.dealt.rules is not Rules.WATER or state.joins is False or any(a.carried for a in state.answers):
         return set()
     deal = contents(state.deal())
