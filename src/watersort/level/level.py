@@ -1,6 +1,7 @@
 """A level in play, as the library, the command, the page and the follower hold it."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Self, cast
 
@@ -320,6 +321,13 @@ class Level(Guide):
     def at(self, step: int) -> Self:
         """The player has made exactly this many pours of the plan in hand."""
         return self._with(places.at_step(self._state, step))
+
+    def is_sorted_in(self, board: Board) -> bool:
+        """Whether this board shows the level finished, whatever capacities it was read with."""
+        if all(tube.run == len(tube.layers) for tube in board.tubes):
+            with suppress(InputError):
+                return self.see(board).board.is_solved
+        return False
 
     def merged(self, other: "Level") -> Self:
         """With all that a saved copy of this level knows. Raises OtherLevelError for another level."""

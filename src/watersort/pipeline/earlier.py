@@ -6,10 +6,10 @@ from os import PathLike
 from pathlib import Path
 from typing import IO, Any, TypeAlias, cast
 
-from watersort.formats.files import has_text_suffix, open_input
+from watersort.formats.files import has_text_suffix
 from watersort.level import Level
 from watersort.level.recovery import recovered
-from watersort.pipeline.reading import Source, read_stream
+from watersort.pipeline.reading import Source, content_of, read_stream
 from watersort.pipeline.stamp import is_own_picture, read_stamp
 from watersort.pipeline.steps import Settings, look, plan_for, saved_level, shown_board, under_rules
 from watersort.puzzle.board import Board, Rules
@@ -42,7 +42,7 @@ def recover(
     else:
         seen = look(now, Settings(rules=rules))
         board = shown_board(seen, level) or seen.trusted_board()
-    return recovered(level, replace(board, whole_pours=whole_pours or board.whole_pours), time_limit)[0]
+    return recovered(level, under_rules(board, settings), time_limit)[0]
 
 
 def earlier_level(start: Position, settings: Settings) -> Level:
@@ -54,23 +54,14 @@ def earlier_level(start: Position, settings: Settings) -> Level:
         return Level.following(plan_for(under_rules(as_board(start), settings), settings))
     if hasattr(start, "read"):
         start = BytesIO(read_stream(cast(IO[Any], start)))
-    if is_own_picture(content := _content(start)):
+    is_text_file = isinstance(start, str | PathLike) and has_text_suffix(Path(start))
+    if not is_text_file and is_own_picture(content := content_of(start)):
         return _with_whole_plan(_level_of_sheet(content, settings), settings)
     settings = replace(settings, correction=None)
     seen = look(start, settings)
     if saved := saved_level(start, seen, settings):
         return saved if saved.plan else saved.advise(settings.time_limit).guide
     return Level.following(plan_for(seen.trusted_board(), settings))
-
-
-def _content(source: object) -> bytes:
-    """Empty for what cannot be a sheet."""
-    if isinstance(source, str | PathLike) and not has_text_suffix(Path(source)):
-        with open_input(Path(source)) as file:
-            return read_stream(file)
-    if isinstance(source, BytesIO):
-        return source.getvalue()
-    return bytes(source) if isinstance(source, bytes | bytearray | memoryview) else b""
 
 
 def _level_of_sheet(content: bytes, settings: Settings) -> Level:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections import Counter
 from dataclasses import replace
+from io import BytesIO
 from os import PathLike
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeAlias, cast
@@ -60,6 +61,16 @@ def read_stream(file: IO[Any]) -> bytes:
     if isinstance(data, str):
         return data.encode(errors="replace")
     return data + file.read(MAX_FILE_BYTES) if picture_format(data) else data
+
+
+def content_of(source: Source) -> bytes:
+    """The bytes of an input that can be read more than once. Empty for any other."""
+    if isinstance(source, str | PathLike):
+        with open_input(Path(source)) as file:
+            return read_stream(file)
+    if isinstance(source, BytesIO):
+        return source.getvalue()
+    return bytes(source) if isinstance(source, bytes | bytearray | memoryview) else b""
 
 
 def _picture(source: object) -> Image:

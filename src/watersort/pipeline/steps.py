@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from io import BytesIO
-from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from watersort.formats.files import open_input
 from watersort.formats.forms import Layout
 from watersort.formats.textboard import decode_text, note
-from watersort.pipeline.reading import Source, correct, read, read_stream
+from watersort.pipeline.reading import Source, content_of, correct, read
 from watersort.pipeline.result import Result
 from watersort.puzzle.board import Board, Rules
 from watersort.puzzle.counts import check_board
-from watersort.puzzle.errors import InputError, OtherLevelError
+from watersort.puzzle.errors import OtherLevelError
 from watersort.puzzle.plan import Plan, Status
 from watersort.puzzle.reading import UnreadableError
 from watersort.puzzle.room import check_room
@@ -104,11 +99,7 @@ def saved_level(source: Source, seen: Result, settings: Settings) -> Level | Non
     """The level in play, if the input that gave `seen` is a text board that was saved from one."""
     if seen.size or settings.correction is not None:
         return None
-    if isinstance(source, str | PathLike):
-        with open_input(Path(source)) as file:
-            text = decode_text(read_stream(file))
-    else:
-        text = decode_text(source.getvalue()) if isinstance(source, BytesIO) else ""
+    text = decode_text(content_of(source))
     if not any(note(text, name) for name in ("state", "position", "added", "game hides", "made")):
         return None
     from watersort.level.stored import level_from_text
@@ -121,10 +112,7 @@ def saved_level(source: Source, seen: Result, settings: Settings) -> Level | Non
 
 def shown_board(seen: Result, level: Level) -> Board | None:
     """The board that was read. A sorted one is refused for its capacities alone, which the level knows."""
-    if (guess := seen.guess) and all(tube.run == len(tube.layers) for tube in guess.tubes):
-        with suppress(InputError):
-            return guess if level.see(guess).board.is_solved else None
-    return seen.board
+    return seen.guess if seen.guess and level.is_sorted_in(seen.guess) else seen.board
 
 
 def standing(earlier: Level, board: Board, seen: Result, settings: Settings) -> Result:

@@ -3,13 +3,11 @@
 from dataclasses import replace
 
 import watersort
-from watersort import Board, InputError, Plan, Reading, Reason, Status
+from watersort import Board, InputError, Plan
 from watersort.formats.savedlevel import row_sizes
 from watersort.formats.serial import board_from_json
 from watersort.level import Advice, Level, Next, Question
 from watersort.level.stored import level_from_page, level_from_saved, level_to_text
-from watersort.pipeline.result import Result
-from watersort.pipeline.steps import shown_board
 from watersort.puzzle.room import check_room
 from watersort.puzzle.schema import Json
 from watersort.puzzle.wording import move_word
@@ -114,11 +112,7 @@ def _told(level: Level, report: Report) -> Level:
             return level.amend(report.answer, report.colour, report.units, carried=report.carried)
         case "see" if board and report.saved and (report.saved.is_first or report.saved.state):
             return level.merged(level_from_saved(report.saved.level_on(board)))
-        case "see" if board and report.doubted:
-            refusal = Result("", Status.UNREADABLE, "", reading=Reading(board), reason=Reason.UNSURE)
-            if shown_board(refusal, level):
-                return level.see(board)
-        case "see" if board:
+        case "see" if board and (not report.doubted or level.is_sorted_in(board)):
             return level.see(board)
         case "undone" if board:
             return level.went_back(board)

@@ -150,14 +150,19 @@ def _workers(request: Request) -> Workers:
     return workers
 
 
-async def _body(request: Request, shape: type[Body]) -> Body:
+async def json_in(request: Request) -> object:
     """Unlike `json.loads`, Pydantic's parser refuses lone surrogates, and nesting too deep to pickle."""
     try:
-        return shape.model_validate(from_json(await request.body(), allow_inf_nan=False))
-    except ValidationError as error:
-        raise RequestValidationError(error.errors()) from None
+        return from_json(await request.body(), allow_inf_nan=False)
     except ValueError as error:
         raise HTTPException(400, f"The body is not valid JSON: {error}") from None
+
+
+async def _body(request: Request, shape: type[Body]) -> Body:
+    try:
+        return shape.model_validate(await json_in(request))
+    except ValidationError as error:
+        raise RequestValidationError(error.errors()) from None
 
 
 async def _search(request: Request, job: Callable[..., T], argument: object) -> T:

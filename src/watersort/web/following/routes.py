@@ -2,15 +2,15 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Path, Request
+from fastapi import APIRouter, Path, Request
 from fastapi.responses import JSONResponse, Response
-from pydantic_core import from_json
 
 from watersort.formats.video import MAX_BYTES
 from watersort.level import Level
 from watersort.puzzle.board import Rules
 from watersort.web.following.coaching import Sessions
 from watersort.web.following.reviewing import Reviews
+from watersort.web.routes import json_in
 
 Name = Annotated[str, Path(pattern="^[0-9a-z-]{8,40}$")]
 
@@ -30,10 +30,7 @@ def following_router() -> APIRouter:
     async def resume_coaching(
         request: Request, name: Name, rules: Rules | None = None, whole_pours: bool = False
     ) -> Response:
-        try:  # unlike `json.loads`, this refuses lone surrogates, and nesting too deep to pickle
-            remembered = Level.from_json(from_json(await request.body(), allow_inf_nan=False))
-        except ValueError as error:
-            raise HTTPException(400, f"The body is not valid JSON: {error}") from None
+        remembered = Level.from_json(await json_in(request))
         sessions.named(name, rules, whole_pours).follower.remembered = remembered
         return JSONResponse({})
 
