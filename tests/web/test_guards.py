@@ -146,10 +146,10 @@ def test_on_the_network_every_route_needs_the_token_in_the_qr_code(home):
         assert statuses(phone, headers={"origin": "http://example.test"}) == {403}
 
 
-def announce_upload(server, size, path="/api/read"):
+def announce_upload(server, size, path="/api/read", method="POST"):
     """A connection that has sent a request's head, but nothing of its body."""
     connection = http.client.HTTPConnection(urlsplit(server.url).netloc, timeout=60)
-    connection.request("POST", path, headers={"content-length": str(size)})
+    connection.request(method, path, headers={"content-length": str(size)})
     return closing(connection)
 
 
@@ -193,6 +193,16 @@ def test_uploads_that_stall_or_trickle_give_up_their_places():
             trickle.send(b" ")
         assert {upload.getresponse().status for upload in (trickle, *stalled)} == {408}
         assert httpx.post(f"{server.url}api/read", trust_env=False).status_code == 200
+
+
+@pytest.mark.slow
+def test_a_level_for_the_coach_may_not_stall_either():
+    command = (sys.executable, "-c", SERVE_IMPATIENTLY, "serve", "--no-browser")
+    with (
+        running_server(command) as server,
+        announce_upload(server, 1000, "/api/coach/resuming", "PUT") as upload,
+    ):
+        assert upload.getresponse().status == 408
 
 
 def test_a_stopped_search_puts_no_warning_on_the_terminal_but_a_fault_does(caplog, monkeypatch):

@@ -86,7 +86,7 @@ class PendingLimit:
         self.pending = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope.get("method") != "POST":
+        if scope.get("method") not in ("POST", "PUT"):
             return await self.app(scope, receive, send)
         if self.pending >= MAX_PENDING:
             busy = PlainTextResponse("The server is busy. Try again in a moment.", 503, {"retry-after": "2"})
