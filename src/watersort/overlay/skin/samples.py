@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from watersort.overlay.layout.geometry import Rect
+from watersort.overlay.layout.places import least_pitch
 from watersort.overlay.layout.stage import Slot
 from watersort.overlay.paint.canvas import Pixels
 from watersort.puzzle.board import Tube
@@ -23,8 +24,6 @@ MAX_MISALIGNMENT = 5
 """How far a tube's box may be from its glass, in pixels."""
 STRONG_EDGE = 40
 """Edges count no more than this in aligning, so that every tube's walls weigh alike, whatever it holds."""
-BALL_RADII = 0.38, 0.48
-"""In units: balls that float apart, and balls that touch."""
 
 
 class TubePatches(NamedTuple):
@@ -45,11 +44,10 @@ class TubePatches(NamedTuple):
         return int(self.rows[0].stop - self.rows[0].start)
 
 
-def take_samples(
-    pixels: Pixels, seen: Sequence[tuple[Slot, Tube]], pitch: float, *, balls: bool
-) -> TubePatches:
+def take_samples(pixels: Pixels, seen: Sequence[tuple[Slot, Tube]]) -> TubePatches:
     slots, tubes = zip(*seen, strict=True)
     glass = float(np.median([slot.glass.width for slot in slots]))
+    pitch = least_pitch([slot.glass for slot in slots])
     width = round(glass + 2 * max(2, min(SIDE_MARGIN * glass, (pitch - glass) / 2)))
     # The cells' floor is found more exactly than the glass, whose box a shadow or a caption may stretch.
     foot = MARGIN + max(0, float(np.median([slot.glass.bottom - slot.cells[0].bottom for slot in slots])))
@@ -66,10 +64,6 @@ def take_samples(
     unit = np.median([liquid.height / tube.capacity for liquid, tube in zip(liquids, tubes, strict=True)])
     anchor = Rect((width - glass) / 2, floor - unit, (width + glass) / 2, floor)
     columns, levels = slice(max(0, round(left)), min(width, round(right))), max(t.capacity for t in tubes)
-    if balls:
-        floor, unit = _fit_balls(
-            patches[[bool(tube.layers) for tube in tubes], :, columns], floor, unit, levels
-        )
     tops = (floor - unit * np.arange(1, levels + 1)).clip(0, height - round(unit))
     rows = [slice(round(top), round(top) + round(unit)) for top in tops]
     return TubePatches(tubes, patches, anchor, columns, rows, _cell_colours(patches, rows, columns))
@@ -77,8 +71,6 @@ def take_samples(
 
 def _cut(pixels: Pixels, left: int, top: int, width: int, height: int) -> Pixels:
     """Past the picture's sides, its last pixels are repeated."""
-    if 0 <= left <= pixels.shape[1] - width and 0 <= top <= len(pixels) - height:
-        return pixels[top : top + height, left : left + width]
     centre = left + (width - 1) / 2, top + (height - 1) / 2
     return np.asarray(cv2.getRectSubPix(pixels, (width, height), centre), np.uint8)
 
@@ -117,16 +109,3 @@ def _cell_colours(patches: Pixels, rows: Sequence[slice], columns: slice) -> Flo
         for span in (columns, *rows)
     )
     return np.asarray(np.median(patches[:, np.array(y)[:, :, None], x], axis=(2, 3)), np.float32)
-
-
-def _fit_balls(patches: Pixels, floor: float, unit: float, levels: int) -> tuple[float, float]:
-    """A better floor and unit. Tubes differ most across the balls' middles, so discs are fitted to that."""
-    spread = patches[:, :, ::3].std(axis=0, dtype=np.float32).mean(axis=(1, 2))
-    shifts, stretches = np.meshgrid(np.linspace(-0.25, 0.25, 21), np.linspace(0.88, 1.12, 21))
-    units = (unit * stretches).reshape(-1, 1)
-    floors = floor + unit * shifts.reshape(-1, 1) + (units - unit) * levels / 2
-    heights = (floors - np.arange(len(spread)) - 0.5) / units
-    depths = (heights % 1 - 0.5) ** 2 + ((heights < 0) | (heights > levels))
-    chords = np.sqrt((np.reshape(BALL_RADII, (-1, 1, 1)) ** 2 - depths).clip(0))
-    best = int((chords @ spread / (np.linalg.norm(chords, axis=2) + 1e-6)).max(axis=0).argmax())
-    return floors[best, 0], units[best, 0]

@@ -10,7 +10,6 @@ import cv2
 import numpy as np
 
 from watersort.formats.names import Rgb
-from watersort.overlay.layout.places import least_pitch
 from watersort.overlay.layout.stage import Slot
 from watersort.overlay.paint import canvas
 from watersort.overlay.paint.canvas import Pixels, Sprite
@@ -55,7 +54,7 @@ def learn_skin(
     if not any(tube.capacity == tallest and tube.room and tube.capacity > tube.fixed for _, tube in usable):
         return None
     balls = board.rules is Rules.BALLS
-    samples = take_samples(pixels, usable, least_pitch([slot.glass for slot, _ in usable]), balls=balls)
+    samples = take_samples(pixels, usable)
     inside = find_inside(samples, balls=balls)
     if not all(inside[rows].any() for rows in samples.rows):
         return None
