@@ -90,22 +90,20 @@ def panels(first: Stage, later: Stage, board: Board, steps: Sequence[DrawnStep])
 
 def _clear_arrows(stage: Stage, located: Sequence[LocatedStep]) -> list[Arrow]:
     for count in range(len(located), 1, -1):
-        for long_first in (False, True) if _ends_are_apart(stage, located[:count]) else ():
-            arrows = _routed(stage, located[:count], long_first=long_first)
+        if _ends_are_apart(stage, located[:count]):
+            arrows = _routed(stage, located[:count])
             if sum(arrow.route.penalty for arrow in arrows) <= MAX_CROSSINGS * CROSSING:
                 return arrows
     return _routed(stage, located[:1])
 
 
-def _routed(
-    stage: Stage, located: Sequence[LocatedStep], weight: float = 1, *, long_first: bool = False
-) -> list[Arrow]:
-    """Each arrow takes the best route that the earlier ones leave. They may not be clear of each other."""
+def _routed(stage: Stage, located: Sequence[LocatedStep], weight: float = 1) -> list[Arrow]:
+    """Shortest first, each arrow takes the best route that is left. They may not be clear of each other."""
     pours = [place.step.pour for place in located]
     badges, ends = [_badges(stage, place, weight) for place in located], _ends(stage, pours, weight)
     arrows: dict[int, Arrow] = {}
     lengths = [abs(own[0].centre - ends[_stream(pour)]) for own, pour in zip(badges, pours, strict=True)]
-    for index in sorted(range(len(pours)), key=lengths.__getitem__, reverse=long_first):
+    for index in sorted(range(len(pours)), key=lengths.__getitem__):
         pour, stream = pours[index], _stream(pours[index])
         obstacles = [badge for other, own in enumerate(badges) if other != index for badge in own]
         obstacles += [_head_box(end, weight) for other, end in ends.items() if other != stream]

@@ -5,7 +5,6 @@ Routes of one colour into one tube may join, like tributaries. Any others stay a
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
 from math import inf
 from operator import attrgetter
 from typing import NamedTuple
@@ -22,13 +21,9 @@ CLEARANCE = 14
 """Two lines closer than this look like one."""
 MARGIN = 7
 """From the middle of a line to anything that it must not touch."""
-TRACKS_TRIED = 4
-"""In each row that a route passes: the free ones that make the least detour."""
 
 # What a route costs, in pixels of length.
 BEND = 25
-JOG = 50
-"""For a run across that is too short for its two bends."""
 CROSSING = 200
 CLASH = 100_000
 """For running along another line, or over a badge or a head."""
@@ -63,7 +58,7 @@ class Traffic:
         if route.corners[-1] == to:
             return route
         axis, (at, low, high) = _run(route.corners[-1], to)
-        penalty, cost = 0, BEND + high - low + JOG * (not axis and high - low < 1.5 * SPACING)
+        penalty, cost = 0, BEND + high - low
         for other, start, end in self._others[axis]:
             if -CLEARANCE < other - at < CLEARANCE and start < high + MARGIN and low < end + MARGIN:
                 penalty += CLASH
@@ -106,13 +101,9 @@ def find_route(
     else:
         passes = [(row, row + 1) for row in range(slot.row - 1, last - 1, -1)]
     for row, lane_row in passes:
-        tracks = _tracks(stage, row, (start.real, end.real))
-        tracks.sort(key=lambda x: abs(x - start.real) + 1.1 * abs(x - end.real))
         arrivals = _in_lanes(routes, _lanes(stage, lane_row), traffic)
-        beyond = stage.bounds[row].y
-        onward = (_cheapest(arrivals, complex(x, beyond), traffic) for x in tracks[: 3 * TRACKS_TRIED])
-        routes = list(islice((route for route in onward if route.penalty < CLASH), TRACKS_TRIED))
-        routes = routes or [_cheapest(arrivals, complex(tracks[0], beyond), traffic)]
+        tracks = _tracks(stage, row, (start.real, end.real))
+        routes = [_cheapest(arrivals, complex(x, stage.bounds[row].y), traffic) for x in tracks]
     best = _cheapest(_in_lanes(routes, _lanes(stage, last), traffic), end, traffic)
     return best._replace(corners=_turns(best.corners))
 
@@ -147,7 +138,7 @@ def _lanes(stage: Stage, row: int) -> list[float]:
     return [lowest, *(y for lane in range(1, LANES) if (y := lowest - lane * SPACING) >= highest)]
 
 
-def _tracks(stage: Stage, row: int, wanted: Sequence[float] = ()) -> list[float]:
+def _tracks(stage: Stage, row: int, wanted: Sequence[float]) -> list[float]:
     """Where a line can pass through a row, from the left. A wide gap has a track at each `wanted` place."""
     edges = [0, *(x for slot in stage.rows[row] for x in (slot.glass.left, slot.glass.right)), WIDTH]
     tracks = set()
