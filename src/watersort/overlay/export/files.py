@@ -8,7 +8,7 @@ from PIL import Image
 from watersort.formats.forms import MAX_SPEED, MIN_SPEED, Format, Layout
 from watersort.overlay.export import pages
 from watersort.overlay.export.encoding import pdf_file, picture_file, to_image
-from watersort.overlay.export.film import Film, gif_file, mp4_file
+from watersort.overlay.export.film import gif_file, mp4_file
 from watersort.overlay.export.findings import explain
 from watersort.overlay.export.sheet import sheets
 from watersort.overlay.export.stepper import html_file
@@ -53,9 +53,9 @@ def render(
         case Format.HTML:
             return iter([html_file(story, speed)])
         case Format.GIF:
-            return iter([gif_file(Film(story), speed)])
+            return iter([gif_file(story, speed)])
         case Format.MP4:
-            return iter([mp4_file(Film(story), speed)])
+            return iter([mp4_file(story, speed)])
     palette = story.palette(story.painter.first, story.painter.later) if format is Format.PNG else None
     if layout is Layout.STRIP:
         return (picture_file(image, format) for image in sheets(story, palette, split=split))

@@ -1,8 +1,8 @@
 """A plan as frames of one size, one for each pour and then the end, and those as a GIF or an MP4."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,7 +12,6 @@ from PIL import Image
 from watersort.overlay.export.encoding import encode, to_image
 from watersort.overlay.export.sheet import joined, sections
 from watersort.overlay.export.story import Story
-from watersort.overlay.layout.arrows import lone_arrow
 from watersort.overlay.paint import bands
 from watersort.overlay.paint.canvas import Pixels
 from watersort.puzzle.errors import InputError
@@ -47,68 +46,22 @@ def animate(plan: Plan, reading: Reading | None = None, *, hint: int | None = No
     Frames are palette images, as a GIF's are, which takes a quarter of the memory. A very long plan stops
     early: an MP4 from `render` has all of it.
     """
-    film = Film(Story(plan, reading, hint))
-    if len(film.story.pours) > film.most_held:
-        film = Film(Story(plan, reading, film.most_held))
-    return list(film.in_palette())
+    story = Story(plan, reading, hint)
+    if len(story.pours) > _most_held(story):
+        story = replace(story, hint=_most_held(story))
+    return list(_in_palette(story))
 
 
-class Film:
-    """Its frames are painted one at a time."""
-
-    def __init__(self, story: Story) -> None:
-        self.story, self._painter = story, story.painter
-        has_preface = bool(story.pours and story.preface)
-        self.lengths = [HOLD] * has_preface + [1] * len(story.pours) + [HOLD]
-        """For how many pours' time each frame is shown."""
-        self.most_held = MAX_FILM_HEIGHT // story.painter.later_in_place.stage.height
-
-    def __iter__(self) -> Iterator[Pixels]:
-        story, theme, board = self.story, self._painter.theme, self.story.plan.board
-        if not story.pours:
-            yield joined(*sections(story))
-            return
-        view, later = self._painter.first_in_place, self._painter.later_in_place
-        if story.preface:
-            panel = later.panel(board, more=story.preface_marks(later))
-            yield self._framed(panel, bands.notice(theme, story.preface_words()))
-        for number, pour in enumerate(story.pours, story.done + 1):
-            arrow = lone_arrow(view.stage, board, number, pour)
-            yield self._framed(view.panel(board, [arrow]), bands.caption(theme, view.liquids, [arrow.step]))
-            view, board = later, board.after([pour])
-        yield self._framed(
-            later.panel(board, more=story.end_marks(later)), bands.notice(theme, story.closing())
-        )
-
-    def in_palette(self) -> Iterator[Image.Image]:
-        palette = self.story.palette(self._painter.first_in_place, self._painter.later_in_place)
-        return (to_image(frame, palette) for frame in self)
-
-    @cached_property
-    def _heading(self) -> Pixels:
-        return bands.notice(self._painter.theme, self.story.opening())
-
-    @cached_property
-    def _foot_height(self) -> int:
-        notices = [self.story.closing(), *([self.story.preface_words()] if self.story.preface else [])]
-        return max(len(bands.notice(self._painter.theme, words)) for words in notices)
-
-    def _framed(self, panel: Pixels, foot: Pixels) -> Pixels:
-        spare = self._foot_height - len(foot)
-        foot = np.pad(foot, ((spare // 2, spare - spare // 2), (0, 0), (0, 0)), "edge")
-        return np.concatenate([self._heading, panel, foot])
-
-
-def gif_file(film: Film, speed: float) -> bytes:
+def gif_file(story: Story, speed: float) -> bytes:
     """All frames share one palette, so each stores only what has changed."""
-    if len(film.story.pours) > film.most_held:
-        raise InputError(f"a GIF of this board holds at most {film.most_held} pours; an MP4 holds any number")
-    frames = film.in_palette()
-    durations = [1000 * POUR_SECONDS * length / speed for length in film.lengths]
+    if len(story.pours) > (most := _most_held(story)):
+        raise InputError(f"a GIF of this board holds at most {most} pours; an MP4 holds any number")
+    frames = _in_palette(story)
+    durations = [1000 * POUR_SECONDS * length / speed for length in _lengths(story)]
     return encode(next(frames), "GIF", save_all=True, append_images=frames, duration=durations, loop=0)
 
 
-def mp4_file(film: Film, speed: float) -> bytes:
+def mp4_file(story: Story, speed: float) -> bytes:
     """H.264, with its index first so that it plays while it loads. For that FFmpeg needs a real file."""
     import av
 
@@ -117,7 +70,7 @@ def mp4_file(film: Film, speed: float) -> bytes:
         path = Path(folder, "plan.mp4")
         with av.open(path, "w", container_options={"movflags": "+faststart"}) as file:
             stream, shown = file.add_stream("libx264", rate, H264_OPTIONS), 0
-            for pixels, length in zip(film, film.lengths, strict=True):
+            for pixels, length in zip(_frames(story), _lengths(story), strict=True):
                 even = pixels[: len(pixels) // 2 * 2]
                 frame = av.VideoFrame.from_ndarray(even, "rgb24").reformat(format="yuv420p")
                 if not shown:
@@ -128,3 +81,41 @@ def mp4_file(film: Film, speed: float) -> bytes:
                     file.mux(stream.encode(frame))
             file.mux(stream.encode())
         return path.read_bytes()
+
+
+def _frames(story: Story) -> Iterator[Pixels]:
+    """They are painted one at a time."""
+    if not story.pours:
+        yield joined(*sections(story))
+        return
+    theme, view, later = story.painter.theme, story.painter.first_in_place, story.painter.later_in_place
+    heading, closing = bands.notice(theme, story.opening()), bands.notice(theme, story.closing())
+    preface = bands.notice(theme, story.preface_words()) if story.preface else closing
+
+    def framed(panel: Pixels, foot: Pixels) -> Pixels:
+        spare = max(len(preface), len(closing)) - len(foot)
+        foot = np.pad(foot, ((spare // 2, spare - spare // 2), (0, 0), (0, 0)), "edge")
+        return np.concatenate([heading, panel, foot])
+
+    if story.preface:
+        yield framed(later.panel(story.plan.board, more=story.preface_marks(later)), preface)
+    for board, arrow in zip(story.positions, story.lone_arrows(later.stage), strict=False):
+        yield framed(view.panel(board, [arrow]), bands.caption(theme, view.liquids, [arrow.step]))
+        view = later
+    yield framed(later.panel(story.positions[-1], more=story.end_marks(later)), closing)
+
+
+def _lengths(story: Story) -> list[int]:
+    """For how many pours' time each frame is shown."""
+    has_preface = bool(story.pours and story.preface)
+    return [HOLD] * has_preface + [1] * len(story.pours) + [HOLD]
+
+
+def _in_palette(story: Story) -> Iterator[Image.Image]:
+    palette = story.palette(story.painter.first_in_place, story.painter.later_in_place)
+    return (to_image(frame, palette) for frame in _frames(story))
+
+
+def _most_held(story: Story) -> int:
+    """How many pours' frames may be in memory at once."""
+    return MAX_FILM_HEIGHT // story.painter.later_in_place.stage.height

@@ -1,7 +1,7 @@
 """A picture of what the reader found, or of why there is no level."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from math import ceil
 
@@ -44,9 +44,8 @@ def explain(reading: Reading | None, message: str | None = None, *, title: str |
     """
     sentences = [sentence(message)] if message else []
     if reading is None or not reading.board.tubes:
-        return Image.fromarray(
-            bands.notice(choose_theme(None), Notice("No level found", sentences, BAD, title or ""))
-        )
+        words = Notice("No level found", sentences, BAD, title or "")
+        return Image.fromarray(bands.notice(choose_theme(None), words))
     reading = replace(reading, straightened=None)  # the boxes to check are those in the picture as given
     painter = Painter(reading.board, reading, keep=[Rect.of(box) for box in reading.suspects])
     counts = count_units(reading.board)
@@ -82,14 +81,14 @@ def _found(view: View, reading: Reading) -> Pixels:
         for name, cell in zip(tube.layers, slot.cells, strict=False):
             _swatch(pixels, view.liquids[name], cell.centre)
     suspects = (Rect.of(box).within(stage.crop, WIDTH) for box in reading.suspects)
-    rings = [shape for suspect in suspects for shape in marks.ring(suspect, BAD)]
-    marks.draw(pixels, [*rings, *_doubts(view, reading), *marks.tube_numbers(stage, view.theme)])
+    rings = [*marks.rings(suspects, BAD), *_doubts(view, reading)]
+    marks.draw(pixels, [*rings, *marks.tube_numbers(stage, view.theme)])
     return pixels[BARE_SKY:]
 
 
-def _doubts(view: View, reading: Reading) -> list[Shape]:
+def _doubts(view: View, reading: Reading) -> Iterator[Shape]:
     cells = (view.stage.slots[doubt.tube - 1].cells[doubt.level] for doubt in reading.doubts)
-    return [shape for cell in cells for shape in marks.ring(cell, WARNING)]
+    return marks.rings(cells, WARNING)
 
 
 def _key(theme: Theme, liquids: Mapping[str, Liquid], counts: Counter[str]) -> Pixels:

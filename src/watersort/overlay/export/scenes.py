@@ -1,8 +1,8 @@
 """A plan's geometry, for a client that draws one pour at a time, and its positions as sprites."""
 
 from base64 import b64encode
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from PIL import Image
 from watersort.formats.names import to_hex
 from watersort.overlay.export.encoding import encode
 from watersort.overlay.export.story import Story
-from watersort.overlay.layout.arrows import STROKE, Arrow, lone_arrow
+from watersort.overlay.layout.arrows import STROKE, Arrow
 from watersort.overlay.layout.geometry import Rect
 from watersort.overlay.layout.stage import WIDTH, Slot, Stage, set_stage
 from watersort.overlay.paint import marks
@@ -23,7 +23,6 @@ from watersort.overlay.paint.theme import Liquid, Theme, choose_liquids, choose_
 from watersort.overlay.paint.views import TubeState, states_of
 from watersort.puzzle.plan import Plan
 from watersort.puzzle.reading import Reading
-from watersort.puzzle.replay import positions_along
 
 OPTIONS: dict[str, dict[str, object]] = {
     "JPEG": {"quality": 92, "subsampling": 0},
@@ -45,7 +44,7 @@ class Scene:
         stage, theme = self._stage, self._theme
         return {
             "size": [WIDTH, stage.height],
-            "crop": stage.crop and box_json(stage.crop),
+            "crop": stage.crop and _box(stage.crop),
             "theme": {
                 name: to_hex(getattr(theme, name)) for name in ("surround", "ground", "ink", "glass", "empty")
             },
@@ -65,29 +64,22 @@ def scene(plan: Plan, reading: Reading | None = None, *, background: str | None 
     The reading gives the cells' boxes and the colours. Without its picture, give the `background`.
     """
     stage, theme = set_stage(plan.board, reading, plan.extra_tubes), choose_theme(reading, background)
-    return Scene(stage, theme, choose_liquids(plan.board, theme), tuple(lone_arrows(stage, plan)))
+    return Scene(stage, theme, choose_liquids(plan.board, theme), tuple(Story(plan).lone_arrows(stage)))
 
 
-def lone_arrows(stage: Stage, plan: Plan, first_number: int = 1) -> Iterator[Arrow]:
-    moments = zip(positions_along(plan.board, plan.pours), plan.pours, strict=False)
-    return (
-        lone_arrow(stage, board, number, pour) for number, (board, pour) in enumerate(moments, first_number)
-    )
-
-
-def box_json(rect: Rect) -> list[float]:
+def _box(rect: Rect) -> list[float]:
     return [round(length, 1) for length in (rect.left, rect.top, rect.width, rect.height)]
 
 
 def _tube(number: int, slot: Slot) -> dict[str, Any]:
     return {
         "number": number,
-        "box": box_json(slot.glass),
-        "cover": box_json(slot.cover),
+        "box": _box(slot.glass),
+        "cover": _box(slot.cover),
         "glass": _cup(slot.glass.grown(-WALL / 2)),
         "wall": WALL,
-        "cells": [box_json(cell) for cell in slot.cells],
-        "label": box_json(slot.label),
+        "cells": [_box(cell) for cell in slot.cells],
+        "label": _box(slot.label),
         "added": slot.added,
     }
 
@@ -126,7 +118,7 @@ def pieces(plan: Plan, reading: Reading | None = None, *, done: int = 0) -> dict
 
 def pieces_of(story: Story) -> dict[str, Any]:
     painter, board = story.painter, story.plan.board
-    view, positions = painter.later_in_place, positions_along(board, story.pours)
+    view = painter.later_in_place
     sprites: list[dict[str, Any]] = []
     steps: list[list[int]] = []
     if painter.shows_start:
@@ -134,7 +126,7 @@ def pieces_of(story: Story) -> dict[str, Any]:
         sprites.append({"image": screenshot, "box": [0, 0, WIDTH, view.stage.height]})
         steps.append([0])
     indices: dict[TubeState, int] = {}
-    for position in positions[len(steps) :]:
+    for position in story.positions[len(steps) :]:
         states = states_of(position)
         for state in states:
             if state not in indices and (sprite := view.sprite(state)):
@@ -142,7 +134,7 @@ def pieces_of(story: Story) -> dict[str, Any]:
                 sprites.append(_sprite_json(sprite))
         steps.append([indices[state] for state in states if state in indices])
 
-    arrows = tuple(lone_arrows(view.stage, replace(story.plan, pours=story.pours), story.done + 1))
+    arrows = tuple(story.lone_arrows(view.stage))
     scene = Scene(view.stage, view.theme, view.liquids, arrows).to_json()
     for entry, arrow in zip(scene["arrows"], arrows, strict=True):
         entry["svg"] = to_svg(view.arrows([arrow]))

@@ -16,11 +16,13 @@ from watersort.overlay.export.encoding import to_image
 from watersort.overlay.export.story import Story
 from watersort.overlay.layout.arrows import Panel, panels
 from watersort.overlay.layout.stage import WIDTH
-from watersort.overlay.paint import bands, canvas, words
+from watersort.overlay.layout.steps import steps_of
+from watersort.overlay.paint import bands, canvas
 from watersort.overlay.paint.canvas import Pixels
 from watersort.overlay.paint.theme import WARNING
 from watersort.overlay.paint.views import BARE_SKY, View
-from watersort.puzzle.plan import Status
+from watersort.overlay.paint.words import Notice, key_sentences
+from watersort.puzzle.plan import Plan, Status
 
 MAX_SIDES = 10_000
 """Width plus height. Chat apps take no larger picture as a photo."""
@@ -58,7 +60,7 @@ def sheets(story: Story, palette: Image.Image | None = None, *, split: bool) -> 
     if scale >= MIN_SCALE or len(story.pours) <= ONE_FILE:
         yield _stacked(parts, palette, scale)
     elif split:
-        goes_on = bands.notice(story.painter.theme, words.Notice("Go on in the next picture", [], WARNING))
+        goes_on = bands.notice(story.painter.theme, Notice("Go on in the next picture", [], WARNING))
         *groups, last = _grouped(parts, MAX_SIDES - WIDTH - len(goes_on))
         yield from (_stacked([*group, Section.of(goes_on)], palette) for group in groups)
         yield _stacked(last, palette)
@@ -77,19 +79,17 @@ def sections(story: Story) -> list[Section]:
         parts.append(Section.of(bands.notice(theme, story.preface_words()), position))
     if not story.pours:
         return parts or [heading.then(_verdict(story))]
-    for panel in panels(view.stage, painter.later.stage, board, story.steps):
-        height = (
-            bands.GUTTER + bands.caption_height(len(panel.arrows)) + view.stage.height - _spare_sky(panel)
-        )
-        pours = sum(step.times for step in panel.steps)
-        parts.append(heading.then(Section(height, partial(_paint_panel, story, view, panel), pours)))
+    for panel in panels(view.stage, painter.later.stage, board, steps_of(story.pours, story.done + 1)):
+        above = bands.GUTTER + bands.caption_height(len(panel.arrows))
+        height = above + view.stage.height - _spare_sky(panel)
+        paint = partial(_paint_panel, story, view, panel)
+        parts.append(heading.then(Section(height, paint, len(panel.pours))))
         heading, view = Section.of(), painter.later
     closing = Section.of(bands.gutter(theme), bands.notice(theme, story.closing()))
     parts.append(closing.then(_end(story)) if story.is_whole else parts.pop().then(closing))
-    if signs := words.key_sentences(board):
-        parts[-1] = parts[-1].then(
-            Section.of(bands.notice(theme, words.Notice("The signs", signs, theme.glass)))
-        )
+    if signs := key_sentences(board):
+        key = bands.notice(theme, Notice("The signs", signs, theme.glass))
+        parts[-1] = parts[-1].then(Section.of(key))
     return parts
 
 
@@ -110,10 +110,10 @@ def _spare_sky(panel: Panel) -> int:
 
 def _end(story: Story) -> Section:
     """The board after the last pour: sorted, or with rings round what that uncovers."""
-    view = story.painter.later
-    if not story.end.is_solved:
-        return Section.of(view.panel(story.end, more=story.end_marks(view))[BARE_SKY:])
-    board = canvas.scaled(view.position(story.end)[BARE_SKY:], END_SCALE)
+    view, end = story.painter.later, story.positions[-1]
+    if not end.is_solved:
+        return Section.of(view.panel(end, more=story.end_marks(view))[BARE_SKY:])
+    board = canvas.scaled(view.position(end)[BARE_SKY:], END_SCALE)
     pixels = canvas.blank(WIDTH, len(board), view.theme.ground)
     canvas.paste(pixels, board, (WIDTH - board.shape[1]) // 2, 0)
     return Section.of(pixels)
@@ -125,8 +125,15 @@ def _verdict(story: Story) -> Section:
     parts = [view.panel(plan.board, more=story.end_marks(view))[BARE_SKY:]]
     if painter.shows_start and plan.status is Status.UNSOLVABLE:  # a misread would look like one
         drawn = painter.plain.panel(plan.board)[BARE_SKY:]
-        parts += [bands.gutter(painter.theme), bands.notice(painter.theme, words.to_check(plan)), drawn]
+        parts += [bands.gutter(painter.theme), bands.notice(painter.theme, _to_check(plan)), drawn]
     return Section.of(*parts)
+
+
+def _to_check(plan: Plan) -> Notice:
+    """Above the redrawn board at a dead end, which a misread or a wrong answer would fake."""
+    if plan.guided:
+        return Notice("The board as known", ["If your game differs, undo or give a new screenshot."], WARNING)
+    return Notice("The board as read", ["If your game differs, correct it and solve again."], WARNING)
 
 
 def _stacked(parts: Sequence[Section], palette: Image.Image | None, scale: float = 1) -> Image.Image:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from html import escape
 from importlib.resources import files
 from string import Template
-from typing import Any
 
 from watersort.formats.names import to_hex
 from watersort.overlay.export.film import POUR_SECONDS
@@ -12,9 +11,8 @@ from watersort.overlay.export.scenes import pieces_of
 from watersort.overlay.export.story import Story
 from watersort.overlay.paint.marks import to_svg
 from watersort.overlay.paint.words import Notice
+from watersort.puzzle.schema import Json
 from watersort.puzzle.wording import move_word
-
-Json = dict[str, Any]
 
 
 def html_file(story: Story, speed: float) -> bytes:

@@ -8,21 +8,25 @@ from PIL import Image
 
 from watersort.formats.forms import Preface
 from watersort.overlay.export.encoding import choose_palette
-from watersort.overlay.layout.arrows import lone_arrow
-from watersort.overlay.layout.steps import DrawnStep, steps_of
-from watersort.overlay.paint import marks, signs, words
+from watersort.overlay.layout.arrows import Arrow, lone_arrow
+from watersort.overlay.layout.stage import Stage
+from watersort.overlay.paint import marks, signs
 from watersort.overlay.paint.marks import Shape
 from watersort.overlay.paint.painter import Painter, differ
-from watersort.overlay.paint.theme import BAD, WARNING
+from watersort.overlay.paint.theme import BAD, GOOD, WARNING
 from watersort.overlay.paint.views import View
-from watersort.puzzle.board import Board, Pour
+from watersort.overlay.paint.words import Notice, key_sentences, sentence, tubes_named
+from watersort.puzzle.board import Board, Pour, Rules
+from watersort.puzzle.english import counted
 from watersort.puzzle.errors import InputError
-from watersort.puzzle.plan import Plan
+from watersort.puzzle.plan import Plan, Status
 from watersort.puzzle.reading import Reading
-from watersort.puzzle.wording import noted
+from watersort.puzzle.replay import positions_along
+from watersort.puzzle.wording import details, headline, move_word, noted
 
 MAX_TITLE = 300
 """Characters. A longer title is cut."""
+GET_THE_REST = "To be led to the end, add --ask, or use the page: watersort serve."
 
 
 @dataclass(frozen=True)
@@ -55,48 +59,82 @@ class Story:
         return self.plan.pours[: 1 if self.hint is None and not self.spoil else self.hint]
 
     @property
-    def steps(self) -> list[DrawnStep]:
-        return steps_of(self.pours, self.done + 1)
-
-    @property
     def is_whole(self) -> bool:
         """Whether all of the plan's pours are shown."""
         return len(self.pours) == len(self.plan.pours)
 
     @cached_property
-    def end(self) -> Board:
-        """The position after the pours that are shown."""
-        return self.plan.board.after(self.pours)
+    def positions(self) -> list[Board]:
+        """The first, and that after each pour that is shown."""
+        return positions_along(self.plan.board, self.pours)
+
+    def lone_arrows(self, stage: Stage) -> list[Arrow]:
+        """For the forms that show one pour at a time."""
+        moments = enumerate(zip(self.positions, self.pours, strict=False), self.done + 1)
+        return [lone_arrow(stage, board, number, pour) for number, (board, pour) in moments]
 
     @property
     def name(self) -> str:
         """For a document's own title."""
         return self.title or (self.preface_words() if self.preface else self.opening()).heading
 
-    def opening(self) -> words.Notice:
+    def opening(self) -> Notice:
+        """The verdict, above the first panel."""
         plan = self.plan
         if self.done and plan.repeats:
             plan = noted(replace(plan, repeats=tuple(n + self.done for n in plan.repeats)), *plan.notes)
-        opening = words.opening(plan, len(self.pours), spoil=self.spoil)
-        return opening if self.preface else opening._replace(title=self.title)
+        is_sure = plan.status is Status.SOLVED and not plan.assumes
+        tone = BAD if plan.status is Status.UNSOLVABLE else GOOD if is_sure else WARNING
+        sentences = [sentence(message)] if (message := details(plan, spoil=self.spoil)) else []
+        heading = headline(plan, spoil=self.spoil).capitalize()
+        if plan.status is Status.PARTIAL:
+            heading = "Only part of the plan"
+            sentences += [] if plan.guided else [GET_THE_REST]
+        if plan.extra_tubes:
+            count = len(plan.board.tubes)
+            which = tubes_named(range(count - plan.extra_tubes + 1, count + 1))
+            to_add = plan.pours and not plan.guided  # a guide's player may have had them for many pours
+            sentences.append(
+                f"First add {which}, framed in yellow." if to_add else f"This is with {which} added."
+            )
+        if any(pour.split for pour in self.pours):
+            sentences.append("At a dotted arrow only part of the colour fits, and the rest stays.")
+        if not self.pours:
+            sentences += key_sentences(plan.board)
+        elif plan.board.rules is Rules.DRAIN:
+            sentences.append("Tubes drain from the bottom: each number is on the colour that leaves.")
+        return Notice(heading, sentences, tone, "" if self.preface else self.title)
 
-    def closing(self) -> words.Notice:
-        return words.closing(self.plan, len(self.pours), spoil=self.spoil)
+    def closing(self) -> Notice:
+        """What to do after the last pour shown."""
+        plan = self.plan
+        if not self.is_whole:
+            left = counted(len(plan.pours) - len(self.pours), move_word(plan.board))
+            heading = f"{left} to go" if self.spoil else "Now try the rest yourself"
+            return Notice(heading, ["For the next ones, solve a new screenshot."], WARNING)
+        if plan.assumes:
+            return Notice("That may finish the level", [f"It does if {plan.assumes}."], WARNING)
+        if plan.status is Status.SOLVED:
+            return Notice("That finishes the level", [], GOOD)
+        tubes = sorted({*plan.opens, *([plan.reveals.tube] if plan.reveals else [])})
+        heading = f"See what appears in {tubes_named(tubes)}" if tubes else "See what appears"
+        then = "Then answer the question." if plan.guided else "Then take a new screenshot and solve it."
+        advice = ["The ringed layer will show its colour."] * bool(plan.reveals)
+        advice += ["The cover will come off."] * bool(plan.opens)
+        return Notice(heading, [" ".join([*advice, then])], WARNING)
 
     def end_marks(self, view: View) -> list[Shape]:
         """Rings round what the plan's last pour brings into sight."""
         plan, slots = self.plan, view.stage.slots
         rects = [slots[plan.reveals.tube - 1].cells[plan.reveals.level]] if plan.reveals else []
         rects += [slots[tube - 1].glass for tube in plan.opens]
-        return [shape for rect in rects for shape in marks.ring(rect, WARNING)] if self.is_whole else []
+        return list(marks.rings(rects, WARNING)) if self.is_whole else []
 
-    def preface_words(self) -> words.Notice:
+    def preface_words(self) -> Notice:
         assert self.preface
-        sentences = [words.sentence(self.preface.text)] * bool(self.preface.text)
+        sentences = [sentence(self.preface.text)] * bool(self.preface.text)
         sentences += ["The ringed tubes differ from yours."] * bool(self._changed_tubes())
-        return words.Notice(
-            self.preface.heading, sentences, BAD if self.preface.mistake else WARNING, self.title
-        )
+        return Notice(self.preface.heading, sentences, BAD if self.preface.mistake else WARNING, self.title)
 
     def preface_marks(self, view: View) -> list[Shape]:
         """The losing pour, crossed out, or else rings round the tubes that undoing will change."""
@@ -105,7 +143,7 @@ class Story:
             arrow = lone_arrow(view.stage, self.plan.board, self.done + 1, self.preface.mistake)
             return [*view.arrows([arrow]), *marks.cross(arrow)]
         glasses = (view.stage.slots[index].glass for index in self._changed_tubes())
-        return [shape for glass in glasses for shape in marks.ring(glass, WARNING)]
+        return list(marks.rings(glasses, WARNING))
 
     def palette(self, first: View, later: View) -> Image.Image:
         """For all of the story's pictures in these views, so that each can be converted as it is painted."""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from watersort.overlay.layout.geometry import Points, Rect, with_round_corners
 from watersort.overlay.layout.routes import CROSSING, Route, Traffic, find_route
 from watersort.overlay.layout.stage import Stage
-from watersort.overlay.layout.steps import DrawnStep, LocatedStep, after_steps, locate
+from watersort.overlay.layout.steps import DrawnStep, LocatedStep, locate
 from watersort.puzzle.board import Board, Pour, Rules
 
 STROKE = 7
@@ -63,6 +63,10 @@ class Panel(NamedTuple):
     def steps(self) -> list[DrawnStep]:
         return [arrow.step for arrow in self.arrows]
 
+    @property
+    def pours(self) -> list[Pour]:
+        return [step.pour for step in self.steps for _ in step.numbers]
+
 
 def badge_width(text: str) -> int:
     return max(BADGE_HEIGHT, DIGIT_WIDTH * len(text) + 14)
@@ -85,7 +89,7 @@ def panels(first: Stage, later: Stage, board: Board, steps: Sequence[DrawnStep])
         board.after([steps[0].pour])  # an illegal pour would have no place in any panel
         panel = Panel(board, _clear_arrows(stage, list(locate(board, steps[:most]))))
         yield panel
-        stage, board, steps = later, after_steps(board, panel.steps), steps[len(panel.arrows) :]
+        stage, board, steps = later, board.after(panel.pours), steps[len(panel.arrows) :]
 
 
 def _clear_arrows(stage: Stage, located: Sequence[LocatedStep]) -> list[Arrow]:

@@ -119,7 +119,7 @@ def _cheapest(routes: Sequence[Route], to: complex, traffic: Traffic) -> Route:
     for route in sorted(routes, key=attrgetter("cost")):
         turn = complex(to.real, route.corners[-1].imag)
         least = route.cost + (1 + SHARED) * (abs(turn - route.corners[-1]) + abs(to - turn))
-        if least < best.cost:
+        if least < best.cost:  # even if it shared all of the way, it would cost `least`
             best = min(best, traffic.extended(traffic.extended(route, turn), to), key=attrgetter("cost"))
     return best
 

@@ -35,10 +35,6 @@ def steps_of(pours: Sequence[Pour], first_number: int = 1) -> list[DrawnStep]:
     return steps
 
 
-def after_steps(board: Board, steps: Sequence[DrawnStep]) -> Board:
-    return board.after(step.pour for step in steps for _ in step.numbers)
-
-
 def locate(board: Board, steps: Sequence[DrawnStep]) -> Iterator[LocatedStep]:
     """The steps up to the first that a picture of this position cannot show.
 

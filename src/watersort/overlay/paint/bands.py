@@ -30,10 +30,10 @@ def gutter(theme: Theme) -> Pixels:
     return canvas.blank(WIDTH, GUTTER, theme.gutter)
 
 
-def notice(theme: Theme, words: Notice, width: int = WIDTH) -> Pixels:
+def notice(theme: Theme, words: Notice) -> Pixels:
     """A title, a heading and a few sentences, with a stripe whose colour gives the news at a glance."""
     left = MARGIN + 20
-    room = width - left - MARGIN
+    room = WIDTH - left - MARGIN
     lines = [(line, LARGE, BOLD) for line in wrap(words.title, room, 2, LARGE, BOLD)]
     size = SMALL if lines or text_width(legible(words.heading), LARGE) > room else LARGE
     lines += [(line, size, BOLD) for line in wrap(words.heading, room, 2, size, BOLD)]
@@ -41,7 +41,7 @@ def notice(theme: Theme, words: Notice, width: int = WIDTH) -> Pixels:
     lines += [(line, SMALL, REGULAR) for line in sentences[:MAX_TEXT_LINES]]
 
     heights = [LINE * size // SMALL for _, size, _ in lines]
-    pixels, top = canvas.blank(width, sum(heights) + 32, theme.band), 16
+    pixels, top = canvas.blank(WIDTH, sum(heights) + 32, theme.band), 16
     canvas.plate(pixels, Rect(MARGIN - 2, 18, MARGIN + 6, len(pixels) - 18), 4, words.tone)
     for (line, size, weight), height in zip(lines, heights, strict=True):
         ink = theme.ink if weight == BOLD else theme.tone(0.85)
@@ -61,9 +61,8 @@ def caption(theme: Theme, liquids: Mapping[str, Liquid], steps: Sequence[DrawnSt
     for index, step in enumerate(steps):
         row, column = divmod(index, CHIPS)
         left, top = CHIP_GAP + 1 + column * (width + CHIP_GAP), CHIP_GAP + row * (CHIP_HEIGHT + CHIP_GAP)
-        _chip(
-            pixels, Rect(left, top, left + width, top + CHIP_HEIGHT), step, liquids[step.pour.colour], theme
-        )
+        chip = Rect(left, top, left + width, top + CHIP_HEIGHT)
+        _chip(pixels, chip, step, liquids[step.pour.colour], theme)
     return pixels
 
 

@@ -92,11 +92,8 @@ def arrow_shapes(arrows: Sequence[Arrow], theme: Theme, liquids: Mapping[str, Li
             for dot in evenly_spaced(arrow.line, 2 * width)[1:-1]:
                 yield Plate(Rect.around(dot, width - 2, width - 2), width, ink_on(rgb))
     for arrow in arrows:  # a badge would hide a small ball's colour, but for this rim
-        yield Plate(
-            Rect.bounding(arrow.badges).grown(4),
-            arrow.badges[0].height / 2 + 4,
-            liquids[arrow.step.pour.colour].rgb,
-        )
+        rim = Rect.bounding(arrow.badges).grown(4)
+        yield Plate(rim, arrow.badges[0].height / 2 + 4, liquids[arrow.step.pour.colour].rgb)
     for arrow in arrows:
         yield from badges(arrow.badges, arrow.step.numbers)
 
@@ -118,10 +115,12 @@ def tube_numbers(stage: Stage, theme: Theme) -> Iterator[Shape]:
         yield Number(str(number), slot.label.centre, theme.tone(0.8))
 
 
-def ring(rect: Rect, rgb: Rgb) -> list[Shape]:
-    """A frame round the rectangle, that shows on any background."""
-    rect = Rect(*rect.grown(6).rounded())
-    return [Plate(rect.grown(2), 12, BLACK, rim=9), Plate(rect, 10, rgb, rim=5)]
+def rings(rects: Iterable[Rect], rgb: Rgb) -> Iterator[Shape]:
+    """A frame round each rectangle, that shows on any background."""
+    for rect in rects:
+        frame = Rect(*rect.grown(6).rounded())
+        yield Plate(frame.grown(2), 12, BLACK, rim=9)
+        yield Plate(frame, 10, rgb, rim=5)
 
 
 def cross(arrow: Arrow) -> Iterator[Shape]:

@@ -25,7 +25,7 @@ from watersort.overlay.paint.glassware import plain_tube
 from watersort.overlay.paint.screenshot import cut_out, with_gaps
 from watersort.overlay.paint.theme import Liquid, choose_liquids, choose_theme, theme_on
 from watersort.overlay.paint.views import View
-from watersort.overlay.skin import Skin, learn_skin
+from watersort.overlay.skin.skin import Skin, learn_skin
 from watersort.puzzle.board import HIDDEN, Board, Rules, Tube
 from watersort.puzzle.reading import Reading
 

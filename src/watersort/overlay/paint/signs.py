@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from watersort.formats.names import Rgb
 from watersort.overlay.layout.geometry import Rect
 from watersort.overlay.paint import canvas
 from watersort.overlay.paint.canvas import Pixels
@@ -26,7 +25,10 @@ CRACKS = (
 CLAY, CLAY_LIGHT = (150, 104, 72), (190, 146, 108)
 STONES = ((-0.46, 24), (0.46, 22), (-0.16, 15), (0.17, 16))
 """Each one's place, in tube widths from the middle, and its height. The low ones leave the liquid in view."""
+TICK = np.array([-8 + 1j, -2 + 7j, 8 - 6j]) * 15 / 16
 STEEL = (176, 182, 194)
+POINTER = np.array([-2j, 6 - 2j, 6 - 9j, 17, 6 + 9j, 6 + 2j, 2j])
+"""The outline of a padlock's arrow to the right."""
 COLOURS = CLOTH, FOLD, PLASTER, CRACK, CLAY, CLAY_LIGHT, STEEL
 
 
@@ -64,10 +66,10 @@ def keys(pixels: Pixels, glass: Rect, tube: Tube, liquids: Mapping[str, Liquid])
         )
 
 
-def tick(pixels: Pixels, at: complex, radius: int = 15) -> None:
-    canvas.disc(pixels, at, radius + 2, WHITE)
-    canvas.disc(pixels, at, radius, GOOD)
-    canvas.stroke(pixels, [at + np.array([-8 + 1j, -2 + 7j, 8 - 6j]) * radius / 16], WHITE, radius / 5)
+def tick(pixels: Pixels, at: complex) -> None:
+    canvas.disc(pixels, at, 17, WHITE)
+    canvas.disc(pixels, at, 15, GOOD)
+    canvas.stroke(pixels, [at + TICK], WHITE, 3)
 
 
 def padlock(pixels: Pixels, glass: Rect, number: int, tube: Tube, liquids: Mapping[str, Liquid]) -> None:
@@ -85,11 +87,7 @@ def padlock(pixels: Pixels, glass: Rect, number: int, tube: Tube, liquids: Mappi
         canvas.write(pixels, text, at, ink)
     elif tube.opens_beside:
         for side in {1 if other > number else -1 for other in tube.opens_beside}:
-            _pointer(pixels, at, side, ink)
+            canvas.polygon(pixels, at + side * POINTER, ink)
     else:
         canvas.disc(pixels, at - 3j, 5, ink)
         canvas.plate(pixels, Rect.around(at + 4j, 4, 12), 2, ink)
-
-
-def _pointer(pixels: Pixels, at: complex, side: int, rgb: Rgb) -> None:
-    canvas.polygon(pixels, at + side * np.array([-2j, 6 - 2j, 6 - 9j, 17, 6 + 9j, 6 + 2j, 2j]), rgb)
