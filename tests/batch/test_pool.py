@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from tests.commands import PATIENCE, TINY, files_in, group_of, parsed, run, run_apart, started, wait_for
-from watersort.batch import machine
+from watersort.batch import pool
 
 pytestmark = pytest.mark.slow
 
@@ -118,8 +118,8 @@ def test_the_next_run_clears_what_a_killed_one_left_but_not_a_live_ones_file(hoo
 )
 def test_the_default_workers_fit_in_memory(free, limit, workers, put, monkeypatch):
     put("memory.max", data=limit.encode())
-    monkeypatch.setattr(machine, "CONTAINER_LIMITS", [Path("memory.max"), Path("absent")])
+    monkeypatch.setattr(pool, "CONTAINER_LIMITS", [Path("memory.max"), Path("absent")])
     monkeypatch.setattr("joblib.cpu_count", lambda: 16)
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=free))
     monkeypatch.setattr(psutil.Process, "memory_info", lambda _: SimpleNamespace(rss=50e6))
-    assert machine.default_workers() == workers
+    assert pool.default_workers() == workers

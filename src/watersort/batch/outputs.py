@@ -16,16 +16,13 @@ from watersort.formats.forms import Format
 class Destination:
     """Where the images of a run go: into `file`, else under `folder`, else beside their inputs."""
 
-    ending: str
-    """Follows the input's name: ".solved.png"."""
+    label: str
+    """Follows the input's name: "solved" in a.solved.png."""
+    format: Format
     folder: Path | None = None
     file: Path | None = None
     piped: bool = False
     """To standard output instead."""
-
-    @property
-    def format(self) -> Format:
-        return Format(Path(self.ending).suffix)
 
     def assign(self, jobs: Sequence[Job]) -> list[Job]:
         if self.piped:
@@ -59,10 +56,11 @@ class Destination:
     def _names(self, job: Job) -> Iterator[str]:
         """a.solved.png, a.jpg.solved.png, a.jpg.2.solved.png and so on."""
         level = f".{job.level}" if job.level else ""
-        yield job.path.stem + level + self.ending
+        ending = f".{self.label}.{self.format}"
+        yield job.path.stem + level + ending
         if job.path.suffix:
-            yield job.path.name + level + self.ending
-        yield from (f"{job.path.name}{level}.{number}{self.ending}" for number in count(2))
+            yield job.path.name + level + ending
+        yield from (f"{job.path.name}{level}.{number}{ending}" for number in count(2))
 
 
 def _into_file(job: Job, file: Path) -> Job:

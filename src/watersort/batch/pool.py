@@ -13,7 +13,6 @@ from threading import Thread
 from time import monotonic, sleep
 
 from watersort.batch.job import Job, Outcome
-from watersort.batch.machine import default_workers
 from watersort.batch.work import do_job
 from watersort.batch.writing import clear_abandoned
 from watersort.formats.files import has_text_suffix
@@ -28,6 +27,10 @@ PICTURES_FOR_A_POOL = 8
 # Text boards take from milliseconds to the time limit, and a picture that has an image may be up to date.
 # So the pace of those is measured for this long first.
 SECONDS_FOR_A_POOL = 1.5
+# A worker with the picture libraries loaded, while it reads a phone's capture and draws its sheet.
+WORKER_BYTES = 280_000_000
+# A container's memory limit, under cgroups version 2 and version 1. psutil reports only the host's memory.
+CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
 OBJECTS_BETWEEN_COLLECTIONS = 100_000
 ORPHAN_CHECK_SECONDS = 0.5
 KILLED = (
@@ -63,6 +66,18 @@ def run(jobs: Sequence[Job], settings: Settings, workers: int | None = None) -> 
         yield outcome
     if waiting:
         yield from _with_retries(waiting, settings, workers)
+
+
+def default_workers() -> int:
+    """One for each core, as far as the free memory goes."""
+    import psutil
+    from joblib import cpu_count
+
+    free = psutil.virtual_memory().available
+    for limit in CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):  # there is none, or it says "max"
+            free = min(free, int(limit.read_text()) - psutil.Process().memory_info().rss)
+    return int(max(1, min(cpu_count(), free // WORKER_BYTES)))
 
 
 def _do(job: Job, settings: Settings) -> Outcome:

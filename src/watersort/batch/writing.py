@@ -89,11 +89,6 @@ def variants(path: Path) -> Iterator[Path]:
     yield from (path.with_stem(f"{path.stem}-{number}") for number in count(2))
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    """Write one file that the user named, with no seal."""
-    write_all([(path, data)])
-
-
 def write_all(files: Iterable[tuple[Path, bytes]]) -> list[Path]:
     """Write each under a temporary name, then rename them in turn. Raises WriteError naming the cause."""
     temporary: dict[Path, Path] = {}

@@ -11,7 +11,7 @@ from watersort import Board, InputError, Status, WatersortError
 from watersort.batch.job import Job
 from watersort.batch.summary import Exit, printable
 from watersort.batch.work import draw, write_learnt, write_walkthrough
-from watersort.batch.writing import Writer, write_whole
+from watersort.batch.writing import Writer, write_all
 from watersort.cli import show
 from watersort.cli.replies import HELP, replied
 from watersort.cli.terminal import ending_on_error, note, prompt, say
@@ -199,7 +199,7 @@ class Dialogue:
             path = path if has_text_suffix(path) else Path(f"{path}.txt")
             if path not in self.saved and os.path.lexists(path):
                 raise InputError(f"{path} exists; give another name")
-            write_whole(path, level_to_text(self.level).encode())
+            write_all([(path, level_to_text(self.level).encode())])
             self.saved.add(path)
         else:
             path = write_learnt(self.writer, self.level)

@@ -3,7 +3,10 @@
 import os
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+
+from click import BadParameter
 
 from watersort.batch.inputs import PICTURE_SUFFIXES, is_folder
 from watersort.batch.outputs import Destination
@@ -30,29 +33,27 @@ def destination_of(
     sequence: bool = False,
 ) -> Destination:
     """The default name is NAME.`label`.`format`. `output` is a folder unless it is named like a file."""
-    ending = f".{label}.{format or Format.PNG}"
+    beside = Destination(label, format or Format.PNG)
     several = not (sequence or is_single(names))
     if output is None:
-        return Destination(ending)
+        return beside
     refuse_if(not output, "-o", "give the name of a file or a folder")
     if output == "-":
         refuse_if(several, "-o -", "standard output holds one image, so give one input")
         refuse_if(sys.stdout.isatty(), "-o -", "a terminal cannot show the image; pipe it to a program")
-        return Destination(ending, piped=True)
+        return replace(beside, piped=True)
     path, formats = Path(output), ", ".join(f".{format}" for format in offered)
     if is_folder(output) or output.endswith(("/", os.sep)) or path.suffix.lower() not in FILE_SUFFIXES:
         is_file = os.path.lexists(path) and not is_folder(output)
         refuse_if(is_file, "-o", f"that is a file, but of none of the formats {formats}; give another name")
-        return Destination(ending, folder=path)
+        return replace(beside, folder=path)
     named = _format_of(path)
-    refuse_if(
-        named not in offered,
-        "-o",
-        f"{path.suffix} is not offered. The formats are {formats}; for a folder, end its name with /",
-    )
+    if not named or named not in offered:
+        advice = f"The formats are {formats}; for a folder, end its name with /"
+        raise BadParameter(f"{path.suffix} is not offered. {advice}", param_hint="-o")
     refuse_if(format not in (None, named), "--format", f"-o names a {path.suffix} file")
     refuse_if(several, "-o", "one file cannot hold the images of several inputs; give a folder")
-    return Destination(f".{label}.{named}", file=path)
+    return Destination(label, named, file=path)
 
 
 def _format_of(path: Path) -> Format | None:

@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, redirect_stdout
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -15,11 +15,10 @@ from watersort.batch.job import STDIN, Job, Outcome
 from watersort.batch.outputs import Destination
 from watersort.batch.seal import identities, proven_origin
 from watersort.batch.summary import Exit, Summary, has_no_board
-from watersort.batch.writing import Writer
+from watersort.batch.writing import Writer, write_all
 from watersort.cli import interrupts
 from watersort.cli.options import is_single, refuse_if
-from watersort.cli.terminal import ending_on_error, note, say, with_progress
-from watersort.cli.typed import save_board, standard_input
+from watersort.cli.terminal import ending_on_error, note, say, standard_input, with_progress
 from watersort.pipeline.result import Result
 from watersort.pipeline.steps import Settings
 from watersort.puzzle.errors import WatersortError
@@ -88,10 +87,7 @@ class Run:
     def once(self) -> None:
         jobs = self.gather()
         self._leave_out(self.left_out)
-        outcomes = with_progress(pool.run(jobs, self.settings, self.jobs), len(jobs))
-        with self._concluding(), closing(outcomes):
-            for outcome in outcomes:
-                self._tell(outcome)
+        self._go_through(with_progress(pool.run(jobs, self.settings, self.jobs), len(jobs)))
 
     def watching(self) -> None:
         from watersort.batch.watch import watch
@@ -100,15 +96,30 @@ class Run:
             return pool.run(self._prepared(jobs), self.settings, self.jobs)
 
         note(f"Watching {', '.join(self.names)}. Press Ctrl-C to stop.")
-        outcomes = watch(self.names, recursive=self.recursive, run=run, leave_out=self._leave_out)
-        with self._concluding(), closing(outcomes), ending_on_error():
-            for outcome in outcomes:
-                if outcome:
-                    self._tell(outcome)
-                else:
-                    self.summary.forget_vanished_failures()
-                    self._write_gallery()
-                interrupts.check()
+        self._go_through(watch(self.names, recursive=self.recursive, run=run, leave_out=self._leave_out))
+
+    def _go_through(self, outcomes: Generator[Outcome | None, None, None]) -> None:
+        """Tell each outcome, and exit. What was done is summed up also when the run is interrupted."""
+        try:
+            with closing(outcomes), ending_on_error():
+                for outcome in outcomes:
+                    if outcome:
+                        self._tell(outcome)
+                    else:  # a watch has dealt with all that has landed
+                        self.summary.forget_vanished_failures()
+                        self._write_gallery()
+                        interrupts.check()
+            status = self.summary.exit
+        except KeyboardInterrupt:
+            status = Exit.INTERRUPTED
+            note("", "Interrupted.")
+        if not self.single:
+            # Standard output is kept to JSON lines, or to text boards, where it holds those.
+            tell = say if self.settings.solve and not self.as_json else note
+            tell("", *self.summary.lines([job.name for job in self.left_out]))
+        if table := self._write_gallery():
+            note(f"Report: {self.report}, and as a table: {table}")
+        sys.exit(status)
 
     def _leave_out(self, jobs: list[Job]) -> None:
         """A file that is no input may have been one, and have a sheet from then."""
@@ -144,7 +155,7 @@ class Run:
         if outcome.leftovers:
             note(f"Left from an earlier picture: {', '.join(map(str, outcome.leftovers))}")
         if self.board_file:
-            save_board(outcome, self.board_file)
+            _save_board(outcome, self.board_file)
 
     def _show(self, outcome: Outcome) -> None:
         from watersort.cli import show
@@ -156,23 +167,6 @@ class Run:
         else:
             show.in_brief(outcome)
 
-    @contextmanager
-    def _concluding(self) -> Iterator[None]:
-        """What was done is summed up and reported also when the run is interrupted."""
-        try:
-            yield
-            status = self.summary.exit
-        except KeyboardInterrupt:
-            status = Exit.INTERRUPTED
-            note("", "Interrupted.")
-        if not self.single:
-            # Standard output is kept to JSON lines, or to text boards, where it holds those.
-            tell = say if self.settings.solve and not self.as_json else note
-            tell("", *self.summary.lines([job.name for job in self.left_out]))
-        if table := self._write_gallery():
-            note(f"Report: {self.report}, and as a table: {table}")
-        sys.exit(status)
-
     def _write_gallery(self) -> Path | None:
         if not self.report:
             return None
@@ -180,6 +174,18 @@ class Run:
 
         with ending_on_error():
             return write_gallery(self.report, self.title, self.summary)
+
+
+def _save_board(outcome: Outcome, path: Path) -> None:
+    """Write what `read` found, as JSON or as a text board, by the file's name."""
+    from watersort.cli import show
+
+    text, board = show.board_text(outcome), outcome.result.board
+    if path.suffix.lower() == ".json":  # it has no comments, to say that a board is only a guess
+        text = json.dumps(board.to_json()) + "\n" if board else None
+    if text:
+        write_all([(path, text.encode())])
+        note(f"Board: {path}")
 
 
 def _tell_removal(path: Path | None) -> None:

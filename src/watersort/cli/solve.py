@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import fields, replace
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from watersort.cli import options
 from watersort.cli.destination import destination_of
 from watersort.cli.options import flag, one_of, refuse_if
 from watersort.cli.running import Run
-from watersort.cli.typed import source_of
+from watersort.cli.terminal import standard_input
 from watersort.formats.forms import MAX_SPEED, MIN_SPEED, STILL_FORMATS, Format, Layout
 from watersort.pipeline.reading import checked_text
 from watersort.pipeline.steps import Settings
@@ -95,12 +96,12 @@ def solve(names: Sequence[str], **given: Any) -> None:
     run.extras = f"ask {os.urandom(8).hex()}" if ask else "since" * bool(since) + "sequence" * run.sequence
     if board is not None:
         with run.needing(board):
-            run.settings = replace(settings, correction=checked_text(source_of(board), settings.top_first))
+            run.settings = replace(settings, correction=checked_text(_source(board), settings.top_first))
     if since is not None:
         from watersort.pipeline.earlier import earlier_level
 
         with run.needing(since):
-            run.settings = replace(run.settings, since=earlier_level(source_of(since), settings))
+            run.settings = replace(run.settings, since=earlier_level(_source(since), settings))
     if ask:
         from watersort.cli.ask import guide_through
 
@@ -143,6 +144,10 @@ def _destination(names: Sequence[str], given: dict[str, Any]) -> Destination:
         is_same = os.path.realpath(given["report"]) == os.path.realpath(found.file)
         refuse_if(is_same, "--report", "-o has that name too")
     return found
+
+
+def _source(name: str) -> Path | BytesIO:
+    return BytesIO(standard_input()) if name == STDIN else Path(name)
 
 
 def _fields_of(shape: type[Settings | Run], given: dict[str, Any]) -> dict[str, Any]:

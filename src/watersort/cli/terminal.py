@@ -6,9 +6,11 @@ import sys
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from functools import cache
+from itertools import count, takewhile
 from typing import TYPE_CHECKING, TypeVar
 
 from watersort.batch.summary import Exit, printable
+from watersort.pipeline.reading import read_stream
 from watersort.puzzle.errors import WatersortError
 
 if TYPE_CHECKING:
@@ -16,6 +18,9 @@ if TYPE_CHECKING:
     from rich.text import Text
 
 T = TypeVar("T")
+
+HOW_TO_TYPE = """Type one line a tube, bottom first, such as: red blue red 0
+0 is an empty cell and ? a hidden one. A blank line ends the board."""
 
 
 @cache
@@ -45,6 +50,17 @@ def prompt(question: str) -> str | None:
     if not line or not sys.stdin.isatty():  # nothing has echoed the end of the line
         print(file=sys.stderr)
     return line.decode(sys.stdin.encoding, "replace").strip() if line else None
+
+
+def standard_input() -> bytes:
+    """All of it, up to a byte past the limit for its kind. At a terminal: the tubes, up to a blank line."""
+    if sys.stdin is None:
+        return b""
+    if not sys.stdin.isatty():
+        return read_stream(sys.stdin.buffer)
+    note(*HOW_TO_TYPE.splitlines())
+    lines = takewhile(bool, (prompt(f"tube {number}: ") or "" for number in count(1)))
+    return "\n".join(lines).encode()
 
 
 def with_progress(results: Generator[T, None, None], total: int) -> Generator[T, None, None]:
