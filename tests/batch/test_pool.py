@@ -37,6 +37,11 @@ MISTAKE_THE_INTERRUPT = """
         except KeyboardInterrupt:
             raise ImportError("could not import module datetime") from None
 """
+LEAVE_THE_SEMAPHORES = """
+    tracker = sys.modules.get("joblib.externals.loky.backend.resource_tracker")
+    if event == "import" and hasattr(tracker, "unregister"):
+        tracker.unregister = lambda *_: os.makedirs("left", exist_ok=True)
+"""
 
 
 @pytest.fixture
@@ -89,6 +94,13 @@ def test_an_interrupt_during_an_import_stops_the_run(hook, hooked):
     done = run_apart("solve", "in", "--json", "--jobs", 1, env=hooked(hook))
     assert (done.returncode, done.stdout) == (130, "")
     assert "Traceback" not in done.stderr
+
+
+def test_what_the_pool_clears_up_after_the_command_has_ended_is_not_told(hooked):
+    """After Ctrl-C the command can end just as a thread of the pool is releasing a semaphore."""
+    done = run_apart("solve", "in", "--json", "--no-image", "--jobs", 2, env=hooked(LEAVE_THE_SEMAPHORES))
+    assert Path("left").exists()
+    assert done.stderr == "\n4 inputs: 4 solved\n"
 
 
 def test_workers_do_not_outlive_a_killed_command(hooked):

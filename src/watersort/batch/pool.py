@@ -114,6 +114,8 @@ def _in_pool(jobs: deque[Job], settings: Settings, workers: int) -> Outcomes:
 
     # joblib warns of jobs that are dropped on Ctrl-C, and of workers that it replaces.
     warnings.filterwarnings("ignore", module=r"joblib\.")
+    # Its resource tracker, a process of its own, warns of the semaphores that it clears up after Ctrl-C.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     # Workers start as `python -m`, which would import a random.py or the like from the working folder.
     os.environ["PYTHONSAFEPATH"] = "1"
     tasks = (delayed(_do)(job, settings) for job in list(jobs))
