@@ -118,8 +118,9 @@ def _cheapest(routes: Sequence[Route], to: complex, traffic: Traffic) -> Route:
     best = Route(inf, ())
     for route in sorted(routes, key=attrgetter("cost")):
         turn = complex(to.real, route.corners[-1].imag)
+        # A lower bound: all of the rest is shared with a route that it may join.
         least = route.cost + (1 + SHARED) * (abs(turn - route.corners[-1]) + abs(to - turn))
-        if least < best.cost:  # even if it shared all of the way, it would cost `least`
+        if least < best.cost:
             best = min(best, traffic.extended(traffic.extended(route, turn), to), key=attrgetter("cost"))
     return best
 

@@ -55,23 +55,16 @@ class Painter:
         Otherwise liquid may be in flight in it, or a tube tilted, and no repainting would hide that.
         """
         own = [n for n, slot in enumerate(self.stage.slots, 1) if not slot.added]
-        if (
-            not self._has_picture
-            or self._reading.suspects
-            or own != list(self._seen)
-            or len(own) != len(self._reading.board.tubes)
-        ):
+        has_same_tubes = own == list(self._seen) and len(own) == len(self._reading.board.tubes)
+        if not self._has_picture or self._reading.suspects or not has_same_tubes:
             return False
         pairs = [(self._seen[number], self._board.tubes[number - 1]) for number in own]
-        if self._reading.doubts or any(differ(*pair) for pair in pairs):  # a correction
-            drops = (
-                down.glass.top - up.glass.top
-                for down, up in zip(levelled(self.stage).slots, self.stage.slots, strict=True)
-            )
-            return max(drops) < MIN_LIFT and all(
-                seen.covered or seen.room == tube.room for seen, tube in pairs
-            )
-        return True
+        is_corrected = self._reading.doubts or any(differ(*pair) for pair in pairs)
+        if not is_corrected:
+            return True
+        slots = zip(levelled(self.stage).slots, self.stage.slots, strict=True)
+        is_lifted = any(down.glass.top - up.glass.top >= MIN_LIFT for down, up in slots)
+        return not is_lifted and all(seen.covered or seen.room == tube.room for seen, tube in pairs)
 
     @cached_property
     def first(self) -> View:
