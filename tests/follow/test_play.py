@@ -270,6 +270,9 @@ def test_a_tube_that_was_completed_under_the_pointer_is_known_once_it_comes_down
 
 
 HARD_SIGHTS = {
+    "a tube that comes down as the pointer leaves it, like its colour being poured": 86089,
+    "a raised tube, like a pour from the tube below": 89042,
+    "a tube that changes as the pointer leaves it, beside a selected one": 89136,
     "a dark advert, like a board whose complete tubes have vanished": 80072,
     "a raised full tube, like one that hides its own colour": 79116,
     "several dimmed tubes, like the veil under a pop-up": 81116,
@@ -388,6 +391,17 @@ def test_a_tap_with_no_effect_is_repeated_three_times_at_most(working_taps):
     with pytest.raises(PlayError, match="the game does not pour"):
         play(played, meanwhile=freeze, screenshot_seconds=0.8)
     assert max(Counter(played.taps[working_taps:]).values()) == 4
+
+
+def test_a_lifted_ball_is_put_back_before_the_board_is_read_afresh(monkeypatch):
+    played = game(level(balls=True))
+    touch = played.touch
+    monkeypatch.setattr(
+        played, "touch", lambda tube, now: played.selected in (None, tube) and touch(tube, now)
+    )
+    with pytest.raises(PlayError, match="the game does not pour"):
+        play(played)
+    assert played.selected is None
 
 
 @pytest.fixture

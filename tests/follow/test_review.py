@@ -269,7 +269,9 @@ def test_a_board_that_a_later_sure_reading_contradicts_gets_no_review_of_its_own
 
 
 @pytest.mark.parametrize(
-    "seed", [66107, 82018], ids=["a source that looks fuller as it leaves", "a dialog over complete tubes"]
+    "seed",
+    [66107, 82018, 88039],
+    ids=["a source that looks fuller as it leaves", "a dialog over complete tubes", "a ripple on the target"],
 )
 def test_a_passing_sight_is_not_taken_for_a_pour(seed):
     played, script, wanted = scripted(seed)

@@ -129,7 +129,7 @@ class Autoplay:
                     history, look = self._tap_towards(tip.pours[0], history, look, turn)
                 if history.position.tubes != turn.position.tubes:
                     if look.odd is not None:  # a pour or a restart leaves no tube selected
-                        self.follower.learn_unselected(look)
+                        self.follower.learn_unselected(look, look.odd)
                         history, look = self._at_rest(history)
                     self._end_turn(history, turn)
                     turn = self._new_turn(history, look)
@@ -151,12 +151,14 @@ class Autoplay:
             turn.forget_taps()
             return history, look
         if tube is None:
+            if selected == pour.source - 1:  # put it down, or the board could not be read afresh
+                self._tap(selected, history, look)
             advice = "try --whole-pours" if pour.split else "close what is open over it, or check --rules"
             raise MisfitError(f"the game does not pour tube {pour.source} into tube {pour.target}: {advice}")
         may_pour = tube == pour.target - 1 and tube != selected
         if tube == pour.target - 1 and may_finish(history.level.board, pour):
             self._last_pour_from = history.level
-        self.phone.tap(*tap_point(look.sample.grid.boxes[tube], history.layout.cells[tube][0]))
+        self._tap(tube, history, look)
         tapped, patience = self.phone.now(), REACTION * (1 + turn.tapped.count(tube) / 2)
         if may_pour:
             patience += min(1.5 * max(self._pour_times, default=LONGEST_POUR), LONGEST_POUR)
@@ -174,6 +176,9 @@ class Autoplay:
             if looks > 1 and (has_rested or self.phone.now() - tapped > self.wait):  # it may bob for ever
                 break
         return history, look
+
+    def _tap(self, tube: int, history: History, look: FrameState) -> None:
+        self.phone.tap(*tap_point(look.sample.grid.boxes[tube], history.layout.cells[tube][0]))
 
     def _end_turn(self, history: History, turn: Turn) -> None:
         """Report the pour that the taps made, and learn from it what the game is like."""
@@ -198,12 +203,10 @@ class Autoplay:
             if self.restart_at:
                 self.phone.tap(*self.restart_at)
             deadline = self.phone.now() + (RESTART_REACTION if self.restart_at else self.wait)
-            while True:
+            while self.phone.now() <= deadline:
                 history, look = self._at_rest(history)
                 if history.position != position:
                     return history, look
-                if self.phone.now() > deadline:
-                    break
         advice = "check --restart-at" if self.restart_at else "restart it, or give --restart-at X,Y"
         raise NotWonError(f"a dead end, and the level was not restarted: {advice}")
 
@@ -230,6 +233,11 @@ class Autoplay:
                 raise LevelWon
             seen, look = glimpse.history, glimpse.look
             taps = tapped if seen is history else []
+            last = history.level.steps[-1].pour if history.level.steps and len({*taps}) == 1 else None
+            changed = {*look.unexplained, look.odd} - {None, *taps} if look and self._lookout.trouble else ()
+            # Selecting a tube pours nothing. But the one tapped before it may have lost its hover look.
+            if last and look and look.stillness.at_rest and changed == {last.target - 1}:
+                self.follower.learn_unselected(look, last.target - 1)
             if seen and look and not seen.is_won and self._lookout.is_safe(seen, look, taps, unfinished):
                 if seen is history and before and before.steps and not history.level.steps:
                     raise NotWonError("not confirmed: the level began again before its last pour was seen")

@@ -80,10 +80,10 @@ class Follower:
         """The next frame is read as a new level."""
         self._tracker = self._interrupted = self.reader.last_picture = None
 
-    def learn_unselected(self, look: FrameState) -> None:
-        """The caller knows that no tube is selected, so the odd one has its look at rest."""
-        if self._tracker and look.odd is not None:
-            self._tracker.take_as_rest(look.sample, look.odd)
+    def learn_unselected(self, look: FrameState, index: int) -> None:
+        """The caller knows that this tube is unchanged and not selected, so it has its look at rest."""
+        if self._tracker:
+            self._tracker.take_as_rest(look.sample, index)
 
     def see(self, rgb: Pixels, time: float) -> Glimpse:
         """Take the next frame. `time` is in seconds, and never goes back."""
@@ -175,7 +175,9 @@ class Follower:
     def _revised(self, tracker: Tracker, look: FrameState, reading: Reading, frame: Frame) -> Tracker | None:
         """A new tracker, if the reading shows that the tubes have moved, or a liquid was taken for air."""
         history, ours = tracker.history, _in_names_of(tracker, reading, frame)
-        is_news = CellSampler(reading, frame).is_better_than(tracker.grid) or tracker.has_to_learn(look)
+        odd, tubes = look.odd, history.position.tubes
+        is_unlearnt = odd is not None and not tracker.appearance.has_learnt(odd, tubes[odd])
+        is_news = is_unlearnt or CellSampler(reading, frame).is_better_than(tracker.grid)
         if deductions.shows(ours.board, history.position) and not is_news:
             history.doubt = self.reader.doubt and history.doubt
             return None

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from watersort.follow.frame import Frame, Pixels
 from watersort.puzzle.board import Box
 from watersort.puzzle.reading import Reading
+from watersort.puzzle.rows import in_rows
 from watersort.vision.arrays import length
 
 Colours = NDArray[np.float32]
@@ -127,13 +128,10 @@ def is_at(box: Box, place: Box) -> bool:
 
 def raised_in_row(boxes: list[Box]) -> int | None:
     """The one tube that stands higher than the rest of its otherwise level row, if there is one."""
-
-    def stands_out(box: Box) -> bool:
-        row = [other for other in boxes if other is not box and abs(other.y - box.y) < 0.6 * box.height]
-        bases, least = [other.y + other.height for other in row], MIN_LIFT * box.width
-        if not row or max(bases) - min(bases) > least:
-            return False
-        return min(bases) - box.y - box.height > least and max(other.y for other in row) - box.y > least
-
-    found = [index for index, box in enumerate(boxes) if stands_out(box)]
+    found, least = [], MIN_LIFT * boxes[0].width
+    for row in (row for row in in_rows(boxes) if len(row) > 1):
+        tops, feet = np.array([(boxes[index].y, boxes[index].y + boxes[index].height) for index in row]).T
+        highest, others = feet.argmin(), np.sort(feet)[1:]
+        if np.ptp(others) <= least < min(others[0] - feet[highest], tops.max() - tops[highest]):
+            found.append(row[highest])
     return found[0] if len(found) == 1 else None

@@ -134,7 +134,9 @@ def is_carried_off(before: Sample, now: Sample, source: int, rgb: Colours) -> bo
         return np.asarray(cv2.inRange(sample.image, low, high) > 0) & changed
 
     was, has = coloured(before), coloured(now)
-    lost, come = was[column].sum() - has[column].sum(), has & ~was
-    come[column] = False
-    fits = come.sum() < min(tube_area, MAX_GROWTH * lost)
+    # The column may take in the tube above, so the colour must have left the glass too.
+    lost = min(was[at].sum() - has[at].sum() for at in (column, grid.windows[source]))
+    come, gone = has & ~was, was & ~has
+    come[column] = gone[column] = False  # another tube that only shifts loses as much as it gains
+    fits = 2 * gone.sum() < come.sum() < min(tube_area, MAX_GROWTH * lost)
     return bool(lost > height * width and fits and has_patch(come, height, width))

@@ -44,12 +44,14 @@ class Phone:
     now, sleep = staticmethod(time.monotonic), staticmethod(time.sleep)
 
     def __init__(self, serial: str | None = None) -> None:
-        program = shutil.which("adb")
-        if program is None:
+        if not (program := shutil.which("adb")):
             raise PhoneError(NO_ADB)
         self._program = program
         self.serial = _choose(self._devices(), serial)
-        self._touch_size = self._ask_size()
+        # Taps are in the pixels of the size that overrides the display's own, but screenshots may not be.
+        answer = self._adb("-s", self.serial, "shell", "wm", "size").stdout
+        size = re.search(rb"Override size: ([1-9]\d*)x([1-9]\d*)", answer)
+        self._touch_size = (int(size[1]), int(size[2])) if size else None
         self._scale = (1.0, 1.0)
 
     def screen(self) -> Pixels | None:
@@ -79,12 +81,6 @@ class Phone:
         if run.returncode:
             _choose(self._devices(), self.serial)
             raise PhoneError(f"the phone did not take a tap ({_said(run)}). Check its cable")
-
-    def _ask_size(self) -> tuple[int, int] | None:
-        """The size that overrides the display's own. Taps are in its pixels, but screenshots may not be."""
-        answer = self._adb("-s", self.serial, "shell", "wm", "size").stdout
-        size = re.search(rb"Override size: ([1-9]\d*)x([1-9]\d*)", answer)
-        return (int(size[1]), int(size[2])) if size else None
 
     def _devices(self) -> dict[str, str]:
         run = self._adb("devices")

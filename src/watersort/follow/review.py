@@ -47,14 +47,13 @@ def review_frames(
     time_limit: float = 10,
     on_progress: Callable[[float], None] = lambda share: None,
 ) -> Iterator[Review]:
-    follower, found = Follower(rules), False
+    follower, history = Follower(rules), None
     for history, following in _levels(follower, frames, on_progress):
-        found = True
         follower.rule_finder.finish_split(history)
         if following and not (history.is_won or following.doubt) and following.is_same_game(history):
             _add_winning_pour(history)
         yield _reviewed(history, time_limit)
-    if not found:
+    if history is None:
         why = follower.reader.refusal or "no pour bears out what was read"
         raise NoBoardError(f"the recording shows no board that can be read: at its end, {why}")
 

@@ -139,11 +139,6 @@ class Tracker:
             self.appearance.learn_colours(now)
         return bool(displaced)
 
-    def has_to_learn(self, look: FrameState) -> bool:
-        """Whether the odd tube's look at rest is unknown, as it has not been seen since a pour changed it."""
-        tubes = self.history.position.tubes
-        return look.odd is not None and not self.appearance.has_learnt(look.odd, tubes[look.odd])
-
     def guess(self, frame: Frame, look: FrameState | None) -> FrameState | None:
         """Follow a still frame that the reader cannot help with, by guessing at what was uncovered."""
         if not (look and look.stillness.at_rest):
@@ -212,7 +207,8 @@ class Tracker:
         explanation = match.explanation
         is_news = explanation.pours or match.base is not history.level or match.undone
         shows_more = explanation.positions[-1] != history.position
-        is_credible = _is_credible(explanation, history.selected if is_passing else [], history.in_sight)
+        is_tentative = is_passing or explanation.positions[0].rules is not history.position.rules
+        is_credible = _is_credible(explanation, history.selected if is_tentative else [], history.in_sight)
         had_time = history.had_time_for(match, time)
         if not (is_credible and had_time):
             explanation = explain([history.position], sights, 0)
