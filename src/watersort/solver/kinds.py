@@ -8,9 +8,14 @@ tally     a colour's count of footings
 footing   the run furthest from the outlet, which need never move, provided that the counts and the keys let
           its colour end in that tube
 piece     what one pour can move at most: a run, or under ball rules a ball
+gauge     a colour's count of 1, plus 2 for each tube that takes it and 1 for each other that gives it. A pour
+          needs two tubes, so a colour has none unless it is *busy*: its gauge is 4 or more. Few are at a time
+
+From its lowest bits up, a position holds the bound, the gauges, the tallies, and a counter for each kind.
 """
 
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
@@ -24,15 +29,13 @@ BOUND_BITS = (MAX_TUBES * MAX_CAPACITY).bit_length()
 Layers = tuple[int, ...]
 """Colours are numbered from 0. Each hidden cell has a negative number of its own, so it matches nothing."""
 
-# Move and Options are plain tuples, because named tuples would add a fifth to the search's time.
-Move = tuple[int, int, int, bool, "Kind", "Kind"]
-"""A pour from one kind into another: its delta, leaving out the surplus of footings and the tubes that it
-opens; the change in the pieces outside footings, and in the colour's tally of footings; whether it is split;
-and the kinds that the source and the target become."""
+Cost = tuple[int, int]
+"""Waste, then split pours: the order in which plans are preferred."""
 
-Options = tuple[list[int], list[tuple[tuple[int, int], int]], bool]
-"""The deltas of one colour's useful pours in one position; those of its wasteful pours, with their costs;
-and whether the one useful pour is *forced*: it may be made at once, trying no other of any colour."""
+# A plain tuple, because a named one would add a fifth to the search's time.
+Options = tuple[list[int], list[tuple[Cost, int]], bool]
+"""The deltas of the useful pours in one position; those of the wasteful pours, with their costs; and whether
+the one useful pour is *forced*: it may be made at once, trying no other of any colour."""
 
 
 class Vessel(NamedTuple):
@@ -61,19 +64,21 @@ class Vessel(NamedTuple):
 class Kind:
     vessel: Vessel
     layers: Layers
+    siblings: dict[Layers, "Kind"]
+    """The kinds met so far that have the same vessel."""
     room: int
     run: int
     """The units in the run at the outlet."""
-    gives: "Colour | None"
-    takes: "Colour | None"
-    """None also for an empty tube that takes any colour: see `Kinds.empties`."""
+    is_complete: bool
     field: int
     """The bits of a position that count the tubes of this kind."""
     footing: int
     """What such a tube adds to its footing's colour's tally."""
     weight: int
     """What such a tube adds to a position."""
-    moves: dict["Kind", Move]
+    gives: "Colour | None" = None
+    takes: "Colour | None" = None
+    """None also for an empty tube that takes any colour: see `Kinds.empties`."""
 
     def tubes_in(self, position: int) -> int:
         """How many tubes of this kind a position has."""
@@ -83,6 +88,10 @@ class Kind:
 @dataclass(slots=True, eq=False)
 class Colour:
     number: int
+    gauge: int
+    """What adds 1 to this colour's gauge in a position."""
+    later_gauges: int
+    """The mask of the gauges of the colours after it."""
     shift: int
     """Where a position keeps this colour's tally of footings."""
     units: int
@@ -92,11 +101,11 @@ class Colour:
     """Whether it is known to end in just one tube, and all tubes are of that size."""
     mask: int
     """The bits of a position that this colour's pours depend on."""
-    kinds: list[Kind]
+    kinds: list[Kind] = field(default_factory=list)
     """Every kind met so far that gives or takes this colour."""
-    in_fixed: list[Kind]
+    in_fixed: list[Kind] = field(default_factory=list)
     """Every fixed kind met so far that has this colour on top, and so must end full of it."""
-    options: dict[int, Options]
+    options: dict[int, Options] = field(default_factory=dict)
     """By `position & mask`, as far as they have been worked out."""
 
 
@@ -110,7 +119,7 @@ class Kinds:
         self.names = list(dict.fromkeys([*counts, *key_colours(board)]))
         self.balls, self.drains = board.rules is Rules.BALLS, board.rules is Rules.DRAIN
         self.has_obstacles = board.has_obstacles
-        self.known: dict[tuple[Vessel, Layers], Kind] = {}
+        self.known: dict[Vessel, dict[Layers, Kind]] = defaultdict(dict)
         self.empties: list[Kind] = []
         """The empty kinds that take any colour."""
         self.locked: list[Kind] = []
@@ -125,14 +134,26 @@ class Kinds:
         self.count_bits = len(board.tubes).bit_length()
         tally_bits = self.count_bits * (max(capacities) if self.balls else 1)
         self.tally_mask = (1 << tally_bits) - 1
-        self.bits = BOUND_BITS + len(counts) * tally_bits
+        gauge_bits = self.count_bits + 1
+        first_tally = BOUND_BITS + len(counts) * gauge_bits
+        self.bits = first_tally + len(counts) * tally_bits
         # While contents are unknown the counts are incomplete, and the bound only orders the search.
         homes, known = homes_by_amount(board, counts.values()), not board.has_unknown
         self.colours: list[Colour] = []
+        self.by_gauge_bit: dict[int, Colour] = {}
+        """The colour whose gauge has the nth bit of a position, from 1."""
         for number, units in enumerate(counts.values()):
-            shift, one_tube = BOUND_BITS + number * tally_bits, known and capacities == {units}
-            mask = self.tally_mask << shift
-            self.colours.append(Colour(number, shift, units, homes[units], one_tube, mask, [], [], {}))
+            gauge_shift, shift = first_tally - (number + 1) * gauge_bits, first_tally + number * tally_bits
+            gauge, mask = 1 << gauge_shift, self.tally_mask << shift
+            one_tube = known and capacities == {units}
+            colour = Colour(number, gauge, gauge - 1, shift, units, homes[units], one_tube, mask)
+            self.colours.append(colour)
+            for bit in range(3, gauge_bits + 1):
+                self.by_gauge_bit[gauge_shift + bit] = colour
+        self.gauges = sum(colour.gauge for colour in self.colours)
+        """What adds 1 to every gauge."""
+        self.busy = self.gauges * ((1 << gauge_bits) - 4)
+        """The mask of the gauges' bits that are worth 4 or more."""
 
         # Mixed tubes are of one kind only if they began with the same two bottom units, which never change
         # while the tube stays mixed. So the counter of a mixed kind needs few bits.
@@ -157,9 +178,24 @@ class Kinds:
         return kinds
 
     def get(self, vessel: Vessel, layers: Layers) -> Kind:
-        return self.known.get((vessel, layers)) or self._add(vessel, layers)
+        siblings = self.known[vessel]
+        return siblings.get(layers) or self._add(vessel, layers, siblings)
 
-    def _add(self, vessel: Vessel, layers: Layers) -> Kind:
+    def after_pour(self, source: Kind, target: Kind) -> tuple[Kind, Kind, bool]:
+        """The kinds that a source and a target become, and whether their pour is split."""
+        units = 1 if self.balls else source.run
+        if split := units > target.room:
+            units = target.room
+        layers = source.layers
+        if self.drains:
+            rest, more = layers[units:], target.layers + layers[:units]
+        else:
+            rest, more = layers[:-units], target.layers + layers[-units:]
+        left = source.siblings.get(rest) or self._add(source.vessel, rest, source.siblings)
+        filled = target.siblings.get(more) or self._add(target.vessel, more, target.siblings)
+        return left, filled, split
+
+    def _add(self, vessel: Vessel, layers: Layers, siblings: dict[Layers, Kind]) -> Kind:
         towards_outlet = layers[::-1] if self.drains else layers
         runs = run = foot = 0
         last = None
@@ -171,7 +207,7 @@ class Kinds:
                 foot = run
         bits = self._mixed_bits if runs > 1 else self.count_bits
         weight, footing = 1 << self.bits, 0
-        field = (weight << bits) - weight
+        counter = (weight << bits) - weight
         self.bits += bits
         if layers:
             weight += len(layers) if self.balls else runs
@@ -179,10 +215,9 @@ class Kinds:
                 weight -= foot if self.balls else 1
                 footing = 1 << self.count_bits * (foot - 1) if self.balls else 1
                 weight += footing << self.colours[towards_outlet[0]].shift
-        kind = Kind(
-            vessel, layers, vessel.capacity - len(layers), run, None, None, field, footing, weight, {}
-        )
-        self.known[vessel, layers] = kind
+        room, is_complete = vessel.capacity - len(layers), run == vessel.capacity
+        kind = Kind(vessel, layers, siblings, room, run, is_complete, counter, footing, weight)
+        siblings[layers] = kind
         self._register(kind, last)
         return kind
 
@@ -193,8 +228,7 @@ class Kinds:
     def _register(self, kind: Kind, outlet: int | None) -> None:
         """Note what a new kind can give and take, in it and in the masks that depend on it."""
         vessel, layers = kind.vessel, kind.layers
-        complete = kind.run == vessel.capacity
-        if vessel.covered or (layers and not complete):
+        if vessel.covered or (layers and not kind.is_complete):
             self.unfinished |= kind.field
         if vessel.fixed and not layers:
             self.empty_and_fixed |= kind.field
@@ -210,18 +244,20 @@ class Kinds:
             self.uncovered |= kind.field
         elif not layers and vessel.only is None:
             self.empty |= kind.field
+            kind.weight += 2 * self.gauges
             self._for_every_colour(kind, self.empties)
         else:
-            if outlet is not None and not vessel.fixed and not (complete and self.has_obstacles):
-                kind.gives = self.colours[outlet]
-                self._for_colour(kind, kind.gives)
             top = layers[-1] if layers else vessel.only
             if kind.room and top is not None and 0 <= top < len(self.colours) and vessel.only in (None, top):
                 kind.takes = self.colours[top]
-                if kind.takes is not kind.gives:
-                    self._for_colour(kind, kind.takes)
+                self._for_colour(kind, kind.takes, on_gauge=2)
+            if outlet is not None and not vessel.fixed and not (kind.is_complete and self.has_obstacles):
+                kind.gives = self.colours[outlet]
+                if kind.gives is not kind.takes:
+                    self._for_colour(kind, kind.gives, on_gauge=1)
 
-    def _for_colour(self, kind: Kind, colour: Colour) -> None:
+    def _for_colour(self, kind: Kind, colour: Colour, on_gauge: int) -> None:
+        kind.weight += on_gauge * colour.gauge
         colour.kinds.append(kind)
         colour.mask |= kind.field
 

@@ -9,7 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
 
-from watersort.solver.space import BOUND, Cost, Space, path_to
+from watersort.solver.kinds import Cost
+from watersort.solver.space import BOUND, Space, path_to
 
 POSITIONS_A_TURN = 4096
 """Enough to finish most real levels, in about a fiftieth of a second."""
@@ -34,8 +35,7 @@ class ShortestSearch:
         self._before: dict[Cost, list[int]] = {}
 
     def turns(self) -> Iterator[None]:
-        parents, space = self.parents, self.space
-        colours, kinds = space.colours, space.kinds
+        parents, space, kinds = self.parents, self.space, self.space.kinds
         work = 0
         while self._entries or self._before:
             waste, splits = cost = min(chain(self._entries, self._before))
@@ -57,18 +57,8 @@ class ShortestSearch:
                     work += 1
                     if not work % POSITIONS_A_TURN:
                         yield
-                    deltas = []
-                    for colour in colours:
-                        # This is `space.options`, written out because it is the innermost loop.
-                        useful, _, forced = colour.options.get(
-                            position & colour.mask
-                        ) or space.compute_options(colour, position)
-                        if useful:
-                            if forced:
-                                deltas = useful
-                                break
-                            deltas += useful
-                    else:
+                    deltas, wasteful, _ = space.options(position)
+                    if wasteful:
                         layer.append(position)
                     for delta in deltas:
                         after = position + delta
@@ -83,13 +73,12 @@ class ShortestSearch:
         waste, splits = cost
         for position in sorted(self._before.pop(cost, ()), key=BOUND.__and__):
             yield position, 0  # no pour, but it counts as work, so that a turn cannot run on for long
-            for colour in self.space.colours:
-                for price, delta in self.space.options(colour, position)[1]:
-                    if price == CHEAPEST_WASTE:
-                        yield position, delta
-                    else:
-                        self._entries[waste - 1 + price[0], splits + price[1]] += position, delta
-                        self.waiting += 1
+            for price, delta in self.space.options(position)[1]:
+                if price == CHEAPEST_WASTE:
+                    yield position, delta
+                else:
+                    self._entries[waste - 1 + price[0], splits + price[1]] += position, delta
+                    self.waiting += 1
         entries = self._entries.pop(cost, [])
         yield from zip(entries[::2], entries[1::2], strict=True)
         self.waiting -= len(entries) // 2

@@ -12,22 +12,17 @@ its waste. That holds for any capacities and any number of tubes a colour. Keys 
 
 The pours of a colour depend only on the tubes that give or take it, its footings, and the empty and closed
 tubes. Masking those fields out of a position gives a key under which the pours are worked out once and then
-looked up.
+looked up. Only the busy colours are looked up at all.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import count, pairwise
+from collections.abc import Sequence
+from itertools import count, pairwise, permutations
 
 from watersort.puzzle.board import Board, Pour, Tube
-from watersort.solver.kinds import BOUND_BITS, Colour, Kind, Kinds, Move, Options
+from watersort.solver.kinds import BOUND_BITS, Colour, Cost, Kind, Kinds, Options
 
 BOUND = (1 << BOUND_BITS) - 1
 """`position & BOUND` is the position's bound."""
-
-Cost = tuple[int, int]
-"""Waste, then split pours: the order in which plans are preferred."""
-
-NO_OPTIONS: Options = ([], [], False)
 
 
 class Space:
@@ -53,7 +48,7 @@ class Space:
         return self._packed(self.kinds.of_tubes(tubes))
 
     def _packed(self, tubes: list[Kind]) -> int:
-        position, mask = sum(kind.weight for kind in tubes), self.kinds.tally_mask
+        position, mask = self.kinds.gauges + sum(kind.weight for kind in tubes), self.kinds.tally_mask
         return position + sum(
             self._surplus(position >> colour.shift & mask, colour) for colour in self.colours
         )
@@ -71,21 +66,6 @@ class Space:
             sizes += [size] * footings
         return sum(sizes[:-homes])
 
-    def _move(self, source: Kind, target: Kind) -> Move:
-        """The pour between two kinds that allow one."""
-        kinds, layers = self.kinds, source.layers
-        units = 1 if kinds.balls else source.run
-        if split := units > target.room:
-            units = target.room
-        rest, moved = (layers[units:], layers[:units]) if kinds.drains else (layers[:-units], layers[-units:])
-        left, filled = kinds.get(source.vessel, rest), kinds.get(target.vessel, target.layers + moved)
-        delta = left.weight + filled.weight - source.weight - target.weight
-        pieces = (delta + 1 & BOUND) - 1
-        footings = left.footing + filled.footing - source.footing - target.footing
-        self.cached += 1
-        move = source.moves[target] = delta, pieces, footings, split, left, filled
-        return move
-
     def _opening(self, completed: Kind, position: int) -> int:
         """What completing a tube adds to a position by its effect on the closed tubes."""
         return sum(
@@ -98,14 +78,27 @@ class Space:
         vessel = kind.vessel.after_completing(completed.layers[0], completed.vessel)
         return self.kinds.get(vessel, kind.layers)
 
-    def compute_options(self, colour: Colour, position: int) -> Options:
-        """Compute a colour's options, and cache them."""
-        key = position & colour.mask
-        options = colour.options[key] = self._options(colour, key)
-        self.cached += 2 + len(options[0]) + len(options[1])
-        return options
+    def options(self, position: int) -> Options:
+        """The options of all colours together. This is the innermost loop of every search."""
+        useful: list[int] = []
+        wasteful: list[tuple[Cost, int]] = []
+        busy = position & self.kinds.busy
+        while busy:
+            colour = self.kinds.by_gauge_bit[busy.bit_length()]
+            busy &= colour.later_gauges
+            key = position & colour.mask
+            options = colour.options.get(key)
+            if not options:
+                options = colour.options[key] = self._options_of(colour, key)
+                self.cached += 2 + len(options[0]) + len(options[1])
+            own_useful, own_wasteful, forced = options
+            if forced:
+                return options
+            useful += own_useful
+            wasteful += own_wasteful
+        return useful, wasteful, False
 
-    def _options(self, colour: Colour, key: int) -> Options:
+    def _options_of(self, colour: Colour, key: int) -> Options:
         kinds, sources, targets = self.kinds, [], []
         for kind in colour.kinds:
             if key & kind.field:
@@ -117,31 +110,27 @@ class Space:
             targets += [kind for kind in kinds.empties if key & kind.field]
         if colour.in_fixed and not self._overfill_fixed and self._has_enough_fixed(colour, key):
             targets = [kind for kind in targets if kind.layers or not kind.vessel.fixed]
-        if not targets:
-            return NO_OPTIONS
         useful: list[int] = []
         wasteful: list[tuple[Cost, int]] = []
         for source in sources:
             for target in targets:
                 if source is target and key & source.field == source.field & -source.field:
                     continue  # there is only one tube of this kind
-                delta, change, footings, split, _, filled = source.moves.get(target) or self._move(
-                    source, target
-                )
+                left, filled, split = kinds.after_pour(source, target)
+                delta = left.weight + filled.weight - source.weight - target.weight
                 if not delta or (split and self.whole_pours):
                     continue  # with no delta, two tubes merely swap their contents
-                if footings:
+                if footings := left.footing + filled.footing - source.footing - target.footing:
                     tally = key >> colour.shift & kinds.tally_mask
-                    surplus = self._surplus(tally + footings, colour) - self._surplus(tally, colour)
-                    delta += surplus
-                    change += surplus
-                if filled.run == filled.vessel.capacity:
+                    delta += self._surplus(tally + footings, colour) - self._surplus(tally, colour)
+                waste = delta + 1 & BOUND
+                if filled.is_complete:
                     if key & kinds.closed:
                         delta += self._opening(filled, key)
-                    if change < 0 and self._is_forced(colour, key, source, target):
+                    if not waste and self._is_forced(colour, key, source, target):
                         return [delta], [], True
-                if change >= 0:
-                    wasteful.append(((change + 1, split), delta))
+                if waste:
+                    wasteful.append(((waste, split), delta))
                 else:
                     useful.append(delta)
         return useful, wasteful, False
@@ -168,21 +157,10 @@ class Space:
         has_better = colour.number in self._with_own_tube or key & self.kinds.empty_and_fixed
         return not has_better or target.vessel.fixed or target.vessel.only is not None
 
-    def options(self, colour: Colour, position: int) -> Options:
-        return colour.options.get(position & colour.mask) or self.compute_options(colour, position)
-
-    def successors(self, position: int) -> Iterator[int]:
+    def successors(self, position: int) -> list[int]:
         """The positions one pour on, or just the one that a forced pour gives."""
-        deltas: list[int] = []
-        for colour in self.colours:
-            useful, wasteful, forced = self.options(colour, position)
-            if forced:
-                deltas = useful
-                break
-            deltas += useful
-            for _, delta in wasteful:
-                deltas.append(delta)
-        return map(position.__add__, deltas)
+        useful, wasteful, _ = self.options(position)
+        return [position + delta for delta in useful] + [position + delta for _, delta in wasteful]
 
     def priority(self, position: int) -> tuple[int, int]:
         """A sort key: the least bound first, and then the most empty tubes, which avoid dead ends."""
@@ -194,11 +172,9 @@ class Space:
         return 150 + self.kinds.bits // 7
 
     def forget(self) -> None:
-        """Free the looked-up options and moves; they are worked out again when needed."""
+        """Free the looked-up options; they are worked out again when needed."""
         for colour in self.colours:
             colour.options.clear()
-        for kind in self.kinds.known.values():
-            kind.moves.clear()
         self.cached = 0
 
     def pours_along(self, path: Sequence[int]) -> list[Pour]:
@@ -208,29 +184,25 @@ class Space:
 
     def _pour_between(self, tubes: list[Kind], before: int, after: int) -> Pour:
         """The pour that leads from one position to the next. It is carried out on `tubes`."""
-        closed = before & self.kinds.closed
+        kinds = self.kinds
         # With obstacles, one tube may become the kind that another has just ceased to be.
-        changed = -1 if self.kinds.has_obstacles else before ^ after
+        changed = -1 if kinds.has_obstacles else before ^ after
         involved = [(len(kind.layers), index) for index, kind in enumerate(tubes) if changed & kind.field]
         involved.sort()  # where two tubes can be joined either way, pour the lesser
-        for _, source in involved:
-            for _, target in involved:
-                giver, taker = tubes[source], tubes[target]
-                colour = giver.gives
-                if (
-                    source == target
-                    or not colour
-                    or not (taker.takes is colour or taker in self.kinds.empties)
-                ):
-                    continue
-                delta, _, _, split, left, filled = giver.moves.get(taker) or self._move(giver, taker)
-                opens = closed and filled.run == filled.vessel.capacity
-                if (before + delta + (self._opening(filled, before) if opens else 0) ^ after) <= BOUND:
-                    tubes[source], tubes[target] = left, filled
-                    if opens:
-                        tubes[:] = [self._unlocked(kind, filled) for kind in tubes]
-                    name = self.kinds.names[colour.number]
-                    return Pour(source + 1, target + 1, name, left.room - giver.room, split)
+        for (_, source), (_, target) in permutations(involved, 2):
+            giver, taker = tubes[source], tubes[target]
+            if not giver.gives or not (taker.takes is giver.gives or taker in kinds.empties):
+                continue
+            left, filled, split = kinds.after_pour(giver, taker)
+            reached = before + left.weight + filled.weight - giver.weight - taker.weight
+            if opens := filled.is_complete and before & kinds.closed:
+                reached += self._opening(filled, before)
+            if reached ^ after <= BOUND:
+                tubes[source], tubes[target] = left, filled
+                if opens:
+                    tubes[:] = [self._unlocked(kind, filled) for kind in tubes]
+                name = kinds.names[giver.gives.number]
+                return Pour(source + 1, target + 1, name, left.room - giver.room, split)
         raise AssertionError("the positions are not one pour apart")
 
 
