@@ -15,6 +15,7 @@ Nothing here is shared with the search, so that replaying a plan is an independe
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import StrEnum
+from itertools import product
 from numbers import Integral
 from operator import attrgetter
 from typing import NamedTuple
@@ -24,6 +25,11 @@ from watersort.puzzle.schema import KEYS, Json, board_fields
 
 HIDDEN = "?"
 _key_values = attrgetter(*KEYS)
+
+Contents = Sequence[tuple[str, ...]]
+"""The layers of each tube: all that a pour changes."""
+Flow = tuple[str, int, bool]
+"""The colour, units and split of a Pour, which is too slow to make for every step of a replay."""
 
 
 class Rules(StrEnum):
@@ -93,7 +99,7 @@ class Tube:
 
     @property
     def is_complete(self) -> bool:
-        return not self.room and self.run == self.capacity
+        return _is_complete(self.layers, self.capacity)
 
     @property
     def has_lock(self) -> bool:
@@ -103,12 +109,14 @@ class Tube:
     @property
     def keys(self) -> Json:
         """The keys that are set, with their JSON values."""
-        keys = {key: value for key in KEYS if (value := getattr(self, key))}
+        if not any(values := _key_values(self)):
+            return {}
+        keys = {key: value for key, value in zip(KEYS, values, strict=True) if value}
         return keys | {"opens_beside": list(self.opens_beside)} if self.opens_beside else keys
 
     def with_layers(self, layers: Iterable[str]) -> "Tube":
         """This tube with these contents, which are then no longer covered."""
-        # Every plan is replayed through here, and `replace` takes several times as long.
+        # Every position is made through here, and `replace` takes several times as long.
         tube = object.__new__(Tube)
         vars(tube).update(vars(self), layers=tuple(layers), covered=False)
         return tube
@@ -186,30 +194,38 @@ class Board(Previewed):
 
     def is_open(self, number: int) -> bool:
         """Whether all that a tube waits for, if anything, has happened."""
-        return _is_open(self.tubes[number - 1], self.tubes)
+        tube = self.tubes[number - 1]
+        return not tube.has_lock or self._has_opened(tube, self._contents())
 
     def pour(self, source: int, target: int) -> Pour:
         """What tipping one tube into another would move."""
-        return self._pour(self.tubes, source, target)
+        return Pour(source, target, *self._legal_flow(self._contents(), source, target))
 
     def legal_pours(self) -> list[Pour]:
         """Every pour that the rules allow, by source and then by target."""
-        numbers = range(1, len(self.tubes) + 1)
+        contents, numbers = self._contents(), range(1, len(self.tubes) + 1)
         targets = [number for number in numbers if self.tubes[number - 1].room]
-        pours = (self._try_pour(self.tubes, source, target) for source in numbers for target in targets)
-        return [pour for pour in pours if isinstance(pour, Pour)]
+        pours = []
+        for source, target in product(numbers, targets):
+            if not isinstance(flow := self._flow(contents, source, target), str):
+                pours.append(Pour(source, target, *flow))
+        return pours
 
     def after(self, pours: Iterable[Pour | tuple[int, int]]) -> "Board":
         """The position after these pours: pairs of tube numbers, or exactly the Pour that the rules give."""
-        tubes = list(self.tubes)
+        contents, drains = self._contents(), self.rules is Rules.DRAIN
         for given in pours:
-            pour = self._pour(tubes, *_source_and_target(given))
-            if isinstance(given, Pour) and given != pour:
+            source, target = _source_and_target(given)
+            colour, units, split = self._legal_flow(contents, source, target)
+            if isinstance(given, Pour) and (given.colour, given.units, given.split) != (colour, units, split):
                 raise IllegalPourError(f"the rules do not give {given}")
-            giver, taker = tubes[pour.source - 1], tubes[pour.target - 1]
-            left = giver.layers[pour.units :] if self.rules is Rules.DRAIN else giver.layers[: -pour.units]
-            tubes[pour.source - 1] = giver.with_layers(left)
-            tubes[pour.target - 1] = taker.with_layers(taker.layers + (pour.colour,) * pour.units)
+            layers = contents[source - 1]
+            contents[source - 1] = layers[units:] if drains else layers[:-units]
+            contents[target - 1] += (colour,) * units
+        tubes = [
+            tube if layers == tube.layers else tube.with_layers(layers)
+            for tube, layers in zip(self.tubes, contents, strict=True)
+        ]
         return replace(self, tubes=tuple(tubes))
 
     def to_json(self) -> Json:
@@ -225,35 +241,52 @@ class Board(Previewed):
         fields = board_fields(data)
         return cls(tuple(Tube(**tube) for tube in fields.pop("tubes")), **fields)
 
-    def _pour(self, tubes: Sequence[Tube], source: int, target: int) -> Pour:
-        pour = self._try_pour(tubes, source, target)
-        if isinstance(pour, str):
-            raise IllegalPourError(f"tube {source} cannot be poured into tube {target}: {pour}")
-        return pour
+    def _contents(self) -> list[tuple[str, ...]]:
+        return [tube.layers for tube in self.tubes]
 
-    def _try_pour(self, tubes: Sequence[Tube], source: int, target: int) -> Pour | str:
-        """The rules: the pour between two of these tubes, or the reason why there is none."""
-        if source == target or not (1 <= source <= len(tubes) and 1 <= target <= len(tubes)):
+    def _legal_flow(self, contents: Contents, source: int, target: int) -> Flow:
+        flow = self._flow(contents, source, target)
+        if isinstance(flow, str):
+            raise IllegalPourError(f"tube {source} cannot be poured into tube {target}: {flow}")
+        return flow
+
+    def _flow(self, contents: Contents, source: int, target: int) -> Flow | str:
+        """The rules: what flows from one tube into another, or the reason why nothing does."""
+        if source == target or not (1 <= source <= len(contents) and 1 <= target <= len(contents)):
             return "a pour needs two of the board's tubes"
-        giver, taker = tubes[source - 1], tubes[target - 1]
-        leaving = giver.layers if self.rules is Rules.DRAIN else giver.layers[::-1]
+        giver, taker = self.tubes[source - 1], self.tubes[target - 1]
+        in_giver, in_taker = contents[source - 1], contents[target - 1]
+        leaving = in_giver if self.rules is Rules.DRAIN else in_giver[::-1]
         if not leaving or (colour := leaving[0]) == HIDDEN:
             return "nothing is known to leave"
-        if not taker.room or (taker.layers and taker.layers[-1] != colour):
+        room = taker.capacity - len(in_taker)
+        if not room or (in_taker and in_taker[-1] != colour):
             return "the target is full or shows another colour"
-        if taker.covered or not (_is_open(giver, tubes) and _is_open(taker, tubes)):
+        if taker.covered or not (self._has_opened(giver, contents) and self._has_opened(taker, contents)):
             return "a closed tube can be neither filled nor emptied"
         if taker.only not in (None, colour):
             return f"the target accepts only {taker.only}"
-        if giver.fixed or (giver.is_complete and self.has_obstacles):
+        if giver.fixed or (_is_complete(in_giver, giver.capacity) and self.has_obstacles):
             return "nothing leaves a fixed or complete tube"
         offered = 1
-        while self.rules is not Rules.BALLS and offered < len(leaving) and leaving[offered] == colour:
+        while offered < len(leaving) and leaving[offered] == colour and self.rules is not Rules.BALLS:
             offered += 1
-        split = offered > taker.room
+        split = offered > room
         if split and self.whole_pours:
             return "the target has no room for the whole run"
-        return Pour(source, target, colour, taker.room if split else offered, split)
+        return colour, room if split else offered, split
+
+    def _has_opened(self, tube: Tube, contents: Contents) -> bool:
+        if not tube.has_lock:
+            return True
+        complete = {
+            number: layers[0]
+            for number, layers in enumerate(contents, 1)
+            if _is_complete(layers, self.tubes[number - 1].capacity)
+        }
+        if tube.opens_beside and complete.keys().isdisjoint(tube.opens_beside):
+            return False
+        return tube.opens_with in (None, *complete.values()) and len(complete) >= tube.opens_after
 
 
 def pattern_of(board: Board) -> tuple[tuple[object, ...], ...]:
@@ -276,10 +309,5 @@ def _source_and_target(pour: object) -> tuple[int, int]:
     raise TypeError("after() takes a list of pours, each a Pour or a pair of tube numbers such as (1, 6)")
 
 
-def _is_open(tube: Tube, tubes: Sequence[Tube]) -> bool:
-    if not tube.has_lock:
-        return True
-    complete = {number: other.layers[0] for number, other in enumerate(tubes, 1) if other.is_complete}
-    if tube.opens_beside and complete.keys().isdisjoint(tube.opens_beside):
-        return False
-    return tube.opens_with in (None, *complete.values()) and len(complete) >= tube.opens_after
+def _is_complete(layers: tuple[str, ...], capacity: int) -> bool:
+    return len(layers) == capacity and layers == layers[:1] * capacity and HIDDEN not in layers

@@ -73,8 +73,8 @@ CHECK_POSITION = (
 
 def noted(plan: Plan, *notes: Note | Code) -> Plan:
     """The plan with these notes in place of its own, and with their words as its message."""
-    plan = replace(plan, notes=tuple(Note(note) if isinstance(note, Code) else note for note in notes))
-    return replace(plan, message="; ".join(_in_words(plan, plan.notes)))
+    given = tuple(Note(note) if isinstance(note, Code) else note for note in notes)
+    return replace(plan, notes=given, message="; ".join(_in_words(plan, given)))
 
 
 def headline(plan: Plan, *, spoil: bool = True) -> str:
