@@ -97,8 +97,8 @@ class Colour:
     units: int
     """How many of its units are in sight."""
     homes: Homes
-    fills_one_tube: bool
-    """Whether it is known to end in just one tube, and all tubes are of that size."""
+    forces: bool
+    """Whether a useful pour that completes a tube of it is forced: see `space`."""
     mask: int
     """The bits of a position that this colour's pours depend on."""
     kinds: list[Kind] = field(default_factory=list)
@@ -125,8 +125,7 @@ class Kinds:
         self.locked: list[Kind] = []
         """The kinds that have yet to open."""
         # Masks: each has the bits of a position that count the tubes in the state that it names.
-        # A tube is `awaiting` while it is closed until a neighbour is complete.
-        self.empty = self.closed = self.awaiting = self.empty_and_fixed = self.unfinished = 0
+        self.empty = self.closed = self.unfinished = 0
         self.uncovered = 0
         """The mask of the tubes with a hidden unit at the outlet, and covered ones that have opened."""
 
@@ -138,15 +137,16 @@ class Kinds:
         first_tally = BOUND_BITS + len(counts) * gauge_bits
         self.bits = first_tally + len(counts) * tally_bits
         # While contents are unknown the counts are incomplete, and the bound only orders the search.
-        homes, known = homes_by_amount(board, counts.values()), not board.has_unknown
+        homes = homes_by_amount(board, counts.values())
+        is_plain = not (self.has_obstacles or board.has_unknown)
         self.colours: list[Colour] = []
         self.by_gauge_bit: dict[int, Colour] = {}
         """The colour whose gauge has the nth bit of a position, from 1."""
         for number, units in enumerate(counts.values()):
             gauge_shift, shift = first_tally - (number + 1) * gauge_bits, first_tally + number * tally_bits
             gauge, mask = 1 << gauge_shift, self.tally_mask << shift
-            one_tube = known and capacities == {units}
-            colour = Colour(number, gauge, gauge - 1, shift, units, homes[units], one_tube, mask)
+            forces = is_plain and capacities == {units}
+            colour = Colour(number, gauge, gauge - 1, shift, units, homes[units], forces, mask)
             self.colours.append(colour)
             for bit in range(3, gauge_bits + 1):
                 self.by_gauge_bit[gauge_shift + bit] = colour
@@ -230,13 +230,9 @@ class Kinds:
         vessel, layers = kind.vessel, kind.layers
         if vessel.covered or (layers and not kind.is_complete):
             self.unfinished |= kind.field
-        if vessel.fixed and not layers:
-            self.empty_and_fixed |= kind.field
         if vessel.fixed and layers and layers[-1] >= 0:
             self.colours[layers[-1]].in_fixed.append(kind)
             self.colours[layers[-1]].mask |= kind.field
-        if vessel.awaits:
-            self.awaiting |= kind.field
         if vessel.opens_with is not None or vessel.opens_after or vessel.awaits:
             self.closed |= kind.field
             self._for_every_colour(kind, self.locked)

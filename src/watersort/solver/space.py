@@ -10,6 +10,11 @@ the colour can end in (at best the smallest ones). The bound counts both. A pour
 the bound by one at most: the bound is admissible and consistent, and a plan's length is the first bound plus
 its waste. That holds for any capacities and any number of tubes a colour. Keys only forbid pours.
 
+A pour that completes a tube is *forced* when the colour has only one tube to end in, and any tube would do as
+well: all are of one size, with no obstacles. The colour's last two parts are then on top, where they can only
+block, and one of them holds a tube for good. So any plan still works, no longer than before, with their pours
+left out.
+
 The pours of a colour depend only on the tubes that give or take it, its footings, and the empty and closed
 tubes. Masking those fields out of a position gives a key under which the pours are worked out once and then
 looked up. Only the busy colours are looked up at all.
@@ -40,7 +45,6 @@ class Space:
         self.cached = 0
         """How many keys and deltas are cached, as an estimate of their memory."""
         self._tubes = self.kinds.of_tubes(board.tubes)
-        self._with_own_tube = {kind.vessel.only for kind in self._tubes}
         self.start = self._packed(self._tubes)
 
     def position_of(self, tubes: tuple[Tube, ...]) -> int:
@@ -124,11 +128,10 @@ class Space:
                     tally = key >> colour.shift & kinds.tally_mask
                     delta += self._surplus(tally + footings, colour) - self._surplus(tally, colour)
                 waste = delta + 1 & BOUND
-                if filled.is_complete:
-                    if key & kinds.closed:
-                        delta += self._opening(filled, key)
-                    if not waste and self._is_forced(colour, key, source, target):
-                        return [delta], [], True
+                if filled.is_complete and colour.forces and not waste:
+                    return [delta], [], True
+                if filled.is_complete and key & kinds.closed:
+                    delta += self._opening(filled, key)
                 if waste:
                     wasteful.append(((waste, split), delta))
                 else:
@@ -138,24 +141,6 @@ class Space:
     def _has_enough_fixed(self, colour: Colour, key: int) -> bool:
         """Whether the fixed tubes that a colour has started can hold all of its units that are in sight."""
         return sum(kind.tubes_in(key) * kind.vessel.capacity for kind in colour.in_fixed) >= colour.units
-
-    def _is_forced(self, colour: Colour, key: int, source: Kind, target: Kind) -> bool:
-        """Whether a pour that completes a tube may be made at once, trying no other.
-
-        It may when the colour has only one tube to end in, and any tube would do as well. Its last two parts
-        are then at outlets, where they can only block, and one of them holds a tube for good: any plan still
-        works, no longer than before, with their pours left out. Tubes can only open the sooner.
-        """
-        # A tube that waits for a neighbour may need this colour to end in that neighbour.
-        if not colour.fills_one_tube or key & self.kinds.awaiting:
-            return False
-        # More room in a drained tube could spoil a later pour into it that needs to be split.
-        if self.kinds.drains and source.room and source.run < len(source.layers):
-            return False
-        # If the colour could end in a fixed tube or one that takes only it, that leaves an ordinary tube
-        # free for the others, so completing an ordinary tube is not forced.
-        has_better = colour.number in self._with_own_tube or key & self.kinds.empty_and_fixed
-        return not has_better or target.vessel.fixed or target.vessel.only is not None
 
     def successors(self, position: int) -> list[int]:
         """The positions one pour on, or just the one that a forced pour gives."""
