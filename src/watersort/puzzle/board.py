@@ -15,6 +15,7 @@ Nothing here is shared with the search, so that replaying a plan is an independe
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
 from itertools import product
 from numbers import Integral
 from operator import attrgetter
@@ -77,11 +78,12 @@ class Tube:
     """It can be poured into, never out of."""
 
     def __post_init__(self) -> None:
-        if not isinstance(self.capacity, Integral):
+        if not isinstance(self.capacity, (int, Integral)):  # the test for Integral alone is slow
             raise TypeError('a Tube takes its capacity and then its layers, as in Tube(4, ["red", "blue"])')
         layers = tuple(self.layers)
-        if not all(isinstance(name, str) for name in layers):
-            raise TypeError('layers are a list of colour names, each a string, such as ["red", "blue", "7"]')
+        for name in layers:
+            if not isinstance(name, str):
+                raise TypeError('layers are a list of colour names, each a string, such as ["red", "7"]')
         box = self.box and Box(*self.box)
         vars(self).update(layers=layers, box=box, opens_beside=tuple(self.opens_beside))
 
@@ -170,11 +172,11 @@ class Board(Previewed):
     def is_solved(self) -> bool:
         return all(tube.is_complete or not (tube.layers or tube.covered) for tube in self.tubes)
 
-    @property
+    @cached_property
     def has_hidden(self) -> bool:
         return any(HIDDEN in tube.layers for tube in self.tubes)
 
-    @property
+    @cached_property
     def has_covered(self) -> bool:
         return any(tube.covered for tube in self.tubes)
 
@@ -183,7 +185,7 @@ class Board(Previewed):
         """Whether any contents are out of sight, as hidden layers or in covered tubes."""
         return self.has_hidden or self.has_covered
 
-    @property
+    @cached_property
     def has_obstacles(self) -> bool:
         return self.rules is Rules.DRAIN or any(any(_key_values(tube)) for tube in self.tubes)
 

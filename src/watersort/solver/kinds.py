@@ -14,7 +14,7 @@ gauge     a colour's count of 1, plus 2 for each tube that takes it and 1 for ea
 From its lowest bits up, a position holds the bound, the gauges, the tallies, and a counter for each kind.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
@@ -29,13 +29,13 @@ BOUND_BITS = (MAX_TUBES * MAX_CAPACITY).bit_length()
 Layers = tuple[int, ...]
 """Colours are numbered from 0. Each hidden cell has a negative number of its own, so it matches nothing."""
 
-Cost = tuple[int, int]
-"""Waste, then split pours: the order in which plans are preferred."""
+Wasteful = tuple[int, int, bool]
+"""A wasteful pour: its delta, its waste, and whether it is split."""
 
-# A plain tuple, because a named one would add a fifth to the search's time.
-Options = tuple[list[int], list[tuple[Cost, int]], bool]
-"""The deltas of the useful pours in one position; those of the wasteful pours, with their costs; and whether
-the one useful pour is *forced*: it may be made at once, trying no other of any colour."""
+# Plain tuples, because named ones would add a fifth to the search's time.
+Options = tuple[tuple[int, ...], tuple[Wasteful, ...], bool]
+"""The deltas of the useful pours in one position; the wasteful pours; and whether the one useful pour is
+*forced*: it may be made at once, trying no other of any colour."""
 
 
 class Vessel(NamedTuple):
@@ -157,8 +157,8 @@ class Kinds:
 
         # Mixed tubes are of one kind only if they began with the same two bottom units, which never change
         # while the tube stays mixed. So the counter of a mixed kind needs few bits.
-        feet = [tube.layers[:2] for tube in board.tubes if tube.layers]
-        alike = len(board.tubes) if self.drains else max(map(feet.count, feet), default=1)
+        feet = Counter([tube.layers[:2] for tube in board.tubes if tube.layers])
+        alike = len(board.tubes) if self.drains else max(feet.values(), default=1)
         self._mixed_bits = alike.bit_length()
         self._numbers = {name: number for number, name in enumerate(self.names)}
         self._unknown = count(-1, -1)
@@ -198,10 +198,10 @@ class Kinds:
     def _add(self, vessel: Vessel, layers: Layers, siblings: dict[Layers, Kind]) -> Kind:
         towards_outlet = layers[::-1] if self.drains else layers
         runs = run = foot = 0
-        last = None
-        for colour in towards_outlet:
-            if colour != last:
-                runs, run, last = runs + 1, 0, colour
+        outlet = None
+        for number in towards_outlet:
+            if number != outlet:
+                runs, run, outlet = runs + 1, 0, number
             run += 1
             if runs == 1:
                 foot = run
@@ -209,45 +209,44 @@ class Kinds:
         weight, footing = 1 << self.bits, 0
         counter = (weight << bits) - weight
         self.bits += bits
-        if layers:
-            weight += len(layers) if self.balls else runs
-            if self._can_end_in(towards_outlet[0], vessel, foot):
-                weight -= foot if self.balls else 1
+        capacity, pieces = vessel.capacity, len(layers) if self.balls else runs
+        if layers and towards_outlet[0] >= 0:
+            colour = self.colours[towards_outlet[0]]
+            is_allowed = vessel.only in (None, colour.number) or foot == capacity
+            if is_allowed and capacity in colour.homes.capacities:
+                pieces -= foot if self.balls else 1
                 footing = 1 << self.count_bits * (foot - 1) if self.balls else 1
-                weight += footing << self.colours[towards_outlet[0]].shift
-        room, is_complete = vessel.capacity - len(layers), run == vessel.capacity
-        kind = Kind(vessel, layers, siblings, room, run, is_complete, counter, footing, weight)
+                weight += footing << colour.shift
+        room = capacity - len(layers)
+        kind = Kind(vessel, layers, siblings, room, run, run == capacity, counter, footing, weight + pieces)
         siblings[layers] = kind
-        self._register(kind, last)
+        self._register(kind, outlet)
         return kind
-
-    def _can_end_in(self, colour: int, vessel: Vessel, units: int) -> bool:
-        fits = colour >= 0 and vessel.capacity in self.colours[colour].homes.capacities
-        return fits and (vessel.only in (None, colour) or units == vessel.capacity)
 
     def _register(self, kind: Kind, outlet: int | None) -> None:
         """Note what a new kind can give and take, in it and in the masks that depend on it."""
-        vessel, layers = kind.vessel, kind.layers
-        if vessel.covered or (layers and not kind.is_complete):
+        _, only, fixed, covered, opens_with, opens_after, awaits, _ = kind.vessel
+        layers = kind.layers
+        if covered or (layers and not kind.is_complete):
             self.unfinished |= kind.field
-        if vessel.fixed and layers and layers[-1] >= 0:
+        if fixed and layers and layers[-1] >= 0:
             self.colours[layers[-1]].in_fixed.append(kind)
             self.colours[layers[-1]].mask |= kind.field
-        if vessel.opens_with is not None or vessel.opens_after or vessel.awaits:
+        if opens_with is not None or opens_after or awaits:
             self.closed |= kind.field
             self._for_every_colour(kind, self.locked)
-        elif vessel.covered or (outlet is not None and outlet < 0):
+        elif covered or (outlet is not None and outlet < 0):
             self.uncovered |= kind.field
-        elif not layers and vessel.only is None:
+        elif not layers and only is None:
             self.empty |= kind.field
             kind.weight += 2 * self.gauges
             self._for_every_colour(kind, self.empties)
         else:
-            top = layers[-1] if layers else vessel.only
-            if kind.room and top is not None and 0 <= top < len(self.colours) and vessel.only in (None, top):
+            top = layers[-1] if layers else only
+            if kind.room and top is not None and 0 <= top < len(self.colours) and only in (None, top):
                 kind.takes = self.colours[top]
                 self._for_colour(kind, kind.takes, on_gauge=2)
-            if outlet is not None and not vessel.fixed and not (kind.is_complete and self.has_obstacles):
+            if outlet is not None and not fixed and not (kind.is_complete and self.has_obstacles):
                 kind.gives = self.colours[outlet]
                 if kind.gives is not kind.takes:
                     self._for_colour(kind, kind.gives, on_gauge=1)

@@ -60,7 +60,8 @@ def by_tube(pours: Sequence[Pour]) -> list[Pour]:
     waiting = [(group, {tube for pour in group for tube in (pour.source, pour.target)}) for group in groups]
     done: list[Pour] = []
     while waiting:
-        choice, busy = 0, set[int]()
+        choice = 0
+        busy: set[int] = set()
         for index, (group, tubes) in enumerate(waiting if done else ()):
             if busy.isdisjoint(tubes) and _are_related(done[-1], group[0]):
                 choice = index

@@ -9,13 +9,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
 
-from watersort.solver.kinds import Cost
 from watersort.solver.space import BOUND, Space, path_to
 
 POSITIONS_A_TURN = 4096
 """Enough to finish most real levels, in about a fiftieth of a second."""
 
-CHEAPEST_WASTE = (1, 0)
+Cost = tuple[int, int]
+"""Waste, then split pours: the order in which plans are preferred."""
 
 
 class ShortestSearch:
@@ -51,13 +51,13 @@ class ShortestSearch:
                 stack = [origin + delta]
                 while stack:
                     position = stack.pop()
-                    if not position & kinds.unfinished:
-                        self.path = path_to(position, parents)
-                        return
                     work += 1
                     if not work % POSITIONS_A_TURN:
                         yield
                     deltas, wasteful, _ = space.options(position)
+                    if not deltas and not position & kinds.unfinished:
+                        self.path = path_to(position, parents)
+                        return
                     if wasteful:
                         layer.append(position)
                     for delta in deltas:
@@ -73,11 +73,11 @@ class ShortestSearch:
         waste, splits = cost
         for position in sorted(self._before.pop(cost, ()), key=BOUND.__and__):
             yield position, 0  # no pour, but it counts as work, so that a turn cannot run on for long
-            for price, delta in self.space.options(position)[1]:
-                if price == CHEAPEST_WASTE:
+            for delta, wasted, split in self.space.options(position)[1]:
+                if wasted == 1 and not split:
                     yield position, delta
                 else:
-                    self._entries[waste - 1 + price[0], splits + price[1]] += position, delta
+                    self._entries[waste - 1 + wasted, splits + split] += position, delta
                     self.waiting += 1
         entries = self._entries.pop(cost, [])
         yield from zip(entries[::2], entries[1::2], strict=True)

@@ -31,9 +31,9 @@ def solve(
     """
     board, deadline = as_board(board), deadline_after(time_limit)
     check_board(board)
-    game = with_extra_tubes(
-        replace(board, whole_pours=True) if whole_pours else board, extra_tubes, extra_capacity
-    )
+    game = replace(board, whole_pours=True) if whole_pours else board
+    if extra_tubes or extra_capacity is not None:
+        game = with_extra_tubes(game, extra_tubes, extra_capacity)
     if game.has_hidden and not game.has_covered and (cells := settled(game)):
         plan = _plan_settled(game, filled(game, cells), deadline)
     else:

@@ -24,10 +24,12 @@ from collections.abc import Sequence
 from itertools import count, pairwise, permutations
 
 from watersort.puzzle.board import Board, Pour, Tube
-from watersort.solver.kinds import BOUND_BITS, Colour, Cost, Kind, Kinds, Options
+from watersort.solver.kinds import BOUND_BITS, Colour, Kind, Kinds, Options
 
 BOUND = (1 << BOUND_BITS) - 1
 """`position & BOUND` is the position's bound."""
+
+NO_OPTIONS: Options = ((), (), False)
 
 
 class Space:
@@ -84,8 +86,7 @@ class Space:
 
     def options(self, position: int) -> Options:
         """The options of all colours together. This is the innermost loop of every search."""
-        useful: list[int] = []
-        wasteful: list[tuple[Cost, int]] = []
+        useful, wasteful, _ = NO_OPTIONS
         busy = position & self.kinds.busy
         while busy:
             colour = self.kinds.by_gauge_bit[busy.bit_length()]
@@ -111,11 +112,12 @@ class Space:
                 if kind.takes is colour:
                     targets.append(kind)
         if key & kinds.empty:  # equal empty tubes are one kind, so only one of them is tried
-            targets += [kind for kind in kinds.empties if key & kind.field]
+            for kind in kinds.empties:
+                if key & kind.field:
+                    targets.append(kind)
         if colour.in_fixed and not self._overfill_fixed and self._has_enough_fixed(colour, key):
             targets = [kind for kind in targets if kind.layers or not kind.vessel.fixed]
-        useful: list[int] = []
-        wasteful: list[tuple[Cost, int]] = []
+        useful, wasteful = [], []
         for source in sources:
             for target in targets:
                 if source is target and key & source.field == source.field & -source.field:
@@ -129,14 +131,14 @@ class Space:
                     delta += self._surplus(tally + footings, colour) - self._surplus(tally, colour)
                 waste = delta + 1 & BOUND
                 if filled.is_complete and colour.forces and not waste:
-                    return [delta], [], True
+                    return (delta,), (), True
                 if filled.is_complete and key & kinds.closed:
                     delta += self._opening(filled, key)
                 if waste:
-                    wasteful.append(((waste, split), delta))
+                    wasteful.append((delta, waste, split))
                 else:
                     useful.append(delta)
-        return useful, wasteful, False
+        return tuple(useful), tuple(wasteful), False
 
     def _has_enough_fixed(self, colour: Colour, key: int) -> bool:
         """Whether the fixed tubes that a colour has started can hold all of its units that are in sight."""
@@ -145,7 +147,7 @@ class Space:
     def successors(self, position: int) -> list[int]:
         """The positions one pour on, or just the one that a forced pour gives."""
         useful, wasteful, _ = self.options(position)
-        return [position + delta for delta in useful] + [position + delta for _, delta in wasteful]
+        return [position + delta for delta in useful] + [position + delta for delta, _, _ in wasteful]
 
     def priority(self, position: int) -> tuple[int, int]:
         """A sort key: the least bound first, and then the most empty tubes, which avoid dead ends."""
