@@ -1,35 +1,29 @@
 """The text form of a board: one line a tube, one word a cell, bottom first.
 
 Players keep these files, so the form may gain things but never lose or change any.
-`parse_board` tries watersort's own JSON and `canonical` first, and leaves every other form to `typed`.
+`parse_board` tries `canonical` first, and leaves every other form to `typed`,
+which is imported only then.
 """
 
 import re
-from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from watersort.formats.canonical import HOW_TO_WRITE, canonical_board, split_keys
 from watersort.formats.files import open_input
 from watersort.formats.packs import MAX_PACK_BYTES, split_pack
-from watersort.formats.serial import board_from_json, check_names, named_colours
-from watersort.formats.settings import (
-    KEYS_BY_PLAIN_KEY,
-    plain_key,
-    refuse_order_in_words,
-    settings_in,
-    take_settings,
-)
-from watersort.formats.typed.brackets import as_json
-from watersort.formats.typed.lists import Listing, find_tubes, is_flat
-from watersort.formats.typed.parse import board_in, read_syntax
-from watersort.formats.typed.table import Table
+from watersort.formats.serial import check_names, named_colours
+from watersort.formats.settings import refuse_order_in_words, take_settings
 from watersort.formats.words import EMPTY, cell_of, cell_word, is_empty, kind_of, plain_text, words_in
 from watersort.puzzle.board import HIDDEN, Board, Rules, Tube
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.reading import Reading, as_board
-from watersort.puzzle.schema import BOARD_FIELDS, Json, fitting_rows
+from watersort.puzzle.schema import Json, fitting_rows
+
+if TYPE_CHECKING:
+    from watersort.formats.typed.table import Table
 
 # The largest board takes under 100 kB; the rest is room for comments.
 MAX_TEXT_BYTES = 1_000_000
@@ -72,6 +66,8 @@ def parse_board(text: str, rules: Rules = Rules.WATER, *, top_first: bool = Fals
     if isinstance(source, Board):
         board = source
     else:
+        from watersort.formats.typed.parse import board_in
+
         board = board_in(source, settings, _is_top_first(settings, top_first))
     if not (top_first or "order" in settings):
         refuse_order_in_words(text)
@@ -81,24 +77,20 @@ def parse_board(text: str, rules: Rules = Rules.WATER, *, top_first: bool = Fals
     return replace(board, rules=rules, rows=rows or board.rows, whole_pours=whole_pours)
 
 
-def _read(text: str, top_first: bool) -> tuple[Board | Table, Json]:
+def _read(text: str, top_first: bool) -> tuple["Board | Table", Json]:
     """A board that is final, or else a table that is still to be interpreted, with the text's settings."""
     text = text.removeprefix("\ufeff")
-    settings: Json = {}
-    source: Listing | Table
-    if text.lstrip().startswith(("[", "{")) and (value := as_json(text)) is not None:
-        source = find_tubes(value)
-    else:
-        settings, lines = take_settings(_lines(text))
-        if board := canonical_board(lines, settings, _is_top_first(settings, top_first)):
-            return board, settings
-        source = read_syntax(lines, settings)
-    if isinstance(source, Table):
-        return source, settings
-    settings |= settings_in(dict(source.fields))
-    if settings.get("order") != "top" and (board := _own_board(source)):
-        return board, {"order": "bottom"} | settings
-    return source.table(settings.get("capacity")), settings
+    if text.lstrip().startswith(("[", "{")):
+        from watersort.formats.typed.parse import read_json
+
+        if found := read_json(text):
+            return found
+    settings, lines = take_settings(_lines(text))
+    if board := canonical_board(lines, settings, _is_top_first(settings, top_first)):
+        return board, settings
+    from watersort.formats.typed.parse import read_lines
+
+    return read_lines(lines, settings)
 
 
 def _lines(text: str) -> list[str]:
@@ -116,23 +108,6 @@ def _lines(text: str) -> list[str]:
 
 def _is_top_first(settings: Json, default: bool) -> bool:
     return settings["order"] == "top" if "order" in settings else default
-
-
-def _own_board(listing: Listing) -> Board | None:
-    """The board, if this is watersort's own JSON, where each layer is a colour's exact name."""
-    if not all(isinstance(t, dict) and "capacity" in t and is_flat(t.get("layers")) for t in listing.tubes):
-        return None
-    fields = {key: listing.fields.get(plain_key(key)) for key in BOARD_FIELDS}
-    drawn = fields["colours"] if isinstance(fields["colours"], dict) else {}
-    layers = [name for tube in listing.tubes for name in tube["layers"]]
-    if not all(isinstance(name, str) for name in layers):
-        return None
-    # A name that was typed in by hand may mean an empty cell, or be another spelling of a colour.
-    meanings = Counter(map(cell_of, set(layers)))
-    if any(is_empty(cell) or meanings[cell] > 1 for cell in map(cell_of, set(layers) - set(drawn))):
-        return None
-    tubes = [{KEYS_BY_PLAIN_KEY.get(plain_key(k), k): v for k, v in t.items()} for t in listing.tubes]
-    return board_from_json(fields | {"tubes": tubes, "rules": None})
 
 
 def note(text: str, name: str) -> str:

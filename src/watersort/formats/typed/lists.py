@@ -2,13 +2,12 @@
 
 import re
 from collections import ChainMap
-from collections.abc import Iterator, MutableMapping, Sequence
+from collections.abc import Iterator, MutableMapping
 from dataclasses import dataclass
 from typing import Any
 
 from watersort.formats.settings import KEYS_BY_PLAIN_KEY, plain_key
-from watersort.formats.typed.packed import unpacked
-from watersort.formats.typed.table import MAX_WORDS, Row, Table
+from watersort.formats.typed.table import MAX_WORDS, Row
 from watersort.formats.words import words_in
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.limits import MAX_CAPACITY
@@ -30,15 +29,12 @@ class Listing:
     key: str
     tubes: list[Any]
     fields: Fields  # of the objects that it lies in, by their plain keys
-    before: Sequence[Row] = ()  # the lines around its brackets
-    after: Sequence[Row] = ()
 
-    def table(self, capacity: int | list[Any] | None) -> Table:
+    def rows(self, capacity: int | list[Any] | None) -> list[Row]:
         sizes = capacity if isinstance(capacity, list) else [None] * len(self.tubes)
         if len(sizes) != len(self.tubes):
             raise InputError(f"there are {len(self.tubes)} tubes, but {len(sizes)} capacities")
-        rows = [*self.before, *map(_row, range(1, MAX_WORDS), self.tubes, sizes), *self.after]
-        return unpacked(Table(rows, capacity if isinstance(capacity, int) else None))
+        return list(map(_row, range(1, MAX_WORDS), self.tubes, sizes))
 
 
 def find_tubes(value: object) -> Listing:
