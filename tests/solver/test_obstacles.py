@@ -68,6 +68,19 @@ def test_the_rules_the_search_and_plain_search_agree_along_random_play():
         assert sorted(legal) == sorted(plain_pours(position_of(end), end.rules, False))
 
 
+def test_with_obstacles_the_search_offers_every_legal_pour():
+    for seed in range(150):
+        board, random = small_obstacle_board(seed), Random(seed)
+        space = Space(board, overfill_fixed=True)
+        for _ in range(8):
+            if not (board.has_obstacles and (pours := board.legal_pours())):
+                break
+            position = space.position_of(board.tubes)
+            legal = {space.position_of(board.after([pour]).tubes) for pour in pours}
+            assert set(space.successors(position)) == legal - {position}, seed
+            board = board.after([random.choice(pours)])
+
+
 @pytest.mark.slow
 def test_the_shared_boards_get_their_known_answers(shared):
     for entry, board in shared_obstacles(shared):

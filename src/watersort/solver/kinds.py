@@ -8,8 +8,9 @@ tally     a colour's count of footings
 footing   the run furthest from the outlet, which need never move, provided that the counts and the keys let
           its colour end in that tube
 piece     what one pour can move at most: a run, or under ball rules a ball
-gauge     a colour's count of 1, plus 2 for each tube that takes it and 1 for each other that gives it. A pour
-          needs two tubes, so a colour has none unless it is *busy*: its gauge is 4 or more. Few are at a time
+gauge     a colour's count of the tubes that it could use: 1 to start with, 2 for each tube that takes it, and
+          1 for each other tube that gives it
+busy      having a gauge of 4 or more. A pour needs a taker and another tube, so only a busy colour has any
 
 From its lowest bits up, a position holds the bound, the gauges, the tallies, and a counter for each kind.
 """
@@ -140,16 +141,16 @@ class Kinds:
         homes = homes_by_amount(board, counts.values())
         is_plain = not (self.has_obstacles or board.has_unknown)
         self.colours: list[Colour] = []
-        self.by_gauge_bit: dict[int, Colour] = {}
-        """The colour whose gauge has the nth bit of a position, from 1."""
+        self.by_gauge_length: dict[int, Colour] = {}
+        """A busy colour, by the `bit_length` of its gauge in a position. The first colour's is highest."""
         for number, units in enumerate(counts.values()):
             gauge_shift, shift = first_tally - (number + 1) * gauge_bits, first_tally + number * tally_bits
             gauge, mask = 1 << gauge_shift, self.tally_mask << shift
             forces = is_plain and capacities == {units}
             colour = Colour(number, gauge, gauge - 1, shift, units, homes[units], forces, mask)
             self.colours.append(colour)
-            for bit in range(3, gauge_bits + 1):
-                self.by_gauge_bit[gauge_shift + bit] = colour
+            for length in range(3, gauge_bits + 1):
+                self.by_gauge_length[gauge_shift + length] = colour
         self.gauges = sum(colour.gauge for colour in self.colours)
         """What adds 1 to every gauge."""
         self.busy = self.gauges * ((1 << gauge_bits) - 4)
@@ -205,12 +206,12 @@ class Kinds:
             run += 1
             if runs == 1:
                 foot = run
-        bits = self._mixed_bits if runs > 1 else self.count_bits
+        bits = self._mixed_bits if runs > 1 else self._unmixed_bits(layers)
         weight, footing = 1 << self.bits, 0
         counter = (weight << bits) - weight
         self.bits += bits
         capacity, pieces = vessel.capacity, len(layers) if self.balls else runs
-        if layers and towards_outlet[0] >= 0:
+        if layers and towards_outlet[0] >= 0:  # the first run may be a footing
             colour = self.colours[towards_outlet[0]]
             is_allowed = vessel.only in (None, colour.number) or foot == capacity
             if is_allowed and capacity in colour.homes.capacities:
@@ -222,6 +223,12 @@ class Kinds:
         siblings[layers] = kind
         self._register(kind, outlet)
         return kind
+
+    def _unmixed_bits(self, layers: Layers) -> int:
+        """The width of an unmixed kind's counter. A colour has the units for only a few such tubes."""
+        if layers and layers[0] >= 0:
+            return (self.colours[layers[0]].units // len(layers)).bit_length()
+        return self.count_bits
 
     def _register(self, kind: Kind, outlet: int | None) -> None:
         """Note what a new kind can give and take, in it and in the masks that depend on it."""

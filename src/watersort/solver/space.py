@@ -42,7 +42,6 @@ class Space:
     def __init__(self, board: Board, *, overfill_fixed: bool = False) -> None:
         self._overfill_fixed = overfill_fixed
         self.kinds = Kinds(board)
-        self.colours = self.kinds.colours
         self.whole_pours = board.whole_pours
         self.cached = 0
         """How many keys and deltas are cached, as an estimate of their memory."""
@@ -54,10 +53,10 @@ class Space:
         return self._packed(self.kinds.of_tubes(tubes))
 
     def _packed(self, tubes: list[Kind]) -> int:
-        position, mask = self.kinds.gauges + sum(kind.weight for kind in tubes), self.kinds.tally_mask
-        return position + sum(
-            self._surplus(position >> colour.shift & mask, colour) for colour in self.colours
-        )
+        position = self.kinds.gauges + sum(kind.weight for kind in tubes)
+        for colour in self.kinds.colours:
+            position += self._surplus(position >> colour.shift & self.kinds.tally_mask, colour)
+        return position
 
     def _surplus(self, tally: int, colour: Colour) -> int:
         """How many pieces must leave a colour's footings: all but the largest, which keep their tubes."""
@@ -87,13 +86,12 @@ class Space:
     def options(self, position: int) -> Options:
         """The options of all colours together. This is the innermost loop of every search."""
         useful, wasteful, _ = NO_OPTIONS
-        busy = position & self.kinds.busy
+        busy, colours = position & self.kinds.busy, self.kinds.by_gauge_length
         while busy:
-            colour = self.kinds.by_gauge_bit[busy.bit_length()]
+            colour = colours[busy.bit_length()]
             busy &= colour.later_gauges
             key = position & colour.mask
-            options = colour.options.get(key)
-            if not options:
+            if not (options := colour.options.get(key)):
                 options = colour.options[key] = self._options_of(colour, key)
                 self.cached += 2 + len(options[0]) + len(options[1])
             own_useful, own_wasteful, forced = options
@@ -104,6 +102,7 @@ class Space:
         return useful, wasteful, False
 
     def _options_of(self, colour: Colour, key: int) -> Options:
+        """One colour's options in every position that has this key."""
         kinds, sources, targets = self.kinds, [], []
         for kind in colour.kinds:
             if key & kind.field:
@@ -160,7 +159,7 @@ class Space:
 
     def forget(self) -> None:
         """Free the looked-up options; they are worked out again when needed."""
-        for colour in self.colours:
+        for colour in self.kinds.colours:
             colour.options.clear()
         self.cached = 0
 
