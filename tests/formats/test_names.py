@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from watersort.formats.names import colours_for, is_colour_name, name_colours
+from watersort.formats.names import colours_for, name_colours
+from watersort.formats.vocabulary import is_colour_name
 
 
 @pytest.mark.parametrize(

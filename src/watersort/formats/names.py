@@ -12,8 +12,7 @@ from math import cbrt, dist, hypot
 from string import ascii_lowercase
 
 from watersort.formats.spelling import colour_meant
-from watersort.formats.vocabulary import BASIC_WORDS, EXAMPLES, NAME, SHADES, TYPICAL
-from watersort.formats.vocabulary import is_colour_name as is_colour_name
+from watersort.formats.vocabulary import BASIC_WORDS, EXAMPLES, NAME, SHADES, TYPICAL, is_colour_name
 
 Rgb = tuple[int, int, int]
 Lab = tuple[float, float, float]

@@ -68,7 +68,7 @@ class Plan(Previewed):
             "reveals": self.reveals and self.reveals.to_json(),
             "repeats": list(self.repeats),
             "opens": list(self.opens),
-            "notes": [dict(vars(note)) for note in self.notes],
+            "notes": [note.to_json() for note in self.notes],
         }
 
     @classmethod
@@ -89,7 +89,8 @@ class Plan(Previewed):
             plan = _validator()(given | {"board": board, "pours": pours})
         except ValidationError as error:
             fault = error.errors()[0]
-            raise InputError(f"the plan's {'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
+            cause = "this release has no such code" if fault["loc"][-1:] == ("code",) else fault["msg"]
+            raise InputError(f"the plan's {'.'.join(map(str, fault['loc']))}: {cause}") from None
         plan._check_replay()
         return plan
 

@@ -1,4 +1,4 @@
-"""Outcomes in words. The solver gives codes, and every message and caption about a plan is worded here."""
+"""Outcomes in words. Every message and caption about a plan is put together here, from its notes."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -8,59 +8,6 @@ from watersort.puzzle.board import HIDDEN, Board, Cell, Rules, Tube
 from watersort.puzzle.english import counted, join_words
 from watersort.puzzle.notes import Code, Note
 from watersort.puzzle.plan import Plan, Status
-
-CLAUSES = {
-    Code.LENGTH: "{length}",
-    Code.UNPROVEN: "at least {least} are needed, and the {limit} limit ended the search for a shorter plan",
-    Code.NO_PLAN_YET: "the {limit} limit came before a plan was found; there may still be one, of {fewest}",
-    Code.DEAD_END: "the level cannot be finished from here",
-    Code.DEAD_END_WITH_WHOLE_POURS: "the level cannot be finished from here with whole pours",
-    Code.GO_BACK: "if you have made any {move}s, undo some or restart the level",
-    Code.TUBE_UNSETTLED: "one more empty tube might save it, but that took too long to check",
-    Code.TUBE_SAVES: "one more empty tube would save it, one that holds {units}",
-    Code.SMALL_TUBE_SAVES: "one more empty tube would save it, even one that holds {few_units}",
-    Code.TUBE_FAILS: "one more empty tube would not save it",
-    Code.TWO_TUBES_SAVE: "one more empty tube would not save it, but two would",
-    Code.UNCOVERS: "{pours} uncover{s} a hidden layer in tube {tube}; then solve again with what appeared",
-    Code.OPENS: "{pours} open{s} {opens}; then solve again with what appeared",
-    Code.NO_REVEAL_YET: "the {limit} limit came before a way to see more was found; there may still be one",
-    Code.NO_REVEAL: "there is no way from here to {uncovers}",
-    Code.SECOND_FIXED_TUBE: "the only way to see more puts a colour in more fixed tubes than it may fill",
-    Code.TUBE_LETS_PLAY_ON: "one more empty tube would let you go on",
-    Code.CAN_STILL_UNCOVER: "a layer can still be uncovered",
-    Code.SETTLED_BY_COUNTS: "all that is hidden must be {colour}, the only colour with units missing",
-    Code.WRITE_IN_GUESS: "the level can be finished only if {guess}: write that in to get a plan",
-    Code.RESTS_ON_GUESS: "no more can be uncovered; these {move}s finish the level only if {guess}",
-    Code.REPEAT: "if your game shows hidden units one at a time, repeat {repeats} until all have moved",
-    Code.ASK_COLOUR: "{make}say what appeared in tube {tube}",
-    Code.ASK_UNITS: "{make}see whether more {colour} shows in tube {tube}",
-    Code.ASK_CONTENTS: "{make}say what is in tube {tube}",
-    Code.RESTART: "this attempt is lost, so restart the level, or undo {move}s until there is a way on",
-    # UNDO_OR_RESTART and UNDO_IF_LAST are found only in stored plans.
-    Code.UNDO_OR_RESTART: "this attempt is lost: undo {counted}, or restart the level",
-    Code.SHOW_START: "the first screenshot seems to be from the middle of a game, so give a fresh one",
-    Code.REMEMBERED: "every layer seen so far is remembered",
-    Code.RESTART_MAY_DIFFER: "if it then looks different from the first screenshot, give a fresh one",
-    Code.RESTART_AND_SHOW: "undo some {move}s, or restart the level, and give a fresh screenshot",
-    Code.CHECK_ANSWERS: "neither undo nor a restart would help, so check the answers",
-    Code.ON_PLAN: "on the plan after {counted}",
-    Code.OFF_PLAN: "off the plan",
-    Code.UNCHANGED: "nothing has moved since the earlier position",
-    Code.BEFORE_PLAN: "this is from before the plan's first {move}, as after a restart",
-    Code.LOST_EARLIER: "the earlier position was lost already, so undo past it, or restart the level",
-    Code.UNDO: "undo {counted}, or restart the level",
-    Code.UNDO_TO_PICTURE: "undo at least {counted}, until the game looks like the position shown",
-    Code.UNDO_UNKNOWN: (
-        "undo at least {counted} and give a fresh screenshot, as the {move}s that led here are not known, "
-        "or go back to the position shown"
-    ),
-    Code.UNDO_IF_LAST: "if your last {move} was from tube {tube} to tube {target}, undo just that",
-    Code.MAY_DIFFER: "if it does not after {counted}, give a fresh screenshot, or restart the level",
-    Code.RESTS_ON_INFERENCE: (
-        "some hidden layers were worked out from the {move}s between pictures, so check them as they appear"
-    ),
-    Code.MAY_NOT_BE_START: "it starts from the first picture, which may be from the middle of a game",
-}
 
 REDEALT = (
     "the hidden layers differ from those seen before, so those are forgotten: either this game deals them "
@@ -189,7 +136,7 @@ def _in_words(plan: Plan, notes: Sequence[Note], *, spoil: bool = True) -> list[
         "few_units": f"only {size} units" if size > 1 else "a single unit",
     }
     return [
-        CLAUSES[note.code].format(**facts, **vars(note), counted=counted(note.count or 0, move))
+        note.code.value.format(**facts, **vars(note), counted=counted(note.count or 0, move))
         for note in notes
     ]
 
