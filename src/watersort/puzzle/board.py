@@ -172,6 +172,11 @@ class Board(Previewed):
     def is_solved(self) -> bool:
         return all(tube.is_complete or not (tube.layers or tube.covered) for tube in self.tubes)
 
+    @property
+    def largest(self) -> int:
+        """The greatest capacity of any tube."""
+        return max(tube.capacity for tube in self.tubes)
+
     @cached_property
     def has_hidden(self) -> bool:
         return any(HIDDEN in tube.layers for tube in self.tubes)

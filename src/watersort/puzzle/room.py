@@ -14,7 +14,7 @@ def check_room(board: Board, advice: str | None = None) -> None:
         raise InputError("no tube holds any liquid, so this is not a level")
     if board.is_solved or any(tube.room for tube in board.tubes):
         return
-    empty_tube = " ".join("0" * max(tube.capacity for tube in board.tubes))
+    empty_tube = " ".join("0" * board.largest)
     advice = advice or f"add its empty tubes, each as {empty_tube}, or give their number with --extra-tubes"
     if len({tube.capacity for tube in board.tubes}) > 1:
         advice = f"write 0 for each empty cell of the shorter tubes, or {advice}"
@@ -30,6 +30,6 @@ def _stand_in_for_empty(board: Board) -> str | None:
         tubes = (tube.layers[::end] for tube in board.tubes)
         return all(name not in layers[layers.count(name) :] for layers in tubes)
 
-    counts, size = count_units(board), max(tube.capacity for tube in board.tubes)
-    names = (name for name, count in counts.most_common() if name != HIDDEN and count >= size)
+    counts = count_units(board)
+    names = (name for name, count in counts.most_common() if name != HIDDEN and count >= board.largest)
     return next((name for name in names if is_at_one_end(name, 1) or is_at_one_end(name, -1)), None)

@@ -12,18 +12,12 @@ Json = dict[str, Any]
 MAX_COORDINATE = 1_000_000
 
 _KEY_TYPES = {
-    "opens_with": str,
-    "opens_after": int,
-    "opens_beside": list,
-    "covered": bool,
-    "only": str,
-    "fixed": bool,
-}
-_TYPE_WORDS = {
-    str: "a colour's name",
-    int: "a whole number",
-    list: "a list of tube numbers",
-    bool: "true or false",
+    "opens_with": (str, "a colour's name"),
+    "opens_after": (int, "a whole number"),
+    "opens_beside": (list, "a list of tube numbers"),
+    "covered": (bool, "true or false"),
+    "only": (str, "a colour's name"),
+    "fixed": (bool, "true or false"),
 }
 
 KEYS = tuple(_KEY_TYPES)
@@ -61,9 +55,10 @@ def tube_keys(data: Mapping[str, object]) -> Json:
     """The keys that are set, as arguments of Tube. `check_board` says whether they suit the board."""
     keys = {key: data[key] for key in KEYS if data.get(key) is not None}
     for key, value in keys.items():
+        wanted, in_words = _KEY_TYPES[key]
         items = value if isinstance(value, list) else []
-        if type(value) is not _KEY_TYPES[key] or value in ("", "?") or any(type(n) is not int for n in items):
-            raise InputError(f'"{key}" must be {_TYPE_WORDS[_KEY_TYPES[key]]}')
+        if type(value) is not wanted or value in ("", "?") or any(type(n) is not int for n in items):
+            raise InputError(f'"{key}" must be {in_words}')
     return keys
 
 

@@ -119,7 +119,7 @@ def _in_words(plan: Plan, notes: Sequence[Note], *, spoil: bool = True) -> list[
     board, move, count = plan.board, move_word(plan.board), len(plan.pours)
     these = f"the {move}s" if not spoil else f"this {move}" if count == 1 else f"these {count} {move}s"
     uncovers = ["uncover a hidden layer"] * board.has_hidden + ["open a covered tube"] * board.has_covered
-    size = plan.extra_capacity or max(tube.capacity for tube in board.tubes)
+    size = plan.extra_capacity or board.largest
     facts = {
         "move": move,
         "length": _length(plan),

@@ -50,7 +50,7 @@ class DigSpace:
         self.levels = [level for tube in board.tubes for level in range(len(tube.layers))]
         self.spans = [tube.capacity - level for tube in board.tubes for level in range(len(tube.layers))]
         """For each cell, how many there are from it to the tube's mouth."""
-        cells, jar = sum(tube.capacity for tube in board.tubes), max(tube.capacity for tube in board.tubes)
+        cells, jar = sum(tube.capacity for tube in board.tubes), board.largest
         self.jars = [0] * (cells + 1) + [-(spare // jar) for spare in range(-cells, 0)]
         """The jars that a colour needs, by its spare. A negative spare counts from the end."""
 

@@ -58,8 +58,7 @@ def with_extra_tubes(board: Board, extra_tubes: int, capacity: int | None = None
 
 def with_tubes(board: Board, count: int, capacity: int | None = None) -> Board:
     """The board with empty tubes added, by default as large as its largest."""
-    tube = Tube(capacity or max(tube.capacity for tube in board.tubes))
-    return with_last_row(board, board.tubes + (tube,) * count)
+    return with_last_row(board, board.tubes + (Tube(capacity or board.largest),) * count)
 
 
 def with_last_row(board: Board, tubes: tuple[Tube, ...]) -> Board:
@@ -75,13 +74,11 @@ def _dead_end(board: Board, deadline: float) -> Plan:
     if helps is None:
         advice = Code.TUBE_UNSETTLED
     elif helps:
-        advice = Code.TUBE_SAVES if capacity == _largest(board) else Code.SMALL_TUBE_SAVES
+        advice = Code.TUBE_SAVES if capacity == board.largest else Code.SMALL_TUBE_SAVES
+    elif has_plan(with_tubes(board, 2), deadline, ADVICE_ROUNDS):
+        advice = Code.TWO_TUBES_SAVE
     else:
-        advice = (
-            Code.TWO_TUBES_SAVE
-            if has_plan(with_tubes(board, 2), deadline, ADVICE_ROUNDS)
-            else Code.TUBE_FAILS
-        )
+        advice = Code.TUBE_FAILS
     can_split = board.rules is not Rules.BALLS
     cause = Code.DEAD_END_WITH_WHOLE_POURS if board.whole_pours and can_split else Code.DEAD_END
     plan = Plan(board, Status.UNSOLVABLE, "", extra_tube_helps=helps, extra_capacity=capacity)
@@ -90,13 +87,9 @@ def _dead_end(board: Board, deadline: float) -> Plan:
 
 def _smallest_saving_tube(board: Board, deadline: float) -> int:
     """The smallest extra tube that is soon found to save a board which the largest one saves."""
-    for capacity in range(1, _largest(board)):
+    for capacity in range(1, board.largest):
         if has_plan(with_tubes(board, 1, capacity), deadline, max(ADVICE_ROUNDS // capacity**2, 1)):
             return capacity
         if monotonic() >= deadline:
             break
-    return _largest(board)
-
-
-def _largest(board: Board) -> int:
-    return max(tube.capacity for tube in board.tubes)
+    return board.largest

@@ -36,10 +36,9 @@ def hidden_units(board: Board) -> list[str]:
     counts, amounts = count_units(board), whole_amounts(board)
     hidden = counts.pop(HIDDEN, 0)
     units = [colour for colour, seen in counts.items() for _ in range(shortfall(seen, amounts))]
-    largest = max(tube.capacity for tube in board.tubes)
     unseen = (name for name in chain(key_colours(board), map(str, count())) if name not in counts)
     while len(units) < hidden:
-        units += [next(unseen)] * largest
+        units += [next(unseen)] * board.largest
     return units[:hidden]
 
 
