@@ -269,12 +269,13 @@ class Board(Previewed):
         room = taker.capacity - len(in_taker)
         if not room or (in_taker and in_taker[-1] != colour):
             return "the target is full or shows another colour"
-        if taker.covered or not (self._has_opened(giver, contents) and self._has_opened(taker, contents)):
-            return "a closed tube can be neither filled nor emptied"
-        if taker.only not in (None, colour):
-            return f"the target accepts only {taker.only}"
-        if giver.fixed or (_is_complete(in_giver, giver.capacity) and self.has_obstacles):
-            return "nothing leaves a fixed or complete tube"
+        if self.has_obstacles:
+            if taker.covered or not (self._has_opened(giver, contents) and self._has_opened(taker, contents)):
+                return "a closed tube can be neither filled nor emptied"
+            if taker.only not in (None, colour):
+                return f"the target accepts only {taker.only}"
+            if giver.fixed or _is_complete(in_giver, giver.capacity):
+                return "nothing leaves a fixed or complete tube"
         offered = 1
         while offered < len(leaving) and leaving[offered] == colour and self.rules is not Rules.BALLS:
             offered += 1
