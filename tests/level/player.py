@@ -11,6 +11,7 @@ from watersort import HIDDEN, InputError, Rules, Tube
 from watersort.formats.names import from_hex
 from watersort.level import Level, Next
 from watersort.level.stored import level_from_text, level_to_text
+from watersort.puzzle.notes import Code
 from watersort.puzzle.replay import pairs_of
 from watersort.solver import is_solvable
 from watersort.solver.hidden.cells import contents, untouched
@@ -124,8 +125,13 @@ class Player:
         count = self.random.choice([len(pours), len(pours), self.random.randint(0, len(pours))])
         try:
             carried = self.game.follow(replace(advice.plan, pours=pours[:count]))
-        except (AssertionError, ValueError):
-            assert is_misled, "an illegal pour was advised from a confirmed position"
+        except (AssertionError, ValueError) as error:
+            in_doubt = [note.tube for note in advice.plan.notes if note.code is Code.MAY_BE_COMPLETE]
+            was_warned = any(
+                self.game.board.tubes[tube - 1].is_complete and str(error).startswith(f"tube {tube} cannot")
+                for tube in in_doubt
+            )
+            assert is_misled or was_warned, "an illegal pour was advised from a confirmed position"
             return self.look()
         if is_misled and self.random.random() < 0.5:
             return self.look()

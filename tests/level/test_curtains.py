@@ -8,7 +8,7 @@ import pytest
 
 from tests.solver.boards import labelled_boards, levels
 from tests.solver.hidden.game import Game, play
-from watersort import InputError, Rules, solve
+from watersort import InputError, Rules, parse_board, solve
 from watersort.level import Level
 from watersort.puzzle.replay import positions_along
 
@@ -90,3 +90,11 @@ def test_a_screenshot_with_a_curtain_on_another_tube_is_another_level():
     assert view.tubes[:6] != view.tubes[5::-1]
     with pytest.raises(InputError, match="does not fit the level"):
         Level.start(view).see(replace(view, tubes=view.tubes[5::-1] + view.tubes[6:]))
+
+
+def test_a_pour_from_a_tube_that_hidden_units_may_have_completed_has_a_caveat():
+    level = Level.start(parse_board("? red 0\nblue blue red\ngreen green 0\n? blue 0 fixed\n0 0 0"))
+    assert "complete" not in level.advise().plan.message
+    plan = level.poured([(2, 1)]).advise().plan
+    assert plan.pours[0].source == 1
+    assert "if nothing leaves tube 1, it is complete" in plan.message

@@ -1,6 +1,6 @@
 """What a player should do next, given all that is known."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -11,7 +11,7 @@ from watersort.puzzle.board import HIDDEN, Cell, Pour
 from watersort.puzzle.counts import check_counts
 from watersort.puzzle.notes import Code, Note
 from watersort.puzzle.plan import Plan, Status
-from watersort.puzzle.replay import legal_start, pairs_of
+from watersort.puzzle.replay import legal_start, pairs_of, positions_along
 from watersort.puzzle.wording import guess, noted
 from watersort.solver.hidden.cells import hidden_cells, recoloured, under_top_run, unveil
 from watersort.solver.hidden.planning import last_hope, outlook, plan_any
@@ -158,7 +158,21 @@ def _as_guided(state: State, plan: Plan) -> Plan:
     """The plan with what only the level knows: the added tubes, and the pours that may need repeating."""
     shown = state.shown[-1]
     veiled = hidden_cells(shown) | {cell for cell in state.veiled if shown.tubes[cell.tube - 1].covered}
-    return _with_repeats(state, veiled, replace(plan, extra_tubes=state.added, guided=True))
+    notes = [*plan.notes, *(Note(Code.MAY_BE_COMPLETE, tube=tube) for tube in _maybe_locked(state, plan))]
+    guided = replace(plan, extra_tubes=state.added, guided=True, notes=tuple(dict.fromkeys(notes)))
+    return _with_repeats(state, veiled, guided)
+
+
+def _maybe_locked(state: State, plan: Plan) -> Iterator[int]:
+    """The plan's sources that were filled up over hidden units. Among obstacles, a complete one is locked."""
+    shows_runs = state.joins and not any(answer.carried for answer in state.answers)
+    if shows_runs or not (plan.board.has_obstacles and plan.board.has_hidden):
+        return
+    deal = state.deal(ANY_SOURCE)
+    for board, pour in zip(positions_along(plan.board, plan.pours), plan.pours, strict=False):
+        tube, dealt = board.tubes[pour.source - 1], deal.tubes[pour.source - 1]
+        if not tube.room and {*tube.layers} == {HIDDEN, pour.colour} and tube.layers != dealt.layers:
+            yield pour.source
 
 
 def _with_repeats(state: State, veiled: frozenset[Cell], plan: Plan) -> Plan:

@@ -41,6 +41,7 @@ class Code(Enum):
     WRITE_IN_GUESS = "the level can be finished only if {guess}: write that in to get a plan"
     RESTS_ON_GUESS = "no more can be uncovered; these {move}s finish the level only if {guess}"
     REPEAT = "if your game shows hidden units one at a time, repeat {repeats} until all have moved"
+    MAY_BE_COMPLETE = "if nothing leaves tube {tube}, it is complete: give a fresh screenshot, or correct it"
     ASK_COLOUR = "{make}say what appeared in tube {tube}"
     ASK_UNITS = "{make}see whether more {colour} shows in tube {tube}"
     ASK_CONTENTS = "{make}say what is in tube {tube}"
