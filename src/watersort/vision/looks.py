@@ -42,7 +42,7 @@ class Look:
     sure: list[bool]
     """Whether each vessel is plainly there, readable or not."""
 
-    @property
+    @cached_property
     def margin(self) -> float:
         return min(doubt.margin for doubt in self.doubts)
 
@@ -51,7 +51,7 @@ class Look:
         """The same for all looks that read one board, whatever they call its colours."""
         return pattern_of(self.reading.board)
 
-    @property
+    @cached_property
     def cause(self) -> Doubt:
         """The doubt that a refusal reports. A spoilt screen or tube comes first: it causes other faults."""
         faults = [doubt for doubt in self.doubts if doubt.margin < 0]
