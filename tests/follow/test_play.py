@@ -284,6 +284,7 @@ HARD_SIGHTS = {
     "a split run at rest that only the reader sees": 83136,
     "a message that comes with a pour, like corks on complete tubes": 86141,
     "a message whose edge lies along the tubes' mouths": 86109,
+    "a message of nearly the backdrop's colour": 90015,
     "a ball in flight, like an added tube of one unit": 88022,
 }
 

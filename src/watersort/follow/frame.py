@@ -54,11 +54,11 @@ def has_same_scenery(one: Scenery, other: Scenery, tubes: list[Box], halvings: i
     return bool(same[outside].sum() >= MIN_SAME_SCENERY * outside.sum())
 
 
-def changed_pixels(before: Pixels, after: Pixels) -> Mask:
+def changed_pixels(before: Pixels, after: Pixels, noise: int = PIXEL_NOISE) -> Mask:
     """Where two pictures differ by more than noise. Pictures of two sizes differ everywhere."""
     if before.shape != after.shape:
         return np.ones(after.shape[:2], bool)
-    return np.asarray(cv2.inRange(cv2.absdiff(before, after), (0, 0, 0), (PIXEL_NOISE,) * 3) == 0)
+    return np.asarray(cv2.inRange(cv2.absdiff(before, after), (0, 0, 0), (noise,) * 3) == 0)
 
 
 def has_patch(mask: Mask, height: float, width: float) -> bool:

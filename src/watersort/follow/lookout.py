@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from watersort.follow.follower import Follower, Glimpse, Visibility
-from watersort.follow.frame import PIXEL_NOISE, changed_pixels, has_patch
+from watersort.follow.frame import changed_pixels, has_patch
 from watersort.follow.grid import Sample
 from watersort.follow.history import History
 from watersort.follow.motion import CALM, STEADY
@@ -18,8 +18,8 @@ RESTLESS = 2.0
 ADVERT = 30.0
 """What looks like an advert or a message, and stays longer than this, is part of the game."""
 
-BANNER = (0.5, 3)
-"""The least height and width of a message among the tubes, in tube widths."""
+BANNER = (0.5, 3)  # in tube widths: the least height and width of a message among the tubes
+FAINT = 10  # in levels of RGB: a screenshot has none of a video's noise, so this much is a change
 
 NO_SCREENSHOT = "the phone gives no screenshot, as in a secure window"
 BLACK_SCREEN = "the screenshot is all black: unlock the phone, or fold or unfold it to use its other display"
@@ -40,7 +40,7 @@ class Lookout:
         self.phone.sleep(LOOK_INTERVAL)
         asked, screen, now = self.phone.now(), self.phone.screen(), self.phone.now()
         self.look_seconds = now - asked
-        if screen is None or screen[::8, ::8].max() < PIXEL_NOISE // 2:
+        if screen is None or screen[::8, ::8].max() < FAINT:
             self.trouble = NO_SCREENSHOT if screen is None else BLACK_SCREEN
             glimpse = Glimpse(Visibility.LOST)
         else:
@@ -82,10 +82,10 @@ def _is_covered(before: Sample, after: Sample) -> bool:
     was, now = before.image[after.grid.region], after.image[after.grid.region]
     tube_width = after.grid.boxes[0].width >> after.grid.halvings
     height, width = (side * tube_width for side in BANNER)
-    changed = changed_pixels(was, now)
+    changed = changed_pixels(was, now, FAINT)
     # An edge counts if it is new, or if the change ends at it, as where a message touches the tubes' mouths.
-    is_of_change = ~changed_pixels(was[2:], was[:-2]) | (changed[2:] != changed[:-2])
-    new_edges = changed_pixels(now[2:], now[:-2]) & is_of_change
+    is_of_change = ~changed_pixels(was[2:], was[:-2], FAINT) | (changed[2:] != changed[:-2])
+    new_edges = changed_pixels(now[2:], now[:-2], FAINT) & is_of_change
     # A tube's wall may have the message's colour, so close any gap that thin.
     gap = np.ones((1, tube_width // 5 + 1), np.uint8)
     area = cv2.morphologyEx(changed.view(np.uint8), cv2.MORPH_CLOSE, gap) > 0
