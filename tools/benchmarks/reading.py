@@ -17,7 +17,7 @@ from time import process_time
 
 from joblib import Parallel, delayed
 from PIL import ImageOps
-from PIL.Image import Image
+from PIL.Image import Image, merge
 
 from tools.generator import screenshot, spoiled
 from tools.generator.game import Shot
@@ -124,11 +124,14 @@ def _with_strange_object(case: Callable[[], Case], seed: int) -> Case:
 
 
 def _resaved(case: Callable[[], Case], seed: int) -> Case:
-    """A labelled picture at another size, as a JPEG. It shows which reads hold only by a narrow margin."""
+    """A labelled picture at another size, with its channels in any order, as a JPEG.
+
+    It shows which reads hold only by a narrow margin.
+    """
     name, picture, board, readable = case()
     rng = Random(f"{name} {seed}")
     scale = rng.uniform(min(1, MIN_RESAVED_WIDTH / board.tubes[0].box.width), 1.2)
-    file = BytesIO()
+    picture, file = merge("RGB", rng.sample(picture.split(), 3)), BytesIO()
     ImageOps.scale(picture, scale).save(file, "JPEG", quality=rng.randint(75, 95))
     tubes = [replace(tube, box=Box(*(round(scale * side) for side in tube.box))) for tube in board.tubes]
     return f"{name}, seed {seed}", load_picture(file.getvalue()), replace(board, tubes=tubes), readable
@@ -150,7 +153,7 @@ def main():
         default="plain",
         help="spoiled: a tube is covered, faded or cut; slight: it bears a badge, a veil or the like; "
         "strange: it bears an object that training leaves out, also on a corpus's pictures in turn; "
-        "resaved: a corpus's pictures in turn, at random sizes",
+        "resaved: a corpus's pictures in turn, at random sizes and hues",
     )
     parser.add_argument(
         "--corpus", type=Path, nargs="+", help="use the pictures in these folders' labels.jsonl"
