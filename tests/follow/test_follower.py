@@ -335,6 +335,31 @@ def test_an_undone_pour_is_taken_back():
     assert (pours(followed), followed.undone) == ([first], 1)
 
 
+@pytest.mark.parametrize("pouring", ["instant", "tilted"])
+@pytest.mark.parametrize("hover", [0, 0.15])
+@pytest.mark.parametrize("is_undone", [True, False], ids=["undone", "poured back"])
+def test_an_undo_is_told_from_a_pour_back_though_the_pointer_stirs_the_tube(is_undone, hover, pouring):
+    played = game(hover=hover, pouring=pouring)
+    made = [stacked(played)[0], (4, 5)]
+    followed = follow(played, [*made, 0.5, undo if is_undone else (5, 4)])[1][-1].history
+    assert (pours(followed), followed.undone) == ((made[:1], 1) if is_undone else ([*made, (5, 4)], 0))
+
+
+def test_an_undo_that_is_drawn_unit_by_unit_counts_once():
+    def unit_back(played, now):
+        first, second, third, fourth, fifth = played.board.tubes
+        fourth, fifth = (
+            fourth.with_layers(fourth.layers + fifth.layers[:1]),
+            fifth.with_layers(fifth.layers[1:]),
+        )
+        played.board = replace(played.board, tubes=(first, second, third, fourth, fifth))
+
+    played = game(pouring="instant", selection="unseen")
+    first = stacked(played)[0]
+    followed = follow(played, [first, 1, (4, 5), 1, *[unit_back] * 3], pause=0.12)[1][-1].history
+    assert (pours(followed), followed.undone, followed.restarted) == ([first], 1, [])
+
+
 def test_a_restart_keeps_what_was_uncovered():
     look = level(hidden=True)
     played = game(look)

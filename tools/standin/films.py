@@ -31,6 +31,13 @@ def film(game: PlayableGame, script: Iterable[Item], rate: int = 12, pause: floa
     def wait(seconds: float) -> Iterator[Shown]:
         return until(lambda now, end=frame / rate + seconds: now >= end)
 
+    def reach(index: int | None) -> Iterator[Shown]:
+        """The pause before a tap. Halfway through it, the pointer comes to this tube, or to a button."""
+        end = frame / rate + pause
+        yield from wait(pause / 2)
+        game.pointed_at = index
+        yield from until(lambda now: now >= end)
+
     def is_free(index: int) -> bool:
         return not game.cover_at(frame / rate) and not game.is_busy(index)
 
@@ -39,11 +46,11 @@ def film(game: PlayableGame, script: Iterable[Item], rate: int = 12, pause: floa
         if isinstance(item, tuple):
             for index in (number - 1 for number in item):
                 yield from until(lambda _, index=index: is_free(index))
-                yield from wait(pause)
+                yield from reach(index)
                 game.touch(index, frame / rate)
         elif callable(item):
             yield from until(lambda _: not game.pourings)
-            yield from wait(pause)
+            yield from reach(None)
             item(game, frame / rate)
         else:
             yield from wait(item)

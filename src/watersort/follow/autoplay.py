@@ -186,7 +186,7 @@ class Autoplay:
         positions = [board.tubes for board in level.shown[:-1]]
         if not turn.tapped or turn.position.tubes not in positions:
             return
-        self._shows_selection = turn.saw_selection
+        self._shows_selection = turn.seemed[-1] is not None
         before = len(positions) - 1 - positions[::-1].index(turn.position.tubes)
         made = [step.pour for step in level.steps[before:] if step.pour]
         for number, pour in enumerate(made, before + 1):

@@ -51,7 +51,10 @@ def review_frames(
     for history, following in _levels(follower, frames, on_progress):
         follower.rule_finder.finish_split(history)
         if following and not (history.is_won or following.doubt) and following.is_same_game(history):
-            _add_winning_pour(history)
+            # The next level has come, so a last pour was made that the game did not draw.
+            winning = history.winning(history.position.legal_pours())
+            sources = [pour.source for pour in history.under_way] or history.selected[:1]
+            history.add_unseen([pour for pour in winning if pour.source in sources] or winning)
         yield _reviewed(history, time_limit)
     if history is None:
         why = follower.reader.refusal or "no pour bears out what was read"
@@ -98,13 +101,6 @@ def _is_played(history: History) -> bool:
     if history.doubt:
         return pours >= POURS_AS_PROOF
     return bool(pours) or (history.last_seen - history.started >= MIN_SECONDS and not history.is_won)
-
-
-def _add_winning_pour(history: History) -> None:
-    """The next level has come, so a last pour was made that the game did not draw, if one can be told."""
-    winning = history.winning(history.position.legal_pours())
-    sources = [pour.source for pour in history.under_way] or history.selected[:1]
-    history.add_unseen([pour for pour in winning if pour.source in sources] or winning)
 
 
 def _reviewed(history: History, time_limit: float) -> Review:

@@ -34,8 +34,8 @@ class RuleFinder:
         self.given = given
         self.votes = 0
         """For moving singly, less those for moving as runs."""
-        self._selections = 0
-        """Above 0 if the game shows selections: the pours whose source was seen selected, less the rest."""
+        self._selections = self.early_targets = 0
+        """Above 0 if most pours had their source seen selected; and their target stir before the result."""
 
     def rules(self, pictured: Rules) -> Rules:
         return self.given or (Rules.BALLS if self.votes > 0 else Rules.WATER if self.votes < 0 else pictured)
@@ -72,10 +72,13 @@ class RuleFinder:
         around = [step.pour for step in match.base.steps[match.kept - 1 : match.kept + 1] if step.pour]
         if match.kept and len(around) == 2 and around[0] == around[1] and positions[0].rules is Rules.BALLS:
             self.votes += PROOF  # an undo has taken back one unit of a run
+        if history.split and match.kept < history.split.kept and self.is_pausing(history, time):
+            match = match._replace(base=match.base.back(history.split.kept))  # that was the undo, half drawn
         if goes_on and not pours:
             return match
         if pours and not history.split:
             self._selections += 1 if pours[0].source in history.selected else -1
+            self.early_targets += 1 if motion.stirred_at(pours[0].target - 1) < time else -1
         split, history.split = history.split if goes_on else None, None
         moved_as_run = any(pour.units > 1 for pour in pours) or any(a == b for a, b in pairwise(pours))
         self.votes -= history.in_sight and moved_as_run

@@ -36,23 +36,18 @@ class Turn:
         self.position, self.shows_selection, self.began = position, shows_selection, began
         self.tapped: list[int] = []
         self._rest = look.sample
-        self._seemed: list[int | None] = []
-        """The tube that seemed selected before each tap."""
+        self.seemed: list[int | None] = []
+        """The tube that seemed selected before each tap. None for a tap that was made blindly."""
         self._odd_at_rest: int | None = None
         """A tube that looks odd, though it is not selected."""
-
-    @property
-    def saw_selection(self) -> bool:
-        """Whether the last tap was made with a tube plainly selected, and not blindly."""
-        return self._seemed[-1] is not None
 
     def selected(self, look: FrameState) -> int | None:
         """The tube that seems selected. Only a tap selects, so an untapped tube that changed was put down."""
         tube = self._standing_out(look)
         if not self.tapped or tube == self.tapped[-1]:
             return tube
-        tapped_to_put_down = self._seemed[-1] == self.tapped[-1]
-        changed_untapped = tube in self.tapped and tube != self._seemed[-1]
+        tapped_to_put_down = self.seemed[-1] == self.tapped[-1]
+        changed_untapped = tube in self.tapped and tube != self.seemed[-1]
         return None if tapped_to_put_down or changed_untapped else tube
 
     def next_tap(self, source: int, target: int, look: FrameState) -> int | None:
@@ -64,7 +59,7 @@ class Turn:
         if selected in self.tapped:
             self.shows_selection = True
         # The latest taps, as far back as none has changed what seems selected.
-        latest = zip(reversed(self.tapped), reversed(self._seemed), strict=True)
+        latest = zip(reversed(self.tapped), reversed(self.seemed), strict=True)
         futile = [tube for tube, _ in takewhile(lambda tap: tap[1] == selected, latest)]
         # Stop trusting what seems selected for the last allowed tap, and once the pour has failed twice.
         failures = [*pairwise(self.tapped)].count((source, target))
@@ -83,11 +78,11 @@ class Turn:
         if is_futile or self.tapped.count(tube) == MAX_TAPS_ON_A_TUBE:
             return None
         self.tapped.append(tube)
-        self._seemed.append(selected)
+        self.seemed.append(selected)
         return tube
 
     def forget_taps(self) -> None:
-        self.tapped, self._seemed = [], []
+        self.tapped, self.seemed = [], []
 
     def _standing_out(self, look: FrameState) -> int | None:
         if look.odd not in (None, self._odd_at_rest):

@@ -201,7 +201,7 @@ class Tracker:
         effort = STILL_EFFORT if at_rest else GLANCE_EFFORT * (busy <= MAX_BUSY_TUBES)
         match = history.match(sights, order, effort, far=at_rest and busy > 1)
         if match.undone:
-            match = self._poured_back(sights, order) or match
+            match = self._poured_back(sights, order, time) or match
         if len(match.explanation.unexplained) > 1 and busy <= MAX_BUSY_TUBES:
             match = self._rules.under_other_rules(history.level, sights, order, at_rest=at_rest) or match
         explanation = match.explanation
@@ -226,17 +226,19 @@ class Tracker:
         self.appearance.learn_colours(history.position)
         self._before_pour = None
 
-    def _poured_back(self, sights: list[Sight], order: list[int]) -> Continuation | None:
+    def _poured_back(self, sights: list[Sight], order: list[int], time: float) -> Continuation | None:
         """Tell a pour that reverses the last one from an undo, which changes both tubes in one frame.
 
-        Returns the pour if its source moved before its target did.
+        Returns the pour if its source moved before its target did. A pointer that leaves for the undo button
+        does that too, so the target must also have moved early, if it does in this game's other pours.
         """
         explanation = explain([self.history.position], sights, 1, order)
         if explanation.unexplained or len(explanation.pours) != 1:
             return None
         (pour,) = explanation.pours
         source, target = self.motion.stirred_at(pour.source - 1), self.motion.stirred_at(pour.target - 1)
-        return self.history.onward(explanation) if self.history.changed_at < source < target else None
+        is_pour = source < target and (target < time or self._rules.early_targets <= 0)
+        return self.history.onward(explanation) if is_pour and source > self.history.changed_at else None
 
     def _notices_pour(self, now: Sample, sights: list[Sight], unexplained: frozenset[int]) -> bool:
         """Whether a pour has begun and not ended. The history is told which pours it can be."""
