@@ -345,6 +345,16 @@ def test_an_undo_is_told_from_a_pour_back_though_the_pointer_stirs_the_tube(is_u
     assert (pours(followed), followed.undone) == ((made[:1], 1) if is_undone else ([*made, (5, 4)], 0))
 
 
+def test_a_pour_back_is_seen_though_both_tubes_were_still_settling_from_the_last_one():
+    played, follower = game(pouring="instant"), Follower()
+    made = [stacked(played)[0], (4, 5), (5, 4)]
+    for rgb, time, _ in film(played, made):
+        history = follower.see(rgb, time).history
+        if played.pours == 2 and not history.pending:
+            follower._tracker.motion.stirred = dict.fromkeys((3, 4), history.changed_at + 0.1)
+    assert (pours(history), history.undone) == (made, 0)
+
+
 def test_an_undo_that_is_drawn_unit_by_unit_counts_once():
     def unit_back(played, now):
         first, second, third, fourth, fifth = played.board.tubes

@@ -8,15 +8,17 @@ from PIL import Image, ImageDraw, ImageEnhance
 from tests.samples import FIXTURES
 from tests.vision.stages import plain_shot, refusal
 from tools.benchmarks.reading import judge
-from tools.generator import menu, screenshot
+from tools.generator import PLAIN, menu, screenshot
 from tools.generator.obstacles import SLIGHT, TAUGHT, UNTAUGHT, obstruct
 from tools.standin import PlayableGame
 from tools.standin.screen import picture
 from watersort import Cell, UnreadableError, solve
 from watersort.formats.picture import load_picture
 from watersort.puzzle.errors import Reason
+from watersort.vision import wording
 from watersort.vision.cells.survey import survey
 from watersort.vision.reader import gather_looks, read_picture
+from watersort.vision.screens import screen_fault
 from watersort.vision.tubes.proposals import propose
 from watersort.vision.verdict import fitted_model, weigh
 
@@ -265,6 +267,20 @@ def test_a_pour_in_progress_is_refused():
 
 def test_a_board_dimmed_under_a_dialog_is_refused():
     assert "dimmed" in str(refusal(ImageEnhance.Brightness(plain_shot().picture).enhance(0.2)))
+
+
+def test_a_small_dialog_with_text_is_noticed_where_it_touches_half_of_the_tubes_in_sight():
+    shot = screenshot(0, **PLAIN | {"tubes": 6, "screen": (1200, 900), "dark": True, "background": "flat"})
+    whole = survey(shot.picture, next(propose(shot.picture)), False)
+    (row,) = whole.rows
+    dimmed = ImageEnhance.Brightness(whole.picture).enhance(0.5)
+    left, right, foot = row[1].axis + 0.4 * whole.width, row[4].axis - 0.4 * whole.width, row[0].foot
+    pen = ImageDraw.Draw(dimmed)
+    pen.rectangle((left, foot - whole.height, right, foot), "white")
+    for share in (0.3, 0.6):
+        pen.text((left + 5, foot - share * whole.height), "Well sorted! " * 2, "black", font_size=14)
+    in_sight = replace(whole, picture=dimmed, rows=[row[:2] + row[4:]])
+    assert screen_fault(in_sight, shot.board) == (Reason.COVERED, wording.DIALOG)
 
 
 def test_a_menu_has_no_board():

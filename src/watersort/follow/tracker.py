@@ -237,8 +237,10 @@ class Tracker:
             return None
         (pour,) = explanation.pours
         source, target = self.motion.stirred_at(pour.source - 1), self.motion.stirred_at(pour.target - 1)
-        is_pour = source < target and (target < time or self._rules.early_targets <= 0)
-        return self.history.onward(explanation) if is_pour and source > self.history.changed_at else None
+        lifted, filled = self._unexplained_at[[pour.source - 1, pour.target - 1]]
+        has_led = self.history.changed_at < source < target or lifted > max(self.history.changed_at, filled)
+        is_pour = has_led and (target < time or self._rules.early_targets <= 0)
+        return self.history.onward(explanation) if is_pour else None
 
     def _notices_pour(self, now: Sample, sights: list[Sight], unexplained: frozenset[int]) -> bool:
         """Whether a pour has begun and not ended. The history is told which pours it can be."""

@@ -14,11 +14,12 @@ from watersort.vision.arrays import Floats
 from watersort.vision.cells.crops import CropOutput
 from watersort.vision.cells.network import Candidate, look_at
 from watersort.vision.cells.survey import Survey
-from watersort.vision.colours.patches import sample_patches, to_rgb
+from watersort.vision.colours.patches import SIDE, sample_patches, to_rgb
 
 UPRIGHT_PRIOR = 1.0  # log-odds: a board that looks the same either way up is taken as it comes
 PLAINLY_UPRIGHT = 2.0
 DIMMED = 0.72  # tubes with no more than this share of a nearby panel's brightness lie under a dialog
+MAX_LETTERING = 0.1  # the share of such a panel that may be dark
 GREY = 12  # levels by which the channels of a grey picture differ, at most
 TINTED = 0.4  # a channel that reaches no more than this share of the brightest is filtered out
 APART = 1.2  # two boards stand farther apart than this many times the usual step between tubes
@@ -28,7 +29,7 @@ def screen_fault(survey: Survey, board: Board) -> tuple[Reason, str] | None:
     middles = np.array([(each.axis, each.foot - survey.height / 2) for each in survey.vessels])
     reaches = np.broadcast_to((survey.width / 2, survey.height / 2), middles.shape)
     pixels = to_rgb(sample_patches(survey.rgb, middles, reaches).reshape(-1, 3))
-    if _is_under_dialog(survey, pixels.reshape(len(middles), -1)):
+    if _is_under_dialog(survey, pixels.reshape(len(middles), SIDE, 2, -1)):
         return Reason.COVERED, wording.DIALOG
     counts = count_units(board)
     counts.pop(HIDDEN, 0)
@@ -63,15 +64,18 @@ def upright_margin(survey: Survey) -> float:
 
 
 def _is_under_dialog(survey: Survey, levels: Floats) -> bool:
-    """Whether the tubes are dim, and an area of two tubes' width near them is bright throughout."""
-    of_tubes = float(np.quantile(levels.max(axis=1), 0.7))
+    """Whether the tubes are dim, and an area of two tubes' width near them is bright.
+
+    `levels` are by tube, row and side. The darker side counts, since the dialog may touch the other.
+    """
+    of_tubes = float(np.quantile(levels.max(axis=(1, 3)).min(axis=1), 0.7))
     if of_tubes > DIMMED * 255:
         return False
     feet = [each.foot for each in survey.vessels]
     rows = survey.rgb[max(0, round(min(feet) - survey.height)) : round(max(feet) + survey.height)]
-    block = np.ones((round(survey.height / 2), round(1.5 * survey.width)), np.uint8)
-    bright = (DIMMED * rows.max(axis=2) > of_tubes).view(np.uint8)
-    return bool(cv2.erode(bright, block, borderValue=[0]).any())
+    bright = (DIMMED * rows.max(axis=2) > of_tubes).astype(np.float32)
+    block = round(1.5 * survey.width), round(survey.height / 2)
+    return bool(cv2.blur(bright, block, borderType=cv2.BORDER_CONSTANT).max() > 1 - MAX_LETTERING)
 
 
 def _is_doubled(board: Board, *, repeats: bool) -> bool:
