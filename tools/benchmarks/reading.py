@@ -6,7 +6,7 @@ Exits 1 on a wrong read.
 import argparse
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from io import BytesIO
@@ -21,7 +21,7 @@ from PIL.Image import Image, merge
 
 from tools.generator import screenshot, spoiled
 from tools.generator.game import Shot
-from tools.generator.obstacles import UNTAUGHT, obstruct
+from tools.generator.obstacles import SLIGHT, UNTAUGHT, Kind, obstruct
 from watersort.formats.picture import load_picture
 from watersort.puzzle.board import HIDDEN, Board, Box, Tube
 from watersort.puzzle.schema import Json
@@ -114,12 +114,12 @@ def _has_free_tube(label: Json) -> bool:
     return label["expect"] == "exact" and any(is_free)
 
 
-def _with_strange_object(case: Callable[[], Case], seed: int) -> Case:
-    """A labelled picture with an object of an untaught kind on an unfinished tube, so no board is right."""
+def _with_object(kinds: Sequence[Kind], case: Callable[[], Case], seed: int) -> Case:
+    """A labelled picture with an object of one of these kinds on an unfinished tube, so no board is right."""
     name, picture, board, _ = case()
     rng = Random(f"{name} {seed}")
     boxes = [tube.box for tube in board.tubes if not (tube.covered or tube.is_complete)]
-    obstruct(rng, picture, rng.choice(boxes), UNTAUGHT)
+    obstruct(rng, picture, rng.choice(boxes), kinds)
     return f"{name}, seed {seed}", picture, None, False
 
 
@@ -137,6 +137,13 @@ def _resaved(case: Callable[[], Case], seed: int) -> Case:
     return f"{name}, seed {seed}", load_picture(file.getvalue()), replace(board, tubes=tubes), readable
 
 
+ALTERATIONS = {
+    "slight": partial(_with_object, SLIGHT),
+    "strange": partial(_with_object, UNTAUGHT),
+    "resaved": _resaved,
+}
+
+
 def _trial(case):
     name, picture, truth, readable = case()
     started = process_time()
@@ -152,7 +159,7 @@ def main():
         choices=[*MAKERS, "resaved"],
         default="plain",
         help="spoiled: a tube is covered, faded or cut; slight: it bears a badge, a veil or the like; "
-        "strange: it bears an object that training leaves out, also on a corpus's pictures in turn; "
+        "strange: it bears an object that training leaves out; both also on a corpus's pictures in turn; "
         "resaved: a corpus's pictures in turn, at random sizes and hues",
     )
     parser.add_argument(
@@ -171,7 +178,7 @@ def main():
     ]
     if not labels:
         cases = [partial(_generated, MAKERS[options.kind], seed) for seed in seeds]
-    elif alter := {"strange": _with_strange_object, "resaved": _resaved}.get(options.kind):
+    elif alter := ALTERATIONS.get(options.kind):
         usable = [partial(_labelled, folder, label) for folder, label in labels if _has_free_tube(label)]
         cases = [partial(alter, case, seed) for case, seed in zip(cycle(usable), seeds)]
     else:
