@@ -26,6 +26,7 @@ from tools.standin.habits import POP_UPS
 from tools.standin.screen import picture
 from watersort import Box, Reading, Rules, Tube, UnreadableError, solve, vision
 from watersort.follow.appearance import MIN_WALL_SHARE, Appearance
+from watersort.follow.coach import Action, Tip
 from watersort.follow.follower import Follower, Visibility
 from watersort.follow.frame import Frame
 from watersort.follow.grid import CellSampler
@@ -38,6 +39,7 @@ from watersort.level import Level
 from watersort.level.continuations import Continuation
 from watersort.level.sightings import Explanation, as_seen
 from watersort.puzzle.replay import pairs_of
+from watersort.web.following.coaching import _advice
 
 pytestmark = pytest.mark.slow
 
@@ -814,3 +816,11 @@ def test_a_run_that_moves_in_steps_is_one_pour_though_another_tube_is_selected_m
             played.touch(taps[now], now)
         history = follower.see(np.asarray(picture(played, now)), now).history
     assert pours(history) == script
+
+
+@pytest.mark.parametrize(("action", "is_doubted"), [(Action.RESTART, True), (Action.WAIT, False)])
+def test_the_coach_doubts_a_dead_end_that_rests_on_a_guessed_layer(action, is_doubted):
+    history = Follower().see(np.asarray(picture(game(), 0)), 0).history
+    history.layer_doubt = "the colour of an uncovered layer was guessed"
+    words = _advice(history, history.level, Tip(action, history.position))["words"]["all"]
+    assert (words["title"] == "Not sure of the board") is is_doubted

@@ -394,6 +394,12 @@ def test_a_tap_with_no_effect_is_repeated_three_times_at_most(working_taps):
     assert max(Counter(played.taps[working_taps:]).values()) == 4
 
 
+def test_a_level_is_not_called_lost_on_a_guess_at_what_a_curtain_hid():
+    played = game_for(91155)
+    assert "cannot be finished" not in (play_benchmark(played, 91155) or "")
+    assert played.pours > 4  # the fourth opens the curtain
+
+
 def test_a_lifted_ball_is_put_back_before_the_board_is_read_afresh(monkeypatch):
     played = game(level(balls=True))
     touch = played.touch

@@ -22,3 +22,8 @@ def test_two_colours_cannot_have_the_same_tube():
     assert not can_fill([5, 5], [3, 4, 5, 6])
     with pytest.raises(InputError, match="cannot"):
         solve(parse_board("a b a\nb a b a\nb a b 0 0\n0 0 0 0 0 0"))
+
+
+def test_hidden_units_make_no_room_for_more_colours_than_tubes():
+    with pytest.raises(InputError, match="tubes of their own"):
+        solve(parse_board("? ? a b\n? c d 0\ne"))

@@ -115,7 +115,7 @@ class Autoplay:
                 if has_no_plan and self.follower.reader.left_out:
                     raise NotWonError("no plan was found without the tube that was left alone")
                 if tip.action is Action.STUCK:
-                    raise (MisfitError if tip.misread else NotWonError)(tip.message)
+                    raise (MisfitError if tip.misread or history.layer_doubt else NotWonError)(tip.message)
                 if tip.action in (Action.UNDO, Action.RESTART):
                     lessons.append(history.level.first.tubes)
                     if lessons.count(lessons[-1]) > MAX_FRUITLESS_RESTARTS:

@@ -108,7 +108,8 @@ def can_fill(counts: Collection[int], capacities: Iterable[int], hidden: int = 0
     amounts = _whole_amounts(free)
     if sum(counts) + hidden not in amounts or sum(shortfall(count, amounts) for count in counts) > hidden:
         return False
-    return bool(hidden) or len(set(free)) < 2 or _can_share(tuple(sorted(filter(None, counts))), free)
+    present = tuple(sorted(filter(None, counts)))
+    return len(present) <= len(free) and (bool(hidden) or len(set(free)) < 2 or _can_share(present, free))
 
 
 def _can_share(counts: tuple[int, ...], capacities: tuple[int, ...]) -> bool:
@@ -141,7 +142,7 @@ def check_counts(board: Board) -> None:
     covered = covered_cells(board)
     if hidden and not covered and total not in amounts:
         raise InputError(f"{total} units, counting the hidden ones, cannot fill {tubes}")
-    if not lacks:
+    if not lacks or (len(counts) > len(board.tubes) and sum(lacks.values()) <= hidden + covered):
         raise InputError("the colours cannot all end in full tubes of their own; check the tubes' sizes")
     # A colour with one unit too many lacks the most, and is the likeliest slip: name it first.
     suspects = sorted(lacks, key=lambda colour: -lacks[colour])

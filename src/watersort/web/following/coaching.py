@@ -142,11 +142,12 @@ class Sessions:
 def _advice(history: History, level: Level, tip: Tip) -> Json:
     """The board is drawn as it is believed to be, so that the player can see a misreading."""
     reading = _in_layout(tip.board, history.layout)
-    board = reading.board
+    board, is_dead_end = reading.board, tip.action in (Action.UNDO, Action.RESTART, Action.STUCK)
+    doubt = history.doubt or (history.layer_doubt if is_dead_end else None)
     return {
         "id": secrets.token_hex(4),
         "action": tip.action,
-        "words": {spoil: _words(level, history.doubt, tip, spoil) for spoil in SPOILS},
+        "words": {spoil: _words(level, doubt, tip, spoil) for spoil in SPOILS},
         "made": len(level.steps),
         "move_word": move_word(board),
         "moves": [pour.to_json() for pour in tip.pours],
