@@ -357,6 +357,17 @@ def test_a_pour_back_is_seen_though_both_tubes_were_still_settling_from_the_last
     assert (pours(history), history.undone) == (made, 0)
 
 
+def test_a_ball_that_flies_back_with_no_taps_is_an_undo():
+    def fly_back(played, now):
+        played.touch(4, now)
+        played.touch(3, now)
+
+    played = game(level(balls=True), pour_seconds=0.3)
+    first = stacked(played)[0]
+    followed = follow(played, [first, (4, 5), 0.5, fly_back])[1][-1].history
+    assert (pours(followed), followed.undone) == ([first], 1)
+
+
 def test_an_undo_that_is_drawn_unit_by_unit_counts_once():
     def unit_back(played, now):
         first, second, third, fourth, fifth = played.board.tubes

@@ -7,7 +7,7 @@ import numpy as np
 from watersort.follow.appearance import NEAR, SAME_LIQUID, Appearance
 from watersort.follow.frame import Frame
 from watersort.follow.grid import CellSampler, Sample, raised_in_row
-from watersort.follow.history import GLANCE_EFFORT, LONGEST_STILL_POUR, STILL_EFFORT, History
+from watersort.follow.history import GLANCE_EFFORT, LONGEST_STILL_POUR, QUICKEST_TAPS, STILL_EFFORT, History
 from watersort.follow.motion import GLANCE, SETTLED, Motion, Stillness, is_carried_off, is_local
 from watersort.follow.rules import RuleFinder
 from watersort.level import Level
@@ -16,6 +16,7 @@ from watersort.level.deductions import is_finished, uncovers_without_cause, with
 from watersort.level.sightings import Explanation, Sight, as_seen, explain, labels_of
 from watersort.puzzle.board import HIDDEN, Board, Pour
 from watersort.puzzle.counts import count_units, counts_add_up
+from watersort.puzzle.replay import pairs_of
 
 # Three pours at once disturb this many tubes. More is a restart, a pop-up or another level.
 MAX_BUSY_TUBES = 6
@@ -227,18 +228,17 @@ class Tracker:
         self._before_pour = None
 
     def _poured_back(self, sights: list[Sight], order: list[int], time: float) -> Continuation | None:
-        """Tell a pour that reverses the last one from an undo, which changes both tubes in one frame.
+        """The pour that reverses the last one, if it was that and no undo. A pour takes two taps.
 
-        Returns the pour if its source moved before its target did. A pointer that leaves for the undo button
-        does that too, so the target must also have moved early, if it does in this game's other pours.
+        So its source was seen lifted, or stirred well before its target. A pointer that leaves for the undo
+        button stirs it too, so the target must also stir before the result, if it does in the other pours.
         """
         explanation = explain([self.history.position], sights, 1, order)
         if explanation.unexplained or len(explanation.pours) != 1:
             return None
-        (pour,) = explanation.pours
-        source, target = self.motion.stirred_at(pour.source - 1), self.motion.stirred_at(pour.target - 1)
-        lifted, filled = self._unexplained_at[[pour.source - 1, pour.target - 1]]
-        has_led = self.history.changed_at < source < target or lifted > max(self.history.changed_at, filled)
+        since, ends = self.history.changed_at, [number - 1 for number in pairs_of(explanation.pours)[0]]
+        (source, target), (lifted, filled) = map(self.motion.stirred_at, ends), self._unexplained_at[ends]
+        has_led = since < source <= target - QUICKEST_TAPS or lifted > max(since, filled)
         is_pour = has_led and (target < time or self._rules.early_targets <= 0)
         return self.history.onward(explanation) if is_pour else None
 
