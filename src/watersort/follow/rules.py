@@ -34,8 +34,10 @@ class RuleFinder:
         self.given = given
         self.votes = 0
         """For moving singly, less those for moving as runs."""
-        self._selections = self.early_targets = 0
-        """Above 0 if most pours had their source seen selected; and their target stir before the result."""
+        self._selections = 0
+        """Above 0 if the game shows selections: the pours whose source was seen selected, less the rest."""
+        self.early_targets = 0
+        """Above 0 if most pours stir their target before the result shows, by an animation or a hover."""
 
     def rules(self, pictured: Rules) -> Rules:
         return self.given or (Rules.BALLS if self.votes > 0 else Rules.WATER if self.votes < 0 else pictured)
@@ -73,7 +75,7 @@ class RuleFinder:
         if match.kept and len(around) == 2 and around[0] == around[1] and positions[0].rules is Rules.BALLS:
             self.votes += PROOF  # an undo has taken back one unit of a run
         if history.split and match.kept < history.split.kept and self.is_pausing(history, time):
-            match = match._replace(base=match.base.back(history.split.kept))  # that was the undo, half drawn
+            match = match._replace(base=match.base.back(history.split.kept))  # the split was this undo, begun
         if goes_on and not pours:
             return match
         if pours and not history.split:
