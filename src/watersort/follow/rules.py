@@ -75,7 +75,7 @@ class RuleFinder:
         if match.kept and len(around) == 2 and around[0] == around[1] and positions[0].rules is Rules.BALLS:
             self.votes += PROOF  # an undo has taken back one unit of a run
         if history.split and match.kept < history.split.kept and self.is_pausing(history, time):
-            match = match._replace(base=match.base.back(history.split.kept))  # the split was this undo, begun
+            match = match._replace(base=match.base.back(history.split.kept))  # the undo's own first frames
         if goes_on and not pours:
             return match
         if pours and not history.split:

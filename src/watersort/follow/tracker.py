@@ -16,7 +16,6 @@ from watersort.level.deductions import is_finished, uncovers_without_cause, with
 from watersort.level.sightings import Explanation, Sight, as_seen, explain, labels_of
 from watersort.puzzle.board import HIDDEN, Board, Pour
 from watersort.puzzle.counts import count_units, counts_add_up
-from watersort.puzzle.replay import pairs_of
 
 # Three pours at once disturb this many tubes. More is a restart, a pop-up or another level.
 MAX_BUSY_TUBES = 6
@@ -236,11 +235,12 @@ class Tracker:
         explanation = explain([self.history.position], sights, 1, order)
         if explanation.unexplained or len(explanation.pours) != 1:
             return None
-        since, ends = self.history.changed_at, [number - 1 for number in pairs_of(explanation.pours)[0]]
-        (source, target), (lifted, filled) = map(self.motion.stirred_at, ends), self._unexplained_at[ends]
-        has_led = since < source <= target - QUICKEST_TAPS or lifted > max(since, filled)
-        is_pour = has_led and (target < time or self._rules.early_targets <= 0)
-        return self.history.onward(explanation) if is_pour else None
+        source, target = explanation.pours[0].source - 1, explanation.pours[0].target - 1
+        last_change, stirred_at = self.history.changed_at, self.motion.stirred_at
+        stirred_first = last_change < stirred_at(source) <= stirred_at(target) - QUICKEST_TAPS
+        was_lifted = self._unexplained_at[source] > max(last_change, self._unexplained_at[target])
+        is_like_others = stirred_at(target) < time or self._rules.early_targets <= 0
+        return self.history.onward(explanation) if (stirred_first or was_lifted) and is_like_others else None
 
     def _notices_pour(self, now: Sample, sights: list[Sight], unexplained: frozenset[int]) -> bool:
         """Whether a pour has begun and not ended. The history is told which pours it can be."""

@@ -21,7 +21,7 @@ def complete_tubes(board: Board) -> int:
 
 def is_finished(board: Board, tube: Tube) -> bool:
     """Whether it is complete for good. A short tube may be full of a colour that has yet to move on."""
-    sizes = (max(each.capacity for each in board.tubes), tube.run and count_units(board)[tube.layers[0]])
+    sizes = (board.largest, tube.run and count_units(board)[tube.layers[0]])
     return tube.is_complete and tube.capacity in sizes
 
 

@@ -27,7 +27,7 @@ from watersort.puzzle.schema import KEYS, Json, board_fields
 HIDDEN = "?"
 _key_values = attrgetter(*KEYS)
 
-Contents = Sequence[tuple[str, ...]]
+LayersByTube = Sequence[tuple[str, ...]]
 """The layers of each tube: all that a pour changes."""
 Flow = tuple[str, int, bool]
 """The colour, units and split of a Pour, which is too slow to make for every step of a replay."""
@@ -251,13 +251,13 @@ class Board(Previewed):
     def _contents(self) -> list[tuple[str, ...]]:
         return [tube.layers for tube in self.tubes]
 
-    def _legal_flow(self, contents: Contents, source: int, target: int) -> Flow:
+    def _legal_flow(self, contents: LayersByTube, source: int, target: int) -> Flow:
         flow = self._flow(contents, source, target)
         if isinstance(flow, str):
             raise IllegalPourError(f"tube {source} cannot be poured into tube {target}: {flow}")
         return flow
 
-    def _flow(self, contents: Contents, source: int, target: int) -> Flow | str:
+    def _flow(self, contents: LayersByTube, source: int, target: int) -> Flow | str:
         """The rules: what flows from one tube into another, or the reason why nothing does."""
         if source == target or not (1 <= source <= len(contents) and 1 <= target <= len(contents)):
             return "a pour needs two of the board's tubes"
@@ -284,7 +284,7 @@ class Board(Previewed):
             return "the target has no room for the whole run"
         return colour, room if split else offered, split
 
-    def _has_opened(self, tube: Tube, contents: Contents) -> bool:
+    def _has_opened(self, tube: Tube, contents: LayersByTube) -> bool:
         if not tube.has_lock:
             return True
         complete = {

@@ -33,7 +33,7 @@ def screen_fault(survey: Survey, board: Board) -> tuple[Reason, str] | None:
         return Reason.COVERED, wording.DIALOG
     counts = count_units(board)
     counts.pop(HIDDEN, 0)
-    repeats = max(counts.values()) > max(tube.capacity for tube in board.tubes)
+    repeats = max(counts.values()) > board.largest
     if _is_doubled(board, repeats=repeats):
         return Reason.UNSURE, wording.DOUBLED
     brightest = np.array([channel.max() for channel in cv2.split(survey.rgb[::4, ::4])])

@@ -24,7 +24,7 @@ def level(request: LevelRequest, *, time_limit: float) -> Json:
     told = _told(before, report) if before else _opened(request)
     advice = _with_whole_plan(told.advise(time_limit))
     plan, after = advice.plan, advice.guide
-    largest = max(tube.capacity for tube in plan.board.tubes)
+    largest = plan.board.largest
     return _plan_to_json(plan) | {
         "step": advice.done,
         "words": verdicts(advice),

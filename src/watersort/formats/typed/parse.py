@@ -20,16 +20,16 @@ from watersort.puzzle.board import Board
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.schema import BOARD_FIELDS, Json
 
-Source = tuple[Board | Table, Json]
+Parsed = tuple[Board | Table, Json]
 """A board that is final, or else a table that is still to be interpreted, with the text's settings."""
 
 
-def read_json(text: str) -> Source | None:
+def read_json(text: str) -> Parsed | None:
     """None unless the whole text is JSON."""
     return None if (value := as_json(text)) is None else _read_listing(find_tubes(value), {})
 
 
-def read_lines(lines: list[str], settings: Json) -> Source:
+def read_lines(lines: list[str], settings: Json) -> Parsed:
     """The rows are the lines or, where brackets tell the tubes apart, the inner lists."""
     lines = [DECLARATION.sub("", line) for line in without_comments(lines)]
     if len(re.findall(r"\w+|[^ \n]", code := "\n".join(lines))) > 5 * MAX_WORDS:
@@ -52,7 +52,7 @@ def read_lines(lines: list[str], settings: Json) -> Source:
 
 def _read_listing(
     listing: Listing, settings: Json, before: Sequence[Row] = (), after: Sequence[Row] = ()
-) -> Source:
+) -> Parsed:
     """`before` and `after` are the lines around its brackets."""
     settings = settings | settings_in(dict(listing.fields))
     if settings.get("order") != "top" and (board := _own_board(listing)):

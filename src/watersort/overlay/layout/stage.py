@@ -213,7 +213,7 @@ def _sized(board: Board, shape: TubeShape, pitch: float) -> tuple[int, float]:
     if board.rules is Rules.BALLS:
         unit = min(widest * aspect, MAX_UNIT)
         return round(unit / aspect), unit
-    tallest = min(MAX_UNIT, LIQUID_HEIGHT / max(tube.capacity for tube in board.tubes))
+    tallest = min(MAX_UNIT, LIQUID_HEIGHT / board.largest)
     unit = max(MIN_UNIT, min(widest * aspect, tallest))
     return round(min(widest, max(MIN_TUBE_WIDTH, MAX_STRETCH * unit / aspect))), unit
 

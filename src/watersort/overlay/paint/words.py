@@ -1,4 +1,4 @@
-"""The words on a picture, before they are set."""
+"""The words on a picture, as plain text."""
 
 from collections import defaultdict
 from collections.abc import Sequence

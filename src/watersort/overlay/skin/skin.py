@@ -50,7 +50,7 @@ def learn_skin(
     for lengths in zip(*((slot.glass.width, slot.cells[-1].height) for slot, _ in usable), strict=True):
         if min(lengths) < MIN_CELL or max(lengths) > MAX_SIZE_RATIO * min(lengths):
             return None
-    tallest = max(tube.capacity for tube in board.tubes)
+    tallest = board.largest
     if not any(tube.capacity == tallest and tube.room and tube.capacity > tube.fixed for _, tube in usable):
         return None
     balls = board.rules is Rules.BALLS
