@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from watersort.follow.follower import Follower, Glimpse, Visibility
-from watersort.follow.frame import changed_pixels, has_patch
+from watersort.follow.frame import PIXEL_NOISE, changed_pixels, has_patch
 from watersort.follow.grid import Sample
 from watersort.follow.history import History
 from watersort.follow.motion import CALM, STEADY
@@ -40,7 +40,7 @@ class Lookout:
         self.phone.sleep(LOOK_INTERVAL)
         asked, screen, now = self.phone.now(), self.phone.screen(), self.phone.now()
         self.look_seconds = now - asked
-        if screen is None or screen[::8, ::8].max() < FAINT:
+        if screen is None or screen[::8, ::8].max() < PIXEL_NOISE // 2:
             self.trouble = NO_SCREENSHOT if screen is None else BLACK_SCREEN
             glimpse = Glimpse(Visibility.LOST)
         else:
