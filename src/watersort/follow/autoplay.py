@@ -258,7 +258,8 @@ class Autoplay:
         while self.phone.now() - since <= self.wait:
             yield (glimpse := self._lookout.look())
             is_in_sight = history and glimpse.history is history and glimpse.state is not Visibility.LOST
-            if self.phone.now() > (self._lookout.still_since + 2 * NOTICE if is_in_sight else since + NOTICE):
+            stuck_since = max(since, self._lookout.still_since) + NOTICE if is_in_sight else since
+            if self.phone.now() > stuck_since + NOTICE:
                 self._say(notice)
 
     def _no_board(self) -> PlayError:
