@@ -20,6 +20,7 @@ from tests.follow.games import (
     solution,
     stacked,
     tight_level,
+    undo,
 )
 from tools.benchmarks.following import excerpt, scripted
 from tools.generator import menu
@@ -85,6 +86,16 @@ def test_spare_pours_are_counted():
     assert clauses(review, spoil=False) == [f"finished in {len(script)} pours"]
 
 
+def test_a_review_says_that_it_leaves_out_what_was_taken_back():
+    first, second = solution(level())[:2]
+    (review,) = review_frames(film(game(), [first, second, undo, second]))
+    assert clauses(review, spoil=False) == [
+        "2 pours made",
+        "it can still be finished",
+        "not counting 1 pour taken back",
+    ]
+
+
 @pytest.mark.parametrize(("readable_from", "is_told"), [(0.5, False), (3, True)])
 def test_a_review_says_if_the_first_pours_could_not_be_read(readable_from, is_told):
     def spoilt(frames):
@@ -118,6 +129,19 @@ def test_the_pour_under_a_dialog_is_inferred(pouring, dialog_time):
     script = solution(level())
     (won,) = review_frames(film(after(game(**habits), script[:-3]), script[-3:]))
     assert (pairs_of(won.attempt.pours), won.won) == (script[-3:], True)
+
+
+@pytest.mark.parametrize(("veil", "opacity"), [(0, 0.3), (0, 0.8), (255, 0.6), ((20, 30, 90), 0.5)])
+@pytest.mark.parametrize("is_made", [True, False], ids=["made", "not made"])
+def test_a_pour_is_seen_through_the_veil_of_a_dialog_that_came_with_it(veil, opacity, is_made):
+    *made, last = solution(level())
+    before, later = (picture(after(game(), pours), 0) for pours in (made, made + [last] * is_made))
+    veiled = ((1 - opacity) * np.asarray(later) + opacity * np.array(veil)).astype(np.uint8)
+    tubes = vision.read_picture(before).board.tubes
+    for x, y, width, height in (tubes[number - 1].box for number in last[: 1 if is_made else 2]):
+        veiled[y : y + height, x - width // 3 : x + width + width // 3] = 240  # a part of the dialog
+    (review,) = review_frames(Shown(np.asarray(before) if n < 20 else veiled, n / 10, 0) for n in range(40))
+    assert (pairs_of(review.attempt.pours), review.won) == ([last] * is_made, is_made)
 
 
 def test_no_count_to_go_is_given_once_a_pour_has_shown_on_a_partly_hidden_board():

@@ -32,6 +32,8 @@ SHADES = np.geomspace(0.4, 2.5, 40, dtype=np.float32)[:, None]
 """How much darker or lighter one liquid may be at another depth, as under a bottle's shoulder."""
 FADES = np.linspace(0.2, 1, 9, dtype=np.float32)[:, None]
 """The shares of its colour that a complete tube may keep, in a game that dims it."""
+CONTRASTS = np.geomspace(1, 0.08, 40, dtype=np.float32)  # what a veil may leave of the board's
+MIN_VEILED_SHARE = 0.4  # of the filled cells: the pop-up may hide the rest
 
 
 class Appearance:
@@ -172,15 +174,20 @@ class Appearance:
             sights = [tuple(options or (AIR, *board.colours) for options in sight) for sight in sights]
         return sights
 
-    def is_dimmed(self, sample: Sample) -> bool:
-        """Whether these are the cells at rest, with less contrast: games veil the board under a pop-up."""
+    def sights_under_veil(self, sample: Sample) -> list[Sight] | None:
+        """What each cell plainly holds, if the board has lost contrast: games veil it under a pop-up."""
         filled = np.array(self._labels) != AIR
-        if np.median(length(change := sample.colours - self._rest)[filled]) < UNCHANGED:
-            return False
-        rest, now = (colours - colours.mean(axis=0) for colours in (self._rest, sample.colours))
-        slope = (rest * now).sum() / max((rest**2).sum(), 1)
-        misfit = ((now - slope * rest) ** 2).sum()
-        return bool(slope < 0.9 and misfit < 0.2 * min((now**2).sum(), (change**2).sum()))
+        if np.median(length(sample.colours - self._rest)[filled]) < UNCHANGED:
+            return None
+        # A consensus fit, as the pop-up hides some cells: for each contrast, a few cells propose a tint.
+        tints = (sample.colours / CONTRASTS[:, None, None] - self._rest)[:, filled]
+        proposed = tints[:, :: filled.sum() // 12 + 1]
+        misfits = np.quantile(length(proposed[:, :, None] - tints[:, None]), MIN_VEILED_SHARE, axis=2)
+        best = np.unravel_index(misfits.argmin(), misfits.shape)
+        distances = self._distances(sample.colours / CONTRASTS[best[0]] - proposed[best])
+        options = [tuple(_nearest(gaps, SAME_LIQUID)) for gaps in distances]
+        is_veiled = CONTRASTS[best[0]] < 0.9 and misfits[best] < SAME_LIQUID
+        return [tuple(options[span]) for span in self.grid.spans] if is_veiled else None
 
     def in_our_names(self, sample: Sample, seen: Board, ours: Board) -> Board:
         """A fresh reading's board, with this level's name for each colour that looks like its examples."""

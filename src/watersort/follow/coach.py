@@ -37,8 +37,7 @@ class Tip:
     """The rest of the plan. Where something is still hidden, it ends by uncovering that."""
     finishes: bool = False
     undo: int = 0
-    misread: bool = False
-    """No level has this position."""
+    misread: bool = False  # no level has this position
 
 
 def tip_for(level: Level, time_limit: float) -> Tip:

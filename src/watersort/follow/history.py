@@ -68,8 +68,7 @@ class History:
         self.pending: Continuation | None = None
         self.changed_at = frame.time  # when the latest match was taken
         self.was_clear = False  # that match has explained every tube of a frame
-        self._fallback: Level | None = None
-        """The level before its provisional steps."""
+        self._fallback: Level | None = None  # the level before its provisional steps
         self._is_presumed = False  # one of those steps has not been seen yet
 
     @property

@@ -28,8 +28,7 @@ BLACK_SCREEN = "the screenshot is all black: unlock the phone, or fold or unfold
 class Lookout:
     def __init__(self, phone: Phone, follower: Follower) -> None:
         self.phone, self.follower = phone, follower
-        self.trouble: str | None = None
-        """What was wrong with the latest screenshot."""
+        self.trouble: str | None = None  # what was wrong with the latest screenshot
         self.look_seconds = 0.0
         self.still_since = self._last_calm = phone.now()
         self._restless = False

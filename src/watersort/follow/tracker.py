@@ -13,8 +13,8 @@ from watersort.follow.rules import RuleFinder
 from watersort.level import Level
 from watersort.level.continuations import Continuation
 from watersort.level.deductions import is_finished, uncovers_without_cause, with_curtains_postponed
-from watersort.level.sightings import Explanation, Sight, as_seen, explain, labels_of
-from watersort.puzzle.board import HIDDEN, Board, Pour
+from watersort.level.sightings import Explanation, Sight, arriving_pours, as_seen, explain, labels_of
+from watersort.puzzle.board import HIDDEN, Board
 from watersort.puzzle.counts import count_units, counts_add_up
 
 # Three pours at once disturb this many tubes. More is a restart, a pop-up or another level.
@@ -45,8 +45,7 @@ class FrameState:
     raised: int | None = None
     """A tube that stood above its row when it was read, and has not moved since."""
     dimmed: bool = False
-    pouring: bool = False
-    """The frame shows the middle of a pour."""
+    pouring: bool = False  # the frame shows the middle of a pour
     holds: bool = False
     """The position is confirmed, and every tube but the odd one shows it."""
     layout_in_doubt: bool = False
@@ -77,7 +76,8 @@ class Tracker:
         history, sample, time = self.history, self.grid.sample(frame), frame.time
         stillness = self.motion.watch(sample, time)
         self.was_at_rest = stillness.at_rest
-        if self.appearance.is_dimmed(sample):
+        if sights := self.appearance.sights_under_veil(sample):
+            history.under_way = arriving_pours(history.position, sights) or history.under_way
             return FrameState(sample, stillness, frozenset(range(len(self.grid.boxes))), dimmed=True)
         sights = self.appearance.sights(sample, history.position, stillness.settled)
         history.settle(time)
@@ -262,7 +262,7 @@ class Tracker:
             is_lifted = history.selected[:1] == [source + 1] or not any(sights[source])
             is_paired = paired and have_both_changed and is_lifted
             if is_paired or is_carried_off(before, now, source, self.appearance.colour_of(pours[0].colour)):
-                arriving = [pour for pour in pours if _arrives(pour, position, sights)]
+                arriving = [pour for pour in arriving_pours(position, sights) if pour in pours]
                 # A source that has left its place disturbs any tube that it passes.
                 stirring = paired if all(sights[source]) else []
                 history.under_way = arriving or stirring or [pour for pour in pours if pour in begun] or pours
@@ -295,11 +295,6 @@ class Tracker:
     def take_as_rest(self, sample: Sample, index: int) -> None:
         self.appearance.learn(sample, index, self.history.position.tubes[index])
         self.motion.settle(sample, index)
-
-
-def _arrives(pour: Pour, position: Board, sights: list[Sight]) -> bool:
-    """Whether the target's first free cell shows the pour's colour."""
-    return pour.colour in sights[pour.target - 1][-position.tubes[pour.target - 1].room][:1]
 
 
 def _is_credible(explanation: Explanation, selected: list[int], in_sight: bool) -> bool:

@@ -87,6 +87,17 @@ def as_seen(tube: Tube, sight: Sight) -> Tube | None:
     return tube.with_layers(labels[: len(tube.layers)]) if HIDDEN in tube.layers else tube
 
 
+def arriving_pours(position: Board, sights: Sequence[Sight]) -> list[Pour]:
+    """The pours whose colour shows in the target's first free cell. The rest of the target may be hidden."""
+    unchanged = {index + 1 for index, tube in enumerate(position.tubes) if as_seen(tube, sights[index])}
+    return [
+        pour
+        for pour in position.legal_pours()
+        if unchanged.isdisjoint((pour.source, pour.target))
+        and pour.colour in sights[pour.target - 1][-position.tubes[pour.target - 1].room]
+    ]
+
+
 def explain(
     starts: Sequence[Board], sights: Sequence[Sight], effort: int, order: Sequence[int] = ()
 ) -> Explanation:
