@@ -12,7 +12,7 @@ from tools.generator import PLAIN, menu, screenshot
 from tools.generator.obstacles import SLIGHT, TAUGHT, UNTAUGHT, obstruct
 from tools.standin import PlayableGame
 from tools.standin.screen import picture
-from watersort import Cell, UnreadableError, solve
+from watersort import Cell, UnreadableError, read, solve
 from watersort.formats.picture import load_picture
 from watersort.puzzle.errors import Reason
 from watersort.vision import wording
@@ -92,6 +92,13 @@ def test_a_tube_that_passes_for_a_slot_between_two_others_is_not_dropped():
     for part, place in zip([shot.picture.crop(place) for place in places], reversed(places), strict=True):
         shot.picture.paste(part, place[:2])
     assert refusal(shot.picture).reason is Reason.COVERED
+
+
+@pytest.mark.parametrize("degrees", [90, 270])
+def test_a_picture_on_its_side_is_refused_with_that_cause(degrees):
+    with pytest.raises(UnreadableError, match="on its side") as refused:
+        read(plain_shot().picture.rotate(degrees, expand=True))
+    assert (refused.value.reason, refused.value.guess.board.tubes) == (Reason.UNSURE, ())
 
 
 def test_an_upside_down_picture_is_refused():

@@ -15,7 +15,7 @@ from watersort.formats.packs import MAX_PACK_BYTES
 from watersort.formats.textboard import decode_text, parse_board
 from watersort.puzzle.board import HIDDEN, Board, Rules
 from watersort.puzzle.errors import InputError
-from watersort.puzzle.reading import Reading
+from watersort.puzzle.reading import Reading, UnreadableError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -47,9 +47,13 @@ def read(source: Source, *, rules: Rules | None = None, top_first: bool = False)
             return Reading(replace(board, rules=rules) if rules else board)
     picture = _picture(source)
 
-    from watersort.vision import read_picture
+    from watersort import vision
 
-    return read_picture(picture, rules)
+    try:
+        return vision.read_picture(picture, rules)
+    except UnreadableError:
+        vision.refuse_if_sideways(picture)
+        raise
 
 
 def read_stream(file: IO[Any]) -> bytes:

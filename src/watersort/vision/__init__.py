@@ -3,6 +3,6 @@
 straighten -> tubes/ -> cells/ -> colours/ -> hypotheses -> boards -> screens, doubts -> looks -> verdict
 """
 
-from watersort.vision.reader import read_picture
+from watersort.vision.reader import read_picture, refuse_if_sideways
 
-__all__ = ["read_picture"]
+__all__ = ["read_picture", "refuse_if_sideways"]

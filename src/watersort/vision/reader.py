@@ -36,6 +36,15 @@ def read_picture(picture: Image, rules: Rules | None = None, *, quick: bool = Fa
     return replace(reading, doubts=(), suspects=(), straightened=straightened)
 
 
+def refuse_if_sideways(picture: Image) -> None:
+    """Raise UnreadableError if a quarter turn shows a board, as in a photo taken with the phone held flat."""
+    model = fitted_model()
+    for degrees in (90, 270):
+        looks = list(islice(_direct_looks(picture.rotate(degrees, expand=True), None), 1))
+        if looks and weigh(looks, model).chance >= model.cut_off:
+            raise UnreadableError(wording.SIDEWAYS, Reading(Board(()), picture))
+
+
 def gather_looks(picture: Image, rules: Rules | None, model: Model, *, quick: bool = False) -> list[Look]:
     """The first look, and then in turn at the picture as it is and at the straightened one."""
     direct, straightened = _direct_looks(picture, rules), _straightened_looks(picture, rules)

@@ -21,6 +21,7 @@ UNIT = "nothing shows how many units a tube holds: check the capacities"
 MIXED_ICONS = "two liquids may have one colour and differ only by their icons: check the colours"
 STONES = "something may lie round the foot of {tube}: check whether it can be poured from"
 UPSIDE_DOWN = "the picture seems to be upside down: turn it the right way up"
+SIDEWAYS = "the picture seems to be on its side: turn it the right way up"
 DIALOG = "the board is dimmed, and a dialog may cover some of it: close it and take the screenshot again"
 DOUBLED = "the picture seems to show two boards side by side: crop it to one"
 COLOURLESS = (
