@@ -740,6 +740,18 @@ def test_an_uncovered_colour_is_named_without_the_reader_only_beyond_doubt(offse
     assert look.start.colours.keys().isdisjoint(options)
 
 
+def test_a_new_colour_may_be_that_of_a_curtain_on_the_first_tube():
+    look = level(hidden=True)
+    first, tube, *others = look.start.tubes
+    board = replace(look.start, tubes=(Tube(4, covered=True, opens_with=first.layers[-1]), tube, *others))
+    sample, cell = first_look(look, look.start)[1], 4 + tube.layers.count("?") - 1
+    sample.colours[:4] = (255, 0, 255)
+    appearance = Appearance(replace(sample, colours=sample.colours.copy()), board)
+    sample.colours[cell:8] = [(255, 0, 255), *sample.colours[cell - 7 :]]  # the last tube is empty
+    (name,) = appearance.sights(sample, board, np.ones(len(sample.colours), bool))[1][cell - 4]
+    assert appearance.codes_of([name]) == {name: "#ff00ff"}
+
+
 def test_a_complete_tube_does_not_hide_that_another_is_selected():
     script = solution(level())
     played = after(game(selection="glowing"), script[:-1])

@@ -32,7 +32,7 @@ SHADES = np.geomspace(0.4, 2.5, 40, dtype=np.float32)[:, None]
 """How much darker or lighter one liquid may be at another depth, as under a bottle's shoulder."""
 FADES = np.linspace(0.2, 1, 9, dtype=np.float32)[:, None]
 """The shares of its colour that a complete tube may keep, in a game that dims it."""
-CONTRASTS = np.geomspace(1, 0.08, 40, dtype=np.float32)  # what a veil may leave of the board's
+CONTRASTS = np.geomspace(1, 0.08, 40, dtype=np.float32)  # the share of contrast left under an overlay
 MIN_VEILED_SHARE = 0.4  # of the filled cells: the pop-up may hide the rest
 
 
@@ -50,7 +50,7 @@ class Appearance:
         self._air = np.median(air, axis=0) if len(air) else np.zeros(3, np.float32)
         for index, tube in enumerate(board.tubes):
             self.learn(sample, index, tube)
-        if earlier and earlier.grid.spans == self.grid.spans:  # a restart brings earlier looks back
+        if earlier and earlier.grid.spans == self.grid.spans:  # keep old examples, for a restart
             for label in earlier._examples.keys() & {CURTAIN, *board.colours}:
                 self._examples[label] = earlier._examples[label] | self._examples.get(label, {})
         self.learn_colours(board)
@@ -119,7 +119,7 @@ class Appearance:
             is_on_top = all({AIR, *self._new}.intersection(above) for above in options[level + 1 :])
             if is_on_top and not sight[level] and self._labels[cell] == HIDDEN and settled[cell]:
                 rgb = sample.colours[cell]
-                if min(self._distances(rgb[None])[0].values()) > NEAR and not self._shades_like(rgb):
+                if min(self._distances(sample.colours)[cell].values()) > NEAR and not self._shades_like(rgb):
                     options[level] = (self._name_of_new(rgb),)
         return tuple(options)
 
@@ -179,7 +179,7 @@ class Appearance:
         filled = np.array(self._labels) != AIR
         if np.median(length(sample.colours - self._rest)[filled]) < UNCHANGED:
             return None
-        # A consensus fit, as the pop-up hides some cells: for each contrast, a few cells propose a tint.
+        # A RANSAC fit of the veil's contrast and tint, as the cells under the pop-up itself are outliers.
         tints = (sample.colours / CONTRASTS[:, None, None] - self._rest)[:, filled]
         proposed = tints[:, :: filled.sum() // 12 + 1]
         misfits = np.quantile(length(proposed[:, :, None] - tints[:, None]), MIN_VEILED_SHARE, axis=2)
@@ -245,7 +245,7 @@ class Appearance:
         was = self._labels[cell]
         if was == CURTAIN:  # what is behind it is for the reader to say
             return (CURTAIN,) if distances[CURTAIN] <= NEAR else ()
-        if was not in (AIR, HIDDEN):  # a hidden cell may as well have shown a colour that is new
+        if was not in (AIR, HIDDEN):  # a cell that held liquid may have emptied, or be dimmed
             to_rest = length(rgb - self._rest[np.equal(self._labels, was)]).min()  # also of dimmed tubes
             to_air = min(distances.get(AIR, UNSEEN_AIR), UNSEEN_AIR)
             distances = distances | {AIR: to_air, was: min(distances[was], to_rest)}

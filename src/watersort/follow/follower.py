@@ -296,7 +296,7 @@ def _is_remnant(reading: Reading, look: FrameState) -> bool:
 
 
 def _has_other_units(reading: Reading, look: FrameState, history: History) -> bool:
-    """Whether it counts the units in most unchanged tubes otherwise, though pours have borne our count out.
+    """Whether the reading gives most unchanged tubes another unit count than the one that pours confirmed.
 
     A nearly sorted board has few colour boundaries, so the reader may mistake the height of a unit.
     """

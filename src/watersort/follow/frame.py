@@ -23,7 +23,7 @@ class Frame:
     """RGB pixels and their time in seconds, with an image pyramid that is built as far as it is needed."""
 
     def __init__(self, rgb: Pixels, time: float) -> None:
-        self.rgb, self.time = rgb, time
+        self.rgb, self.time = rgb, float(time)
         self._pyramid = [rgb]
         self.thumbnail_halvings = ((max(rgb.shape[:2]) - 1) // THUMBNAIL_SIDE).bit_length()
         self.thumbnail = self.halved(self.thumbnail_halvings)
@@ -46,7 +46,7 @@ def has_same_scenery(one: Scenery, other: Scenery, tubes: list[Box], halvings: i
     for box in tubes:
         x, y, width, height = (length >> halvings for length in box)
         outside[max(y - width, 0) : y + height + width, max(x - width, 0) : x + 2 * width] = False
-    # Each must show the other's edges, as a plain backdrop has none. Those of falling snow do not last.
+    # Each must have the other's static edges, or any two plain backdrops of one colour would match.
     for first, latest in (one, other):
         edges = changed_pixels(first[1:], first[:-1]) & changed_pixels(latest[1:], latest[:-1]) & outside[1:]
         if (edges & same[1:] & same[:-1]).sum() < MIN_SAME_EDGES * edges.sum():

@@ -93,7 +93,7 @@ class History:
             self.was_at_rest, self._halvings = True, frame.thumbnail_halvings
 
     def saw_all_but(self, unexplained: Set[int]) -> None:
-        """A presumed pour is seen once its tubes show it. A jump never is, as it may be to half a pour."""
+        """Confirm a presumed pour once its tubes show it, but never a jump, which may be to mid-pour."""
         is_shown = unexplained.isdisjoint(self._changed_since(self._fallback or self.level))
         self._is_presumed &= not (is_shown and all(step.watched for step in self.level.steps[-1:]))
         self.was_clear |= not unexplained
@@ -144,16 +144,16 @@ class History:
         seconds = 0 if match.undone and self.in_sight else time - self.last_seen
         return tipped <= MAX_POURS_AT_ONCE + MAX_POURS_A_SECOND * seconds
 
-    def take(self, match: Continuation, time: float, looks: Mapping[str, str]) -> None:
-        """Apply a match, pending confirmation. `looks` has the hex code of any colour that it uncovers."""
+    def take(self, match: Continuation, time: float, codes: Mapping[str, str]) -> None:
+        """Apply a match, pending confirmation. `codes` has the hex code of any colour that it uncovers."""
         if match.base is self.level:
             self.confirm()
         base, kept, explanation, _ = match
-        last = replace(explanation.positions[-1], colours=looks)
+        last = replace(explanation.positions[-1], colours=codes)
         explanation = replace(explanation, positions=(*explanation.positions[:-1], last))
         replaced = self.level.steps[kept:] if match.retells or base is self._fallback else ()
         began = {step.pour.source - 1: step.time for step in reversed(replaced) if step.pour and step.time}
-        times, unchanged = [], self.held_at | began  # a pour that is told again keeps its time
+        times, unchanged = [], self.held_at | began  # a re-explained pour keeps its first time
         for pour in explanation.pours:  # a tube's second pour began later than it was last seen at rest
             times.append(unchanged.pop(pour.source - 1, time))
             unchanged.pop(pour.target - 1, None)

@@ -23,7 +23,7 @@ USUAL_PAUSE = 0.6
 LONGEST_PAUSE = 1.5
 
 MIN_PACE_SHARE = 0.8
-# The votes for leaving a run split, by another pour or an undo, which no game of whole runs allows.
+# Votes for ball rules when another pour or an undo leaves a run split, which water rules never allow.
 PROOF = 3
 
 

@@ -47,8 +47,8 @@ class Turn:
         if not self.tapped or tube == self.tapped[-1]:
             return tube
         tapped_to_put_down = self.seemed[-1] == self.tapped[-1]
-        changed_untapped = tube in self.tapped and tube != self.seemed[-1]
-        return None if tapped_to_put_down or changed_untapped else tube
+        changed_by_earlier_tap = tube in self.tapped and tube != self.seemed[-1]
+        return None if tapped_to_put_down or changed_by_earlier_tap else tube
 
     def next_tap(self, source: int, target: int, look: FrameState) -> int | None:
         """The source, then the target. Any other tube that is selected is first put down.

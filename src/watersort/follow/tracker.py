@@ -19,7 +19,7 @@ from watersort.puzzle.counts import count_units, counts_add_up
 
 # Three pours at once disturb this many tubes. More is a restart, a pop-up or another level.
 MAX_BUSY_TUBES = 6
-# A tilted tube may hide a third one.
+# The most tubes that one pour disturbs: its source, its target, and one that the tilted source hides.
 ONE_POUR_TUBES = 3
 
 # In seconds.
