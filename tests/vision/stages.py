@@ -12,8 +12,8 @@ from watersort.puzzle.rows import in_rows
 from watersort.vision import read_picture
 from watersort.vision.tubes.canvas import make_canvas
 from watersort.vision.tubes.matching import find_tubes
-from watersort.vision.tubes.outline import learn_outline
-from watersort.vision.tubes.view import overview
+from watersort.vision.tubes.outline import WIDE, learn_outline
+from watersort.vision.tubes.view import OVERVIEW_PIXELS, overview
 
 LOOK = {"tubes": 8, "vessel": "tube", "shading": "flat", "background": "flat", "corks": False}
 
@@ -33,7 +33,7 @@ class Stages:
     """Starts from the true places of the commonest tubes, so that no test depends on the proposals."""
 
     def __init__(self, shot):
-        self.shot, self.view = shot, overview(shot.picture)
+        self.shot, self.view = shot, overview(shot.picture, OVERVIEW_PIXELS)
         heights = [tube.box.height for tube in shot.board.tubes]
         usual = [tube.box for tube in shot.board.tubes if tube.box.height == max(heights, key=heights.count)]
         self.boxes = (np.array(usual, np.float32) - (self.view.left, self.view.top, 0, 0)) * self.view.scale
@@ -41,7 +41,7 @@ class Stages:
 
     @cached_property
     def outline(self):
-        return learn_outline(self.canvas.field, self.canvas.view.locate(self.boxes, self.view))
+        return learn_outline(self.canvas.field, self.canvas.view.locate(self.boxes, self.view), WIDE)
 
     @property
     def places(self):

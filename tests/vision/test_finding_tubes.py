@@ -14,7 +14,7 @@ VESSELS = ["tube", "lipped", "bottle", "flask", "goblet", "box", "bar"]
 
 def test_the_overview_of_a_large_picture_is_small():
     noise = np.random.default_rng(0).integers(0, 255, (54, 96, 3), np.uint8)
-    view = overview(Image.fromarray(noise).resize((3840, 2160)))
+    view = overview(Image.fromarray(noise).resize((3840, 2160)), OVERVIEW_PIXELS)
     assert view.rgb[..., 0].size < 1.5 * OVERVIEW_PIXELS
     assert view.box(0, 0, *view.rgb.shape[1::-1]) == (0, 0, 3840, 2160)
 
@@ -22,7 +22,7 @@ def test_the_overview_of_a_large_picture_is_small():
 def test_the_overview_spends_its_pixels_on_a_small_window():
     desktop = Image.new("RGB", (3000, 2000), "silver")
     desktop.paste("navy", (2000, 900, 2400, 1600))
-    view = overview(desktop)
+    view = overview(desktop, OVERVIEW_PIXELS)
     assert view.scale == 1
     assert 1800 < view.left < 2000
 
@@ -39,7 +39,7 @@ def test_light_on_dark_gives_the_same_edges_as_dark_on_light():
 @pytest.mark.parametrize("vessel", VESSELS)
 def test_the_best_family_is_of_tubes(vessel):
     shot = plain_shot(vessel=vessel)
-    view = overview(shot.picture)
+    view = overview(shot.picture, OVERVIEW_PIXELS)
     family = find_families(view.rgb, find_shapes(view.rgb), 1)[0]
     centres = np.array([(tube.box.x + tube.box.width / 2) for tube in shot.board.tubes])
     width = shot.board.tubes[0].box.width

@@ -31,14 +31,6 @@ def median(values: Floats, axis: int = 0) -> Floats:
     return result
 
 
-def middle(values: Floats, axis: int = 0) -> Floats:
-    """The mean of the middle half: it ignores a highlight as a median does, but is steady on stripes."""
-    count = values.shape[axis]
-    ordered = np.moveaxis(np.sort(values, axis=axis), axis, 0)
-    result: Floats = ordered[count // 4 : count - count // 4].mean(axis=0)
-    return result
-
-
 def stretches(flags: Flags) -> list[tuple[int, int]]:
     """The start and the end (exclusive) of each unbroken stretch of true values."""
     ends = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()

@@ -23,9 +23,9 @@ from watersort.vision.colours.covers import Signs, is_short, unlike_scenery
 from watersort.vision.hypotheses import Hypothesis
 
 PLAIN = 3.0  # a margin that leaves little doubt
-# The log-odds needed that a tube is empty, that one is only on offer, and that an empty one is not.
+# The least log-odds to accept: an empty tube, a locked slot, and that an empty tube is not a locked slot.
 MIN_AIR_ODDS, MIN_SLOT_ODDS, MIN_OWNED_ODDS = 2.0, 1.5, 4.0
-# Neither has a number in the game, so to confuse them does no harm.
+# The kinds that are left off the board. To confuse one with the other does no harm.
 ABSENT = [PlaceKind.NOTHING, PlaceKind.SLOT]
 
 
@@ -126,7 +126,7 @@ def _about_offers(survey: Survey, best: Hypothesis) -> PlacedDoubts:
 
 
 def _out_of_place(survey: Survey) -> Iterator[Candidate]:
-    """Tubes that bear some object: a case with no neighbour to open it, and a slot between two tubes."""
+    """Places that are likelier covered tubes: a case alone in its row, and a slot between two vessels."""
     for row in survey.rows:
         places = [index for index, each in enumerate(row) if each.kind is not PlaceKind.SLOT]
         if len(places) == 1 and row[places[0]].kind is PlaceKind.CASE:

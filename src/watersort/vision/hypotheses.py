@@ -23,7 +23,7 @@ from watersort.vision.colours.samples import Samples, sample_cells
 NO_LEGAL_BOARD = 12.0  # the cost of the hypothesis that the picture shows no legal position at all
 PLAIN_MARGIN = 5.0  # rivals that are farther behind than this are not looked for
 TINY_TUBES = 3.5  # the cost of a level whose tubes hold only two units, which hardly any game has
-ONE_HIDDEN_COLOUR = 4.0  # the cost if all hidden cells are of one colour: its icon is likelier misread as "?"
+ONE_HIDDEN_COLOUR = 4.0  # the cost if one colour would fill all hidden cells: likelier an icon read as "?"
 MAX_FILLINGS = 400
 MAX_CLUSTERINGS = 12
 AIR, UNSEEN = -1, -2
@@ -54,7 +54,7 @@ class Hypothesis:
 
     @property
     def boundaries(self) -> int:
-        """In how many places two colours meet."""
+        """In how many places two colours meet, or a colour and a hidden cell."""
         return int(((np.diff(self.cells, axis=1) != 0) & self.filling.filled[:, 1:]).sum())
 
     @property

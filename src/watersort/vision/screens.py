@@ -64,7 +64,7 @@ def upright_margin(survey: Survey) -> float:
 
 
 def _is_under_dialog(survey: Survey, levels: Floats) -> bool:
-    """Whether the tubes are dim, and an area of two tubes' width near them is bright.
+    """Whether the tubes are dim, and an area near them, 1.5 tubes wide and half a tube tall, is bright.
 
     `levels` are by tube, row and side. The darker side counts, since the dialog may touch the other.
     """
@@ -79,7 +79,7 @@ def _is_under_dialog(survey: Survey, levels: Floats) -> bool:
 
 
 def _is_doubled(board: Board, *, repeats: bool) -> bool:
-    """Whether a wide gap parts the tubes into two boards of one layout and one set of colours."""
+    """Whether the two halves hold the same, or are congruent, far apart and have a repeated colour."""
     places = np.array([tube.box[:3] for tube in board.tubes if tube.box])
     on_left = places[:, 0] < np.median(places[:, 0])
     left, right = places[on_left], places[~on_left]

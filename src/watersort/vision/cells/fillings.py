@@ -23,7 +23,7 @@ HEIGHT_ERROR = 0.3  # in units: how well two glasses' heights give the differenc
 MAX_MISFIT = 4.0  # a glass may be measured wrongly, or be of another shape
 SAME_WIDTH = 0.1  # glasses whose widths differ by a larger share are of different shapes
 MAX_SIZINGS = 6  # ways to give the tubes their capacities, on one grid
-LOOKALIKE_COST = 1.0  # that one colour's icon passes for a "?": paid once, as the network repeats its error
+LOOKALIKE_COST = 1.0  # for reading every "?" as a colour's icon: paid once, as the errors are correlated
 MAX_LOOKALIKES = 0.3  # the share of the cells that may be such a colour's
 
 
@@ -66,7 +66,7 @@ def _within(capacities: Ints, grid: CellGrid, cells: CellCosts, base: float) -> 
     levels, hidden = np.arange(len(grid.lines) - 1), cells.hidden
     filled = np.stack([cells.filled[0], np.where(levels < capacities[:, None], cells.filled[1], np.inf)])
     by_level = _by_count(filled + np.stack([np.zeros_like(hidden[0]), hidden.min(axis=0)]))
-    by_level[:, 1:] += hidden[0] - hidden.min(axis=0)  # a top always shows
+    by_level[:, 1:] += hidden[0] - hidden.min(axis=0)  # a tube's top unit is never hidden
     below_top = levels < by_level.argmin(axis=1)[:, None] - 1
     likelier, flip_costs = hidden[1] < hidden[0], np.abs(hidden[1] - hidden[0])
 

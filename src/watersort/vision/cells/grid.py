@@ -6,13 +6,13 @@ import numpy as np
 
 from watersort.vision.arrays import Floats
 from watersort.vision.cells.crops import ROWS, RowOutput
-from watersort.vision.cells.network import Candidate
+from watersort.vision.cells.network import Candidate, feet_of
 
 UNITS = np.geomspace(2.6, 26, 120)  # in rows of a crop: from 14 cells to a tube, to 1.5
 LEVELS = np.arange(15)
 LINE_AREA = np.pi**0.5  # the sum over the rows of one certain line, as the network is trained to draw it
 LINE_WEIGHT = 0.8  # a grid's lines are not independent evidence
-DOUBT = 0.015  # no line is surer than this to be there, or not to be
+MIN_PROBABILITY = 0.015  # the floor on the probability that a line is present, or absent
 MAX_GRIDS = 4
 
 
@@ -30,8 +30,7 @@ class CellGrid:
 
     def cell_middles(self, tubes: list[Candidate]) -> Floats:
         """By tube and level: x and y in the picture."""
-        feet = np.array([(tube.axis, tube.foot) for tube in tubes])
-        return np.asarray(feet[:, None] - np.outer(self.middles, (0, 1)))
+        return np.asarray(feet_of(tubes)[:, None] - np.outer(self.middles, (0, 1)))
 
 
 def fit_grids(tubes: list[Candidate]) -> list[CellGrid]:
@@ -74,9 +73,9 @@ def _misfit(lines: Floats, reach: Floats, drawn: Floats, in_tube: Floats) -> Flo
 
     below_top = np.maximum.accumulate(in_tube[::-1])[::-1]
     expected = np.interp(lines + 0.5 - reach, np.arange(ROWS), below_top, right=0)
-    missing = -np.log(lines_between(lines - reach, lines + reach).clip(DOUBT, 1)) * expected
+    missing = -np.log(lines_between(lines - reach, lines + reach).clip(MIN_PROBABILITY, 1)) * expected
     others = lines_between(lines[..., :-1] + reach, lines[..., 1:] - reach)
-    stray = -np.log((1 - others).clip(DOUBT)) * others.clip(1)
+    stray = -np.log((1 - others).clip(MIN_PROBABILITY)) * others.clip(1)
     return np.asarray(LINE_WEIGHT * (missing.sum(axis=2) + stray.sum(axis=2)))
 
 

@@ -23,13 +23,13 @@ def rows_of(feet: Floats, size: Floats) -> list[list[int]]:
 
 
 def row_lines(feet: Floats, heights: Floats, size: Floats) -> Floats:
-    """The points by which vessels form rows. Those that hang by their mouths count as of one height."""
+    """The points to group into rows: the feet, or one height below the mouths if those line up better."""
     hung = np.c_[feet[:, 0], feet[:, 1] - heights + size[1]]
     return min((feet, hung), key=lambda each: (np.diff(np.sort(each[:, 1])) > LOW * size[1] / 2).sum())
 
 
 def levelled(feet: Floats, size: Floats, *, lowering: bool) -> Floats:
-    """With no foot below a level row, which is a false match; and with `lowering`, none above it either."""
+    """Snap feet below a level row, which are false matches, to its line; with `lowering`, those above too."""
     feet = feet.copy()
     for row in rows_of(feet, size):
         if (line := _line(feet[row], size, 0.7)) is not None:

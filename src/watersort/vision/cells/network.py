@@ -21,7 +21,7 @@ FAULTS = {
 }
 """The kinds of place that no board can be read from."""
 
-UNTAUGHT_ODDS = 1.0  # what the log-odds of an object lack if its kind was not in training
+UNTAUGHT_ODDS = 1.0  # added to an object's log-odds: the network underrates kinds it was not trained on
 
 _running = Lock()  # a cv2.dnn network holds its input between calls
 
@@ -62,7 +62,7 @@ class Candidate:
 
     @cached_property
     def object_odds(self) -> float:
-        """The cell network's log-odds of an object over a few rows. An untaught kind may show in no more."""
+        """The cell network's log-odds of a foreign object: the third highest row, as few may show it."""
         return float(np.sort(self.rows[RowOutput.FOREIGN])[-3]) + UNTAUGHT_ODDS
 
     def fact(self, fact: CropOutput) -> float:

@@ -16,7 +16,7 @@ from watersort.vision.cells.crops import SIZE, CropOutput, PlaceKind, cut, windo
 from watersort.vision.cells.network import Candidate, run
 
 PLANES = 13
-SUSPECT = -3.0  # the cell network's log-odds of an object, from which a tube explains no other
+SUSPECT = -3.0  # a tube with at least these log-odds of an object is not used as a reference for others
 CELL_NETWORK_WEIGHT = 0.75  # of that network's log-odds, when they are added to the object network's
 MISALIGNMENT = np.ones((3, 3))  # in a crop's pixels
 # A residual saturates, and counts for half at 16 levels, so that a faint object looks much like a bold one.

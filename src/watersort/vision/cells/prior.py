@@ -37,7 +37,7 @@ def _weigh_by_rows(facts: Floats, seen: list[Candidate], size: Floats, width: in
     beside = layout.beside_centred_row(feet, known, size, width)
     for kind in (PlaceKind.COVERED, PlaceKind.MOVING):
         facts[beside | crowded, kind] -= OFF_LAYOUT_ODDS
-    # A cut, or a case at either end, may leave a row centred.
+    # Half the penalty: a row can look centred with a cut-off tube or a case at each end.
     for kind in (PlaceKind.CUT_OFF, PlaceKind.CASE):
         facts[beside, kind] -= OFF_LAYOUT_ODDS / 2
     # The layout may turn a spoilt tube into nothing, but never into a sound one.

@@ -23,7 +23,7 @@ from watersort.vision.tubes.proposals import Proposal
 
 SAME_PROBE = np.array([0.3, 0.2])  # a crop shows a vessel that is this near its middle
 OFF_CENTRE = np.array([0.1, 0.03])  # a crop that is farther off its vessel is cut again
-OFF_SIZE = 0.14  # so are all, if they are too wide, too tall or too short by this share
+OFF_SIZE = 0.14  # all crops are cut again if they are too wide, too tall or too short by this share
 MIN_RISE = 1 / 3  # in tube widths: more than the error in where a glass ends
 TALLER = 1.3  # how much the crops grow if a glass reaches the top of one
 READABLE = (PlaceKind.TUBE, PlaceKind.CURTAIN, PlaceKind.CASE)

@@ -20,7 +20,7 @@ REACHES = np.array([(0.2, 0.2), (0.05, 0.2), (0.05, 0.2)])
 AIR_RANGE = (-1.5, 10)  # nats. Liquid can be of the air's colour, and scenery can show through one tube
 HIDDEN_RANGE = (-5, 6)  # glare can fall on a hidden cell
 SAME_AIR = 5.0  # in Lab: the farthest that an empty tube's cells are from the most similar air in another
-TOLERANCE = 0.4  # a cell that costs less than this is plain, so that a large board costs no more than a small
+TOLERANCE = 0.4  # nats taken off each cell's cost, so that a large board costs no more than a small one
 
 
 def checked_costs(survey: Survey, grid: CellGrid) -> CellCosts:

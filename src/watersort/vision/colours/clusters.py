@@ -13,7 +13,7 @@ from watersort.vision.colours.likelihood import MIN_SPREAD, Clustering, Room
 from watersort.vision.colours.samples import Samples
 from watersort.vision.ranking import cheapest_first
 
-SPARE_CENTRES = 2  # so that a spoilt cell can have a centre of its own, and cost no true colour one
+SPARE_CENTRES = 2  # extra k-means clusters, so that an outlier does not take a true colour's cluster
 HOPELESS = 25.0  # merging stops at a grouping that costs this much more than the best
 MAX_TRIES = 60  # assignments to one set of centres
 

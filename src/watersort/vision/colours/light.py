@@ -5,7 +5,7 @@ import numpy as np
 from watersort.vision.arrays import Floats, Ints, length, median
 from watersort.vision.colours.patches import UNLIKE, to_rgb
 
-BLACKS = np.array([[-14, 0, 0], [-2, 0, 0]])  # where the shades of a colour may meet, in Lab
+BLACKS = np.array([[-14, 0, 0], [-2, 0, 0]])  # candidate black points in Lab: shading scales towards one
 GAINS = np.geomspace(1, 2.5, 32)
 PLAIN_SHADE = 0.8  # top cells that all keep less of their lightness than this prove a shade
 

@@ -16,7 +16,7 @@ from watersort.vision.colours.samples import Samples
 FREEDOM = 4  # of the Student's t distribution of a colour's cells, whose long tail allows for glare
 MIN_SPREAD = 0.7  # in Lab; drawn colours are often exact, and their shades need not be
 PRIOR_CELLS = 4.0  # the weight, in cells, of the belief that the spread is small
-COLOUR_COST = 10.0  # the log of the Lab volume in which games choose a colour, less the t distribution's
+COLOUR_COST = 10.0  # for each colour: the log of the Lab gamut's volume, less the t density's normaliser
 MOTIF_COST = 2.0  # what its icon adds to that
 DISTINCT = (30.0, 13.0, 13.0)  # in Lab: two liquids that are nearer are more often one, in another light
 DISTINCT_MOTIF = 1.4
@@ -28,7 +28,7 @@ RARE_REPEAT_COST = 7.0  # in a game with icons, if few colours fill two tubes, t
 REPEAT_COST = 1.8  # for colours that fill several tubes, and again if they do not all fill equally many
 SHADES = (6.0, 3.0, 3.0)  # in Lab: how far apart the shades of one liquid are, where light or glass varies
 SHADES_MOTIF = 3.5
-EXTRA_SHADE_COST = 5.0  # the log of that volume, and the prior against one more shade
+EXTRA_SHADE_COST = 5.0  # for each extra shade: the log of the volume that SHADES spans, plus a prior
 UNEVEN_COST = 8.0  # the prior against a picture that has such shades at all; half, if it shows glare
 SURPLUS_COST = 5.0  # for each colour that the tubes have no room for: it is more often another's shade
 

@@ -23,7 +23,7 @@ from watersort.vision.colours.patches import (
 
 RING = (RADIUS > 0.6) & (RADIUS < 1)  # clear of an icon's middle, a round foot and a ball's edge
 CORNERS = RADIUS > 1.25
-MIN_CLEAR_CORNERS = 0.55  # more than the two that a curved surface gives to the next cell
+MIN_CLEAR_CORNERS = 0.55  # the share of corner pixels; a curved surface alone can account for half
 WHITE = np.array([100, 0, 0], np.float32)
 REACH = 0.38  # of a cell's width and height, from its middle
 SHARED = 0.3  # a spot that varies from cell to cell by less than this share of the usual shows no liquid
@@ -127,7 +127,7 @@ def cell_places(survey: Survey, grid: CellGrid) -> tuple[Floats, Floats]:
 
 
 def describe(patches: Floats, levels: Ints, depths: Ints, glare: Floats, *, shaded: bool) -> list[Samples]:
-    """As they show, and then with no shade if that may differ. `depths` count down from each tube's top."""
+    """The samples as seen, then with shading corrected if that differs. `depths` is 1 at a tube's top."""
     lab, noise = _own_colours(patches, _clear_of_widgets(patches))
     motifs, glared = describe_motifs(patches[..., 0], lab, depths), bool(np.ptp(glare) > PLAIN_GLARE)
     if glared:

@@ -8,8 +8,9 @@ from functools import cached_property, reduce
 
 import cv2
 import numpy as np
+from scipy.stats import trim_mean
 
-from watersort.vision.arrays import Bytes, Floats, Ints, edge_strength, median, middle
+from watersort.vision.arrays import Bytes, Floats, Ints, edge_strength, median
 
 CONTRASTS = (10, 36)  # steps in level that count as an edge: a faint glass, and one on a busy ground
 MIN_WIDTH = 11  # px; the cells of a narrower tube cannot be told apart
@@ -17,21 +18,21 @@ ASPECTS = (1.1, 14.0)  # height over width, from a box of two units to a slim tu
 SIZE_TOLERANCE = 0.06  # congruent shapes differ by less than this share of their size
 MAX_WALLS = 300  # the longest vertical edges that are paired; thirty glossy tubes have fewer
 MAX_SHAPES = 400  # the most promising shapes that are sorted into families
+MAX_SHAPES = 1200  # the tallest boxes that are sorted into families
 MAX_SIZES = 24  # sizes that are looked at, the best supported first
 VIVID = 70.0  # a difference in level past which two colours are plainly different
 
 
 @dataclass(frozen=True, eq=False)
 class Family:
-    """Boxes as rows of x, y, width, height, the most colourful first."""
+    """Boxes as rows of x, y, width, height, ordered by area times colour variety, the highest first."""
 
     boxes: Floats
     score: float
 
     @cached_property
     def size(self) -> Floats:
-        result: Floats = middle(self.boxes[:, 2:])
-        return result
+        return np.asarray(trim_mean(self.boxes[:, 2:], 0.25))
 
 
 def find_families(rgb: Bytes, boxes: Floats, most: int) -> list[Family]:
@@ -78,7 +79,7 @@ def find_shapes(rgb: Bytes) -> Floats:
     boxes = np.concatenate(found).astype(np.float32)
     width, height = boxes[:, 2], boxes[:, 3]
     boxes = boxes[(width >= MIN_WIDTH) & (height >= ASPECTS[0] * width) & (height <= ASPECTS[1] * width)]
-    return boxes[np.argsort(-boxes[:, 3], kind="stable")[: 4 * MAX_WALLS]]
+    return boxes[np.argsort(-boxes[:, 3], kind="stable")[:MAX_SHAPES]]
 
 
 def _wall_pairs(ridges: Bytes) -> Floats:

@@ -89,7 +89,7 @@ class Outline:
         return self.field if height == self.height else self.field[self.rows(height)]
 
 
-def learn_outline(field: Floats, boxes: Floats, reach: Reach = WIDE) -> Outline | None:
+def learn_outline(field: Floats, boxes: Floats, reach: Reach) -> Outline | None:
     """The outline that these boxes share, if any. The field has a margin of at least REACH + MAX_SHIFT."""
     ordered = np.sort(_aligned(field, boxes[:MAX_MEMBERS]), axis=0)  # quicker than np.median
     shared = (ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
@@ -118,7 +118,7 @@ def _aligned(field: Floats, boxes: Floats) -> list[Floats]:
         return field[y - down : y + down, x - across : x + across]
 
     core = (WIDTH // 2 + 2, tall - REACH + WIDTH // 2)
-    # The average of two or three would match each of them where it is.
+    # With three boxes or fewer the template is the first: their mean would match each without a shift.
     model = np.mean([patch(x, y, *core) for x, y in centres[: None if len(centres) > 3 else 1]], axis=0)
     for centre in centres:
         around = patch(centre[0], centre[1], core[0] + MAX_SHIFT[0], core[1] + MAX_SHIFT[1])
@@ -148,7 +148,7 @@ def _axis(shared: Floats, half: int) -> int:
 
 
 def _silhouette(shared: Floats) -> Flags | None:
-    """All between the outermost mirrored edges, in the rows that hang together with the middle one."""
+    """The mask between the outermost symmetric edges, of components that span 40% of the box's height."""
     strong = length(shared) > MIN_EDGE
     near = cv2.dilate(strong.view(np.uint8), np.ones((3, 3), np.uint8)).view(np.bool_)
     paired = strong & near[:, ::-1]

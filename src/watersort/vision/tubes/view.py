@@ -43,7 +43,7 @@ class ScaledPart:
         return ScaledPart(rgb, self.scale, self.left + left / self.scale, self.top + top / self.scale)
 
 
-def overview(picture: Image, pixels: int = OVERVIEW_PIXELS) -> ScaledPart:
+def overview(picture: Image, pixels: int) -> ScaledPart:
     """About that many pixels of the picture, less any flat surround that would waste them."""
     whole = _reduced(picture, Box(0, 0, *picture.size), pixels)
     part = whole.box(*_content(whole.rgb))
