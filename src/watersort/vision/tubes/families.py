@@ -8,7 +8,6 @@ from functools import cached_property, reduce
 
 import cv2
 import numpy as np
-from scipy.stats import trim_mean
 
 from watersort.vision.arrays import Bytes, Floats, Ints, edge_strength, median
 
@@ -17,8 +16,8 @@ MIN_WIDTH = 11  # px; the cells of a narrower tube cannot be told apart
 ASPECTS = (1.1, 14.0)  # height over width, from a box of two units to a slim tube of eight
 SIZE_TOLERANCE = 0.06  # congruent shapes differ by less than this share of their size
 MAX_WALLS = 300  # the longest vertical edges that are paired; thirty glossy tubes have fewer
+MAX_BOXES = 1200  # the tallest outlines that are kept as shapes
 MAX_SHAPES = 400  # the most promising shapes that are sorted into families
-MAX_SHAPES = 1200  # the tallest boxes that are sorted into families
 MAX_SIZES = 24  # sizes that are looked at, the best supported first
 VIVID = 70.0  # a difference in level past which two colours are plainly different
 
@@ -32,7 +31,9 @@ class Family:
 
     @cached_property
     def size(self) -> Floats:
-        return np.asarray(trim_mean(self.boxes[:, 2:], 0.25))
+        """The interquartile mean. SciPy's `trim_mean` would add 3% to a read."""
+        sizes, quarter = np.sort(self.boxes[:, 2:], axis=0), len(self.boxes) // 4
+        return np.asarray(sizes[quarter : len(sizes) - quarter].mean(axis=0))
 
 
 def find_families(rgb: Bytes, boxes: Floats, most: int) -> list[Family]:
@@ -79,7 +80,7 @@ def find_shapes(rgb: Bytes) -> Floats:
     boxes = np.concatenate(found).astype(np.float32)
     width, height = boxes[:, 2], boxes[:, 3]
     boxes = boxes[(width >= MIN_WIDTH) & (height >= ASPECTS[0] * width) & (height <= ASPECTS[1] * width)]
-    return boxes[np.argsort(-boxes[:, 3], kind="stable")[:MAX_SHAPES]]
+    return boxes[np.argsort(-boxes[:, 3], kind="stable")[:MAX_BOXES]]
 
 
 def _wall_pairs(ridges: Bytes) -> Floats:
