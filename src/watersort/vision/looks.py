@@ -137,6 +137,8 @@ def _risks(survey: Survey, best: Hypothesis) -> dict[str, float]:
     air, liquid = cell_costs(survey.tubes, filling.grid, RowOutput.FILLED)
     is_cell = np.arange(air.shape[1]) < capacities[:, None]
     unseen = bool(best.room.hidden or best.room.covered)
+    # Where a colour fills several tubes, the counts would add up just as well if it were two.
+    is_unchecked = not best.room.checks_every_cell or np.bincount(labels).max() > capacities.max()
     heights = np.array([np.ptp(tube.glass) for tube in survey.tubes]) / np.diff(filling.grid.lines)[0]
     spare, empty = heights - capacities, ~filling.filled.any(axis=1)
     risks = {
@@ -144,7 +146,7 @@ def _risks(survey: Survey, best: Hypothesis) -> dict[str, float]:
         "cost of the least likely level": np.where(filling.filled, liquid, air)[is_cell].max() / 2,
         "cost of the counts": best.grouping.cost / 10,
         "near colours": 10 / (5 + apart) * unseen,
-        "stray cell": length(points - centres[labels]).max() / 20 * unseen,
+        "stray cell": _strays(best, points).max() / 20 * is_unchecked,
         "colours differ only by an icon": np.exp(-hues_apart / 5),
         "less than two tubes of room": (is_cell & ~filling.filled).sum() < 2 * capacities.max(),
         "few colours": 1 / len(centres),
