@@ -125,6 +125,14 @@ def test_a_longer_one_goes_on_in_further_files_or_says_where_it_stops(monkeypatc
     assert annotate(shuttle(22)).height < 3000 and "19 pours to go" in written.text
 
 
+@pytest.mark.parametrize("pours", [30, 61])
+def test_a_sheet_that_may_not_be_split_stays_within_the_size_of_a_webp(monkeypatch, written, pours):
+    monkeypatch.setattr(sheet, "ONE_FILE", 10)
+    (image,) = opened(render(shuttle(pours), format="webp", split=False))
+    assert 15_000 < image.height <= 16_383 and image.width >= sheet.MIN_SCALE * WIDTH - 20
+    assert ("pours to go" in written.text) == (pours == 61)
+
+
 def test_a_hint_shows_its_pours_and_no_others(written):
     plan, reading = solved(0)
     annotate(plan, reading, hint=2)

@@ -15,6 +15,7 @@ OPTIONS: dict[Format, tuple[str, dict[str, object]]] = {
     Format.JPG: ("JPEG", {"quality": 85, "subsampling": 0}),
     Format.WEBP: ("WEBP", {"quality": 88, "method": 0}),
 }
+MAX_HEIGHTS = {Format.WEBP: 16_383}
 COLOURS = 255
 """In a palette. A GIF keeps one more entry, for what has not changed."""
 MAX_EXACT = 160

@@ -1,13 +1,14 @@
 """A plan in any form, and any position on its own."""
 
 from collections.abc import Iterator
+from math import inf
 from typing import Any
 
 from PIL import Image
 
 from watersort.formats.forms import MAX_SPEED, MIN_SPEED, Format, Layout
 from watersort.overlay.export import pages
-from watersort.overlay.export.encoding import pdf_file, picture_file, to_image
+from watersort.overlay.export.encoding import MAX_HEIGHTS, pdf_file, picture_file, to_image
 from watersort.overlay.export.film import gif_file, mp4_file
 from watersort.overlay.export.findings import explain
 from watersort.overlay.export.sheet import sheets
@@ -58,7 +59,8 @@ def render(
             return iter([mp4_file(story, speed)])
     palette = story.palette(story.painter.first, story.painter.later) if format is Format.PNG else None
     if layout is Layout.STRIP:
-        return (picture_file(image, format) for image in sheets(story, palette, split=split))
+        images = sheets(story, palette, split=split, max_height=MAX_HEIGHTS.get(format, inf))
+        return (picture_file(image, format) for image in images)
     return (picture_file(to_image(pixels, palette), format) for pixels in _cut_up(story, layout))
 
 

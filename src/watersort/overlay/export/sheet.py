@@ -7,6 +7,8 @@ that is drawn full, since a lower number in that tube has made room by then.
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import accumulate
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -53,8 +55,13 @@ class Section(NamedTuple):
         )
 
 
-def sheets(story: Story, palette: Image.Image | None = None, *, split: bool) -> Iterator[Image.Image]:
-    """One picture if it can be within MAX_SIDES. If not, several or, without `split`, a tall one."""
+def sheets(
+    story: Story, palette: Image.Image | None = None, *, split: bool, max_height: float = inf
+) -> Iterator[Image.Image]:
+    """One picture if it can be within MAX_SIDES. If not, several or, without `split`, a tall one.
+
+    The tall one is scaled down to `max_height`, and stops early if that would make it illegible.
+    """
     parts = sections(story)
     scale = min(1, (MAX_SIDES - 1) / (WIDTH + sum(part.height for part in parts)))
     if scale >= MIN_SCALE or len(story.pours) <= ONE_FILE:
@@ -65,8 +72,10 @@ def sheets(story: Story, palette: Image.Image | None = None, *, split: bool) -> 
         yield from (_stacked([*group, Section.of(goes_on)], palette) for group in groups)
         yield _stacked(last, palette)
     else:
-        shown = sum(part.pours for part in _grouped(parts, MAX_UNSPLIT_HEIGHT)[0])
-        yield _stacked(parts if shown == len(story.pours) else sections(replace(story, hint=shown)), palette)
+        room, bottoms = min(MAX_UNSPLIT_HEIGHT, max_height / MIN_SCALE), accumulate(p.height for p in parts)
+        shown = sum(part.pours for part, bottom in zip(parts, bottoms, strict=True) if bottom <= room)
+        parts = parts if shown == len(story.pours) else sections(replace(story, hint=shown))
+        yield _stacked(parts, palette, min(1, max_height / sum(part.height for part in parts)))
 
 
 def sections(story: Story) -> list[Section]:
