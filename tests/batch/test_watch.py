@@ -68,6 +68,26 @@ def test_a_result_for_a_file_that_changed_meanwhile_is_dropped(put):
     assert due(arrivals, 2) == ["in/a.png"]
 
 
+def test_a_pack_that_changes_while_its_levels_are_solved_is_done_again(put):
+    level = '[["a", "b"], ["b", "a"], []]'
+    put("in/pack.json", data=f"[{level}, {level}, {level}]".encode())
+    arrivals = Arrivals(["in"], recursive=False)
+    arrivals.scan(0)
+    first, *others = (Outcome(job, Result(job.name, Status.SOLVED, "")) for job in arrivals.due(1))
+    assert arrivals.is_final(first, 1)
+    put("in/pack.json", data=f"[{level}, {level}, {level}, {level}]".encode())
+    assert [arrivals.is_final(each, 2) for each in others] == [False, False]
+    arrivals.scan(3)
+    assert due(arrivals, 5) == ["in/pack.json"] * 4
+
+
+def test_a_faulty_pack_leaves_the_summary_once_it_is_mended():
+    summary, job = Summary(), Job("pack.json", b"", level=1)
+    summary.add(outcome("pack.json", Status.ERROR))
+    summary.add(Outcome(job, Result(job.name, Status.SOLVED, "")))
+    assert summary.headline == "1 input: 1 solved"
+
+
 @pytest.mark.slow
 def test_it_solves_what_is_there_and_then_what_lands(put):
     put("in/old.txt")

@@ -45,6 +45,8 @@ class Summary:
     def add(self, outcome: Outcome) -> None:
         result = outcome.result
         verdict = Result(result.name, result.status, result.message, reason=result.reason)
+        if outcome.job.level:  # a watched pack may have failed as a whole before it was mended
+            self.outcomes.pop(outcome.job.name, None)
         self.outcomes[outcome.label] = replace(outcome, result=verdict)
 
     def forget_vanished_failures(self) -> None:

@@ -35,6 +35,8 @@ class _File:
     since: float
     wait: float | None = SETTLE_SECONDS
     """How long after `since` it is due. None once it is dealt with."""
+    tried: _State | None = None
+    """Its state when it was last due. A pack may change between the outcomes of two of its levels."""
 
 
 class Arrivals:
@@ -66,6 +68,7 @@ class Arrivals:
             if file.wait is None or now - file.since < file.wait or self._has_changed(file, now):
                 continue
             if file.job.problem or is_input(file.job.path):
+                file.tried = file.state
                 jobs += levels_of(file.job)
             else:
                 file.wait = None
@@ -75,7 +78,7 @@ class Arrivals:
     def is_final(self, outcome: Outcome, now: float) -> bool:
         """Whether to tell this outcome. If not, its file will be due again."""
         file = self.files[outcome.job.name]
-        if self._has_changed(file, now):
+        if self._has_changed(file, now) or file.state != file.tried:
             return False
         may_be_arriving = outcome.result.status is Status.ERROR and not outcome.job.level
         file.wait = STALL_SECONDS if may_be_arriving and file.wait == SETTLE_SECONDS else None
