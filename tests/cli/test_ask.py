@@ -199,6 +199,15 @@ def test_a_typed_board_stands_for_a_screenshot_but_the_guides_own_sheet_does_not
         replied(asking, "now.solved.png")
 
 
+def test_top_first_holds_for_a_board_typed_during_the_dialogue_but_not_for_a_saved_one():
+    Path("level.txt").write_text("red ? ? ?\nblue ? ? ?\n0 0 0 0\n0 0 0 0\n")
+    Path("now.txt").write_text("0 blue ? ?\nblue ? ? ?\n0 0 0 red\n0 0 0 0\n")
+    Path("saved.txt").write_text("# position: first\n? red blue red\n? ? ? blue\n0 0 0 0\n0 0 0 0\n")
+    result = run("solve", "level.txt", "--ask", "--top-first", "--no-image", stdin="now.txt\nsaved.txt\n")
+    assert "Not taken" not in result.stderr
+    assert "red  blue red" in result.stdout
+
+
 def test_a_dropped_screenshot_is_matched_to_the_level():
     Path("a shot.png").write_bytes((FIXTURES / "hidden.png").read_bytes())
     guide = Level.start(watersort.read("a shot.png").board).advise().guide

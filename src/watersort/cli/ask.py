@@ -177,7 +177,7 @@ class Dialogue:
         elif line.casefold() == "back" and advice.back_to:
             self.level = before.went_back(advice.back_to)
         else:
-            self.level = replied(before, line)
+            self.level = replied(before, line, self.settings.top_first)
         for change in self.level.changes:
             say(f"Note: {change}.")
         for name in self.level.board.colours.keys() - before.board.colours.keys():

@@ -12,9 +12,11 @@ from watersort import HIDDEN, InputError
 from watersort.batch.inputs import PICTURE_SUFFIXES, mistaken_for_input
 from watersort.formats.files import has_text_suffix
 from watersort.formats.spelling import colour_meant, match_colour, spelt_out
+from watersort.formats.textboard import note
 from watersort.formats.vocabulary import SHADES, is_colour_name
 from watersort.formats.words import cell_of, cell_word, is_empty
 from watersort.level import Level, Question
+from watersort.pipeline.reading import content_of
 from watersort.pipeline.steps import Settings, look, saved_level, shown_board
 
 HELP = """\
@@ -42,12 +44,12 @@ _COUNT_FIRST = re.compile(r"(?P<units>\d{1,3}) *[x*]? +(?:units? +)?(?:of +)?(?P
 _COUNT_LAST = re.compile(r"(?P<colour>.+?),? +[x*]? *(?P<units>\d{1,3})")
 
 
-def replied(level: Level, line: str) -> Level:
+def replied(level: Level, line: str, top_first: bool = False) -> Level:
     """The level after this line. Raises WatersortError if it makes no sense or cannot be true."""
     if path := _dropped_file(line):
         if problem := mistaken_for_input(path):
             raise InputError(problem)
-        return _shown(level, path)
+        return _shown(level, path, top_first)
     match line.casefold().split():
         case ["undo"]:
             return level.undo()
@@ -78,8 +80,10 @@ def replied(level: Level, line: str) -> Level:
     raise InputError("type an answer, or help" if level.question else "no colour is asked for; type help")
 
 
-def _shown(level: Level, path: Path) -> Level:
-    settings = Settings(rules=level.dealt.rules)
+def _shown(level: Level, path: Path, top_first: bool) -> Level:
+    text = content_of(path).decode(errors="ignore") if has_text_suffix(path) else ""
+    is_saved = note(text, "state") or note(text, "position")  # watersort saves every level bottom first
+    settings = Settings(rules=level.dealt.rules, top_first=top_first and not is_saved)
     seen = look(path, settings)
     if saved := saved_level(path, seen, settings):
         return level.merged(saved)
