@@ -35,7 +35,8 @@ def news(before: Level | None, told: Level, advice: Advice, report: str) -> list
     """What a report showed, as clauses. `told` is the level after it, and `before` is None for a new one."""
     move = move_word(told.board)
     if not before and told.steps:
-        return [f"reopened where it was saved, after {counted(len(told.steps), move)}"]
+        when = f"after {counted(len(told.made), move)}" if told.made else "in the middle of a game"
+        return [f"reopened where it was saved, {when}"]
     if not before:
         return [AT_FIRST] if told.first != told.dealt else []
     found = [] if report in ("again", "undo", "undone") else list(told.changes)
