@@ -102,7 +102,7 @@ def colours_for(names: Iterable[str]) -> dict[str, str]:
 @lru_cache(maxsize=32)
 def _colours_for(names: frozenset[str]) -> dict[str, str]:
     chosen: dict[str, Rgb] = {}
-    # In a, b, c, the letters only count the colours.
+    # If the names are just a, b, c and so on, they are labels and not initials: b is not blue.
     counting = set(ascii_lowercase[: len(names)]) if len(names) > 1 else set()
     meaningful = [] if {name.lower() for name in names} == counting else sorted(names)
     meanings = {name: rgb for name in meaningful if (rgb := _meaning(name))}

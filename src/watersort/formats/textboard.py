@@ -173,7 +173,7 @@ def _key_value(value: object) -> str:
 
 
 def may_be_board(path: Path) -> bool:
-    """Whether a text file in a folder is a board or a pack, or a faulty one that is owed its error."""
+    """Whether a text file in a folder is a board or a pack, or a faulty one that should get an error."""
     is_txt = path.suffix.lower() == ".txt"
     with suppress(InputError), open_input(path) as file:
         data = file.read(MAX_PACK_BYTES)
@@ -188,7 +188,7 @@ def may_be_board(path: Path) -> bool:
 
 
 def _has_board_words(sample: str, is_txt: bool) -> bool:
-    """In a .txt file, any words will do if they are repeated, as those of prose are not."""
+    """Whether the words are mostly a board's. In a .txt file any will do if they repeat, unlike prose."""
     words = words_in(re.sub("# .*", "", sample))
     cells = list(map(cell_of, words))
     colours = sum(cell == HIDDEN or kind_of(cell) == "colour" for cell in cells)

@@ -23,7 +23,7 @@ MAX_SECONDS = 2 * 3600
 MAX_FRAME_PIXELS = 4096 * 2304
 # A tap and its pour take several times this long, so further frames of a video would show nothing new.
 FRAME_INTERVAL = 0.08
-# A frame that is shown for longer than this is a still picture, and is given again at its end.
+# A frame that is shown for more seconds than this is a still picture, and is yielded again when it ends.
 HELD = 0.15
 # Seconds by which a whole file's packets may fall short of the length that it declares.
 LENGTH_TOLERANCE = 1.0
@@ -32,7 +32,7 @@ GIF_DEFAULT_MS, GIF_SHORTEST_MS = 100, 11
 
 MATROSKA = b"\x1a\x45\xdf\xa3"
 QUICKTIME_BOXES = (b"ftyp", b"moov", b"mdat", b"wide", b"free")
-# What FFmpeg reads while it opens a file is not checked for damage.
+# FFmpeg does not check for damage what it probes on opening a file, so it is to probe as little as it can.
 NO_READ_AHEAD = {"probesize": "32"}
 UNREADABLE = "the recording is truncated or damaged, or holds no video. Save or copy it again"
 
@@ -47,7 +47,7 @@ class Shown(NamedTuple):
 def frames_of(recording: Path | BinaryIO) -> Iterator[Shown]:
     """The upright frames of an MP4, MOV, WebM or GIF, known by its content.
 
-    Raises InputError. For damage, that is after the last sound frame.
+    Raises InputError. For a damaged file, that comes after the last intact frame.
     """
     last = None
     for shown in _decoded(recording):
@@ -102,11 +102,11 @@ def _gif_frames(file: BinaryIO, size: int) -> Iterator[Shown]:
 
 
 def _video_frames(file: BinaryIO, kind: str) -> Iterator[Shown]:
-    """Only the last frame of each interval is converted: at a variable rate, it may be shown for long."""
+    """One frame for each FRAME_INTERVAL: the last, since at a variable frame rate it may stay for long."""
     from av.video.reformatter import VideoReformatter
 
     with _opened(file, kind) as video:
-        length, is_whole = _sound_length(video)
+        length, is_whole = _intact_length(video)
     converter = VideoReformatter()
 
     def converted(frame: "VideoFrame", time: float) -> Shown:
@@ -146,10 +146,10 @@ def _timed_frames(video: "InputContainer") -> Iterator[tuple["VideoFrame", float
         raise _damaged(time) from error
 
 
-def _sound_length(video: "InputContainer") -> tuple[float, bool]:
+def _intact_length(video: "InputContainer") -> tuple[float, bool]:
     """The seconds before the file's packets end or break off, and whether that is all of it.
 
-    Nothing is decoded, so a file that is past a limit is refused at once. The sound counts too, since a
+    Nothing is decoded, so a file that is past a limit is refused at once. The audio counts too, since a
     recorder writes no frames while the screen is still.
     """
     import av

@@ -67,7 +67,7 @@ def refuse_several_levels(table: Table) -> None:
 
 
 def _split_name(row: Row, table: Table) -> str | None:
-    """Two words of which one comes only with the other, as in "azul claro"."""
+    """Two neighbouring cells that seem to be one name, as in "azul claro": one never occurs alone."""
     pairs = Counter(pair for other in table.rows for pair in pairwise(other.units))
     for first, second in pairwise(row.units if table.has_unknown or not table.is_level else ()):
         together, joined = pairs[first, second], first + second

@@ -44,7 +44,7 @@ def without_labels(table: Table) -> Table:
         is_counted = _counts_up(firsts) or firsts in sequences
         if (is_counted or set(firsts) <= set("-*•")) and not any(row.listed or row.is_tube for row in rows):
             rest = table.with_rows(replace(row, words=row.words[1:]) for row in rows)
-            # With hidden cells the counts may pass with the labels too, but those are unlike the colours.
+            # With hidden cells the counts may add up even with the labels, so check their kind of name too.
             are_foreign = is_counted and rest.empty_tubes and kind_of(rows[-1].words[0]) not in _kinds(rest)
             is_needed = rest.is_level and not (table.is_level or table.with_rows(rows).is_level)
             is_even = rest.counts and (not start or len(set(rest.capacities)) == 1)

@@ -67,13 +67,13 @@ def _levels(value: object, key: str, shared: Json, depth: int) -> Iterator[Json 
 
 
 def _are_levels(items: list[Any], is_named: bool) -> bool:
-    """Under a name such as "levels" one is enough. Elsewhere they must outnumber what could be tubes."""
+    """Whether the items are levels. Under a key such as "levels" one will do; else they outnumber tubes."""
     levels = sum(_is_level(item, is_named) for item in items)
     return levels > (0 if is_named else sum(map(is_flat, items)))
 
 
 def _is_level(value: object, is_named: bool) -> bool:
-    """Under such a name, a level may also be a text board in a string, or a list of strings such as RRBG."""
+    """Under a key such as "levels", one may also be a text board in a string, or strings such as RRBG."""
     if isinstance(value, str):
         return is_named and value.count("\n") > 1
     try:

@@ -12,7 +12,7 @@ _CHARACTER = re.compile(".(?:[\u0300-\u036f\ufe0f\u20e3\U0001f3fb-\U0001f3ff]|\u
 
 
 def unpacked(table: Table) -> Table:
-    """With a word for each cell, if the rows are packed. A title among them stays whole."""
+    """The table with words such as RRBG split into a word for each cell. A title among them stays whole."""
     spaced = [cell for row in table.rows if len(row.words) > 1 and row.units for cell in row.cells]
     if table.is_level and any(c == EMPTY or (table.counts[c] > 1 and not c.isdigit()) for c in spaced):
         return table
@@ -37,7 +37,7 @@ def unpacked(table: Table) -> Table:
 
 
 def _one_tube_a_row(table: Table) -> Table:
-    """In RRBG GBRB BGGR 0000 0000 each word is a tube: unlike names, few come twice, and their letters do."""
+    """Split a line such as RRBG GBRB BGGR 0000 into tubes. Unlike names, such words seldom repeat."""
     words = [word for row in table.rows for word in row.words]
     packed = [_cells(word) for word in words if _may_be_packed(word) and word.strip("0")]
     size = usual_length(map(len, packed))

@@ -17,7 +17,7 @@ OPTIONS: dict[Format, tuple[str, dict[str, object]]] = {
 }
 MAX_HEIGHTS = {Format.WEBP: 16_383}
 COLOURS = 255
-"""In a palette. A GIF keeps one more entry, for what has not changed."""
+"""The size of a palette. A GIF needs one more entry, the transparent one for pixels that have not changed."""
 MAX_EXACT = 160
 A4_INCHES = (297 / 25.4, 210 / 25.4)
 
@@ -25,7 +25,7 @@ A4_INCHES = (297 / 25.4, 210 / 25.4)
 def choose_palette(exact: Sequence[Rgb], sample: Pixels) -> Image.Image:
     """The `exact` colours, and those that best cover the sample's, by median cut."""
     kept = list(dict.fromkeys(exact))[:MAX_EXACT]
-    # Each colour votes once, or a wide ground would take entries from the narrow highlights.
+    # Count each distinct colour once, or a large background would take entries from thin highlights.
     coarse = sample.reshape(-1, 3).astype(np.int32) >> 3
     _, firsts = np.unique((coarse @ (1 << 10, 1 << 5, 1)).astype(np.uint16), return_index=True)
     fitted = Image.fromarray(sample.reshape(1, -1, 3)[:, firsts]).quantize(COLOURS - len(kept))

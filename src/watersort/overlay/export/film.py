@@ -23,7 +23,7 @@ POUR_SECONDS = 1.5
 HOLD = 3
 """A frame with more to read, the last or a preface, is shown as long as this many pours."""
 MAX_FILM_HEIGHT = 250_000
-"""Of all the frames that `animate` or a GIF holds at once, to bound their memory: 200 pours or more."""
+"""The total height of the frames in `animate` or a GIF, to bound their memory. It fits 200 pours or more."""
 H264_REPEATS = 6
 """Frames to a pour: phones' players and editors stumble at under a frame a second. A repeat costs little."""
 H264_OPTIONS = {
@@ -47,14 +47,14 @@ def animate(plan: Plan, reading: Reading | None = None, *, hint: int | None = No
     early: an MP4 from `render` has all of it.
     """
     story = Story(plan, reading, hint)
-    if len(story.pours) > _most_held(story):
-        story = replace(story, hint=_most_held(story))
+    if len(story.pours) > _max_pours(story):
+        story = replace(story, hint=_max_pours(story))
     return list(_in_palette(story))
 
 
 def gif_file(story: Story, speed: float) -> bytes:
     """All frames share one palette, so each stores only what has changed."""
-    if len(story.pours) > (most := _most_held(story)):
+    if len(story.pours) > (most := _max_pours(story)):
         raise InputError(f"a GIF of this board holds at most {most} pours; an MP4 holds any number")
     frames = _in_palette(story)
     durations = [1000 * POUR_SECONDS * length / speed for length in _lengths(story)]
@@ -84,7 +84,7 @@ def mp4_file(story: Story, speed: float) -> bytes:
 
 
 def _frames(story: Story) -> Iterator[Pixels]:
-    """They are painted one at a time."""
+    """Any preface, a frame for each pour, and the end. They are painted one at a time, to save memory."""
     if not story.pours:
         yield joined(*sections(story))
         return
@@ -116,6 +116,6 @@ def _in_palette(story: Story) -> Iterator[Image.Image]:
     return (to_image(frame, palette) for frame in _frames(story))
 
 
-def _most_held(story: Story) -> int:
+def _max_pours(story: Story) -> int:
     """How many pours' frames may be in memory at once."""
     return MAX_FILM_HEIGHT // story.painter.later_in_place.stage.height

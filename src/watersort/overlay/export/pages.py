@@ -14,11 +14,11 @@ from watersort.overlay.paint.canvas import Pixels
 from watersort.overlay.paint.theme import WHITE
 
 CARD_ASPECT, MAX_ASPECT = 1.2, 2
-"""Height to width: the best, and the most either way."""
+"""A card's ideal ratio of height to width, and the limit on its longer side over its shorter."""
 COLUMN_GAP = 40
 PAGE_HEIGHT, FOOTER = 1560, 44
 MIN_SHARE = 0.7
-"""Of a column that its panels fill. They shrink this far to share one, and an emptier page is cut short."""
+"""Panels may shrink to this scale to share a column. A page filled to less than this share is cut short."""
 PAPER, PAPER_MARGIN, PAGES_ON_PAPER = (2339, 1654), 50, 3
 """A4 on its side, at 200 dpi."""
 
@@ -78,6 +78,6 @@ def _columns(parts: Sequence[Section], room: float) -> list[Sequence[Section]]:
 
 
 def _fill(area: Pixels, content: Pixels) -> None:
-    """As large as fits, at the top and in the middle."""
+    """Paste the content into the area, scaled to fit, at the top and centred."""
     content = canvas.scaled(content, min(len(area) / len(content), area.shape[1] / content.shape[1]))
     canvas.paste(area, content, (area.shape[1] - content.shape[1]) // 2, 0)

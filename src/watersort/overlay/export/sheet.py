@@ -35,7 +35,7 @@ ONE_FILE = 60
 MAX_UNSPLIT_HEIGHT = 60_000
 """Of a sheet that may not be split. No browser opens a picture that is taller than 65,535 px."""
 END_SCALE = 0.6
-"""Of the sorted board, which needs no reading."""
+"""The scale of the sorted board at the end, which is small because nobody needs to study it."""
 
 
 class Section(NamedTuple):
@@ -132,7 +132,7 @@ def _verdict(story: Story) -> Section:
     """The board of a plan that shows no pours."""
     painter, plan, view = story.painter, story.plan, story.painter.first
     parts = [view.panel(plan.board, more=story.end_marks(view))[BARE_SKY:]]
-    if painter.shows_start and plan.status is Status.UNSOLVABLE:  # a misread would look like one
+    if painter.shows_start and plan.status is Status.UNSOLVABLE:  # a misread can fake a dead end
         drawn = painter.plain.panel(plan.board)[BARE_SKY:]
         parts += [bands.gutter(painter.theme), bands.notice(painter.theme, _to_check(plan)), drawn]
     return Section.of(*parts)
@@ -158,6 +158,6 @@ def _stacked(parts: Sequence[Section], palette: Image.Image | None, scale: float
 
 
 def _grouped(parts: Sequence[Section], height: int) -> list[Sequence[Section]]:
-    """Equally many to a group, and few enough to fit the height."""
+    """The sections in groups of equal number, few enough for each group to fit the height."""
     size = max(1, height // max(part.height for part in parts))
     return [parts[start : start + size] for start in range(0, len(parts), size)]

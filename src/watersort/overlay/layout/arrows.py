@@ -119,7 +119,7 @@ def _routed(stage: Stage, located: Sequence[LocatedStep], weight: float = 1) -> 
             (arrow.route for arrow in arrows.values() if arrow.stream == stream),
             obstacles,
         )
-        # A mouth is for one direction only, so that a chain's way in and way out are never confused.
+        # Never leave through a mouth that another arrow enters, or the two directions would be confused.
         may_rise = located[index].is_on_top and all(other.target != pour.source for other in pours)
         start = badges[index][0].centre
         found = find_route(stage, start, pour.source, ends[stream], pour.target, traffic, may_rise=may_rise)

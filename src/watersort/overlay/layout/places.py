@@ -19,7 +19,7 @@ LONGEST_ROW = 9
 NECK = 0.4
 """How much taller than its cells a tube usually is, in cells."""
 ZIGZAG = 0.2
-"""Several tubes that stand this many of their heights above their row belong there."""
+"""If several tubes stand this share of their height above their row, they form a zigzag, not lifted tubes."""
 
 
 def as_pictured(board: Board, reading: Reading, extra_tubes: int) -> Board:
@@ -102,7 +102,7 @@ def find_rows(places: Sequence[Rect]) -> list[list[int]]:
 
 
 def put_down(places: Sequence[Rect]) -> list[Rect]:
-    """With any tube that the player has lifted back in its row. A zigzag stays one."""
+    """The places with any tube that the player has lifted put back in its row. A zigzag is left as it is."""
     level = list(places)
     for row in find_rows(places):
         floor = median_high(places[i].bottom for i in row)

@@ -13,7 +13,7 @@ from watersort.overlay.layout.geometry import Rect
 from watersort.overlay.layout.stage import GROUND, WIDTH, Stage
 
 LOWEST_LANE = 40
-"""Above the mouths: room for a head, and for the turn into it."""
+"""The lowest lane's height above the mouths: room for an arrowhead, and for the turn into it."""
 SPACING = 16
 """Between lanes, and between tracks."""
 LANES = 3
@@ -43,7 +43,7 @@ Run = tuple[float, float, float]
 
 
 class Traffic:
-    """What one route must mind in a panel. Each list is there twice: for going across, and for going down."""
+    """The other routes and the obstacles in a panel, which add to a route's cost. All are kept by axis."""
 
     def __init__(self, others: Iterable[Route], joinable: Iterable[Route], obstacles: Iterable[Rect]) -> None:
         self._others, self._joinable = _runs(others), _runs(joinable)
@@ -95,7 +95,7 @@ def find_route(
         exits.append(start.real)
     routes = [traffic.extended(Route(0, (start,)), complex(x, start.imag)) for x in exits]
 
-    # Each row to pass, with the row above which the route turns into it.
+    # Each row to pass through, paired with the row whose lanes (above it) lead the route there.
     if last > slot.row:
         passes = [(row, row) for row in range(slot.row + 1, last)]
     else:
@@ -164,6 +164,6 @@ def _runs(routes: Iterable[Route]) -> tuple[list[Run], list[Run]]:
 
 
 def _run(a: complex, b: complex) -> tuple[int, Run]:
-    """With its axis: 0 across, 1 down."""
+    """The run between two points, after its axis: 0 across, 1 down."""
     axis, at, one, other = (0, a.imag, a.real, b.real) if a.imag == b.imag else (1, a.real, a.imag, b.imag)
     return axis, (at, one, other) if one < other else (at, other, one)

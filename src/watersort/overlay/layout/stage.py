@@ -32,7 +32,7 @@ MAX_STRETCH = 1.25
 MIN_PITCH = 48
 """Between the middles of redrawn tubes. Longer rows than that allows are broken up."""
 MAX_BOARD_HEIGHT = 1050
-"""On the screenshot. With its caption, a panel then fits a phone's screen."""
+"""The board's greatest height in a screenshot's panel, so that panel and caption fit a phone's screen."""
 
 
 class TubeShape(NamedTuple):

@@ -15,7 +15,7 @@ from watersort.overlay.paint.lettering import BOLD, SMALL, lettering
 Pixels = NDArray[np.uint8]
 
 SHIFT = 4
-"""OpenCV takes positions between pixels as integers with this many binary places."""
+"""OpenCV takes subpixel positions in fixed point, with this many fractional bits."""
 
 
 class Sprite(NamedTuple):
@@ -119,5 +119,5 @@ def rounded(width: int, height: int, upper: float, lower: float, rim: int = 0) -
 
 
 def _fixed(points: Points) -> NDArray[np.int32]:
-    """OpenCV puts a pixel's middle, not its corner, at whole numbers."""
+    """The points in OpenCV's fixed point, where whole numbers are pixels' centres and not their corners."""
     return np.rint((points.view(np.float64).reshape(-1, 2) - 0.5) * (1 << SHIFT)).astype(np.int32)

@@ -32,7 +32,7 @@ def lettering(text: str, size: int = SMALL, weight: int = BOLD) -> NDArray[np.ui
     """The text as a mask, with the middle of its digits half way up. Do not write to it."""
     name = _face_for(text)
     # The built-in zero is slashed, and looks like an 8 when small. An O squeezed to its width does not.
-    mask = _set(text.replace("0", "O") if name == BUILT_IN else text, name, size, weight)
+    mask = _typeset(text.replace("0", "O") if name == BUILT_IN else text, name, size, weight)
     width = text_width(text, size, weight)
     return np.asarray(cv2.resize(mask, (width, len(mask)), interpolation=cv2.INTER_AREA), np.uint8)
 
@@ -97,11 +97,11 @@ def _system_faces() -> list[str]:
 def _has(face: str, character: str) -> bool:
     """OpenCV draws a question mark for a character that it lacks."""
     return character.isascii() or not np.array_equal(
-        _set(character, face, SMALL, BOLD), _set("\U0010ffff", face, SMALL, BOLD)
+        _typeset(character, face, SMALL, BOLD), _typeset("\U0010ffff", face, SMALL, BOLD)
     )
 
 
-def _set(text: str, name: str, size: int, weight: int) -> NDArray[np.uint8]:
+def _typeset(text: str, name: str, size: int, weight: int) -> NDArray[np.uint8]:
     face = cv2.FontFace(name)  # it keeps its last size and weight, so threads cannot share one
     middle = round(0.75 * size)
     mask = np.zeros((2 * middle, _width(text, face, size, weight)), np.uint8)

@@ -1,4 +1,4 @@
-"""Chooses how a level is shown: on its screenshot, in the game's tubes on a calm ground, or plainly."""
+"""Chooses how a level is shown: on its screenshot, in the game's tubes on a flat ground, or plainly."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -81,7 +81,7 @@ class Painter:
             return self.plain
         shape = pictured_shape(self._reading)
         assert shape
-        return self._calm(redraw(self.stage, self._board, shape))
+        return self._on_flat_ground(redraw(self.stage, self._board, shape))
 
     @cached_property
     def first_in_place(self) -> View:
@@ -93,7 +93,7 @@ class Painter:
         """For its other frames: the tubes alone, where the screenshot has them."""
         if not self._has_picture:
             return self.plain
-        return self._calm(self.stage if self.shows_start else levelled(self.stage))
+        return self._on_flat_ground(self.stage if self.shows_start else levelled(self.stage))
 
     @cached_property
     def screenshot(self) -> View:
@@ -114,7 +114,7 @@ class Painter:
         seen = [(self.stage.slots[number - 1], tube) for number, tube in self._seen.items()]
         return learn_skin(self._cut_out, seen, self._board, self.liquids, self.theme.surround)
 
-    def _calm(self, stage: Stage) -> View:
+    def _on_flat_ground(self, stage: Stage) -> View:
         theme = theme_on(self.theme.surround) if self.skin else self.theme
         return View(stage, theme, self.liquids, canvas.blank(WIDTH, stage.height, theme.ground), self._tube)
 

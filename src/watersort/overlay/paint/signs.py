@@ -52,7 +52,7 @@ def added(pixels: Pixels, glass: Rect, tube: Tube) -> None:
 
 
 def keys(pixels: Pixels, glass: Rect, tube: Tube, liquids: Mapping[str, Liquid]) -> None:
-    """Those that hold for the whole level."""
+    """Signs for the keys that last the whole level: a rim for `only`, and stones for `fixed`."""
     if tube.only:
         canvas.plate(pixels, glass.grown(7), 12, ink_on(liquids[tube.only].rgb), rim=9)
         canvas.plate(pixels, glass.grown(5), 10, liquids[tube.only].rgb, rim=5)
@@ -73,7 +73,7 @@ def tick(pixels: Pixels, at: complex) -> None:
 
 
 def padlock(pixels: Pixels, glass: Rect, number: int, tube: Tube, liquids: Mapping[str, Liquid]) -> None:
-    """It has the colour or the count that opens it, or points to the neighbours that do."""
+    """A padlock that shows the colour or the count that opens the tube, or points to the neighbours."""
     at = complex(round(glass.x), round(glass.top) + 6)
     liquid = liquids[tube.opens_with] if tube.opens_with else Liquid(PLASTER if tube.opens_beside else STEEL)
     text, ink = f"{tube.opens_after or ''}{liquid.mark}", ink_on(liquid.rgb)

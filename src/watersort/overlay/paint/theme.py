@@ -14,7 +14,7 @@ PLAIN = (30, 34, 46)
 """The background of a board that has no picture."""
 GOOD, WARNING, BAD = (46, 184, 110), (255, 184, 28), (232, 62, 62)
 HIDDEN_GROUND = (92, 96, 106)
-# Liquids stand out only on a background that is clearly dark or clearly light.
+# A ground's luma is at most DARK or at least LIGHT, since liquids do not stand out on anything between.
 DARK, LIGHT = 44, 232
 DARKEST = (24, 24, 26)
 """On a blacker ground the gutters between panels would not show."""
@@ -97,7 +97,7 @@ def theme_on(ground: Rgb) -> Theme:
 
 
 def background_of(reading: Reading | None) -> Rgb:
-    """The middling colour just above and below the tubes."""
+    """The median colour just above and below the tubes."""
     boxes = [tube.box for tube in reading.board.tubes if tube.box] if reading else []
     if not (reading and reading.picture and boxes):
         return PLAIN

@@ -61,7 +61,7 @@ class View:
         return list(marks.arrow_shapes(arrows, self.theme, self.liquids))
 
     def sprite(self, state: TubeState) -> Sprite | None:
-        """None if the backdrop shows the tube so. Each tube's latest is kept, since it often stays."""
+        """None if the backdrop already shows this state. Each tube's last sprite is cached for reuse."""
         if state.number not in self._latest or self._latest[state.number][0] != state:
             self._latest[state.number] = state, self._drawn(state)
         return self._latest[state.number][1]

@@ -23,7 +23,7 @@ SIDE_MARGIN = 0.22
 MAX_MISALIGNMENT = 5
 """How far a tube's box may be from its glass, in pixels."""
 STRONG_EDGE = 40
-"""Edges count no more than this in aligning, so that every tube's walls weigh alike, whatever it holds."""
+"""Gradients are clipped to this for alignment, so that every tube's walls weigh alike, whatever it holds."""
 
 
 class TubePatches(NamedTuple):

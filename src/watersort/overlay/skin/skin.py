@@ -29,7 +29,7 @@ MIN_ICON = 0.05
 SEAM = 0.14
 """This share of a cell at its top and at its bottom may show a wave, a seam or the next unit."""
 MAX_WRONG_SHARE = 0.27
-"""Of the liquid, in most tubes. Bubbles, curved surfaces and captions are not copied, and take this much."""
+"""How much of a tube's liquid may look wrong: bubbles, curved surfaces and captions are not copied."""
 
 
 def learn_skin(
@@ -40,7 +40,7 @@ def learn_skin(
     ground: Rgb,
 ) -> "Skin | None":
     """The skin of the tubes that `pixels` show in these slots. None unless it can draw `board` cleanly."""
-    # Clay would pass for a part of the glass, or of the liquid. But above it there may be the only air.
+    # A fixed tube's clay would pass for glass or liquid, so use one only if no other shows an empty cell.
     usable = [(slot, tube) for slot, tube in seen if not (tube.covered or tube.fixed)]
     if not any(tube.room for _, tube in usable):
         usable += [(slot, tube) for slot, tube in seen if tube.fixed and not (tube.layers or tube.covered)]

@@ -14,7 +14,7 @@ from watersort.overlay.skin.samples import Floats, TubePatches
 SAME_COLOUR = 24
 """A pixel within this distance of its cell's colour, in every channel, is liquid."""
 MIN_GAIN, MIN_SPREAD = 0.3, 90
-"""So is one that follows that colour this much from tube to tube, if the colours are this far spread."""
+"""A pixel is liquid too if its regression on the cells' colours has this slope, given this much spread."""
 MIN_PATCH = 0.1
 """A patch of liquid smaller than this share of a cell is noise."""
 SCENERY, GLASS = 14, 34
@@ -31,7 +31,7 @@ def find_inside(samples: TubePatches, *, balls: bool) -> Pixels:
         filled = [index for index, tube in enumerate(samples.tubes) if len(tube.layers) > level]
         area = np.s_[rows.start : rows.stop + (unit // 4 if level == 0 and not balls else 0)]
         found[area] = _is_liquid(samples.patches[filled, area], samples.colours[filled, level])
-    # What a wall's edge or the scenery adds by chance is short. A strip beside a highlight is thin, but long.
+    # Drop short specks from a wall's edge or the scenery, but keep the thin, tall strip beside a highlight.
     long = cv2.morphologyEx(found, cv2.MORPH_OPEN, np.ones((5, 1)))
     _, labels, stats, _ = cv2.connectedComponentsWithStats(long, connectivity=4)
     large = (stats[:, cv2.CC_STAT_AREA] > MIN_PATCH * unit**2) | (stats[:, cv2.CC_STAT_HEIGHT] > 0.6 * unit)
@@ -71,7 +71,7 @@ def _is_liquid(cells: Pixels, colours: Floats) -> Pixels:
 
 
 def empty_vessel(samples: TubePatches, hollow: Pixels, ground: Rgb) -> Pixels:
-    """`hollow` is 1 where the tube can hold something."""
+    """The empty tube on a flat ground. `hollow` is 1 where it can hold something."""
     tubes, unit = samples.tubes, samples.unit
     tallest = [index for index, tube in enumerate(tubes) if tube.capacity == len(samples.rows)]
     voters = [index for index in tallest if not tubes[index].fixed] or tallest
@@ -96,7 +96,7 @@ def empty_vessel(samples: TubePatches, hollow: Pixels, ground: Rgb) -> Pixels:
     stained = np.asarray(cv2.dilate(hollow, np.ones((7, 7), np.uint8)), np.bool_)
     stained[: -(unit // 3)] |= stained[unit // 3 :].copy()
     stained[lowest:] = False
-    # What crosses the model alone is no better than a stain, so the one that is more like air is kept.
+    # Take those pixels from the emptiest tube only where it is nearer to the air's colour than the median is.
     stained &= _difference(patch, air) < _difference(median, air)
     np.copyto(vessel, air + _opacity(patch, air) * (patch - air) + shift, where=stained[..., None])
     core = cv2.erode(hollow, np.ones((5, 5), np.uint8)) > 0
@@ -107,7 +107,7 @@ def empty_vessel(samples: TubePatches, hollow: Pixels, ground: Rgb) -> Pixels:
 
 
 def _median_of_three(stack: Pixels) -> Pixels:
-    """Twice over it is Tukey's ninther, which is nearly the median of nine and twenty times as fast."""
+    """Applied twice, this is Tukey's ninther: nearly the median of nine, and twenty times as fast."""
     return np.asarray(np.minimum(np.maximum(stack[0], stack[1:].min(axis=0)), stack[1:].max(axis=0)))
 
 
