@@ -59,14 +59,14 @@ def card_for(outcome: Outcome, gallery: Path, settings: Settings) -> Card | None
         len(result.board.tubes),
         len(plan.pours) if plan else None,
         plan.shortest if plan else None,
-        _position(result.board),
+        _position_hash(result.board),
     )
 
 
-def _position(board: Board) -> str:
-    """Colours are compared by where they are, since two captures may name a shade differently.
+def _position_hash(board: Board) -> str:
+    """A hash of the position that ignores colour names, since two captures may name a shade differently.
 
-    Not so where cells are hidden: the few that show would make most such levels look the same.
+    With hidden cells the names do count, or the few cells that show would make most such levels equal.
     """
     names = named_colours(board.tubes) if board.has_unknown else []
     return digest(board.whole_pours, pattern_of(board), names)

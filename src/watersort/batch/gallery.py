@@ -115,7 +115,7 @@ def _table(entries: list[Entry], folder: Path) -> bytes:
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     for entry in entries:
         card, twin = entry.card, entry.twin
-        picture = _way(card.pictures[0], folder) if card.pictures else None
+        picture = _relative_path(card.pictures[0], folder) if card.pictures else None
         source = [entry.folder + entry.job.path.name, entry.job.level]
         result = [entry.status.value, card.pours, card.shortest, card.tubes]
         same_as = twin and twin.folder + twin.name
@@ -152,9 +152,9 @@ def _card(entry: Entry, folder: Path) -> str:
     )
 
 
-def _way(target: Path, folder: Path) -> str:
+def _relative_path(target: Path, folder: Path) -> str:
     return Path(os.path.relpath(target, folder)).as_posix()
 
 
 def _link(target: Path, folder: Path) -> str:
-    return quote(os.fsencode(_way(target, folder)))
+    return quote(os.fsencode(_relative_path(target, folder)))

@@ -36,7 +36,7 @@ def gather(names: Sequence[str], *, recursive: bool, stdin: bytes = b"") -> tupl
     """A job for each input, in order, and the files that the user may have meant but that are no inputs."""
     jobs, left_out = [], []
     folders = {name for name in names if is_folder(name)}
-    # The shell's * names these too.
+    # A shell's * also matches litter and watersort's own outputs.
     strays = {name for name in names if LITTER.fullmatch(Path(name).name) or is_output(Path(name))} - folders
     only_strays = len(strays) == len(set(names))
     for name in names:
@@ -151,7 +151,7 @@ def _natural(name: str) -> tuple[list[str], str]:
 
 
 def is_input(path: Path) -> bool:
-    """Whether a file in a folder is a picture or a text board, or is named as one and so owed an error."""
+    """Whether a file in a folder is a picture or a text board, or has such a name and should get an error."""
     ends = _ends_of(path)
     if picture_format(ends):
         return not is_marked(ends)

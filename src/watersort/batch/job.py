@@ -19,7 +19,7 @@ class Job:
     source: Path | bytes
     """The bytes are standard input's, or those of one level of a pack."""
     mirror: Path = Path()
-    """Where its image goes inside an output folder."""
+    """The subfolder for its image inside an output folder, which mirrors the inputs' tree."""
     level: int | None = None
     """Its number in a pack."""
     problem: str | None = None
@@ -50,7 +50,7 @@ class Job:
 
     @property
     def level_words(self) -> str:
-        """What follows the file's name, for a person."""
+        """What follows the file's name in a message, such as ", level 7"."""
         return f", level {self.level}" if self.level else ""
 
     def opened(self) -> Path | BytesIO:

@@ -24,10 +24,10 @@ Outcomes = Generator[Outcome, None, None]
 
 # Each worker imports the libraries for itself, which takes as long as about this many pictures.
 PICTURES_FOR_A_POOL = 8
-# Text boards take from milliseconds to the time limit, and a picture that has an image may be up to date.
-# So the pace of those is measured for this long first.
+# A text board takes from milliseconds to the time limit, and a picture with an output may be up to date.
+# So such jobs start in this process, and go to a pool once the time spent and the time left both exceed this.
 SECONDS_FOR_A_POOL = 1.5
-# A worker with the picture libraries loaded, while it reads a phone's capture and draws its sheet.
+# The memory that a worker needs to read a phone's capture and draw its sheet, libraries included.
 WORKER_BYTES = 280_000_000
 # A container's memory limit, under cgroups version 2 and version 1. psutil reports only the host's memory.
 CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
@@ -50,7 +50,7 @@ def tune_process() -> None:
 
 def run(jobs: Sequence[Job], settings: Settings, workers: int | None = None) -> Outcomes:
     """Close the generator to stop early. `workers` by default suits the machine and the work."""
-    _clear_after(jobs)
+    _clear_temporary_files(jobs)
     pictures = [job for job in jobs if isinstance(job.source, Path) and not has_text_suffix(job.source)]
     new_pictures = sum(job.force or not (job.image and os.path.lexists(job.image)) for job in pictures)
     needs_pool = workers is not None or new_pictures >= PICTURES_FOR_A_POOL
@@ -100,7 +100,7 @@ def _with_retries(jobs: deque[Job], settings: Settings, workers: int | None) -> 
         try:
             yield from _in_pool(jobs, settings, workers)
         except BrokenProcessPool:
-            # The first job without a result is the cause or was ahead of it, so each round gets closer.
+            # The job that killed the worker is this one or a later one, so each round gets closer to it.
             first = jobs.popleft()
             try:
                 yield from _in_pool(deque([first]), settings, workers)
@@ -109,7 +109,7 @@ def _with_retries(jobs: deque[Job], settings: Settings, workers: int | None) -> 
 
 
 def _in_pool(jobs: deque[Job], settings: Settings, workers: int) -> Outcomes:
-    """Each job leaves `jobs` as its result is given."""
+    """Run the jobs in worker processes. Each is removed from `jobs` as its outcome is yielded."""
     from joblib import Parallel, delayed, parallel_config
 
     # joblib warns of jobs that are dropped on Ctrl-C, and of workers that it replaces.
@@ -131,10 +131,10 @@ def _in_pool(jobs: deque[Job], settings: Settings, workers: int) -> Outcomes:
     finally:
         if results is not None:
             results.close()  # kills the workers, unless they have finished
-        _clear_after(jobs)
+        _clear_temporary_files(jobs)
 
 
-def _clear_after(jobs: Iterable[Job]) -> None:
+def _clear_temporary_files(jobs: Iterable[Job]) -> None:
     clear_abandoned(job.image.parent for job in jobs if job.image)
 
 

@@ -4,8 +4,8 @@ A run touches only the names that it writes. Unless the user chose the name, the
 if its seal proves that watersort wrote it under that name, from this same input, and that it has not been
 changed since. Otherwise the run takes a free name.
 
-A seal is a comment of hashes, so it tells no path. An input is known by the way from the output's folder to
-it, which stays true when both are moved together. Standard input is known by its content. The files of
+A seal is a comment of hashes, so it tells no path. An input is known by its path relative to the output's
+folder, which holds when both are moved together. Standard input is known by its content. The files of
 earlier releases have no seal, and so are never replaced.
 """
 
@@ -40,7 +40,7 @@ class Origin(NamedTuple):
     @classmethod
     def of(cls, job: Job, folder: Path) -> "Origin":
         """Which input it is, as seen from this folder, without reading it."""
-        place = job.source if job.name == STDIN else _way(folder, job.path)
+        place = job.source if job.name == STDIN else _relative_path(folder, job.path)
         return cls(digest(place, job.level), digest(job.extras))
 
     def may_replace(self, old: "Origin | None") -> bool:
@@ -103,7 +103,7 @@ def folded(name: str) -> str:
 
 
 def identities(paths: Iterable[Path | bytes]) -> set[tuple[int, int]]:
-    """What tells the files that exist apart, whatever links or spellings lead to them."""
+    """The device and inode of each file that exists: the same whatever link or spelling leads to it."""
     found = set()
     for path in paths:
         if isinstance(path, Path):
@@ -113,7 +113,7 @@ def identities(paths: Iterable[Path | bytes]) -> set[tuple[int, int]]:
     return found
 
 
-def _way(folder: Path, file: Path) -> str:
+def _relative_path(folder: Path, file: Path) -> str:
     # The file's own name is not resolved: a link to a screenshot has an image of its own.
     path = Path(os.path.realpath(file.parent), file.name)
     try:

@@ -11,7 +11,7 @@ from watersort.puzzle.english import counted
 from watersort.puzzle.errors import Reason
 from watersort.puzzle.plan import Status
 
-# Control characters, those that turn text round, and the stand-ins for bytes that were not text.
+# Control characters, line separators, bidirectional controls, and the surrogates for undecodable bytes.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -32,7 +32,7 @@ def verdict_word(status: Status) -> str:
 
 
 def has_no_board(result: Result) -> bool:
-    """Most pictures in a camera roll are such, so they are counted rather than listed."""
+    """Most pictures in a camera roll show no level, so those are counted rather than listed."""
     return result.reason is Reason.NO_BOARD
 
 

@@ -57,7 +57,7 @@ class Arrivals:
                 self.files[job.name] = old if old and old.state == state else _File(job, state, now)
 
     def backdate(self, now: float, clock: float) -> None:
-        """Files that were there before the watch have been still since they last changed, by `clock`."""
+        """Start the wait of each file already there at its last change. `clock` is wall-clock time."""
         for file in self.files.values():
             if file.state:
                 file.since = now - max(0.0, clock - file.state.changed_ns / 1e9)
@@ -95,7 +95,7 @@ class Arrivals:
 def _state(job: Job) -> _State | None:
     with suppress(OSError):
         files = [path.stat() for path in (job.path, job.correction) if path]
-        # Transfers keep the original's mtime, which the system's own ctime does not follow.
+        # A transfer may keep the original's old mtime, so the ctime counts too.
         changed_ns = max(max(file.st_mtime_ns, file.st_ctime_ns) for file in files)
         return _State(sum(file.st_size for file in files), changed_ns)
     return None

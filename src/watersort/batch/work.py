@@ -70,11 +70,11 @@ def _attempt(job: Job, settings: Settings) -> Outcome:
     if not (job.image or job.piped):
         return Outcome(job, process(source, settings, job.name))
     writer = Writer(job, (__version__, settings, job.title))
-    return _recalled(writer, settings) or draw(writer, settings, process(source, settings, job.name))
+    return _stored_outcome(writer, settings) or draw(writer, settings, process(source, settings, job.name))
 
 
 def _sequence(captures: tuple[Job, ...], settings: Settings) -> Outcome:
-    """A capture's correction stands in for it."""
+    """One outcome for all captures of a level. Where a capture has a correction, that is read instead."""
     from watersort.pipeline.sequence import process_sequence
 
     if faulty := next((job for job in captures if job.problem), None):
@@ -85,7 +85,7 @@ def _sequence(captures: tuple[Job, ...], settings: Settings) -> Outcome:
 
 
 def corrected(job: Job, settings: Settings) -> Settings:
-    """The settings with the job's own correction, whose faults are told under its name."""
+    """The settings with the job's own correction. An error in that file is prefixed with its name."""
     if not job.correction:
         return settings
     try:
@@ -94,7 +94,7 @@ def corrected(job: Job, settings: Settings) -> Settings:
         raise InputError(f"{job.correction.name}: {error}") from None
 
 
-def _recalled(writer: Writer, settings: Settings) -> Outcome | None:
+def _stored_outcome(writer: Writer, settings: Settings) -> Outcome | None:
     """The result that the job's sheet holds, if all its files are up to date."""
     job = writer.job
     is_current = job.image and not settings.since and writer.up_to_date(job.image) == job.image

@@ -34,19 +34,19 @@ class Writer:
     """Writes one job's files. Make it before reading the input, or a change in between would pass unseen."""
 
     def __init__(self, job: Job, settings: object = None) -> None:
-        """`settings` is all else that shapes the files: under others, they are not up to date."""
+        """`settings` is all else that shapes the files. If it changes, they are no longer up to date."""
         self.job, self.image = job, job.image or job.path
         self.origin = Origin.of(job, self.image.parent)._replace(
             content=content_digest(job.source), settings=digest(settings)
         )
 
     def write(self, files: Iterable[tuple[Path, bytes]]) -> list[Path]:
-        """Each under its wanted name if the rule allows, else a free one. Returns the names that they got."""
+        """Write each file under its wanted name or, if that is taken, a free one. Returns the names."""
         placed = ((self._name_for(wanted), data) for wanted, data in files)
         return write_all((path, sealed(data, path, self.origin)) for path, data in placed)
 
     def page(self, number: int) -> Path:
-        """The wanted name of a file of the job's picture."""
+        """The wanted name for this page of the job's picture, counted from 1."""
         return page_name(self.image, number)
 
     def beside(self, ending: str) -> Path:

@@ -14,8 +14,8 @@ from watersort.cli.options import is_single, refuse_if
 from watersort.formats.files import TEXT_SUFFIXES
 from watersort.formats.forms import Format
 
-# Whoever ends a name so wants a file. The system's table of media types would not do: it differs between
-# machines, and has endings that folders have too, such as .1 and .old.
+# A name with one of these suffixes is meant as a file, not a folder. The system's table of media types would
+# not do: it differs between machines, and has suffixes that folders have too, such as .1 and .old.
 _OTHER_TYPES = """
     apng svg ico psd jxl jp2 tga ppm eps ps  pdf html htm xhtml mhtml xml md rtf tex epub xps
     doc docx odt pages ppt pptx odp key xls xlsx ods numbers  jsonl yaml yml toml log

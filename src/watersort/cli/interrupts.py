@@ -18,7 +18,7 @@ def install() -> None:
 
 
 def check() -> None:
-    """Raise it again: a library that is interrupted while it is imported may raise another error, or none."""
+    """Raise any earlier KeyboardInterrupt again: a library may swallow one while it is being imported."""
     if _raised_at:
         raise KeyboardInterrupt
 

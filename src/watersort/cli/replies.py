@@ -116,7 +116,7 @@ def _run(level: Level, question: Question, text: str) -> tuple[str | None, int]:
 
 
 def _contents(level: Level, text: str) -> list[str | None]:
-    """A whole tube, bottom first. Commas, if there are any, part its cells."""
+    """A whole tube, bottom first. Commas, if there are any, separate its cells."""
     cells = [cell.strip() for cell in text.split(",")] if "," in text else _cells(text, level.board.colours)
     while cells and is_empty(cell_of(cells[-1])):
         cells.pop()

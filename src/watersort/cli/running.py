@@ -74,7 +74,7 @@ class Run:
 
     @contextmanager
     def needing(self, name: str) -> Iterator[None]:
-        """To read a file that every input needs. If that fails, each input still gets its JSON line."""
+        """Wrap the reading of a file that all inputs need. An error exits, with a JSON line for each."""
         with ending_on_error(name):
             try:
                 yield
@@ -114,7 +114,7 @@ class Run:
             status = Exit.INTERRUPTED
             note("", "Interrupted.")
         if not self.single:
-            # Standard output is kept to JSON lines, or to text boards, where it holds those.
+            # Keep the summary out of standard output when that holds JSON lines or text boards.
             tell = say if self.settings.solve and not self.as_json else note
             tell("", *self.summary.lines([job.name for job in self.left_out]))
         if table := self._write_gallery():
@@ -122,7 +122,7 @@ class Run:
         sys.exit(status)
 
     def _leave_out(self, jobs: list[Job]) -> None:
-        """A file that is no input may have been one, and have a sheet from then."""
+        """Remove any outdated sheet of these files, which are no inputs now but may once have been."""
         for job in self._prepared(jobs):
             if job.image and os.path.lexists(job.image):
                 _tell_removal(Writer(job).remove_outdated())

@@ -16,7 +16,7 @@ def check(board: Board) -> Json:
     except InputError as error:
         message = str(error)
         if 0 < len(board.tubes) <= MAX_TUBES and all(tube.capacity <= MAX_CAPACITY for tube in board.tubes):
-            offs |= _offs(board)
+            offs |= _surpluses(board)
     return {
         "legal": message is None,
         "message": message,
@@ -24,7 +24,7 @@ def check(board: Board) -> Json:
     }
 
 
-def _offs(board: Board) -> dict[str, int]:
+def _surpluses(board: Board) -> dict[str, int]:
     """How many units each colour has more (or, if negative, fewer) than would fill whole tubes."""
     counts, amounts = count_units(board), sorted(whole_amounts(_without_spares(board)).keys() - {0})
     offs = {name: min((units - amount for amount in amounts), key=abs) for name, units in counts.items()}

@@ -49,7 +49,7 @@ class Guards:
         if scope["type"] == "lifespan":
             return await self.app(scope, receive, send)
         request = HTTPConnection(scope)
-        # The port is not checked, as a tunnel may change it. Cookies ignore ports, so the name has it.
+        # The port is not checked, as a tunnel may change it. Cookies ignore ports, so it goes in their name.
         name, _, port = request.headers.get("host", "").lower().partition(":")
         cookie = f"{COOKIE}-{port if port.isdecimal() else ''}"
         token_in_address = self._is_token(request.query_params.get("token"))
@@ -119,7 +119,7 @@ def _with_deadline(receive: Receive) -> Receive:
 
 
 def _is_from_elsewhere(request: HTTPConnection) -> bool:
-    """Browsers say where a request comes from. Of another site's, only following a link is harmless."""
+    """Browsers say where a request comes from. Another site may only link to the page."""
     headers = request.headers
     if "origin" in headers:
         return headers["origin"].lower() != f"http://{headers['host']}".lower()

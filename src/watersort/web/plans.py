@@ -21,7 +21,7 @@ def level(request: LevelRequest, *, time_limit: float) -> Json:
     report = request.report or Report(kind="again")
     if report.kind == "undone" and request.plan:
         report = report.model_copy(update={"board": request.guide.get("back_to")})
-    told = _told(before, report) if before else _opened(request)
+    told = _after_report(before, report) if before else _opened(request)
     advice = _with_whole_plan(told.advise(time_limit))
     plan, after = advice.plan, advice.guide
     largest = plan.board.largest
@@ -68,7 +68,9 @@ def solve(request: SolveRequest, *, time_limit: float) -> Json:
 
 def advise(request: GuideRequest, *, time_limit: float) -> Json:
     held = Level.from_json(request.state)
-    return _advised(_told(held, request.report) if request.report else held, request.background, time_limit)
+    return _advised(
+        _after_report(held, request.report) if request.report else held, request.background, time_limit
+    )
 
 
 def held_level(request: HeldLevel) -> Level:
@@ -97,7 +99,7 @@ def _opened(request: LevelRequest) -> Level:
     return level_from_saved(request.saved.level_on(board))
 
 
-def _told(level: Level, report: Report) -> Level:
+def _after_report(level: Level, report: Report) -> Level:
     board = None if report.board is None else board_from_json(report.board)
     match report.kind:
         case "answer":

@@ -14,7 +14,7 @@ from watersort.puzzle.wording import clauses, headline, move_word, noted, undo_h
 
 SPOILS = ("all", "next", "verdict")
 AT_FIRST = "this is the level's first position: restart the level in the game, or give a screenshot"
-# Beside a position to go back to, a phone has no room for what the title has said.
+# Notes that repeat a dead end's title. Beside a position to go back to, a phone has no room for them.
 SAID_BY_DEAD_END = (Code.OFF_PLAN, Code.DEAD_END)
 
 

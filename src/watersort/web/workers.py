@@ -1,7 +1,7 @@
 """Where the slow work runs, and how much of it at once.
 
-Pictures are handled in threads, beside the warm vision libraries. A search is plain Python and would
-hold the interpreter against those threads, so each runs in a process, which can also be stopped.
+Pictures are handled in threads, which share the loaded vision libraries. A search is plain Python and would
+hold the GIL against those threads, so each runs in a process, which can also be stopped.
 """
 
 import asyncio
@@ -55,7 +55,7 @@ class Workers:
 
 
 def _is_not_lost_exit_status(record: logging.LogRecord) -> bool:
-    """Stopping a process can collect its exit status before asyncio does, which then warns. It is unused."""
+    """Filter out asyncio's warning that a stopped process was already reaped: its exit status is unused."""
     return "will report returncode 255" not in str(record.msg)
 
 

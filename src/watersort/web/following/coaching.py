@@ -34,13 +34,13 @@ MAX_SESSIONS = 4
 IDLE = 120
 """A session with no frames ends after this."""
 ABANDONED = 5
-"""After this, it gives up its place to a new one."""
+"""A session with no frames for this long gives up its place to a new one."""
 QUICK_SEARCH = 0.06
 """Most searches end within this, and need no other process."""
 PROMPT_SEARCH = 2.0
-"""A player who is waiting prefers a short plan now to the shortest later."""
+"""The limit for a harder search: a player who is waiting prefers a short plan now to the shortest later."""
 PROMPT = 0.2
-"""Advice that takes longer goes with a later frame's answer, so that following goes on."""
+"""How long a frame's answer waits for advice. Slower advice goes with a later frame, so none is held up."""
 
 
 class Session:
@@ -58,7 +58,7 @@ class Session:
         self.last_used = monotonic()
         async with self._turn:
             glimpse = await workers.draw(self._look, frame, self.last_used)
-            # A board that is lost may have gone with a pour under way, which then counts.
+            # Advise also when the board is out of sight: a pour that was under way then counts as made.
             if (history := glimpse.history) and glimpse.state is not Visibility.MOVING:
                 self._advise(history, workers)
         if self._advice:
