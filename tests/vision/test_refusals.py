@@ -20,7 +20,7 @@ from watersort.vision.cells.survey import survey
 from watersort.vision.reader import gather_looks, read_picture
 from watersort.vision.screens import screen_fault
 from watersort.vision.tubes.proposals import propose
-from watersort.vision.verdict import fitted_model, weigh
+from watersort.vision.verdict import fitted_model, is_sound
 
 
 def empty_box(shot):
@@ -234,7 +234,7 @@ def test_a_tube_that_is_unlike_all_other_air_is_not_trusted_to_be_empty():
     with pytest.raises(UnreadableError, match="whether tube 6 is empty"):
         read_picture(picture, quick=True)
     looks = gather_looks(picture, None, fitted_model())
-    assert weigh(looks, fitted_model()).reading.board.tubes[5].is_complete
+    assert [look.reading.board.tubes[5].is_complete for look in looks if is_sound(look, looks)] == [True]
 
 
 def test_a_quick_read_takes_the_usual_further_looks_before_it_accepts_a_board():
