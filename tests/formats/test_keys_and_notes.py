@@ -118,6 +118,10 @@ def test_a_level_in_play_is_a_text_board_with_comments():
     assert format_level(LEVEL) == NOTES + TUBES
 
 
+def test_a_saved_level_is_not_turned_over_by_the_option_for_typed_boards():
+    assert parse_level(format_level(LEVEL), top_first=True) == LEVEL
+
+
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", " \n", ",,\n"])
 def test_a_level_in_play_is_read_back(line_end):
     assert parse_level("\ufeff" + NOTES.replace("\n", line_end) + TUBES) == LEVEL

@@ -281,6 +281,7 @@ REFUSED = {
         json.dumps({"a": LISTS}),
     ),
     "cut off": (json.dumps(LISTS, indent=1)[:-6], "line 1: the brackets do not pair up", json.dumps(LISTS)),
+    "columns with no cells": ("# tubes: columns\nonly= b\n", "line 2: .* a cell for each tube", CSV),
     "unknown rules": (f"# rules: sand\n{CSV}", "line 1: .* water, balls or drain, not 'sand'", CSV),
     "unknown order": (f"{CSV}# order: upside down", "line 6: .* top-first or bottom-first", CSV),
 }

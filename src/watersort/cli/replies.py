@@ -12,11 +12,9 @@ from watersort import HIDDEN, InputError
 from watersort.batch.inputs import PICTURE_SUFFIXES, mistaken_for_input
 from watersort.formats.files import has_text_suffix
 from watersort.formats.spelling import colour_meant, match_colour, spelt_out
-from watersort.formats.textboard import note
 from watersort.formats.vocabulary import SHADES, is_colour_name
 from watersort.formats.words import cell_of, cell_word, is_empty
 from watersort.level import Level, Question
-from watersort.pipeline.reading import content_of
 from watersort.pipeline.steps import Settings, look, saved_level, shown_board
 
 HELP = """\
@@ -81,9 +79,7 @@ def replied(level: Level, line: str, top_first: bool = False) -> Level:
 
 
 def _shown(level: Level, path: Path, top_first: bool) -> Level:
-    text = content_of(path).decode(errors="ignore") if has_text_suffix(path) else ""
-    is_saved = note(text, "state") or note(text, "position")  # watersort saves every level bottom first
-    settings = Settings(rules=level.dealt.rules, top_first=top_first and not is_saved)
+    settings = Settings(rules=level.dealt.rules, top_first=top_first)
     seen = look(path, settings)
     if saved := saved_level(path, seen, settings):
         return level.merged(saved)

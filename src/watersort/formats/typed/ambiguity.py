@@ -46,7 +46,7 @@ def settled(table: Table) -> Table:
 def transposed(table: Table) -> Table:
     """Each column as a row, for a text that shows the tubes side by side."""
     for row in table.rows:
-        if len(row.words) != len(table.rows[0].words):
+        if not row.words or len(row.words) != len(table.rows[0].words):
             raise row.error("with the tubes in columns, every line needs a cell for each tube")
     columns = zip(*(row.words for row in table.rows), strict=True)
     return table.with_rows(Row(f"column {n}", " ".join(words), words) for n, words in enumerate(columns, 1))
