@@ -185,3 +185,19 @@ def test_a_screenshot_of_another_level_is_refused(other):
     guide = Level.start(Game(deal(2, colours=6)).view()).advise().guide
     with pytest.raises(InputError, match="does not fit the level"):
         guide.see(Game(other).photograph())
+
+
+def test_an_answer_is_refused_if_the_cells_that_it_settles_leave_no_way_to_share_the_tubes():
+    level = Level.start(board_of("?bbb a??a 00")).advise().guide
+    with pytest.raises(InputError, match="look again"):
+        level.answer("c", 2)  # a and c would both need the small tube
+    assert level.answer("a", 2).advise().next != "answer"
+
+
+def test_an_answer_is_refused_if_it_leaves_no_unit_of_a_colour_that_a_key_names():
+    board = board_of("??aa aabb ??bb 0000")
+    board = replace(board, tubes=(*board.tubes, Tube(4, only="c")))
+    level = Level.start(board).advise().guide
+    with pytest.raises(InputError, match="accepts only c"):
+        level.answer("d", 2)
+    assert reloaded(level.answer("c", 2).advise().guide).is_known

@@ -9,12 +9,19 @@ from watersort.formats.serial import check_names
 from watersort.formats.words import cell_name, cell_word
 from watersort.level.state import Answer, Question, Source, State, check_drain, moved, tipped
 from watersort.puzzle.board import HIDDEN, Board, Cell, Pour, Rules
-from watersort.puzzle.counts import check_counts, count_units
+from watersort.puzzle.counts import check_counts, check_level, count_units
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.limits import MAX_CAPACITY
 from watersort.puzzle.plan import Status
 from watersort.puzzle.wording import CHECK_POSITION, dropped_answer
-from watersort.solver.hidden.cells import contents, filled, hidden_cells, possible_colours, under_top_run
+from watersort.solver.hidden.cells import (
+    contents,
+    filled,
+    hidden_cells,
+    possible_colours,
+    settled,
+    under_top_run,
+)
 
 LOOK_AGAIN = "look again, or correct an earlier answer"
 
@@ -259,11 +266,7 @@ def _with_contents(state: State, tube: int, layers: Sequence[str]) -> State:
         raise InputError(f"the top of tube {tube} shows, so give its colour")
     state = state.opening(tube, layers, Source.ANSWERED)
     check_drain(state.position)
-    try:
-        check_counts(state.position)
-        check_counts(state.deal())
-    except InputError as error:
-        raise InputError(f"with that in tube {tube}, {error}; {LOOK_AGAIN}") from None
+    _check_possible(state, f"that in tube {tube}")
     return state
 
 
@@ -277,7 +280,18 @@ def _told(state: State, cells: Mapping[Cell, str], colour: str) -> State:
         is_new = not count_units(state.position)[colour]
         excess = "with a new colour," if is_new else f"that would make {total} units of {colour}, and"
         raise InputError(f"{excess} the colours could not all fill whole tubes; {LOOK_AGAIN}") from None
+    _check_possible(told, "that answer")
     return told
+
+
+def _check_possible(state: State, answer: str) -> None:
+    """The checks are lenient while any cell is hidden, so they are made with the settled cells filled in."""
+    try:
+        for board in (state.position, state.deal()):
+            check_counts(board)
+            check_level(filled(board, settled(board)))
+    except InputError as error:
+        raise InputError(f"with {answer}, {error}; {LOOK_AGAIN}") from None
 
 
 def _is_in_doubt(state: State, board: Board, number: int) -> bool:
