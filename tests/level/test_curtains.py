@@ -8,7 +8,7 @@ import pytest
 
 from tests.solver.boards import labelled_boards, levels
 from tests.solver.hidden.game import Game, play
-from watersort import InputError, Rules, parse_board, solve
+from watersort import Board, InputError, Rules, Tube, parse_board, solve
 from watersort.level import Level
 from watersort.puzzle.replay import positions_along
 
@@ -98,3 +98,13 @@ def test_a_pour_from_a_tube_that_hidden_units_may_have_completed_has_a_caveat():
     plan = level.poured([(2, 1)]).advise().plan
     assert plan.pours[0].source == 1
     assert "if nothing leaves tube 1, it is complete" in plan.message
+
+
+def test_an_empty_tube_that_is_edited_in_before_a_curtain_is_not_taken_for_the_curtain():
+    curtain = Tube(3, opens_with="a", covered=True)
+    level = Level.start(Board([Tube(3, "bac"), Tube(3, "aba"), curtain, Tube(3)])).poured([(1, 4)])
+    level = level.see(level.board)
+    tubes = level.first.tubes
+    level = level.corrected(replace(level.first, tubes=(*tubes[:2], Tube(3), *tubes[2:])))
+    assert [tube.covered for tube in level.board.tubes] == [False, False, False, True, False]
+    assert level.advise().plan.pours

@@ -214,7 +214,7 @@ def _rearranged(old: Board, new: Board, origins: Origins) -> Board:
 def _matched_tubes(old: Board, new: Board) -> Origins:
     if len(old.tubes) == len(new.tubes):
         return range(1, len(new.tubes) + 1)
-    before, after = ([(tube.layers, tube.box) for tube in board.tubes] for board in (old, new))
+    before, after = ([(t.layers, t.covered, t.box) for t in board.tubes] for board in (old, new))
     origins: list[int | None] = [None] * len(after)
     for _, old_from, old_to, new_from, new_to in SequenceMatcher(None, before, after).get_opcodes():
         for index, number in zip(range(new_from, new_to), range(old_from + 1, old_to + 1), strict=False):
