@@ -47,7 +47,7 @@ class Homes(NamedTuple):
 
 
 def homes_by_amount(board: Board, amounts: Iterable[int]) -> dict[int, Homes]:
-    """The homes of colours with these numbers of units. They may be too many, but never too few."""
+    """The homes of colours with these numbers of units: an overestimate, as an admissible bound needs."""
     homes, free = {}, tuple(sorted([tube.capacity for tube in board.tubes]))
     for amount, colours in sorted(Counter(amounts).items()):
         fitting = {size for size in set(free) if amount - size in _whole_amounts(_without(free, size, 1))}

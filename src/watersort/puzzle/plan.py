@@ -51,7 +51,7 @@ class Plan(Previewed):
     assumes: str | None = None
     """A guess about the hidden layers, without which the pours do not finish the level."""
     guided: bool = False
-    """Whether this is a guide's advice, so that what appears is told to the guide."""
+    """Whether this is a guide's advice: the player then reports what appears, and does not solve again."""
     notes: tuple[Note, ...] = ()
     """The outcome as codes, which `message` puts into words."""
     opens: tuple[int, ...] = ()

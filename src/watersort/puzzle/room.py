@@ -1,4 +1,4 @@
-"""A board with nowhere to pour is a mistake in how it was written down, and not a dead end."""
+"""Refusing a typed board with no empty cell, which is a typing mistake and not a dead end."""
 
 from watersort.puzzle.board import HIDDEN, Board
 from watersort.puzzle.counts import count_units

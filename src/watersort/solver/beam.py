@@ -30,7 +30,7 @@ class Beam:
                     if after not in parents:
                         onward[after] = position
                 yield len(parents) + len(onward)
-            # All took as many pours, so the least bound is the least waste.
+            # These positions are all equally many pours deep, so the lowest bound means the least waste.
             front = nsmallest(self.width, onward, key=space.priority)
             parents.update((after, onward[after]) for after in front)
             self.narrowed |= len(front) < len(onward)

@@ -3,11 +3,11 @@
 floor     the lowest cell of a tube's top run, when another colour lies under it
 jar       a tube with no floor: it is empty, or holds one colour
 loose     the units above floors and in jars; pours can move them about without changing any floor
-spare     for a colour, the cells above its floors less its loose units. What is short must go in jars
+spare     for a colour, the cells above its floors less its loose units. Any deficit must go in jars
 lift      emptying a tube down to its floor, which lays bare the next run
 dig       the floors, with the spare of each colour and the number of jars that no colour needs
 
-A lift needs enough jars for all that is short once the tube's own cells are given up. Every play that
+A lift needs enough jars for every colour's deficit once the tube's own cells are given up. Every play that
 finishes a board lifts all its floors in some order, so when no order works, the board is unsolvable. That
 holds under all rules, as each jar counts as the largest tube. With equal tubes and split pours allowed, any
 order that works can also be played. Digs are cheap, but say nothing of how many pours a plan takes.
@@ -29,7 +29,7 @@ JAR_WORTH = 3
 @dataclass(slots=True)
 class Dig:
     floors: tuple[int, ...]
-    """As numbers of cells, in the order of the tubes. They settle all the rest."""
+    """As cell numbers, in the order of the tubes. They determine `spare` and `free`, so they are the key."""
     spare: list[int]
     free: int
     before: "Dig | None" = None
@@ -75,7 +75,7 @@ class DigSpace:
         ]
 
     def lift(self, dig: Dig, floor: int) -> Dig:
-        """The dig after a lift. If that lays bare an unknown cell, the tube is of no more use."""
+        """The dig after a lift. If that lays bare an unknown cell, the tube takes no further part."""
         colours, levels, jars = self.colours, self.levels, self.jars
         floors, spare, colour = list(dig.floors), dig.spare[:], colours[floor]
         free = dig.free + jars[spare[colour]]

@@ -44,7 +44,7 @@ class _Player:
         return True
 
     def empty_a_jar(self, sparing: int = 0) -> bool:
-        """Pour a part-full tube of one colour into the others that show it, in as few pours as may be."""
+        """Empty a part-full jar into other tubes with its colour on top, in one pour if possible."""
         tubes, choices = self.board.tubes, []
         for number, tube in enumerate(tubes, 1):
             if tube.room and 0 < tube.run == len(tube.layers):

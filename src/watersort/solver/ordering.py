@@ -35,7 +35,7 @@ def _pinned(board: Board, pours: Sequence[Pour]) -> Iterator[int]:
 
 
 def by_colour(pours: Sequence[Pour]) -> list[Pour]:
-    """Those of one colour together where they can be: each moves earlier to join its colour, then later."""
+    """The pours grouped by colour where the order allows: one pass moves them earlier, and one later."""
     return _gathered(reversed(_gathered(pours)))[::-1]
 
 
@@ -55,7 +55,7 @@ def _gathered(pours: Iterable[Pour]) -> list[Pour]:
 
 
 def by_tube(pours: Sequence[Pour]) -> list[Pour]:
-    """Each colour's group of pours kept whole, and followed if possible by one that goes on in its tubes."""
+    """Reorder whole groups of one colour, so that each starts in a tube of the pour before, if it can."""
     groups = [list(group) for _, group in groupby(pours, lambda pour: pour.colour)]
     waiting = [(group, {tube for pour in group for tube in (pour.source, pour.target)}) for group in groups]
     done: list[Pour] = []

@@ -68,7 +68,7 @@ def with_last_row(board: Board, tubes: tuple[Tube, ...]) -> Board:
 
 
 def _dead_end(board: Board, deadline: float) -> Plan:
-    # With obstacles there is no digging to prove quickly that a tube does not help.
+    # With obstacles the digging search cannot prove quickly that a tube is no help, so limit the rounds.
     helps = has_plan(with_tubes(board, 1), deadline, ADVICE_ROUNDS if board.has_obstacles else None)
     capacity = _smallest_saving_tube(board, deadline) if helps else None
     if helps is None:

@@ -29,8 +29,8 @@ class ShortestSearch:
         self.path: list[int] | None = None
         self.waiting = 0
         """How many pours are in `_entries`."""
-        # For each cost yet to be explored, two ways into its layer: pours, as a position and a delta in
-        # turn, and the layer before, whose wasteful pours are only listed as far as they are needed.
+        # The ways into each unexplored layer, by cost. `_entries` has pours, flattened as position, delta.
+        # `_before` has the positions of the layer with one waste less, whose pours are listed lazily.
         self._entries: dict[Cost, list[int]] = defaultdict(list, {(0, 0): [0, space.start]})
         self._before: dict[Cost, list[int]] = {}
 

@@ -71,7 +71,7 @@ class Space:
             sizes += [size] * footings
         return sum(sizes[:-homes])
 
-    def _opening(self, completed: Kind, position: int) -> int:
+    def _unlocking_delta(self, completed: Kind, position: int) -> int:
         """What completing a tube adds to a position by its effect on the closed tubes."""
         return sum(
             (self._unlocked(kind, completed).weight - kind.weight) * kind.tubes_in(position)
@@ -132,7 +132,7 @@ class Space:
                 if filled.is_complete and colour.forces and not waste:
                     return (delta,), (), True
                 if filled.is_complete and key & kinds.closed:
-                    delta += self._opening(filled, key)
+                    delta += self._unlocking_delta(filled, key)
                 if waste:
                     wasteful.append((delta, waste, split))
                 else:
@@ -174,7 +174,7 @@ class Space:
         # With obstacles, one tube may become the kind that another has just ceased to be.
         changed = -1 if kinds.has_obstacles else before ^ after
         involved = [(len(kind.layers), index) for index, kind in enumerate(tubes) if changed & kind.field]
-        involved.sort()  # where two tubes can be joined either way, pour the lesser
+        involved.sort()  # where two tubes can be joined either way, pour from the emptier one
         for (_, source), (_, target) in permutations(involved, 2):
             giver, taker = tubes[source], tubes[target]
             if not giver.gives or not (taker.takes is giver.gives or taker in kinds.empties):
@@ -182,7 +182,7 @@ class Space:
             left, filled, split = kinds.after_pour(giver, taker)
             reached = before + left.weight + filled.weight - giver.weight - taker.weight
             if opens := filled.is_complete and before & kinds.closed:
-                reached += self._opening(filled, before)
+                reached += self._unlocking_delta(filled, before)
             if reached ^ after <= BOUND:
                 tubes[source], tubes[target] = left, filled
                 if opens:

@@ -11,7 +11,7 @@ from watersort.puzzle.keys import key_colours
 
 
 def fillings(board: Board) -> Iterator[list[str]]:
-    """Endless lists of a board's units, tube by tube, with the hidden ones guessed. They never vary."""
+    """Endless lists of a board's units, tube by tube, with the hidden ones guessed from a fixed seed."""
     random, units = Random(0), hidden_units(board)
     colours = [colour for tube in board.tubes for colour in tube.layers]
     above = [colour for tube in board.tubes for colour in (*tube.layers, HIDDEN)[1:]]

@@ -24,7 +24,7 @@ MAX_OPENINGS = 16
 TRIAL_POSITIONS = 6_000
 """The work spent on comparing openings."""
 FILLING_POSITIONS = 30
-"""What making a filling counts for."""
+"""The work charged for making one filling."""
 BACKTRACKS = 30
 """The positions that a trial may try beyond those of a plan with no waste."""
 FINISHING = 4
@@ -43,7 +43,7 @@ def ranked_openings(board: Board, deadline: float) -> list[list[Pour]]:
 
 
 def _find_openings(board: Board, deadline: float) -> list[list[Pour]]:
-    """By beam search. For each thing that can be uncovered, those that waste least come first."""
+    """Openings by beam search: the best for each cell or cover, then each one's second best, and so on."""
     space = Space(board)
     parents, front, pours = {space.start: 0}, [space.start], 0
     found: dict[int, list[tuple[tuple[int, int, int], int]]] = {}

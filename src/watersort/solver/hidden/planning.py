@@ -61,7 +61,7 @@ def plan_any(board: Board, deadline: float) -> Plan:
         return noted(Plan(board, Status.UNDECIDED, ""), Note(Code.NO_REVEAL_YET, pours))
     if pours:
         return _partial_plan(board, pours)
-    # That a tube lets play go on does not show that it saves the level.
+    # An extra tube that allows an uncovering may still not save the level, so never claim that it helps.
     onward = any_uncovering(with_tubes(board, 1), deadline, ADVICE_ROUNDS)
     if not onward:
         plan = Plan(board, Status.UNSOLVABLE, "", extra_tube_helps=False)
@@ -94,7 +94,7 @@ def has_way_on(board: Board, deadline: float) -> bool:
 
 
 def last_hope(board: Board, deadline: float) -> Plan | None:
-    """Where no play uncovers anything, a plan for the one case in which nothing need be uncovered."""
+    """A plan that needs no uncovering: it assumes empty covered tubes, and hidden units like those above."""
     if not board.has_unknown:
         return None
     tubes = filled(board, like_the_unit_above(board)).tubes

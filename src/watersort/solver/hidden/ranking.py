@@ -17,7 +17,7 @@ Trial = Callable[[Choice], tuple[int, int]]
 def ranked(
     choices: Sequence[Choice], trials: Iterator[Trial[Choice]], *, work: int, setup: int, deadline: float
 ) -> list[Choice]:
-    """The choices, best first, as far as there is time to tell. Each guess counts for `setup` of the work."""
+    """The choices, best first, as far as there is time to tell. Each guess costs `setup` out of `work`."""
     scores, order = [0] * len(choices), list(range(len(choices)))
     rounds, left = (len(choices) - 1).bit_length(), len(choices)
     while left > 1:

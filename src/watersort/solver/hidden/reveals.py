@@ -27,12 +27,12 @@ KNOWN_DIGS = 2_000
 TRIAL_DIGS = 12_000
 """The work spent on comparing reveals."""
 FILLING_DIGS = 8
-"""What making a filling counts for."""
+"""The work charged for making one filling."""
 MAX_REVEALS = 128
 MAX_TRIAL = 200
 """The digs of one trial: enough to finish a level of 24 colours."""
-DEAD_ENDS = 10
-"""A trial gives up after this many. With more, it finds ways that a player who cannot see them would not."""
+MAX_DEAD_ENDS = 10
+"""A trial gives up after this many dead ends. More backtracking would exploit what no player can see."""
 FINISHING = 4
 """What finishing the level is worth, in hidden cells, on top of seeing them all."""
 
@@ -58,7 +58,7 @@ def _find_reveals(digs: DigSpace, deadline: float) -> list[Dig]:
         baring = [onward.pop(floor) for floor in list(onward) if digs.colours[floor - 1] == UNKNOWN]
         for reveal in baring:
             reveals.append((rise, reveal))
-            # A lift that can wait until the cell is seen had better wait.
+            # Drop a reveal whose previous lift could as well be made after the cell is seen.
             needless.update(
                 (onward[floor].floors, reveal.lifted) for floor in digs.lifts(reveal) if floor in onward
             )
@@ -74,7 +74,7 @@ def _trials(board: Board, digs: DigSpace) -> Iterator[Trial[Dig]]:
     hidden_under = [
         digs.colours[cell - level : cell].count(UNKNOWN) for cell, level in enumerate(digs.levels)
     ]
-    # A board whose counts are off could ask for more colours than it has tubes.
+    # The guesses may have more colours than `DigSpace` allows, one a tube, so cap their numbers.
     names = dict.fromkeys([*count_units(board), *hidden_units(board)])
     del names[HIDDEN]
     numbers = {name: min(number, len(board.tubes) - 1) for number, name in enumerate(names)}
@@ -85,7 +85,7 @@ def _trials(board: Board, digs: DigSpace) -> Iterator[Trial[Dig]]:
 
 
 def _trial(digs: DigSpace, hidden_under: list[int], reveal: Dig) -> tuple[int, int]:
-    """Minus the hidden cells that are left where the search gets furthest, and the digs that it took."""
+    """The score (minus the fewest cells left hidden, or FINISHING), and the number of digs searched."""
     assert reveal.before
     last, ends, work = reveal.before, [], 0
     for dig in islice(digs.descend(digs.lift(last, reveal.lifted)), MAX_TRIAL):
@@ -94,7 +94,7 @@ def _trial(digs: DigSpace, hidden_under: list[int], reveal: Dig) -> tuple[int, i
             return FINISHING, work
         if dig.before is not last:
             ends.append(last)
-            if len(ends) > DEAD_ENDS:
+            if len(ends) > MAX_DEAD_ENDS:
                 break
         last = dig
     return -min(sum([hidden_under[floor] for floor in end.floors]) for end in (*ends, last)), work
