@@ -43,7 +43,7 @@ class Decision:
 
 
 def decide(state: State, deadline: float) -> Decision:
-    """There is no search while the player keeps to the plan in hand."""
+    """What to do next. While the player keeps to the plan in hand, that takes no search."""
     decision = _without_search(state) or _searched(state, deadline)
     return replace(decision, plan=_as_guided(state, decision.plan))
 
@@ -89,7 +89,7 @@ def _without_search(state: State) -> Decision | None:
 def _searched(state: State, deadline: float) -> Decision:
     trusted = state.position
     check_counts(trusted)
-    # Inferred facts steer the plan, but it stops to ask wherever it would need one to be true.
+    # Plan with the inferred facts first, but cut the plan at a question before any pour relies on one.
     for board in dict.fromkeys([state.with_inferred(trusted), trusted]):
         plan = plan_any(board, deadline)
         pours = until_question(state, plan.pours)
@@ -164,7 +164,7 @@ def _as_guided(state: State, plan: Plan) -> Plan:
 
 
 def _maybe_locked(state: State, plan: Plan) -> Iterator[int]:
-    """The plan's sources that were filled up over hidden units. Among obstacles, a complete one is locked."""
+    """Tubes that the plan pours from when they may be complete over hidden units, which obstacles forbid."""
     shows_runs = state.joins and not any(answer.carried for answer in state.answers)
     if shows_runs or not (plan.board.has_obstacles and plan.board.has_hidden):
         return

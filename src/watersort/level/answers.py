@@ -27,7 +27,7 @@ LOOK_AGAIN = "look again, or correct an earlier answer"
 
 
 def until_question(state: State, planned: Iterable[Pour]) -> list[Pour]:
-    """These pours as the trusted facts have them, up to the first after which the player must look."""
+    """The planned pours, replayed on the trusted facts alone, up to the first that raises a question."""
     board, pours = state.position, []
     for wanted in planned:
         if not (pour := tipped(board, wanted)):
@@ -49,7 +49,7 @@ def at_question(state: State) -> State:
 
 
 def question_at(state: State) -> Question | None:
-    """About the tube just poured from, then any other whose top is unknown, then those that have opened."""
+    """The open question: about the tube just poured from, else an unknown top, else an opened cover."""
     board, last = state.position, state.trail[-1].pour
     in_doubt = [last.source] if last and _is_in_doubt(state, board, last.source) else []
     in_doubt += [number for number, tube in enumerate(board.tubes, 1) if tube.layers[-1:] == (HIDDEN,)]
@@ -62,10 +62,10 @@ def question_at(state: State) -> Question | None:
         return Question(f"What is in tube {tube}?", tube, known, new, capacity, 0, "contents", last)
     if (top := board.tubes[tube - 1].layers[-1]) != HIDDEN:
         text = f"How many units of {top} show on top of tube {tube}?"
-        return Question(text, tube, (top,), False, _reach(board, tube, top), 0, pour=last)
-    units, carried = max((_reach(board, tube, colour) for colour in possible), default=1), 0
+        return Question(text, tube, (top,), False, _longest_run(board, tube, top), 0, pour=last)
+    units, carried = max((_longest_run(board, tube, colour) for colour in possible), default=1), 0
     if last and last.source == tube and board.rules is Rules.WATER and last.colour in known:
-        carried = min(_reach(board, tube, last.colour), board.tubes[last.target - 1].room)
+        carried = min(_longest_run(board, tube, last.colour), board.tubes[last.target - 1].room)
     return Question(f"What appeared in tube {tube}?", tube, known, new, units, carried, pour=last)
 
 
@@ -77,7 +77,7 @@ def answered(state: State, colour: str | None, units: int) -> State:
     _check_run(name, units)
     if layers[-1] not in (HIDDEN, name):
         raise InputError(f"the top of tube {tube} is known to be {layers[-1]}")
-    if units > (most := _reach(state.position, tube, name)):
+    if units > (most := _longest_run(state.position, tube, name)):
         allowed = "only 1 unit" if most == 1 else f"1 to {most} units"
         raise InputError(f"tube {tube} can show {allowed} of {name}, not {units}")
 
@@ -90,7 +90,9 @@ def answered(state: State, colour: str | None, units: int) -> State:
     answer = Answer(
         len(state.answers) + 1, question, (name,) * units, last.carried if was_source else 0, cells
     )
-    state = _told(state, dict.fromkeys(hidden_cells(state.position).intersection(cells), name), name)
+    state = _with_answered_cells(
+        state, dict.fromkeys(hidden_cells(state.position).intersection(cells), name), name
+    )
     return replace(state, answers=(*state.answers, answer)).probing().counting()
 
 
@@ -111,7 +113,7 @@ def carried(state: State, units: int) -> State:
         raise InputError(f"at most {question.max_carried} hidden units can have gone along with that pour")
     height = len(state.position.tubes[pour.source - 1].layers)
     went = {Cell(pour.source, height - depth): pour.colour for depth in range(1, units + 1)}
-    state = _told(state, went, pour.colour)
+    state = _with_answered_cells(state, went, pour.colour)
     last = replace(
         last, pour=replace(pour, units=pour.units + units), carried=last.carried + units, seen=None
     )
@@ -141,7 +143,7 @@ def amended(state: State, number: int, colour: str | None, units: int, carry: in
     answers, changes = [*state.answers[: number - 1], new, *state.answers[number:]], []
     shift = new.cells[0].level - old.cells[0].level
     for answer in later:
-        if answer.tube == old.tube:  # it was about the units under these, wherever they end
+        if answer.tube == old.tube:  # it described the units below the amended ones, so it shifts too
             answer = replace(answer, cells=tuple(Cell(tube, level + shift) for tube, level in answer.cells))
         try:
             mended, answers[answer.number - 1] = _with_answer(mended, answer), answer
@@ -171,7 +173,7 @@ def believed(state: State, answer: Answer) -> Answer:
 
 
 def _replayed(before: State, mended: State, changes: list[str]) -> State:
-    """`mended` after the pours of `before`. Advice that is still open is kept only if it stands as given."""
+    """`mended` after the pours of `before`, with a warning if a pour or the pending advice no longer fits."""
     now = replace(mended, trail=before.trail).replayed(past_refusals=True)
     check_counts(now.position)
     now = now.counting()
@@ -197,7 +199,7 @@ def _said(answer: Answer) -> dict[Cell, str]:
 
 
 def _told_cells(state: State, answer: Answer) -> set[Cell]:
-    """The cells that still rest on this answer alone."""
+    """The cells whose colour is still known only from this answer."""
     told = state.colours([Source.ANSWERED])
     return told.keys() & _said(answer).keys() if answer.kind == "colour" else set()
 
@@ -209,7 +211,7 @@ def _with_answer(state: State, answer: Answer) -> State:
     _check_unseen(state, said)
     dealt = contents(state.deal())
     unknown = {cell: name for cell, name in said.items() if dealt.get(cell, HIDDEN) == HIDDEN}
-    return _told(state, unknown, answer.layers[-1])
+    return _with_answered_cells(state, unknown, answer.layers[-1])
 
 
 def _check_unseen(state: State, said: Mapping[Cell, str]) -> None:
@@ -270,7 +272,7 @@ def _with_contents(state: State, tube: int, layers: Sequence[str]) -> State:
     return state
 
 
-def _told(state: State, cells: Mapping[Cell, str], colour: str) -> State:
+def _with_answered_cells(state: State, cells: Mapping[Cell, str], colour: str) -> State:
     told = state.learning(dict(sorted(cells.items())), Source.ANSWERED)
     try:
         check_counts(told.position)
@@ -301,7 +303,7 @@ def _is_in_doubt(state: State, board: Board, number: int) -> bool:
     return cell is not None and (may_join or not board.tubes[number - 1].run)
 
 
-def _reach(board: Board, number: int, colour: str | None) -> int:
+def _longest_run(board: Board, number: int, colour: str | None) -> int:
     """How many units from the top of a tube down can be of this colour."""
     layers = board.tubes[number - 1].layers[::-1]
     return next((depth for depth, other in enumerate(layers) if other not in (HIDDEN, colour)), len(layers))

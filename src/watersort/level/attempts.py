@@ -40,7 +40,7 @@ def attempt_of(ended: Level, final: Level, time_limit: float | None) -> Attempt:
     pours, times = tuple(pour for pour, _ in timed), tuple(time for _, time in timed)
     positions = tuple(accumulate(pours, moved, initial=first))
     lost_track = next((step.time or max(times, default=0) for step in ended.steps if not step.watched), None)
-    if ended is final and lost_track is None:  # a new deal may have made it forget where some units began
+    if ended is final and lost_track is None:  # after a new deal, the replay may lack some colours
         positions = (*positions[:-1], final.board)
     lost_at = None if time_limit is None else first_lost(positions, time_limit)
     return Attempt(pours, times, positions, lost_at, lost_track)

@@ -65,7 +65,7 @@ def from_json(data: Json) -> tuple[State, tuple[LogEntry, ...]]:
 
 
 def checked(state: State) -> State:
-    """Raise InputError unless a state from outside keeps to its own tubes and colours."""
+    """The state, if it refers only to tubes, cells and colours that it has. Raises InputError otherwise."""
     if not _fits_its_tubes(state):
         raise InputError(DAMAGED)
     boards = [state.deal(ANY_SOURCE), *state.positions, *([state.plan.board] if state.plan else [])]

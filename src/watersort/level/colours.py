@@ -14,9 +14,9 @@ from watersort.puzzle.errors import OtherLevelError
 from watersort.solver.hidden.cells import hidden_cells, possible_colours
 
 SAME_LIQUID = 20
-"""In RGB: more than two screenshots of one liquid differ by, and less than a game's two closest liquids."""
+"""An RGB distance above one liquid's variation between screenshots, and below that between two liquids."""
 OTHER_LIQUID = 60
-"""More than one liquid differs by in two pictures that show most liquids alike."""
+"""In RGB: colours further apart are different liquids, if the two pictures share most of their palette."""
 
 # The weight of each kind of evidence for a pair. Any of them outweighs the distance in RGB, which is at most
 # 442 and only breaks ties.
@@ -124,9 +124,9 @@ class _Match:
         self.same_palette = 2 * len(self.alike) >= max(min(len(self.theirs), len(self.pictured)), 1)
         if any(map(self._is_ruled_out, pairs)):
             raise OtherLevelError("it has other colours in the same places")
-        # A typed board's looks are made up, and a reader's names vary, so the sure pairs test both.
-        self.looks_agree = _most([our == self._nearest(their) for their, our in pairs])
-        self.names_agree = _most([their == our for their, our in pairs])
+        # Typed boards have made-up looks and read names vary: trust each only if most sure pairs agree.
+        self.looks_agree = _at_least_half([our == self._nearest(their) for their, our in pairs])
+        self.names_agree = _at_least_half([their == our for their, our in pairs])
         # A photo shifts every colour, so allow as much as the sure pairs have shifted.
         shifts = [self.gaps[pair] for pair in pairs if pair[1] in self.pictured]
         self.tolerance = min(max([SAME_LIQUID, *shifts]), OTHER_LIQUID if self.same_palette else inf)
@@ -177,7 +177,7 @@ class _Match:
         return self.looks_agree and self.gaps[pair] <= self.tolerance and pair[1] not in self.only_typed
 
     def _is_ruled_out(self, pair: Pair) -> bool:
-        """A game may shade a liquid in some cells, but one that looks like another of ours is that one."""
+        """Whether the looks are too far apart. Shading excuses that, unless another known colour matches."""
         their, our = pair
         if not (self.same_palette and our in self.pictured and self.gaps[pair] > OTHER_LIQUID):
             return False
@@ -194,5 +194,5 @@ def _gap_in_same_light(look: str, other: str) -> float:
     return dist([gain * value for value in dark], bright)
 
 
-def _most(findings: Collection[bool]) -> bool:
+def _at_least_half(findings: Collection[bool]) -> bool:
     return 2 * sum(findings) >= len(findings)

@@ -25,7 +25,7 @@ class Continuation(NamedTuple):
 
     @property
     def is_simple(self) -> bool:
-        """Whether it explains every tube, by one pour or one undone step at most."""
+        """Whether it explains every tube with at most one pour or one undone step."""
         return not self.explanation.unexplained and self.undone + len(self.explanation.pours) <= 1
 
     def explains_reading(self, *, doubted: bool) -> bool:

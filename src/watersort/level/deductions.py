@@ -88,7 +88,7 @@ def has_same_tubes(seen: Board, position: Board) -> bool:
 
 
 def _as_read(known: Tube, seen: Tube) -> Tube:
-    """A known tube with a reading's size and keys. No picture shows a lock that has opened, so that stays."""
+    """A known tube with a reading's size and keys. It keeps its lock, which no picture shows once open."""
     return seen if seen.covered else replace(known, capacity=seen.capacity, fixed=seen.fixed)
 
 
@@ -99,7 +99,7 @@ def shows(seen: Board, position: Board) -> bool:
 
 
 def is_near_position(seen: Board, level: Level) -> bool:
-    """Whether a board that cannot be the next level has this one's tubes, most of them just as full."""
+    """Whether a board cannot be the next level, and over 2/3 of its tubes are as full as the level's."""
     ours, theirs = ([tube.room for tube in board.tubes] for board in (level.shown[-1], seen))
     if len(ours) != len(theirs) or may_be_next_level(seen, level):
         return False
@@ -107,7 +107,7 @@ def is_near_position(seen: Board, level: Level) -> bool:
 
 
 def located(level: Level, seen: Board) -> Level | None:
-    """The level once it looks like this board, if it can, with the same tubes in the same order."""
+    """The level at the position that this board shows, tube for tube. None if it has no such position."""
     for index, (theirs, ours) in enumerate(zip(seen.tubes, level.shown[-1].tubes, strict=False)):
         if theirs.is_complete and ours.is_complete and theirs.layers[0] not in level.dealt.colours:
             seen = with_tube(seen, index + 1, theirs.with_layers(ours.layers))  # it is dimmed
@@ -152,7 +152,7 @@ def uncovers_without_cause(explanation: Explanation) -> bool:
 
 
 def with_curtains_postponed(level: Level) -> Level:
-    """Curtains that should have opened have not, so their signs were misread. They may open next time."""
+    """Make each overdue curtain wait for one more complete tube, as its sign must have been misread."""
     first, position = level.first, level.shown[-1]
     tubes = list(first.tubes)
     for number in position.opened:
@@ -163,7 +163,7 @@ def with_curtains_postponed(level: Level) -> Level:
 
 
 def with_complete_tube(level: Level, number: int) -> Level | None:
-    """The game refuses to pour from this tube, so it may be complete. None if that cannot be."""
+    """The level with this tube taken as complete, as the game will not pour from it. None if impossible."""
     tube = level.board.tubes[number - 1]
     colour, cells = tube.layers[-1], [Cell(number, height) for height in range(tube.capacity)]
     first = filled(level.first, dict.fromkeys(cells, colour))

@@ -51,7 +51,7 @@ def with_rules(state: State, rules: Rules | None, whole_pours: bool | None) -> S
         return state
     check_drain(ruled)
     now = replace(state, dealt=ruled, plan=None)
-    return now if ruled.rules is dealt.rules else _saying_what_is_kept(state, now.replayed())
+    return now if ruled.rules is dealt.rules else _noting_dropped_pours(state, now.replayed())
 
 
 def with_same_tubes(state: State, shot: Board) -> Iterator[tuple[State, Board]]:
@@ -116,11 +116,11 @@ def corrected(state: State, board: Board, origins: Origins | None) -> State:
     now = replace(now, added=added, has_start=state.has_start or is_fresh(now.dealt))
     if believed != contents(board):
         now = _without_stale_pictures(now)
-    return _saying_what_is_kept(state, now.replayed()).probing().counting()
+    return _noting_dropped_pours(state, now.replayed()).probing().counting()
 
 
 def _split_into_facts(state: State, board: Board, believed: Mapping[Cell, str]) -> State:
-    """The state with `board` as its deal, hiding what the game hides. What was edited there is an answer."""
+    """The state with `board` as its deal. Cells that the game hides become facts; edited ones, answers."""
     facts = [fact for fact in state.facts if board.tubes[fact.cell.tube - 1].covered]
     below_tops = {cell: name for cell, name in contents(board).items() if not _is_top(board, cell)}
     for cell in sorted(state.veiled & below_tops.keys()):
@@ -233,7 +233,7 @@ def _with_neighbours(tubes: Sequence[Tube], origins: Origins, old: Board | None 
     )
 
 
-def _saying_what_is_kept(before: State, now: State) -> State:
+def _noting_dropped_pours(before: State, now: State) -> State:
     if len(now.trail) == len(before.trail) or now.trail[-1].seen == before.trail[-1].seen is not None:
         return now
     return replace(now, changes=(pours_kept(len(now.trail) - 1, now.dealt),))

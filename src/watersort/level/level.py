@@ -138,23 +138,23 @@ class Guide:
 
         A name that the board does not have is a new colour. None is a new colour that the level names.
         """
-        return self._told("answer", answers.answered(self._fresh, colour, units))
+        return self._logged("answer", answers.answered(self._fresh, colour, units))
 
     def opened(self, layers: Sequence[str | None]) -> Self:
         """After the advised pours, the question's tube shows these layers: bottom first, "?" if hidden."""
-        return self._told("opened", answers.opened(self._fresh, layers))
+        return self._logged("opened", answers.opened(self._fresh, layers))
 
     def carried(self, units: int) -> Self:
         """The last pour took along this many hidden units of its colour, as happens in some games."""
-        return self._told("carried", answers.carried(self._fresh, units))
+        return self._logged("carried", answers.carried(self._fresh, units))
 
     def amend(self, number: int, colour: str | None, units: int = 1, *, carried: int = 0) -> Self:
         """Correct one of `answers`, keeping the later ones and the pours made since."""
-        return self._told("amend", answers.amended(self._fresh, number, colour, units, carried))
+        return self._logged("amend", answers.amended(self._fresh, number, colour, units, carried))
 
     def amend_opened(self, number: int, layers: Sequence[str | None]) -> Self:
         """Likewise for an answer that gave a tube's contents."""
-        return self._told("amend", answers.amended_contents(self._fresh, number, layers))
+        return self._logged("amend", answers.amended_contents(self._fresh, number, layers))
 
     def see(self, board: Board | Reading) -> Self:
         """The game now looks like `board`, read from a fresh screenshot, as an answer or at any time.
@@ -163,33 +163,33 @@ class Guide:
         level's whatever their names, and the tubes keep the boxes of the first screenshot.
         Raises OtherLevelError for another level.
         """
-        return self._told("see", sighted(self._fresh, as_board(board)))
+        return self._logged("see", sighted(self._fresh, as_board(board)))
 
     def poured(self, pairs: Iterable[Pair]) -> Self:
         """The player has made these pours from `board`, each a source and a target, and not those advised."""
-        return self._told("poured", places.poured(self._fresh, pairs))
+        return self._logged("poured", places.poured(self._fresh, pairs))
 
     def went_back(self, board: Board) -> Self:
         """The player has undone pours, and the game looks like this position, which some advice gave."""
-        return self._told("back", places.went_back(self._fresh, board))
+        return self._logged("back", places.went_back(self._fresh, board))
 
     def restart(self, *, same: bool = False) -> Self:
         """The level was restarted: back to the first position, with all that was learnt.
 
         `same` says that the game then looks like the first screenshot, where the level would doubt it.
         """
-        return self._told("restart", self._fresh.restarted(same=same))
+        return self._logged("restart", self._fresh.restarted(same=same))
 
     def add_tube(self, capacity: int | None = None) -> Self:
         """The player takes one more empty tube, and has it from now on, also after a restart.
 
         It is as large as the largest by default. Advised pours whose question is open count as not made.
         """
-        return self._told("add_tube", replace(edits.with_added_tube(self._fresh, capacity), plan=None))
+        return self._logged("add_tube", replace(edits.with_added_tube(self._fresh, capacity), plan=None))
 
     def remove_tube(self) -> Self:
         """The last added tube was not taken after all. It must be empty."""
-        return self._told("remove_tube", edits.without_added_tube(self._fresh))
+        return self._logged("remove_tube", edits.without_added_tube(self._fresh))
 
     def with_rules(self, rules: Rules | None = None, whole_pours: bool | None = None) -> Self:
         """Under other rules, with all that was learnt, and the pours made as far as they are legal."""
@@ -199,7 +199,7 @@ class Guide:
             switched = edits.with_rules(before, self._state.dealt.rules, self._state.dealt.whole_pours)
             if before.dealt == state.dealt and switched.trail == self._state.trail:
                 return self.undo()
-        return self._told("rules", state)
+        return self._logged("rules", state)
 
     def corrected(self, board: Board, origins: Sequence[int | None] | None = None) -> Self:
         """The first position is really `board`, an edited copy of `first`.
@@ -207,7 +207,7 @@ class Guide:
         `origins` has each tube's number before the edit, or None for a new one. By default, tubes are
         matched by their contents.
         """
-        return self._told("correct", edits.corrected(self._fresh, _with_looks(board), origins))
+        return self._logged("correct", edits.corrected(self._fresh, _with_looks(board), origins))
 
     @property
     def can_undo(self) -> bool:
@@ -240,7 +240,7 @@ class Guide:
             raise InputError("this attempt has gone on too long; restart the level")
         return replace(self, _state=state)
 
-    def _told(self, kind: str, state: State) -> Self:
+    def _logged(self, kind: str, state: State) -> Self:
         log = (*self._log, LogEntry(kind, self._state))
         return replace(self._with(state), _log=log[-MAX_REPORTS:])
 
@@ -331,7 +331,7 @@ class Level(Guide):
 
     def merged(self, other: "Level") -> Self:
         """With all that a saved copy of this level knows. Raises OtherLevelError for another level."""
-        return self._told("see", places.merged(self._fresh, other._state))
+        return self._logged("see", places.merged(self._fresh, other._state))
 
     def watched(self, explanation: Explanation, kept: int | None = None, times: Sequence[float] = ()) -> Self:
         """After pours that were watched at these times, from `shown[kept]` or the present position."""
@@ -350,7 +350,7 @@ class Level(Guide):
         return self._with(self._state.back(steps))
 
     def for_picture(self, pours: int | None = None) -> Self:
-        """The level for a sheet to hold. If that shows only some `pours`, it holds no more, and no total."""
+        """The level to store in a sheet. With `pours`, the plan is cut to those shown, to spoil no more."""
         plan = self.plan
         if plan and pours is not None:
             shown = plan.pours[: (self.step or 0) + pours]

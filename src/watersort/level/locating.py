@@ -49,7 +49,7 @@ def _with_carries(board: Board, pour: Pour) -> Iterator[Pour]:
 
 
 def at_expected(state: State, shot: Board, *, overrule: bool) -> State | None:
-    """The state at the likeliest expected position that fits the picture. With `overrule`, answers yield."""
+    """The state at the likeliest expected position that fits the picture, which may `overrule` answers."""
     shown = {cell: colour for cell, colour in contents(shot).items() if colour != HIDDEN}
     for trail, board in expected(state):
         if other_heights(board, shot):
@@ -120,7 +120,7 @@ def _after_strays(state: State, shot: Board) -> State:
     found, excluded = None, _unlikely_colours(state)
     if starts:
         found = consensus(boards, target, EFFORT, excluded)
-    if starts and excluded and not found:  # so this game may not be like most
+    if starts and excluded and not found:  # this game may hide a unit under its own colour after all
         found = consensus(boards, target, EFFORT // 5, frozenset())
     if not found:
         # The pours are unknown, but they began at or before the last position that can lead here.
@@ -154,7 +154,7 @@ def _with_opened_tubes(state: State, shot: Board) -> State:
     learnt, numbers = state, newly_open(state.deal(), shot)
     if len(numbers) > 1 and any(shot.tubes[number - 1].room for number in numbers):
         return state  # they may have been poured into each other
-    # A unit that came out of hiding elsewhere could make up for one that left them.
+    # The counts are no proof if an unknown unit has come to show: it could offset one poured out of them.
     is_certain = HIDDEN not in units_in_sight(state.deal([Source.SEEN]), shot).values()
     for number in numbers:
         learnt = learnt.opening(number, shot.tubes[number - 1].layers, Source.SEEN)

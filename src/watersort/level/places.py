@@ -50,7 +50,7 @@ def watched(state: State, explanation: Explanation, times: Sequence[float]) -> S
     shown.update(explanation.uncovered)
     earlier = contents(state.deal([Source.SEEN]))
     if any(HIDDEN != colour != earlier.get(cell, HIDDEN) != HIDDEN for cell, colour in shown.items()):
-        # Within one attempt this can only be a misreading, and the later look is as good as the earlier.
+        # A cell changed colour: a new deal after a restart, or else a misreading. Trust the later look.
         state = replace(state.forgetting_all(), redeals=state.restarts > 0)
     for number, layers in opened.items():
         if state.is_covered(number):
@@ -71,7 +71,7 @@ def went_back(state: State, board: Board) -> State:
 
 
 def merged(state: State, other: State) -> State:
-    """With what another record of the same level knows. Its place is taken only if this one has none."""
+    """With what another record of the level knows, and at its position if no pour has been made here."""
     try:
         return _merged(state, other)
     except OtherLevelError as error:

@@ -37,11 +37,11 @@ TOLD = (Source.ANSWERED, Source.COUNTED)
 
 def sighted(state: State, shot: Board) -> State:
     """The state once the game looks like `shot`. Raises OtherLevelError if it is of another level."""
-    shot = replace(_if_sorted(shot, state.dealt), rules=state.dealt.rules)
+    shot = replace(_resized_if_sorted(shot, state.dealt), rules=state.dealt.rules)
     check_board(shot)
     check_drain(shot)
     refusals, redealt = [], []
-    # With no sign of a restart, only a unit that was dealt face up tells a new deal from another level.
+    # Consider a new deal only after a restart, or if units that are never hidden can identify the level.
     face_up = untouched(shot).keys() - state.veiled - hidden_cells(shot)
     if state.dealt.has_unknown and (state.restarts or face_up):
         redealt = [replace(state.forgetting_all(), redeals=True)]
@@ -99,13 +99,13 @@ def _fitted(before: State, shot: Board, may_be_earlier: bool) -> State:
 
 
 def _overruling(state: State, shot: Board) -> State | None:
-    """The picture located at the cost of some answers."""
-    located = (elsewhere(doubted, shot) for doubted in _doubting(state))
+    """The state at the picture's position, with the answers that contradict it dropped."""
+    located = (elsewhere(doubted, shot) for doubted in _with_fewer_answers(state))
     return at_expected(state, shot, overrule=True) or next(filter(None, located), None)
 
 
-def _doubting(state: State) -> Iterator[State]:
-    """The state without ever more of its answers: those of one colour, all of them, and then of tubes."""
+def _with_fewer_answers(state: State) -> Iterator[State]:
+    """The state with ever more answers dropped: one colour's, all colours', then also tubes' contents."""
     told = [fact for fact in state.facts if fact.source in TOLD]
     colours = dict.fromkeys(fact.colour for fact in told)
     seen_tubes = [known for known in state.opened if known.source not in TOLD]
@@ -154,7 +154,7 @@ def _starting_at(state: State, shot: Board) -> State | None:
     )
     if shot.rules is not Rules.DRAIN:
         moved_on = moved_on.learning(untouched(old, state.veiled), Source.SEEN)
-    for doubted in (moved_on, *_doubting(moved_on)):
+    for doubted in (moved_on, *_with_fewer_answers(moved_on)):
         if counts_add_up(doubted.deal()):
             return doubted.probing()
     return None
@@ -205,7 +205,7 @@ def _with_level_keys(dealt: Board, shot: Board) -> Board:
     return replace(dealt, tubes=tuple(tubes))
 
 
-def _if_sorted(shot: Board, dealt: Board) -> Board:
+def _resized_if_sorted(shot: Board, dealt: Board) -> Board:
     """A sorted board with the level's capacities: with no colour boundary, the reader cannot tell them."""
     sizes = [tube.capacity for tube in dealt.tubes]
     is_sorted = all(tube.run == len(tube.layers) and not tube.covered for tube in shot.tubes)

@@ -189,7 +189,7 @@ class _Search:
         return not self.best.unexplained.isdisjoint(self._active[self.best.start])
 
     def expand(self) -> bool:
-        """Try the pours from the most promising position. False if it was not worth that."""
+        """Try the pours from the most promising position. False if that position is stale or pruned."""
         _, _, key, node = heapq.heappop(self.frontier)
         if self.nodes[key] is not node or not node.unexplained or self._is_too_long(node):
             return False
@@ -221,7 +221,7 @@ class _Search:
     def _successors(self, node: Explanation) -> Iterator[Explanation]:
         board, active = node.positions[-1], self._active[node.start]
         targets = [index for index in active if board.tubes[index].room]
-        # A tube that shows more than it holds comes first. Pouring through another one is a rarer detour.
+        # Try first the targets that are seen fuller than they are here; a pour by way of another is rarer.
         targets.sort(key=lambda index: self.sights[index][-board.tubes[index].room][:1] == (AIR,))
         for source in active:
             for target in targets:

@@ -248,7 +248,7 @@ class State:
         return self.stepping(Step(pour, watched=True) for pour in pours) if pours else self
 
     def back(self, steps: int) -> "State":
-        """With only the attempt's first steps. The position is then known to have occurred."""
+        """With only the attempt's first steps. The last is no longer doubtful, as the player is there."""
         return replace(self, trail=(*self.trail[:steps], replace(self.trail[steps], doubtful=False)))
 
     def showing(self, board: Board) -> "State":
@@ -275,7 +275,7 @@ class State:
         return state.forgetting_all() if self.redeals else state
 
     def forgetting_all(self) -> "State":
-        """Without the hidden layers, including those that showed at the start for having the top's colour."""
+        """Forget all that was hidden, and the units that showed at the start only by joining a top run."""
         joined = {
             Cell(number, level): HIDDEN
             for number, tube in enumerate(self.dealt.tubes, 1)
@@ -286,7 +286,7 @@ class State:
         return replace(state, dealt=recoloured(self.dealt, joined)).replayed()
 
     def learning(self, colours: Mapping[Cell, str], source: Source) -> "State":
-        """With these facts, except where a stronger source has spoken."""
+        """With these facts, except for the cells that are known from a stronger source."""
         facts, stronger = dict(self.fact_at), ANY_SOURCE[ANY_SOURCE.index(source) + 1 :]
         for cell, colour in colours.items():
             if colour != HIDDEN and not (cell in facts and facts[cell].source in stronger):

@@ -28,7 +28,7 @@ def level_from_text(text: str, *, top_first: bool = False, rules: Rules | None =
 
 
 def level_from_saved(saved: SavedLevel) -> Level:
-    """People edit these files, so the tubes and the readable lines overrule the packed state."""
+    """People edit these files, so the tubes, the rules and the pours made overrule the packed state."""
     if saved.state:
         with suppress(InputError):
             level = Level.from_json(unpack_state(saved.state))

@@ -78,7 +78,7 @@ def _first_lost(positions: Sequence[Board], is_lost: Callable[[Board], bool]) ->
 
 
 def _fewest_undos(state: State, leads_on: Callable[[Board], bool], most: int | None, deadline: float) -> int:
-    """A lower bound that holds whatever pours were made: breadth-first search backwards from the dead end."""
+    """A lower bound on the pours to undo, whichever were made, by breadth-first search backwards."""
     deal = contents(state.deal()) if state.has_start and state.dealt.rules is not Rules.DRAIN else None
 
     def can_occur(board: Board) -> bool:

@@ -52,7 +52,7 @@ class Result:
         return self.recovery.back_to if self.recovery else None
 
     def trusted_board(self) -> Board:
-        """The board that was read, or else the refusal is raised."""
+        """The board that was read. Raises UnreadableError if the picture was refused."""
         if self.board:
             return self.board
         assert self.reading and self.reason

@@ -139,7 +139,7 @@ def clauses(review: Review, *, spoil: bool = True) -> list[str]:
         parts.append(f"the board could not be read before {clock(review.started)}, so it counts from there")
     if review.doubt:
         parts.append("the board may be misread, so there is no verdict")
-    if review.undone:  # an undo and a pour straight back may look alike, so this names neither
+    if review.undone:  # "taken back" covers an undo and a pour straight back, which may look alike
         parts.append(f"not counting {counted(review.undone, word)} taken back")
     if review.restarted:
         parts.append(f"after {counted(len(review.restarted), 'restart')}")

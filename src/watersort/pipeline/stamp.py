@@ -38,12 +38,12 @@ class Stamp:
 
 
 def is_marked(content: bytes) -> bool:
-    """Whether watersort drew this file. Its two ends are enough."""
+    """Whether watersort drew this file. `content` need hold only the file's first and last bytes."""
     return MARK.encode() in content[:HEAD_BYTES] + content[-HEAD_BYTES:]
 
 
 def is_own_picture(content: bytes) -> bool:
-    """A text board that watersort wrote has the mark too, in a comment, and is an input like any other."""
+    """Whether watersort drew this picture. Its text boards have the mark too, but are valid inputs."""
     return is_marked(content) and f"# {MARK}".encode() not in content[-HEAD_BYTES:]
 
 

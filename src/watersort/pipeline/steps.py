@@ -111,7 +111,7 @@ def saved_level(source: Source, seen: Result, settings: Settings) -> Level | Non
 
 
 def shown_board(seen: Result, level: Level) -> Board | None:
-    """The board that was read. A sorted one is refused for its capacities alone, which the level knows."""
+    """The board that was read, or a refused guess that shows this level finished: see `is_sorted_in`."""
     return seen.guess if seen.guess and level.is_sorted_in(seen.guess) else seen.board
 
 
