@@ -34,3 +34,9 @@ def one_tube(**fields):
 def test_a_wrong_shape_is_named(data, message):
     with pytest.raises(InputError, match=message):
         board_from_json(data)
+
+
+@pytest.mark.parametrize("value", ["true", 1])
+def test_a_rule_that_is_not_a_boolean_is_refused_rather_than_ignored(value):
+    with pytest.raises(InputError, match="whole_pours"):
+        Board.from_json({"tubes": [{"capacity": 2, "layers": ["a", "a"]}], "whole_pours": value})

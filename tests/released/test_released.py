@@ -47,6 +47,12 @@ def test_a_stored_guide_goes_on_where_it_was():
     assert guide.advise().next == "answer"
 
 
+def test_a_stored_guide_opens_though_its_answer_would_now_be_refused():
+    guide = watersort.Guide.from_json(stored("impossible-answer.json"))
+    assert guide.first.tubes[1].layers == ("a", "c", "c", "a")
+    assert guide.amend(1, "a", 2).first.tubes[1].layers == ("a",) * 4
+
+
 @pytest.mark.parametrize("version", [1, 2])
 def test_a_stored_json_line_opens_as_its_plan_and_as_its_board(version):
     for text in (STORED / f"lines-{version}.jsonl").read_text().splitlines():

@@ -268,7 +268,11 @@ def _with_contents(state: State, tube: int, layers: Sequence[str]) -> State:
         raise InputError(f"the top of tube {tube} shows, so give its colour")
     state = state.opening(tube, layers, Source.ANSWERED)
     check_drain(state.position)
-    _check_possible(state, f"that in tube {tube}")
+    try:
+        check_counts(state.position)
+        check_counts(state.deal())
+    except InputError as error:
+        raise InputError(f"with that in tube {tube}, {error}; {LOOK_AGAIN}") from None
     return state
 
 
@@ -282,18 +286,19 @@ def _with_answered_cells(state: State, cells: Mapping[Cell, str], colour: str) -
         is_new = not count_units(state.position)[colour]
         excess = "with a new colour," if is_new else f"that would make {total} units of {colour}, and"
         raise InputError(f"{excess} the colours could not all fill whole tubes; {LOOK_AGAIN}") from None
-    _check_possible(told, "that answer")
     return told
 
 
-def _check_possible(state: State, answer: str) -> None:
-    """The checks are lenient while any cell is hidden, so they are made with the settled cells filled in."""
+def check_possible(state: State) -> None:
+    """Check a new answer with the settled cells filled in, as the counts are lenient while any is hidden.
+
+    The answers of a stored level are replayed without this, so that it always opens.
+    """
     try:
         for board in (state.position, state.deal()):
-            check_counts(board)
             check_level(filled(board, settled(board)))
     except InputError as error:
-        raise InputError(f"with {answer}, {error}; {LOOK_AGAIN}") from None
+        raise InputError(f"with that answer, {error}; {LOOK_AGAIN}") from None
 
 
 def _is_in_doubt(state: State, board: Board, number: int) -> bool:

@@ -138,23 +138,23 @@ class Guide:
 
         A name that the board does not have is a new colour. None is a new colour that the level names.
         """
-        return self._logged("answer", answers.answered(self._fresh, colour, units))
+        return self._answered("answer", answers.answered(self._fresh, colour, units))
 
     def opened(self, layers: Sequence[str | None]) -> Self:
         """After the advised pours, the question's tube shows these layers: bottom first, "?" if hidden."""
-        return self._logged("opened", answers.opened(self._fresh, layers))
+        return self._answered("opened", answers.opened(self._fresh, layers))
 
     def carried(self, units: int) -> Self:
         """The last pour took along this many hidden units of its colour, as happens in some games."""
-        return self._logged("carried", answers.carried(self._fresh, units))
+        return self._answered("carried", answers.carried(self._fresh, units))
 
     def amend(self, number: int, colour: str | None, units: int = 1, *, carried: int = 0) -> Self:
         """Correct one of `answers`, keeping the later ones and the pours made since."""
-        return self._logged("amend", answers.amended(self._fresh, number, colour, units, carried))
+        return self._answered("amend", answers.amended(self._fresh, number, colour, units, carried))
 
     def amend_opened(self, number: int, layers: Sequence[str | None]) -> Self:
         """Likewise for an answer that gave a tube's contents."""
-        return self._logged("amend", answers.amended_contents(self._fresh, number, layers))
+        return self._answered("amend", answers.amended_contents(self._fresh, number, layers))
 
     def see(self, board: Board | Reading) -> Self:
         """The game now looks like `board`, read from a fresh screenshot, as an answer or at any time.
@@ -239,6 +239,10 @@ class Guide:
         if max(len(state.trail), len(state.answers)) > MAX_STEPS:
             raise InputError("this attempt has gone on too long; restart the level")
         return replace(self, _state=state)
+
+    def _answered(self, kind: str, state: State) -> Self:
+        answers.check_possible(state)
+        return self._logged(kind, state)
 
     def _logged(self, kind: str, state: State) -> Self:
         log = (*self._log, LogEntry(kind, self._state))

@@ -11,6 +11,7 @@ from watersort.pipeline.reading import Source, content_of, correct, read
 from watersort.pipeline.result import Result
 from watersort.puzzle.board import Board, Rules
 from watersort.puzzle.counts import check_board
+from watersort.puzzle.english import counted
 from watersort.puzzle.errors import OtherLevelError
 from watersort.puzzle.plan import Plan, Status
 from watersort.puzzle.reading import UnreadableError
@@ -56,7 +57,7 @@ def look(source: Source, settings: Settings, name: str = "") -> Result:
     is_typed = settings.correction is not None or not size
     if is_typed and settings.solve and not settings.extra_tubes:
         check_room(board)
-    message = f"{len(board.tubes)} tubes, {len(board.colours)} colours"
+    message = f"{len(board.tubes)} tubes, {counted(len(board.colours), 'colour')}"
     return Result(name, Status.READ, message, under_rules(board, settings), reading=reading, size=size)
 
 

@@ -35,6 +35,8 @@ def board_fields(data: object) -> Json:
     rules = data.get("rules") or "water"
     if rules not in ("water", "balls", "drain"):
         raise InputError('"rules" must be "water", "balls" or "drain"')
+    if not isinstance(data.get("whole_pours"), bool | None):
+        raise InputError('"whole_pours" must be true or false, with no quotes')
     return {
         "tubes": [_numbered_tube_fields(number, tube) for number, tube in enumerate(tubes, 1)],
         "rules": rules,
