@@ -249,3 +249,15 @@ def test_on_the_network_the_home_screen_gives_the_address_for_the_share_sheet(pa
     page.click("#sharing")
     expect(page.locator("#share-address")).to_have_value(address)
     page.evaluate(give, None)
+
+
+@on_desktop
+def test_a_level_that_is_removed_before_it_is_read_is_read_after_undo(page):
+    held = []
+    page.route("**/api/read?*", lambda route: held.append(route))
+    choose(page, *(file(f"{name}.txt", "red blue\nblue red\n0 0") for name in "abc"))
+    for name in "ac":  # one is being read, and one waits
+        page.press(f"[aria-label='Remove {name}.txt']", "Enter")
+        page.press("#notice-action", "Enter")
+    page.unroute_all()
+    expect(page.locator(".levels .state")).to_have_text(["3 pours, the fewest possible"] * 3, timeout=10_000)

@@ -37,28 +37,36 @@ function change(level, fields) {
 
 // Opening and removing
 
+/** The file and options of each level that is not read yet, by id, so that a restored level can still be read. */
+const unread = new Map();
+
 const newLevel = (name, fields) => add({ name, dropped: Date.now(), ...fields });
 
 /** One file opens at once. Several are listed, and read in order. */
 export function openFiles(files, options) {
   const dropped = Date.now();
-  const queue = files.slice(0, MAX_LEVELS).map((file) => [newLevel(file.name, { dropped }), file]);
+  const queue = files.slice(0, MAX_LEVELS).map((file) => newLevel(file.name, { dropped }));
+  queue.forEach(({ id }, index) => unread.set(id, [files[index], options]));
   if (files.length > MAX_LEVELS)
     notify(`The page holds ${MAX_LEVELS} levels, so only the first ${MAX_LEVELS} were taken.`);
-  location.hash = files.length === 1 ? queue[0][0].id : "";
+  location.hash = files.length === 1 ? queue[0].id : "";
   const reader = async () => {
-    while (queue.length) await readLevel(...queue.shift(), options);
+    while (queue.length) await readLevel(queue.shift());
   };
   for (let count = 0; count < READERS; count++) reader();
   changed();
 }
 
-async function readLevel(level, file, options) {
-  if (!levels.has(level.id)) return;
+async function readLevel(level) {
+  if (levels.get(level.id) !== level) return;
+  const [file, options] = unread.get(level.id);
   await run(level, "Reading…", async (signal) => {
     const { status, message, reason, reading, levels: count } = await read(file, signal, options);
     const text = !options?.number && (await typedText(file));
-    if (count) change(level, { pack: { count, text: await file.text(), number: 1 } });
+    const pack = count && { count, text: await file.text(), number: 1 };
+    signal.throwIfAborted();
+    unread.delete(level.id);
+    if (pack) change(level, { pack });
     else if (status === "error") change(level, { error: message, text });
     else if (status === "read") {
       change(level, { reading, text });
@@ -121,6 +129,7 @@ export function resume(level) {
   }
   if (level.plan || level.draft || level.error || level.pack) return;
   if (level.reading) return run(level, "Solving…", (signal) => start(level, signal));
+  if (unread.has(level.id)) return readLevel(level);
   level.error = "the page was closed before this file was read; choose it again";
 }
 
