@@ -290,3 +290,16 @@ def test_plaster_and_clay_are_set_and_stay_on_their_tubes_as_others_come_and_go(
         (True, False, ()),
         (False, True, (3,)),
     ]
+
+
+@on_desktop
+def test_keys_do_nothing_while_the_corrected_board_is_being_drawn(page):
+    open_text(page)
+    page.click("#edit")
+    page.wait_for_selector("#onward")
+    # In one task, so that the drawing cannot come between them.
+    page.evaluate("""() => {
+        for (const key of ["Enter", "ArrowRight"])
+            document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    }""")
+    expect(page.locator("#counter")).to_contain_text("pour 1 of")

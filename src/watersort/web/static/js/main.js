@@ -4,10 +4,11 @@ import { loadSetup } from "./api.js";
 import { button, closeDialog, html, icon, notify, retryButton, show, verdict } from "./dom.js";
 import { Editor } from "./editor/editor.js";
 import { chooseFiles, receiveFiles } from "./files.js";
+import { isRecording } from "./following/recordings.js";
 import { Home } from "./home.js";
 import { draw, drawingsOf, isOutdated, locate, openLevel, resume } from "./levels.js";
 import { Player } from "./player/player.js";
-import { SCREENS, openAny, openerOf } from "./screens.js";
+import { SCREENS, openAny } from "./screens.js";
 import { levels, load } from "./store.js";
 import { absorbDoubleTaps } from "./taps.js";
 import { busyWith, cancel, watch } from "./tasks.js";
@@ -68,7 +69,7 @@ function header(title) {
 async function take(files) {
   notify();
   const [file] = files;
-  if (files.length === 1 && shown.View === Player && !(await openerOf(file))) locate(shown.level, file);
+  if (files.length === 1 && shown.View === Player && !(await isRecording(file))) locate(shown.level, file);
   else openAny(files);
 }
 
@@ -100,5 +101,7 @@ async function begin() {
   }
 }
 
+// An inert view is out of date, but `inert` does not stop its key listener, which is on the window.
+addEventListener("keydown", (event) => main.inert && event.stopImmediatePropagation());
 absorbDoubleTaps();
 begin();

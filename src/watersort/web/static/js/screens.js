@@ -14,17 +14,10 @@ export const ENTRIES = [
   { id: "review", icon: "film", label: "Review a video", href: "#review" },
 ];
 
-/** For files that are not levels: `{ accepts(file), open(file) }`. `accepts` may be asynchronous. */
-const OPENERS = [{ accepts: isRecording, open: openRecording }];
-
-export async function openerOf(file) {
-  for (const opener of OPENERS) if (await opener.accepts(file)) return opener;
-}
-
-/** Open each file as what it is. */
+/** Open each recording as a review, and every other file as a level. */
 export async function openAny(files) {
-  const openers = await Promise.all(files.map(openerOf));
-  const boards = files.filter((_, index) => !openers[index]);
+  const isVideo = await Promise.all(files.map(isRecording));
+  const boards = files.filter((_, index) => !isVideo[index]);
   if (boards.length) openFiles(boards);
-  files.forEach((file, index) => openers[index]?.open(file));
+  files.forEach((file, index) => isVideo[index] && openRecording(file));
 }
