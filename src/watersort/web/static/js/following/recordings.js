@@ -35,17 +35,25 @@ export async function isRecording(file) {
 let queue = Promise.resolve();
 
 export function openRecording(file, rules = "") {
-  const recording = { id: randomName(), name: file.name, opened: Date.now(), stop: new AbortController() };
+  const recording = { id: randomName(), name: file.name, opened: Date.now(), file, rules };
   recordings.unshift(recording);
   location.hash = "review";
-  retry(recording, { file, rules });
+  retry(recording);
 }
 
-/** Review it again, perhaps under other `rules`. */
-export function retry(recording, changes) {
-  Object.assign(recording, changes, { message: null, progress: { sent: 0, watched: 0 } });
+/** Queue a review under `rules`. An earlier review and its rules stay until this one succeeds. */
+export function retry(recording, rules = recording.rules) {
+  const stop = new AbortController();
+  Object.assign(recording, { stop, progress: { sent: 0, watched: 0 } });
   listener(recording);
-  queue = queue.then(() => review(recording));
+  queue = queue.then(() => review(recording, rules, stop.signal));
+}
+
+export function cancel(recording) {
+  if (!recording.levels) return forget(recording);
+  recording.stop.abort();
+  recording.progress = null;
+  listener();
 }
 
 export function forget(recording) {
@@ -55,22 +63,19 @@ export function forget(recording) {
   listener();
 }
 
-async function review(recording) {
-  const { id, name, opened, rules } = recording;
+async function review(recording, rules, signal) {
+  const { id, name, opened } = recording;
   const timer = setInterval(async () => {
     const progress = await fetchJson(`api/review/${id}`).catch(() => null);
     if (!progress?.sent || !recording.progress) return;
     recording.progress = progress;
     listener();
   }, PROGRESS_MS);
-  const { levels, message, canRetry } = await answerFor(recording).catch(({ message }) => ({
-    message,
-    canRetry: true,
-  }));
+  const failure = ({ message }) => ({ message, canRetry: true });
+  const { levels, message, canRetry } = await answerFor(recording, rules, signal).catch(failure);
   clearInterval(timer);
-  if (!recordings.includes(recording)) return;
-  // A second review that fails leaves the first.
-  Object.assign(recording, { message, canRetry, progress: null }, levels && { levels });
+  if (signal.aborted) return;
+  Object.assign(recording, { message, canRetry, progress: null }, levels && { levels, rules });
   if (levels) {
     await stored((store) => store.put({ id, name, opened, rules, levels, message }), "readwrite");
     await loadRecordings();
@@ -82,11 +87,11 @@ async function review(recording) {
 
 const fetchJson = async (address) => (await request(address)).json();
 
-async function answerFor({ id, file, rules, stop }) {
+async function answerFor({ id, file }, rules, signal) {
   const limit = (await fetchJson("api/review")).max_bytes;
   if (file.size > limit)
     return { message: `the recording is too large: the limit is ${limit / 1e9} GB. Trim it` };
-  return send(`review/${id}${rules ? `?rules=${rules}` : ""}`, file, stop.signal);
+  return send(`review/${id}${rules ? `?rules=${rules}` : ""}`, file, signal);
 }
 
 /** Add the reviews of earlier visits and other tabs. */

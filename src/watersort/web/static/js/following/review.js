@@ -9,7 +9,7 @@ import { pourLine } from "../player/controls.js";
 import { spoilChoice } from "../spoil.js";
 import { changeSettings, settings } from "../store.js";
 import { rulesChoice, shortly } from "./pours.js";
-import { forget, loadRecordings, openRecording, recordings, retry, watchRecordings } from "./recordings.js";
+import { cancel, forget, loadRecordings, openRecording, recordings, retry, watchRecordings } from "./recordings.js";
 
 const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 const capital = (word) => word[0].toUpperCase() + word.slice(1);
@@ -73,10 +73,10 @@ export class Review {
 
   #pending() {
     const recording = this.#recording;
-    const { name, message, canRetry } = recording;
-    const remove = button({ id: "remove", onclick: () => forget(recording) }, message ? "Remove" : "Cancel");
-    announce(message ?? "Watching the recording");
-    if (!message) return [verdict("plain", null, "Watching…", name), this.#progress, remove, this.#others()];
+    const { name, progress, message, canRetry } = recording;
+    const remove = button({ id: "remove", onclick: () => cancel(recording) }, progress ? "Cancel" : "Remove");
+    announce(progress ? "Watching the recording" : message);
+    if (progress) return [verdict("plain", null, "Watching…", name), this.#progress, remove, this.#others()];
     const again = button({ id: "retry", class: "primary", onclick: () => retry(recording) }, "Try again");
     return [
       verdict("bad", "warning", "No review", name, sentence(message)),
@@ -123,20 +123,22 @@ export class Review {
       html("section", { class: "board" }, this.#stage.element),
       this.#controls,
     );
+    // The server gives a way round the last lost attempt only.
+    const advice = attempt.lost_at && attempt !== lostAttempt(level) ? {} : level;
     const options = html(
       "section",
       { class: "card stack options" },
       message && html("p", { id: "trouble", class: "trouble" }, sentence(message)),
-      this.#ways(level),
+      this.#ways(level, advice),
       walkthrough(level, name),
-      instead(level, name),
+      instead(advice, name),
     );
     show(this.view, html("div", { class: "player review" }, screen, options));
     this.#go(step);
     announce(`${title}. ${details}`);
   }
 
-  #ways(level) {
+  #ways(level, advice) {
     const recording = this.#recording;
     const solve = (id, text, label) =>
       text && button({ id, onclick: () => openFiles([textFile(text, recording.name)]) }, icon("play"), label);
@@ -146,7 +148,7 @@ export class Review {
     };
     // The browser keeps the review but not the recording, so after a reload that is asked for again.
     const setRules = (rules) => {
-      if (recording.file) return retry(recording, { rules });
+      if (recording.file) return retry(recording, rules);
       this.#open(level, this.#attempt, this.#step);
       notify("Choose the recording again, to review it under those rules.", "Choose", () =>
         chooseFiles(([file]) => openRecording(file, rules)),
@@ -156,7 +158,7 @@ export class Review {
       html(
         "div",
         { class: "pair" },
-        solve("solve-on", level.text_before_loss, "Solve from before the slip"),
+        solve("solve-on", advice.text_before_loss, "Solve from before the slip"),
         solve("solve", level.text, "Solve from the start"),
       ),
       spoilChoice(settings.spoil, setSpoil),
@@ -192,7 +194,7 @@ export class Review {
       this.#controls,
       moves[step]
         ? pourLine(counter, moves[step], colours, step + 1 === lostAt && "This lost the level.")
-        : html("div", { class: "now" }, html("p", { id: "counter" }, `all ${moves.length} made`)),
+        : html("div", { class: "now" }, html("p", { id: "counter" }, step ? `all ${step} made` : `no ${word}s`)),
       moves.length > 0 && [
         list,
         html(
