@@ -147,6 +147,37 @@ def test_a_slip_is_told_and_the_setting_holds(page):
         expect(page.locator("#share")).to_be_visible()
 
 
+def test_a_brief_movement_after_a_pause_is_no_loss_of_sight_and_a_silent_server_hides_the_arrow(page):
+    with GameServer(game(pouring="instant")) as standin:
+        shared(page, standin)
+        expect(page.locator("#arrow")).to_be_visible()
+        held = []
+        page.route("**/api/coach/*", lambda route: held.append(route))
+
+        def next_frame():
+            while not held:
+                page.wait_for_timeout(20)
+            return held.pop()
+
+        next_frame().fulfill(json={"state": "still"})
+        frame = next_frame()
+        page.wait_for_timeout(1300)
+        frame.fulfill(json={"state": "moving"})
+        frame = next_frame()
+        assert "Lost sight" not in page.inner_text(".outcome")
+        expect(page.locator("#arrow")).to_have_count(0, timeout=15_000)
+        frame.fulfill(json={"state": "still"})
+        page.unroute_all()
+        expect(page.locator("#arrow")).to_be_visible()
+
+
+def test_the_coach_opens_in_a_browser_that_blocks_storage(page):
+    page.add_init_script("Object.defineProperty(window, 'localStorage', { get() { throw new Error() } })")
+    page.reload()
+    page.click("#coach")
+    expect(page.locator("#share")).to_be_visible(timeout=15_000)
+
+
 def choose(page, *files):
     with page.expect_file_chooser() as choosing:
         page.click("#choose-recording")
@@ -198,6 +229,35 @@ def test_refused_recordings_say_why_and_push_out_no_review(page, tmp_path):
     expect(page.locator("#view")).to_contain_text("Refused.")
     page.reload()
     expect(page.locator("#counter")).to_contain_text("move 1")
+
+
+def test_a_second_review_that_fails_or_is_cancelled_leaves_the_first_and_its_rules(page, tmp_path):
+    video = save(film(game(pouring="instant"), solution(level())[:1]), tmp_path / "good.mp4")
+    page.click("#review")
+    choose(page, video)
+    page.wait_for_selector("#stage")
+    page.route("**/api/review/*=balls", lambda route: route.abort())
+    page.select_option("#rules", "Balls")
+    expect(page.locator("#trouble")).to_contain_text("does not answer")
+    assert page.input_value("#rules") == "As seen"
+    page.route("**/api/review/*=drain", lambda route: None)
+    page.select_option("#rules", "Drain")
+    page.get_by_role("button", name="Cancel").click()
+    for _ in range(2):
+        expect(page.locator("#counter")).to_contain_text("pour 1")
+        assert page.input_value("#rules") == "As seen"
+        page.reload()
+
+
+def test_the_advice_for_one_lost_attempt_is_not_shown_with_another(page, tmp_path):
+    look, losing = tight_level()
+    script = [*losing, restart, *losing]
+    video = save(film(game(look, pouring="instant"), script, pause=0.2), tmp_path / "twice.mp4")
+    page.click("#review")
+    choose(page, video)
+    expect(page.locator("#instead, #solve-on")).to_have_count(2)
+    page.select_option("#attempt", "1 (lost)")
+    assert page.locator("#instead, #solve-on").count() == 0
 
 
 def test_a_recording_never_has_a_name_on_disk_so_a_killed_server_leaves_none(server, client, scratch):

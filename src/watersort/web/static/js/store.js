@@ -42,20 +42,19 @@ export function database(name, store) {
 
 const records = database("watersort", "levels");
 const cannotKeep = () => notify("This browser is not keeping the page's data, so a reload will lose it.");
-const readSettings = () => Object.assign(settings, JSON.parse(localStorage.getItem("settings")));
+const readSettings = () => Object.assign(settings, getItem("settings"));
 
 /** A level's place, unless that belongs to another revision of it. Release 0.1.0 kept only the step. */
 function placeOf({ id, revision, plan }) {
-  if (!revision)
-    return { step: Math.min(Number(localStorage.getItem(`step-${id}`)), plan?.moves.length ?? 0) };
-  const place = JSON.parse(localStorage.getItem(`place-${id}`));
+  if (!revision) return { step: Math.min(Number(getItem(`step-${id}`)), plan?.moves.length ?? 0) };
+  const place = getItem(`place-${id}`);
   return place?.revision === revision ? place : {};
 }
 
 /** `onforeign(level, replaced)` is called when another tab has changed a level or, with none, the settings. */
 export async function load(onforeign) {
+  readSettings();
   try {
-    readSettings();
     for (const record of await records((store) => store.getAll()))
       levels.set(record.id, { ...record, ...placeOf(record) });
   } catch {
@@ -85,6 +84,15 @@ async function catchUp(id, onforeign) {
 }
 
 const write = (id, change) => records(change, "readwrite").then(() => otherTabs.postMessage(id), cannotKeep);
+
+/** Null if there is no such item, or if the browser blocks localStorage. */
+export function getItem(key) {
+  try {
+    return JSON.parse(localStorage.getItem(key));
+  } catch {
+    return null;
+  }
+}
 
 /** With no value, the item is removed. */
 function setItem(key, value) {

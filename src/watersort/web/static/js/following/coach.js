@@ -5,12 +5,14 @@ import { announce, button, html, icon, sentence, show, toggle, verdict } from ".
 import { pourLine } from "../player/controls.js";
 import { spoilChoice } from "../spoil.js";
 import { Stage } from "../stage.js";
-import { changeSettings, settings } from "../store.js";
+import { changeSettings, getItem, settings } from "../store.js";
 import { randomName, rulesChoice, shortly } from "./pours.js";
 import { Share, askToShare, canShare } from "./sharing.js";
 
 // A pour that the follower cannot explain at once is not worth a warning.
 const LOST_MS = 1200;
+// While a frame goes unanswered the game is not watched, so after this long the advice is withdrawn.
+const STALLED_MS = 3000;
 const RETRY_MS = 1000;
 // The rules that were chosen, and the level with all that was learnt of it. Both outlast the sharing.
 const KEPT = "coach";
@@ -24,10 +26,10 @@ export class Coach {
   #answer = {};
   #advice;
   #stage;
-  #lastSeen = 0;
+  #unseenSince = Infinity;
   #revealed;
   #drawn;
-  #kept;
+  #kept = { rules: "" };
   #name = randomName();
   #resumed = false;
   #hasLeft = false;
@@ -39,7 +41,7 @@ export class Coach {
 
   constructor(view) {
     this.view = view;
-    this.#kept = JSON.parse(localStorage.getItem(KEPT)) ?? { rules: "" };
+    Object.assign(this.#kept, getItem(KEPT));
     this.update();
   }
 
@@ -115,10 +117,22 @@ export class Coach {
 
   async #see(frame) {
     const name = this.#name;
+    const stalled = setTimeout(() => name === this.#name && this.#take({ thinking: true }), STALLED_MS);
     const answer = await this.#ask(frame).catch(({ message }) => ({ message }));
+    clearTimeout(stalled);
     if (name !== this.#name) return;
+    const isSeen = answer.state === "still" || answer.pouring;
+    this.#unseenSince = isSeen ? Infinity : Math.min(this.#unseenSince, performance.now());
+    this.#take(answer);
+    if (answer.message) {
+      this.#resumed = false; // a restarted server has lost the session
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+    return answer.thinking || answer.state === "moving";
+  }
+
+  #take(answer) {
     this.#answer = answer;
-    if (answer.state === "still" || answer.pouring) this.#lastSeen = performance.now();
     if (answer.advice) {
       const { inks: shades, frames, level } = answer.advice;
       Object.assign(inks, shades);
@@ -126,11 +140,6 @@ export class Coach {
       this.#keep({ level });
     }
     this.#draw();
-    if (answer.message) {
-      this.#resumed = false; // the server may have been started anew
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-    }
-    return answer.thinking || answer.state === "moving";
   }
 
   /** What stands in the way of advice, if anything. */
@@ -142,7 +151,7 @@ export class Coach {
     if (thinking) return { tone: "plain", title: "Thinking…" };
     const details = [why, "Bring the whole level into view in the shared window."];
     if (!action) return { tone: "plain", title: "Looking for a board…", details };
-    const isLong = performance.now() - this.#lastSeen > LOST_MS;
+    const isLong = performance.now() - this.#unseenSince > LOST_MS;
     if (action === "won" && unread && isLong)
       return { tone: "warn", icon: "question", title: "The next level cannot be read", details };
     // A game's dialog at a win or a dead end does not make that advice untrue. An arrow it does.
