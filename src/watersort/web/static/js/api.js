@@ -36,7 +36,7 @@ export async function loadSetup() {
 /** A route's answer. Bad input is an answer too, with the status "error". */
 export const ask = async (route, body, signal) => answerIn(await post(route, body, signal));
 
-/** The same, for a route that takes a file. */
+/** Like `ask`, for a route whose body is a file. */
 export const send = async (route, file, signal) =>
   answerIn(await request(`api/${route}`, { method: "POST", body: file, signal }));
 
@@ -49,7 +49,7 @@ export async function read(file, signal, { topFirst = false, number = 0 } = {}) 
     const query = new URLSearchParams({ name: file.name, top_first: topFirst, level: number });
     return await send(`read?${query}`, file, signal);
   } catch (error) {
-    // To `fetch`, a file that cannot be opened is just like a server that is down.
+    // `fetch` fails in the same way for an unreadable file as for a server that is down, so test the file.
     if (await file.arrayBuffer().catch(() => null)) throw error;
     return { status: "error", message: "this is a folder, or a file that cannot be opened" };
   }

@@ -87,7 +87,7 @@ export function openDialog(title, ...content) {
   if (!dialog.open) dialog.showModal();
 }
 
-/** A list for a dialog. Each item is an id, what to do when it is chosen, a label and what follows that. */
+/** A list for a dialog. Each item is an id, what to do when it is chosen, a label and any further content. */
 export function menu(items) {
   const row = ([id, onchoose, label, more]) => {
     const onclick = () => {
@@ -123,7 +123,7 @@ export function announce(text) {
   document.getElementById("spoken").textContent = text;
 }
 
-/** Whether a key press is Ctrl+Z, or its like on a Mac. */
+/** Whether a key press is Ctrl+Z, or Cmd+Z on a Mac. */
 export const isUndoKey = ({ key, ctrlKey, metaKey }) => (ctrlKey || metaKey) && key.toLowerCase() === "z";
 
 /** The numbers from 1 to `last`. */
@@ -131,5 +131,5 @@ export const upTo = (last) => Array.from({ length: last }, (_, index) => index +
 
 export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-/** The library's messages are phrases for a terminal. */
+/** Add the capital and the full stop that the server's messages lack. */
 export const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");

@@ -34,7 +34,7 @@ export function receiveFiles(onfiles) {
     const text = clipboardData.getData("text/plain").trim();
     if (clipboardData.files.length) onfiles([...clipboardData.files]);
     else if (target.closest?.("textarea, input[type=number]")) return;
-    // A word or an address is no board, but what is left when a picture's link is copied.
+    // Text with no separator cannot be a board. It is usually a picture's link, copied in place of the picture.
     else if (/[\s,;|]/.test(text)) onfiles([textFile(text)]);
     else notify("The clipboard holds no picture. Copy the screenshot itself, then paste again.");
   });

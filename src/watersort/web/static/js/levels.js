@@ -22,7 +22,7 @@ import { stemOf, textFile } from "./files.js";
 import { MAX_LEVELS, add, lastUsed, levels, remove, save, savePlace, settings } from "./store.js";
 import { busyWith, cancel, changed, clearTrouble, run, troubleWith } from "./tasks.js";
 
-// As many as the server reads at once.
+// How many files are sent at once: as many as the server reads in parallel.
 const READERS = 2;
 const MAX_KEPT_TEXT_BYTES = 20_000;
 const MAX_EDITS = 300;
@@ -37,7 +37,7 @@ function change(level, fields) {
 
 // Opening and removing
 
-/** The file and options of each level that is not read yet, by id, so that a restored level can still be read. */
+/** Each unread level's file and options, by id, so that a level that is restored can still be read. */
 const unread = new Map();
 
 const newLevel = (name, fields) => add({ name, dropped: Date.now(), ...fields });
@@ -146,7 +146,7 @@ export function advise(level, report, signal) {
   return ask("level", { ...held, whole_pours: wholePours ?? settings.wholePours }, signal);
 }
 
-/** A board that is no level goes to the editor. */
+/** Get the first plan. A board that the server refuses opens in the editor. */
 async function start(level, signal) {
   const plan = await advise(level, null, signal);
   if (plan.status !== "error") return follow(level, plan, signal);
@@ -171,7 +171,7 @@ export function tell(level, report = { kind: "again" }) {
   });
 }
 
-/** Find the player's place from a fresh screenshot. One of another level, after the last pour, is the next. */
+/** Find the player's place from a screenshot. After a win, one that does not fit opens as a new level. */
 export const locate = (level, file) =>
   run(level, "Reading…", async (signal) => {
     const seen = await read(file, signal);
@@ -200,7 +200,7 @@ async function fetchDrawings({ reading }, plan, signal) {
   drawings.set(plan, drawn);
 }
 
-/** Have the level's plan drawn, unless it is, or that has been tried. */
+/** Fetch the plan's drawings, unless they are here, or a task is running or has failed. */
 export function draw(level) {
   if (!level.plan || isOutdated(level) || drawingsOf(level) || busyWith(level) || troubleWith(level)) return;
   run(level, "Drawing…", (signal) => fetchDrawings(level, level.plan, signal));
@@ -235,7 +235,7 @@ export function revise(level, index) {
 
 export const enter = (level, fields) => move(level, { entry: { ...level.entry, ...fields } });
 
-/** The last report is taken back only from where it left the player. Further on, that would lose their place. */
+/** Whether Undo takes back the last report. Not after further steps, or the player would lose their place. */
 const takesBack = ({ plan, step, revising }) =>
   revising == null && step === plan.step && ![null, "answer", "opened"].includes(plan.guide.last_report);
 
@@ -244,7 +244,7 @@ const earlierAnswer = ({ plan, revising }) => (revising ?? plan.guide.answers.le
 
 export const canUndo = (level) => takesBack(level) || earlierAnswer(level) >= 0;
 
-/** The game has moved on since an answer, so that is not taken back, but opened for correction. */
+/** Take back the last report. An answer is opened for correction instead, as the game has moved on since. */
 export function undo(level) {
   if (takesBack(level)) tell(level, { kind: "undo" });
   else if (canUndo(level) && !busyWith(level)) revise(level, earlierAnswer(level));

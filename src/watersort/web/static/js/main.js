@@ -14,7 +14,7 @@ import { absorbDoubleTaps } from "./taps.js";
 import { busyWith, cancel, watch } from "./tasks.js";
 import { Waiting } from "./waiting.js";
 
-// Most answers come sooner than this, and so no "Reading…" flickers by first.
+// The old view stays this long before the waiting screen shows, so that a quick answer causes no flicker.
 const PATIENCE_MS = 400;
 
 const main = document.getElementById("view");

@@ -5,7 +5,7 @@ import { isRecording, openRecording } from "./following/recordings.js";
 import { Review } from "./following/review.js";
 import { openFiles } from "./levels.js";
 
-/** By their address after the "#". Each is a class with a static `title`, made with the element to fill. */
+/** Views by their URL hash. Each class has a static `title`, and is constructed with the element to fill. */
 export const SCREENS = { coach: Coach, review: Review };
 
 /** Links on the home screen: `{ id, icon, label, href }`. */

@@ -44,7 +44,7 @@ const records = database("watersort", "levels");
 const cannotKeep = () => notify("This browser is not keeping the page's data, so a reload will lose it.");
 const readSettings = () => Object.assign(settings, getItem("settings"));
 
-/** A level's place, unless that belongs to another revision of it. Release 0.1.0 kept only the step. */
+/** A level's stored place, unless it was saved for another revision. Release 0.1.0 kept only the step. */
 function placeOf({ id, revision, plan }) {
   if (!revision) return { step: Math.min(Number(getItem(`step-${id}`)), plan?.moves.length ?? 0) };
   const place = getItem(`place-${id}`);
@@ -61,7 +61,7 @@ export async function load(onforeign) {
     return cannotKeep();
   }
   otherTabs.onmessage = ({ data: id }) => catchUp(id, onforeign);
-  // Another tab may see a write to localStorage later than a message, so those have their own event.
+  // A broadcast can arrive before a localStorage write is visible, so those writes use the storage event.
   addEventListener("storage", ({ key }) => {
     if (key === "settings") readSettings() && onforeign();
     else if (key?.startsWith("place-")) catchUp(Number(key.slice("place-".length)), onforeign);
@@ -104,7 +104,7 @@ function setItem(key, value) {
   }
 }
 
-/** Add a level, or put a removed one back. Past the limit the one left longest makes room. */
+/** Add a level, or put a removed one back. At the limit, the least recently used one is removed. */
 export function add(fields) {
   const level = { id: Math.max(Date.now(), ...[...levels.keys()].map((id) => id + 1)), ...fields };
   if (levels.size >= MAX_LEVELS) {

@@ -24,7 +24,7 @@ export function cancel(level) {
   troubles.delete(level);
 }
 
-/** Run `work(signal)` as the level's task. It may return a trouble. */
+/** Run `work(signal)` in place of the level's current task. What it returns becomes `troubleWith(level)`. */
 export async function run(level, label, work) {
   cancel(level);
   const controller = new AbortController();

@@ -41,7 +41,7 @@ export function boardOf(draft) {
   const used = new Set(tubes.flatMap((tube) => [...tube.layers, tube.opens_with, tube.only]));
   const colours = Object.fromEntries(Object.entries(draft.colours).filter(([name]) => used.has(name)));
   const rows = rowsOf(draft).map((row) => row.length);
-  // A board that was given no rows has one here, which may be too long to draw as one.
+  // A single row is sent as no layout, so that the server may wrap it if it is too long to draw.
   return { rules: draft.rules, colours, tubes, rows: rows.length > 1 ? rows : null };
 }
 
@@ -107,7 +107,7 @@ export function addTubeAt(draft, box, capacity, keys) {
   );
   const follows = (tube) => tube.box && (beside.includes(tube) ? tube.box[0] > x : tube.box[1] > y);
   const index = tubes.some(follows) ? tubes.findIndex(follows) : tubes.length;
-  // A row's name only has to differ from its neighbours'.
+  // `row` only groups adjacent tubes, so any unused number starts a new row.
   const row = beside[0]?.row ?? Math.max(-1, ...tubes.map((tube) => tube.row)) + 1;
   return insertTube(draft, index, { ...emptyTube(capacity, row), box, keys });
 }

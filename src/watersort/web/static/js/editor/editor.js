@@ -194,7 +194,7 @@ export class Editor {
   }
 }
 
-/** What is wrong with a draft in ways that a board cannot be. */
+/** A fault that the page reports itself: a gap, a cover that nothing opens, or no liquid at all. */
 function faultIn(draft) {
   const [gap, cover] = [tubeWithGap(draft), tubeWithUnknownCover(draft)];
   if (gap) return { tone: "warn", title: `Tube ${gap} has a gap under its liquid.` };

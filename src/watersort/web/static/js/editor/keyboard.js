@@ -30,7 +30,7 @@ export function keyboard(editor) {
     editor.recolour(null, { at: (!editor.cellAt(cursor) && cellBeside(draft, cursor, -1)) || cursor });
   }
 
-  /** Act on a key. Returns the letter that now waits, null if none does, or undefined for another's key. */
+  /** Act on a key. Returns the letter that now waits, null if none does, or undefined if the key is not ours. */
   function act({ key, target }) {
     const { tube, level } = editor.cursor;
     const letter = key.toLowerCase();

@@ -21,7 +21,7 @@ function nameCover(editor) {
   return button({ id: "cover", onclick }, icon("lock"), label);
 }
 
-/** It stays after the first tube, as most levels have two. */
+/** For a board read with no free cell. It stays after one use, as most levels have two empty tubes. */
 function addRoom(editor) {
   const { tubes } = editor.draft;
   const hadRoom = editor.level.reading.board.tubes.some(({ capacity, layers }) => layers.length < capacity);

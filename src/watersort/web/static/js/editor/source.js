@@ -4,7 +4,7 @@ import { html, iconButton, show, svg } from "../dom.js";
 import { rectangle, screenshot, tubeNumber } from "../screenshot.js";
 import { isAt } from "./tubes.js";
 
-/** A draft's tube as the reader had it. Tubes are known by their place, as numbers shift. */
+/** A draft's tube as the reader had it. Tubes are matched by their box, as edits renumber them. */
 function asRead({ reading }, { box }) {
   const index = box ? reading.board.tubes.findIndex((tube) => String(tube.box) === String(box)) : -1;
   return { number: index + 1, cells: reading.cells[index] ?? [], layers: reading.board.tubes[index]?.layers };
@@ -41,7 +41,7 @@ export class Source {
     this.#frame(true);
   }
 
-  /** It starts whole, since a tube that the reader missed may be anywhere. */
+  /** Show the screenshot `whole` or cropped. It starts whole, since a missed tube may be anywhere. */
   #frame(whole) {
     const { reading } = this.editor.level;
     const zoom = { id: "zoom", "aria-pressed": !whole, onclick: () => this.#frame(!whole) };

@@ -9,12 +9,12 @@ import { changeSettings, getItem, settings } from "../store.js";
 import { randomName, rulesChoice, shortly } from "./pours.js";
 import { Share, askToShare, canShare } from "./sharing.js";
 
-// A pour that the follower cannot explain at once is not worth a warning.
+// How long the board must be unrecognised before a warning, since a pour's animation can hide it briefly.
 const LOST_MS = 1200;
 // While a frame goes unanswered the game is not watched, so after this long the advice is withdrawn.
 const STALLED_MS = 3000;
 const RETRY_MS = 1000;
-// The rules that were chosen, and the level with all that was learnt of it. Both outlast the sharing.
+// The localStorage key of the chosen rules and the learnt level, which both outlast the sharing.
 const KEPT = "coach";
 
 export class Coach {
@@ -154,7 +154,7 @@ export class Coach {
     const isLong = performance.now() - this.#unseenSince > LOST_MS;
     if (action === "won" && unread && isLong)
       return { tone: "warn", icon: "question", title: "The next level cannot be read", details };
-    // A game's dialog at a win or a dead end does not make that advice untrue. An arrow it does.
+    // Only an arrow is withdrawn when the board is hidden: games cover it with a dialog at a win or a dead end.
     if (action !== "pour" || !(isLong || state === "lost")) return null;
     if (!isLong) return { tone: "plain", title: "One moment" };
     if (unread) return { tone: "warn", icon: "question", title: "The board cannot be read", details };

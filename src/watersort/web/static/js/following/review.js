@@ -14,7 +14,7 @@ import { cancel, forget, loadRecordings, openRecording, recordings, retry, watch
 const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 const capital = (word) => word[0].toUpperCase() + word.slice(1);
 
-/** A level's attempts that can be stepped through. The level itself stands for its last. */
+/** A level's attempts that can be stepped through. The level has the fields of its last attempt. */
 const attemptsOf = (level) => [...level.restarted.filter(({ frames }) => frames), level];
 const lostAttempt = (level) => attemptsOf(level).findLast(({ lost_at: lostAt }) => lostAt);
 
@@ -220,7 +220,7 @@ export class Review {
 const download = (id, href, name, label) =>
   html("a", { id, class: "button", href, download: name }, icon("download"), label);
 
-/** For a level with hidden layers, all of which the recording shows. */
+/** The downloads for a hidden level, if the recording shows all of its layers. */
 function walkthrough({ walkthrough_picture: picture, text }, name) {
   if (!picture) return null;
   const board = `data:text/plain;charset=utf-8,${encodeURIComponent(text)}`;
@@ -235,7 +235,7 @@ function walkthrough({ walkthrough_picture: picture, text }, name) {
   ];
 }
 
-/** It gives the whole plan away, so it starts closed for a player who asked for less. */
+/** The picture of what to do instead. It shows the whole plan, so it starts closed unless that is wanted. */
 function instead({ picture }, name) {
   if (!picture) return null;
   const alt = "The pour that lost the level, crossed out, and the pours to make instead";

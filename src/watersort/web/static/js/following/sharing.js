@@ -4,7 +4,7 @@ const MAX_PIXELS = 1920 * 1080;
 const JPEG_QUALITY = 0.92;
 const THUMBNAIL_SIDE = 192;
 const PIXEL_NOISE = 12;
-// The follower has to see a picture stay before it trusts it. After that, an unchanged one is sent less often.
+// The follower trusts only a picture that stays still, so frames go at full rate for this long after a change.
 const SETTLING_MS = 800;
 const FRAME_MS = 55;
 const IDLE_FRAME_MS = 1000;
@@ -30,7 +30,7 @@ export class Share {
   #sent = 0;
   #busy = false;
 
-  /** `onframe(dataUrl)` is awaited before the next frame. If it gives true, that one is wanted soon. */
+  /** `onframe(dataUrl)` is awaited before the next frame. If it gives true, frames keep coming at full rate. */
   constructor(stream, onframe, onend) {
     this.video.srcObject = this.stream = stream;
     // With `autoplay`, it would pause whenever it is scrolled out of sight.

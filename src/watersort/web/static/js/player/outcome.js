@@ -9,7 +9,7 @@ import { answersButton, openQuestion } from "./questions.js";
 export function outcome(level) {
   const { tone, icon: mark, title, details } = wordsFor(level);
   const { news, step } = level.plan;
-  // News is of the position in which it came.
+  // News describes the position at the last report, so it is hidden at other steps.
   const told = news && level.step === step && html("b", { id: "news" }, news);
   const ways = waysOn(level).filter(Boolean);
   return [
@@ -29,7 +29,7 @@ function waysOn(level) {
   if (status === "undecided") return [button(report("again", true), icon("restart"), "Try again")];
   if (status !== "unsolvable") return [];
   const { back_to: backTo, next, extra_capacities: sizes } = guide;
-  // Unless the pours were watched, their number is only a least: the player must compare the positions.
+  // Unless the pours were watched, their number is a lower bound: the player must compare the positions.
   const undone = guide.undo_is_certain ? "I have undone that" : "It looks like this now";
   const restarted = { id: "restarted", class: "primary" };
   const extraTube = (units, index) =>

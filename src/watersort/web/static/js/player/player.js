@@ -21,7 +21,7 @@ export class Player {
   #outcome = html("section", { class: "card stack outcome" });
   #board = html("section", { class: "board" });
   #now = html("div", { class: "stack" });
-  // It is never redrawn, as that would end a drag.
+  // The slider is never rebuilt, as that would end a drag.
   #slider = html("input", { id: "slider", type: "range", min: 0, "aria-label": "Pours made" });
   #buttons = html("div", { class: "transport" });
   #controls = html("section", { class: "card stack controls" }, this.#now, this.#slider, this.#buttons);
@@ -48,7 +48,7 @@ export class Player {
     if (busy || spoilOf(level) !== "all" || level.step === level.plan.moves.length) this.#pause();
     this.#controls.setAttribute("aria-busy", busy);
     show(this.#outcome, outcome(level));
-    // Until the answer comes, what the player chose stays in sight.
+    // Redrawing before the server answers would reset the control that the player has just changed.
     if (busy && this.#buttons.hasChildNodes()) return;
     const question = openQuestion(level);
     this.#outcome.classList.toggle("asking", Boolean(question) && !level.plan.news);
@@ -63,7 +63,7 @@ export class Player {
     this.#plan = this.level.plan;
     this.#stages = { now: new Stage(frames), back: back && new Stage(back) };
     this.#showPosition(back ? "back" : "now");
-    // The report may have come from the options, a screen below.
+    // Bring the news into view: the player may have scrolled down to the options.
     if (this.#plan.news) scrollTo(0, 0);
   }
 
@@ -119,7 +119,7 @@ export class Player {
     );
     const news = level.step === level.plan.step || !stepping ? this.#outcome.textContent : "";
     announce(question ? question.text : `${news} ${stepping ? spoken(level) : ""}`);
-    // The button that was pressed may be gone. The keyboard goes on from whatever comes next.
+    // The button that was pressed may be gone. The focus then moves to the next main action.
     if (hadFocus && !this.#controls.contains(document.activeElement))
       this.#controls.querySelector(".question button, .primary")?.focus({ preventScroll: true });
   }

@@ -74,7 +74,7 @@ function earlierAnswer(level, given) {
   );
 }
 
-/** What the counts rule out is faint, but can be tapped: the guide's refusal gives the reason. */
+/** A colour that the counts rule out is faint, but can be tapped, so that the server's refusal says why. */
 function askColour(form) {
   const { question, colours } = form;
   const answer = (colour) => form.report({ kind: "answer", colour, units: 1 });
@@ -115,7 +115,7 @@ function carried(form) {
   const told = given?.carried ?? 0;
   if (!most && !told) return null;
   const planned = pour.units - told;
-  // An earlier answer is corrected together with its carry, so there the choice waits for the colour.
+  // A correction sends the carried units together with the colour, so they are only noted until that is chosen.
   const choose = (units) => (given ? form.enter({ carried: units }) : form.report({ kind: "carried", units }));
   const option = (more) =>
     button(
