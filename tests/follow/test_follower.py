@@ -451,6 +451,18 @@ def test_a_remembered_level_goes_on_with_its_layers_under_any_rules(rules):
     assert resumed.board.rules is (rules or Rules.WATER)
 
 
+def test_a_remembered_level_goes_on_though_its_first_picture_is_doubted(monkeypatch):
+    played = game(level(hidden=True), pouring="instant")
+    earlier = follow(played, [*solution(played.look)[:3], restart], rate=8)[1][-1].history.level
+    screen = picture(played, played.now)
+    doubted = UnreadableError("unsure", vision.read_picture(screen))
+    monkeypatch.setattr(vision, "read_picture", Mock(side_effect=doubted))
+    follower = Follower()
+    follower.remembered = earlier
+    resumed = follower.see(np.asarray(screen), 0).history
+    assert (bool(resumed.doubt), resumed.level.unknown) == (True, earlier.unknown)
+
+
 @pytest.mark.parametrize(
     "shuffled",
     [lambda tubes: [tube.with_layers(tube.layers[::-1]) for tube in tubes], lambda tubes: tubes[::-1]],

@@ -109,6 +109,31 @@ def test_the_learnt_layers_outlast_a_stop_and_other_rules(page):
         expect(outcome).to_contain_text("No dead end so far")
 
 
+def test_the_learnt_layers_outlast_a_board_that_is_doubted(page):
+    look = level(tubes=4, capacity=3, hidden=True)
+    with GameServer(game(look, pouring="instant")) as standin:
+        shared(page, standin)
+        outcome = page.locator(".outcome")
+        for number, pair in enumerate(solution(look)[:-1], 1):
+            expect(page.locator("#counter")).to_contain_text(f"pour {number}")
+            pour(standin, pair)
+        expect(outcome).to_contain_text("1 pour to go")
+
+        def doubted(route):
+            answer = route.fetch().json()
+            advice = answer["advice"] and answer["advice"] | {"level": None}
+            route.fulfill(json=answer | {"advice": advice})
+
+        page.route("**/api/coach/*has=*", doubted)
+        standin.game.restart()
+        expect(outcome).to_contain_text(f"{len(solution(look))} pours to go")
+        page.unroute_all(behavior="wait")
+        page.click("#stop")
+        page.reload()
+        page.click("#share")
+        expect(outcome).to_contain_text(f"{len(solution(look))} pours to go")
+
+
 def test_a_next_level_that_cannot_be_read_is_said_so(page):
     look, impossible = level(tubes=4, capacity=3), copy(level())
     first, second, *others = impossible.level.tubes

@@ -256,7 +256,7 @@ class Follower:
             if history.level.steps or not self._interrupted:  # an advert may show several boards
                 is_unproven = history.doubt and not history.level.steps  # it may be a menu's buttons
                 self._interrupted = None if history.is_won or is_unproven else tracker
-        elif self.remembered and not self.reader.doubt:
+        elif self.remembered:
             known = deductions.located(self.remembered, reading.board)
         level = known or Level.start(reading)
         self.reader.left_out = [*self.reader.left_out, *reading.suspects] if self.reader.cautious else ()

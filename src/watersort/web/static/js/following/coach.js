@@ -134,10 +134,10 @@ export class Coach {
   #take(answer) {
     this.#answer = answer;
     if (answer.advice) {
-      const { inks: shades, frames, level } = answer.advice;
+      const { inks: shades, frames, level, action } = answer.advice;
       Object.assign(inks, shades);
       [this.#advice, this.#stage] = [answer.advice, new Stage(frames)];
-      this.#keep({ level });
+      if (level || action === "won") this.#keep({ level }); // a doubted board comes with no level
     }
     this.#draw();
   }
