@@ -89,15 +89,20 @@ def test_following_the_arrows_wins_a_hidden_level(page):
         expect(page.locator(".outcome")).to_contain_text("Level finished")
 
 
+def play_all_but_the_last_pour(page, standin, look):
+    shared(page, standin)
+    outcome = page.locator(".outcome")
+    for number, pair in enumerate(solution(look)[:-1], 1):
+        expect(page.locator("#counter")).to_contain_text(f"pour {number}")
+        pour(standin, pair)
+    expect(outcome).to_contain_text("1 pour to go")
+    return outcome
+
+
 def test_the_learnt_layers_outlast_a_stop_and_other_rules(page):
     look = level(tubes=4, capacity=3, hidden=True)
     with GameServer(game(look, pouring="instant")) as standin:
-        shared(page, standin)
-        outcome = page.locator(".outcome")
-        for number, pair in enumerate(solution(look)[:-1], 1):
-            expect(page.locator("#counter")).to_contain_text(f"pour {number}")
-            pour(standin, pair)
-        expect(outcome).to_contain_text("1 pour to go")
+        outcome = play_all_but_the_last_pour(page, standin, look)
         page.click("#stop")
         standin.game.restart()
         page.reload()
@@ -112,12 +117,7 @@ def test_the_learnt_layers_outlast_a_stop_and_other_rules(page):
 def test_the_learnt_layers_outlast_a_board_that_is_doubted(page):
     look = level(tubes=4, capacity=3, hidden=True)
     with GameServer(game(look, pouring="instant")) as standin:
-        shared(page, standin)
-        outcome = page.locator(".outcome")
-        for number, pair in enumerate(solution(look)[:-1], 1):
-            expect(page.locator("#counter")).to_contain_text(f"pour {number}")
-            pour(standin, pair)
-        expect(outcome).to_contain_text("1 pour to go")
+        outcome = play_all_but_the_last_pour(page, standin, look)
 
         def doubted(route):
             answer = route.fetch().json()
