@@ -1,6 +1,7 @@
 import re
 from pathlib import Path
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 
@@ -155,6 +156,15 @@ def test_a_saved_level_goes_on_where_it_was_or_from_its_start():
     left = last_board("level.txt", "yellow\nboard\nsave\n")
     assert last_board("level.learnt.txt", "\n") == left
     assert last_board("level.learnt.txt", "restart\n") == last_board("level.txt", "yellow\nrestart\n") != left
+    assert last_board("level.learnt.txt", "restrat\nrestart\n") == last_board("level.learnt.txt", "restart\n")
+    assert "bottom up" not in run("solve", "level.learnt.txt", "--ask", stdin="quit\n").stdout
+
+
+def test_a_text_board_that_cannot_be_written_is_a_failure(monkeypatch):
+    monkeypatch.setattr("watersort.cli.ask.write_learnt", Mock(side_effect=InputError("cannot write it")))
+    Path("level.txt").write_text(HIDDEN_LEVEL)
+    result = run("solve", "level.txt", "--ask", stdin="pink\nquit\n")
+    assert (result.exit_code, "cannot write it" in result.stderr, "pink" in result.stdout) == (1, True, True)
 
 
 @pytest.mark.parametrize(

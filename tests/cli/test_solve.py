@@ -201,6 +201,19 @@ def test_a_sheet_that_is_piped_in_is_not_taken_for_a_screenshot(format):
     assert "watersort drew this" in line["message"]
 
 
+def test_a_correction_beside_a_screenshot_of_another_level_is_an_error():
+    run("read", "shot.png", "-o", "shot.board.txt")
+    text = Path("shot.board.txt").read_text()
+    Path("shot.board.txt").write_text("0 0 0 0\n" + text)  # a tube that the reader would have missed
+    assert lines("solve", "shot.png")[0]["status"] == "solved"
+    other_level = (" ".join(reversed(line.split())) for line in text.splitlines())
+    Path("shot.board.txt").write_text("\n".join(other_level))
+    (line,) = lines("solve", "shot.png")
+    assert (line["status"], line["image"]) == ("error", None)
+    assert "shot.board.txt is not of the level in the picture" in line["message"]
+    assert lines("solve", "shot.png", "--board", "shot.board.txt")[0]["moves"]
+
+
 def test_a_corrected_board_is_planned_for_on_the_screenshot():
     first, second, *rest = run("read", "shot.png").stdout.splitlines()
     Path("fixed.txt").write_text("\n".join([second, first, *rest]))

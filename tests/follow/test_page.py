@@ -125,6 +125,7 @@ def test_the_learnt_layers_outlast_a_board_that_is_doubted(page):
             route.fulfill(json=answer | {"advice": advice})
 
         page.route("**/api/coach/*has=*", doubted)
+        page.wait_for_timeout(1000)  # a pour that is gone sooner than a player could act is an animation
         standin.game.restart()
         expect(outcome).to_contain_text(f"{len(solution(look))} pours to go")
         page.unroute_all(behavior="wait")

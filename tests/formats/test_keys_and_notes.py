@@ -138,5 +138,10 @@ def test_a_screenshots_rows_are_kept():
     assert parse_board(format_level(SavedLevel(Board(tubes)))).rows == (2, 2)
 
 
+@pytest.mark.parametrize("line", ["# Pours: Whole", "# pours: whole only"])
+def test_the_rule_of_whole_pours_may_be_typed_loosely(line):
+    assert parse_board(f"{line}\n{TUBES}").whole_pours
+
+
 def test_json_keeps_the_rows_and_whole_pours():
     assert parse_board(json.dumps(BOARD.to_json())) == BOARD

@@ -88,8 +88,10 @@ def corrected(job: Job, settings: Settings) -> Settings:
     """The settings with the job's own correction. An error in that file is prefixed with its name."""
     if not job.correction:
         return settings
+    stale = f"{job.correction.name} is not of the level in the picture: remove it, or give it as --board"
     try:
-        return replace(settings, correction=checked_text(job.correction, settings.top_first))
+        text = checked_text(job.correction, settings.top_first)
+        return replace(settings, correction=text, stale_correction=stale)
     except InputError as error:
         raise InputError(f"{job.correction.name}: {error}") from None
 

@@ -30,6 +30,7 @@ PROMPTS = {
     Next.STOP: "Type undo, tube (you took an extra one), the path of a fresh screenshot, save or quit. > ",
     Next.LOOK: "Give the path of a fresh screenshot, or press Enter if the level looks as it first did. > ",
 }
+LEAVING = ("quit", "exit")
 UNDO_PROMPT = "Restart the level in the game, then press Enter; or {} there, then type back{}. > "
 
 
@@ -52,9 +53,13 @@ def _first_level(job: Job, settings: Settings, seen: Result) -> Level:
         when = (
             f"after {counted(len(level.made), move_word(board))}" if level.made else "in the middle of a game"
         )
-        line = prompt(f"This level was saved {when}. Press Enter to go on from there, or type restart. > ")
-        if (line or "").casefold() == "restart":
-            return level.restart()
+        asking = f"This level was saved {when}. Press Enter to go on from there, or type restart. > "
+        while line := (prompt(asking) or "").casefold():
+            if line == "restart":
+                return level.restart()
+            if line in LEAVING:
+                sys.exit(Exit.FINE)
+            note(Text("Not taken: press Enter, or type restart or quit", "red"))
     return level
 
 
@@ -68,6 +73,7 @@ class Dialogue:
     """The position after the pours that were last printed."""
     saved: set[Path] = field(default_factory=set)
     """The only files that `save` may overwrite."""
+    failed_to_write: bool = False
 
     def run(self) -> Exit:
         start = self.level
@@ -84,7 +90,7 @@ class Dialogue:
             status = Exit.INTERRUPTED
         if self.level.first.tubes != (self.settings.since or start).first.tubes:
             self._keep_what_was_learnt()
-        return status
+        return Exit.FAILED if self.failed_to_write and status is not Exit.INTERRUPTED else status
 
     def _advise(self) -> Advice:
         advice = self.level.advise(self.settings.time_limit)
@@ -136,6 +142,7 @@ class Dialogue:
                 say(f"Text board: {write_learnt(self.writer, level)}")
         except InputError as error:
             note(str(error))
+            self.failed_to_write = True
             say(*board if walkthrough else [])
 
     def _listen(self, advice: Advice) -> bool:
@@ -148,7 +155,7 @@ class Dialogue:
             if question := self.level.question:
                 say(f"{question.text} ({_choices(question)})")
             line = prompt(asking)
-            if line is None or line.casefold() in ("quit", "exit"):
+            if line is None or line.casefold() in LEAVING:
                 return False
             try:
                 if self._take(line, advice):

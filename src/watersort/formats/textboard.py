@@ -74,7 +74,7 @@ def parse_board(text: str, rules: Rules = Rules.WATER, *, top_first: bool = Fals
     if not (top_first or "order" in settings):
         refuse_order_in_words(text)
     rows = fitting_rows(noted_numbers(text, "rows"), len(board.tubes))
-    whole_pours = board.whole_pours or note(text, "pours") == "whole"
+    whole_pours = board.whole_pours or note(text, "pours").lower().startswith("whole")
     rules = Rules(settings.get("rules", rules))
     return replace(board, rules=rules, rows=rows or board.rows, whole_pours=whole_pours)
 
@@ -114,9 +114,9 @@ def _is_top_first(settings: Json, default: bool) -> bool:
 
 def note(text: str, name: str) -> str:
     """What follows the colon in a comment line such as `# rows: 5 6 5`, or "" if there is none."""
-    if name not in text:
+    if name not in text.lower():
         return ""
-    match = re.search(rf"^[ \t]*# ?{name}:([^\r\n]*)", text.removeprefix("\ufeff").replace("\r", "\n"), re.M)
+    match = re.search(rf"(?im)^[ \t]*# ?{name}:([^\r\n]*)", text.removeprefix("\ufeff").replace("\r", "\n"))
     return match[1].strip(" \t,;") if match else ""
 
 

@@ -128,6 +128,17 @@ def correct(reading: Reading, text: str, *, top_first: bool = False) -> Board:
     return replace(board, colours={**board.colours, **kept})
 
 
+def mostly_differs(board: Board, seen: Board) -> bool:
+    """Whether a correction has under half of the units that were seen, from either end of the row."""
+    names = _same_liquids(board, seen)
+    theirs = [[names.get(layer) for layer in tube.layers] for tube in board.tubes]
+    units = {(n, *cell) for n, tube in enumerate(seen.tubes) for cell in enumerate(tube.layers)}
+    units = {unit for unit in units if unit[2] != HIDDEN}
+    shifts = (0, len(seen.tubes) - len(theirs))
+    kept = {(n + by, *cell) for by in shifts for n, layers in enumerate(theirs) for cell in enumerate(layers)}
+    return 2 * len(units & kept) < len(units)
+
+
 def _same_liquids(board: Board, seen: Board) -> dict[str, str]:
     """Each colour's name in `seen`. Past an added or removed tube, the boards line up from the end."""
     from watersort.level.colours import match_colours

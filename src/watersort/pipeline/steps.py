@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from watersort.formats.forms import Layout
 from watersort.formats.textboard import decode_text, note
-from watersort.pipeline.reading import Source, content_of, correct, read
+from watersort.pipeline.reading import Source, content_of, correct, mostly_differs, read
 from watersort.pipeline.result import Result
 from watersort.puzzle.board import Board, Rules
 from watersort.puzzle.counts import check_board
 from watersort.puzzle.english import counted
-from watersort.puzzle.errors import OtherLevelError
+from watersort.puzzle.errors import InputError, OtherLevelError
 from watersort.puzzle.plan import Plan, Status
 from watersort.puzzle.reading import UnreadableError
 from watersort.puzzle.room import check_room
@@ -35,6 +35,8 @@ class Settings:
     extra_capacity: int | None = None
     correction: str | None = None
     """A text board that replaces the one in the picture."""
+    stale_correction: str | None = None
+    """The error if that is of another level. None where the player named the file, and so vouches for it."""
     since: Level | None = None
     """The level as it was before, with the plan that the player has been following."""
     hint: int | None = None
@@ -52,6 +54,8 @@ def look(source: Source, settings: Settings, name: str = "") -> Result:
     board, size = reading.board, reading.picture.size if reading.picture else None
     if settings.correction is not None:
         board = correct(reading, settings.correction, top_first=settings.top_first)
+        if settings.stale_correction and not refusal and mostly_differs(board, reading.board):
+            raise InputError(settings.stale_correction)
     elif refusal:
         return Result(name, Status.UNREADABLE, str(refusal), None, None, reading, refusal.reason, size)
     is_typed = settings.correction is not None or not size

@@ -43,7 +43,7 @@ def read_text(upload: bytes, top_first: bool, number: int) -> Json:
         return read_picture(upload)
     if pack := split_pack(upload):
         if len(pack) > 1 and not 1 <= number <= len(pack):
-            message = f"this is a pack of {len(pack):,} levels: choose one by its number"
+            message = f"this is a pack of {len(pack):,} levels: choose one, from 1 to {len(pack):,}"
             return {"status": Status.ERROR, "message": message, "levels": len(pack)}
         upload = pack[number - 1 if len(pack) > 1 else 0]
     return _answer(_saved_to_json(parse_level(decode_text(upload), top_first=top_first)))
