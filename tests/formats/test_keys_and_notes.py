@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from watersort import Board, Box, InputError, Rules, Tube, format_board, parse_board, solve
-from watersort.formats.savedlevel import SavedLevel, format_level, parse_level
+from watersort.formats.savedlevel import SavedLevel, format_level, pack_state, parse_level
 from watersort.puzzle.board import Cell
 
 SPECIAL = (
@@ -120,6 +120,8 @@ def test_a_level_in_play_is_a_text_board_with_comments():
 
 def test_a_saved_level_is_not_turned_over_by_the_option_for_typed_boards():
     assert parse_level(format_level(LEVEL), top_first=True) == LEVEL
+    assert parse_board(f"# state: {pack_state([*range(9)])}\n{TUBES}", top_first=True) == parse_board(TUBES)
+    assert parse_board(f"# State: stuck\n{TUBES}", top_first=True) == parse_board(TUBES, top_first=True)
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", " \n", ",,\n"])

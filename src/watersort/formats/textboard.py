@@ -34,6 +34,7 @@ MAX_LINES = 10_000
 MAX_LINE_LENGTH = 5_000
 
 _CONTROL = re.compile("[\0-\x08\x0e-\x1f]")
+_PACKED = re.compile("e[JN][A-Za-z0-9+/=]{20,}")  # zlib's header and data, in base 64
 _TOO_LARGE = (
     f"this is too large for a text board; the limit is {MAX_TEXT_BYTES // 10**6} MB, "
     f"or {MAX_PACK_BYTES // 10**6} MB for a pack of levels in valid JSON"
@@ -62,7 +63,7 @@ def parse_board(text: str, rules: Rules = Rules.WATER, *, top_first: bool = Fals
         raise TypeError(f"parse_board() takes text, not {type(text).__name__}; read() takes a file")
     if len(text) > MAX_TEXT_BYTES:
         raise InputError(_TOO_LARGE)
-    if note(text, "state") or note(text, "position") == "first":
+    if _PACKED.fullmatch(note(text, "state")) or note(text, "position") == "first":
         top_first = False  # watersort saved this level, bottom first
     source, settings = _read(text, top_first)
     if isinstance(source, Board):
