@@ -22,7 +22,7 @@ from watersort.level.stored import as_saved, level_to_text
 from watersort.pipeline.result import Result
 from watersort.pipeline.steps import Settings, look, saved_level, walkthrough_on, with_plan
 from watersort.puzzle.english import counted
-from watersort.puzzle.wording import move_word, undo_heading
+from watersort.puzzle.wording import undo_heading, when_saved
 
 PROMPTS = {
     Next.ANSWER: "> ",
@@ -50,9 +50,7 @@ def _first_level(job: Job, settings: Settings, seen: Result) -> Level:
     if not level:
         return Level.start(board, extra_tubes=settings.extra_tubes, extra_capacity=settings.extra_capacity)
     if level.steps:
-        when = (
-            f"after {counted(len(level.made), move_word(board))}" if level.made else "in the middle of a game"
-        )
+        when = when_saved(level.made, board)
         asking = f"This level was saved {when}. Press Enter to go on from there, or type restart. > "
         while line := (prompt(asking) or "").casefold():
             if line == "restart":
@@ -73,7 +71,6 @@ class Dialogue:
     """The position after the pours that were last printed."""
     saved: set[Path] = field(default_factory=set)
     """The only files that `save` may overwrite."""
-    failed_to_write: bool = False
 
     def run(self) -> Exit:
         start = self.level
@@ -88,9 +85,10 @@ class Dialogue:
                     break
         except KeyboardInterrupt:
             status = Exit.INTERRUPTED
-        if self.level.first.tubes != (self.settings.since or start).first.tubes:
-            self._keep_what_was_learnt()
-        return Exit.FAILED if self.failed_to_write and status is not Exit.INTERRUPTED else status
+        has_learnt = self.level.first.tubes != (self.settings.since or start).first.tubes
+        if has_learnt and not self._keep_what_was_learnt() and status is not Exit.INTERRUPTED:
+            return Exit.FAILED
+        return status
 
     def _advise(self) -> Advice:
         advice = self.level.advise(self.settings.time_limit)
@@ -124,8 +122,8 @@ class Dialogue:
         if not self.expected:
             show.written(drawn)
 
-    def _keep_what_was_learnt(self) -> None:
-        """Write the text board and any walkthrough. What is not in a walkthrough's picture is printed."""
+    def _keep_what_was_learnt(self) -> bool:
+        """Write the text board and any walkthrough, or return False. What no picture holds is printed."""
         level, job = self.level, self.writer.job
         walkthrough = walkthrough_on(self.seen.trusted_board(), level, self.settings)
         board = format_level(as_saved(level)).split("\n")
@@ -142,8 +140,9 @@ class Dialogue:
                 say(f"Text board: {write_learnt(self.writer, level)}")
         except InputError as error:
             note(str(error))
-            self.failed_to_write = True
             say(*board if walkthrough else [])
+            return False
+        return True
 
     def _listen(self, advice: Advice) -> bool:
         """Take lines until one calls for new advice. False if the player leaves."""

@@ -184,10 +184,10 @@ class Appearance:
         proposed = tints[:, :: filled.sum() // 12 + 1]
         misfits = np.quantile(length(proposed[:, :, None] - tints[:, None]), MIN_VEILED_SHARE, axis=2)
         best = np.unravel_index(misfits.argmin(), misfits.shape)
-        distances = self._distances(sample.colours / CONTRASTS[best[0]] - proposed[best])
-        options = [tuple(_nearest(gaps, SAME_LIQUID)) for gaps in distances]
-        is_veiled = CONTRASTS[best[0]] < 0.9 and misfits[best] < SAME_LIQUID
-        return [tuple(options[span]) for span in self.grid.spans] if is_veiled else None
+        if not (CONTRASTS[best[0]] < 0.9 and misfits[best] < SAME_LIQUID):
+            return None
+        gaps = self._distances(sample.colours / CONTRASTS[best[0]] - proposed[best])
+        return [tuple(tuple(_nearest(cell, SAME_LIQUID)) for cell in gaps[span]) for span in self.grid.spans]
 
     def in_our_names(self, sample: Sample, seen: Board, ours: Board) -> Board:
         """A fresh reading's board, with this level's name for each colour that looks like its examples."""

@@ -63,7 +63,7 @@ def parse_board(text: str, rules: Rules = Rules.WATER, *, top_first: bool = Fals
         raise TypeError(f"parse_board() takes text, not {type(text).__name__}; read() takes a file")
     if len(text) > MAX_TEXT_BYTES:
         raise InputError(_TOO_LARGE)
-    if _PACKED.fullmatch(note(text, "state")) or note(text, "position") == "first":
+    if top_first and (_PACKED.fullmatch(note(text, "state")) or note(text, "position") == "first"):
         top_first = False  # watersort saved this level, bottom first
     source, settings = _read(text, top_first)
     if isinstance(source, Board):

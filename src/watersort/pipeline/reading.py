@@ -129,7 +129,10 @@ def correct(reading: Reading, text: str, *, top_first: bool = False) -> Board:
 
 
 def mostly_differs(board: Board, seen: Board) -> bool:
-    """Whether a correction has under half of the units that were seen, from either end of the row."""
+    """Whether a correction keeps under half of the visible units in their places.
+
+    It may add or remove a tube, so a unit counts if it is in place with the tubes lined up from either end.
+    """
     names = _same_liquids(board, seen)
     theirs = [[names.get(layer) for layer in tube.layers] for tube in board.tubes]
     units = {(n, *cell) for n, tube in enumerate(seen.tubes) for cell in enumerate(tube.layers)}

@@ -36,7 +36,7 @@ class Settings:
     correction: str | None = None
     """A text board that replaces the one in the picture."""
     stale_correction: str | None = None
-    """The error if that is of another level. None where the player named the file, and so vouches for it."""
+    """The error to raise if `correction` is of another level. None skips that check, as `--board` does."""
     since: Level | None = None
     """The level as it was before, with the plan that the player has been following."""
     hint: int | None = None

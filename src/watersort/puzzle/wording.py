@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Protocol
 
-from watersort.puzzle.board import HIDDEN, Board, Cell, Rules, Tube
+from watersort.puzzle.board import HIDDEN, Board, Cell, Pour, Rules, Tube
 from watersort.puzzle.english import counted, join_words
 from watersort.puzzle.notes import Code, Note
 from watersort.puzzle.plan import Plan, Status
@@ -106,6 +106,11 @@ def pours_kept(count: int, board: Board) -> str:
 
 def move_word(board: Board) -> str:
     return "move" if board.rules is Rules.BALLS else "pour"
+
+
+def when_saved(made: Sequence[Pour] | None, board: Board) -> str:
+    """How far a saved level had come. `made` is None if its pours are unknown."""
+    return f"after {counted(len(made), move_word(board))}" if made else "in the middle of a game"
 
 
 def _length(plan: Plan) -> str:

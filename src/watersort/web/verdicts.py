@@ -10,7 +10,7 @@ from watersort.puzzle.english import counted, join_words
 from watersort.puzzle.notes import Code
 from watersort.puzzle.plan import Plan, Status
 from watersort.puzzle.schema import Json
-from watersort.puzzle.wording import clauses, headline, move_word, noted, undo_heading
+from watersort.puzzle.wording import clauses, headline, move_word, noted, undo_heading, when_saved
 
 SPOILS = ("all", "next", "verdict")
 AT_FIRST = "this is the level's first position: restart the level in the game, or give a screenshot"
@@ -35,8 +35,7 @@ def news(before: Level | None, told: Level, advice: Advice, report: str) -> list
     """What a report showed, as clauses. `told` is the level after it, and `before` is None for a new one."""
     move = move_word(told.board)
     if not before and told.steps:
-        when = f"after {counted(len(told.made), move)}" if told.made else "in the middle of a game"
-        return [f"reopened where it was saved, {when}"]
+        return [f"reopened where it was saved, {when_saved(told.made, told.board)}"]
     if not before:
         return [AT_FIRST] if told.first != told.dealt else []
     found = [] if report in ("again", "undo", "undone") else list(told.changes)
