@@ -43,6 +43,11 @@ def play(played, levels=1, meanwhile=None, screenshot_seconds=0.4, **options):
     return said
 
 
+def test_a_slow_pour_in_moving_scenery_is_not_reported_as_a_lost_board():
+    said = play(nearly_won(pour_seconds=2.5, snow=True))
+    assert [line for line in said if "waiting" in line] == []
+
+
 @pytest.mark.parametrize(("habits", "seconds"), [({"snow": True}, 0.4), ({"pouring": "instant"}, 1.4)])
 def test_a_slow_pour_or_phone_is_not_reported_as_a_lost_board(habits, seconds):
     played = nearly_won(next_level(level()), win_screen=None, pour_seconds=2.5, **habits)
