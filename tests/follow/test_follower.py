@@ -264,6 +264,18 @@ def test_a_reading_with_another_capacity_needs_a_new_grid_though_no_tube_has_mov
     assert not grid.is_better_than(grid, is_moving=True)
 
 
+def test_a_glow_that_moves_to_the_next_tube_is_no_message():
+    shot = level().draw(level().level)
+    plain, glowing = np.asarray(shot.picture), []
+    selected, finished = (tube.box for tube in shot.board.tubes[:2])
+    reach = (finished.x - selected.x - selected.width) // 2  # the two glows meet between the tubes
+    for box in (selected, finished):
+        glowing.append(plain.copy())
+        glowing[-1][box.y - reach : box.y + box.height, box.x - reach : box.x + box.width + reach] ^= 0x40
+    grid = CellSampler(shot.reading, Frame(plain, 0))
+    assert not _is_covered(*(grid.sample(Frame(each, 0)) for each in glowing))
+
+
 def test_a_backdrop_that_changes_its_colour_is_no_message():
     shot = level().draw(level().level)
     before = np.array(shot.picture)

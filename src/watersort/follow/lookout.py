@@ -19,6 +19,7 @@ ADVERT = 30.0
 """What looks like an advert or a message, and stays longer than this, is part of the game."""
 
 BANNER = (0.5, 3)  # in tube widths: the least height and width of a message among the tubes
+STRAIGHT_EDGE = 2.5  # in tube widths: the least length of its top or bottom. One tube's glow is shorter
 FAINT = 10  # in levels of RGB: a screenshot has none of a video's noise, so this much is a change
 
 NO_SCREENSHOT = "the phone gives no screenshot, as in a secure window"
@@ -89,4 +90,4 @@ def _is_covered(before: Sample, after: Sample) -> bool:
     gap = np.ones((1, tube_width // 5 + 1), np.uint8)
     area = cv2.morphologyEx(changed.view(np.uint8), cv2.MORPH_CLOSE, gap) > 0
     edges = cv2.morphologyEx(new_edges.view(np.uint8), cv2.MORPH_CLOSE, gap) > 0
-    return has_patch(area, height, width) and has_patch(edges, 1, width / 2)
+    return has_patch(area, height, width) and has_patch(edges, 1, STRAIGHT_EDGE * tube_width)
