@@ -339,8 +339,13 @@ def test_a_review_that_starts_late_says_so_though_some_earlier_frames_showed_no_
     [
         ("recordings/outlined-squares.gif", 217, [(2, 4), (1, 4), (1, 3)]),
         ("web-recordings/tilting-tubes-undo.mp4", 212, [(2, 4), (3, 2), (3, 4)]),
+        ("web-recordings/rainbow-capped-win.mp4", 826, [(8, 7), (8, 2), (5, 8)]),
     ],
-    ids=["a target that lights up before the source moves", "a pop-up that is misread as a like board"],
+    ids=[
+        "a target that lights up before the source moves",
+        "a pop-up that is misread as a like board",
+        "a tube that was first read raised, and next read in motion",
+    ],
 )
 def test_an_excerpt_of_a_real_recording_is_followed(shared, name, seed, last_pours):
     first = next(review_frames(excerpt([*frames_of(shared / name)], Random(seed)), time_limit=0.2))
