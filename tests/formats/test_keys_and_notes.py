@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from watersort import Board, Box, InputError, Rules, Tube, format_board, parse_board, solve
+from watersort.formats.packs import split_pack
 from watersort.formats.savedlevel import SavedLevel, format_level, pack_state, parse_level
 from watersort.puzzle.board import Cell
 
@@ -140,9 +141,57 @@ def test_a_screenshots_rows_are_kept():
     assert parse_board(format_level(SavedLevel(Board(tubes)))).rows == (2, 2)
 
 
-@pytest.mark.parametrize("line", ["# Pours: Whole", "# pours: whole only"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "# Pours: Whole",
+        "# pours: whole only",
+        "# pours: whole runs",
+        "# pours: whole (no splits)",
+        "# pours: whole  # as in the app",
+        "#  pours = whole",
+        "// pours: only whole runs",
+        "pours: whole",
+        "# pours: 12\n# pours: whole",
+    ],
+)
 def test_the_rule_of_whole_pours_may_be_typed_loosely(line):
     assert parse_board(f"{line}\n{TUBES}").whole_pours
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "# pours: whole level in 12",
+        "# pours: wholesome",
+        "# made: on the train, where 1>3 lost it",
+        "# state: stuck",
+        "# rows: two",
+        "# game hides: nothing, checked at 1:1",
+    ],
+)
+def test_a_remark_that_is_named_like_a_note_neither_counts_nor_hides_the_note(remark):
+    assert parse_level(f"{remark}\n{TUBES}") == parse_level(TUBES)
+    level = parse_level(f"{remark}\n{NOTES}{TUBES}")
+    assert (level, level.board.rows) == (LEVEL, BOARD.rows)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [{"tubes": [[1, 2], [2, 1], []]}, BOARD.to_json() | {"order": "top-first"}],
+    ids=["lists", "own"],
+)
+def test_whole_pours_holds_in_every_form_of_json(fields):
+    for value in True, False:
+        assert parse_board(json.dumps(fields | {"whole_pours": value})).whole_pours is value
+    with pytest.raises(InputError, match="true or false"):
+        parse_board(json.dumps(fields | {"whole_pours": "yes"}))
+
+
+def test_a_level_takes_the_whole_pours_of_its_pack_unless_it_has_its_own():
+    level = {"tubes": [[1, 2], [2, 1], []]}
+    pack = json.dumps({"whole_pours": True, "levels": [level, level | {"whole_pours": False}]})
+    assert [parse_board(text.decode()).whole_pours for text in split_pack(pack.encode())] == [True, False]
 
 
 def test_json_keeps_the_rows_and_whole_pours():

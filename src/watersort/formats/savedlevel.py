@@ -70,7 +70,7 @@ def parse_level(text: str, *, top_first: bool = False) -> SavedLevel:
         tuple(sorted(set(added))) if numbers > set(added) else (),
         frozenset(veiled & below_tops),
         tuple(made) if numbers >= {number for pair in made for number in pair} else (),
-        note(text, "position") == "first",
+        bool(note(text, "position")),
         note(text, "state"),
     )
 

@@ -3,10 +3,10 @@
 import re
 
 from watersort.puzzle.errors import InputError
-from watersort.puzzle.schema import KEYS, Json
+from watersort.puzzle.schema import KEYS, Json, whole_pours_flag
 
 # The # may be left out, and a spreadsheet adds separators or quotes.
-_SETTING = re.compile(r'\s*+"?(?:#|//)? *+(rules|order|capacity|tubes) *[:=] *([^#\[{]*)(?:#.*)?', re.I)
+_SETTING = re.compile(r'\s*+"?(?:#|//)? *+(rules|order|capacity|tubes|pours) *[:=]([^#\[{]*)(?:#.*)?', re.I)
 # "empty tubes: 2", "empty x2" or "+2 empty"
 _NUMBER = re.compile(r"([a-z_ ]+?) ?(?:[:=]|(?<=empty) ?[x\xd7]?) ?(\d\d?)|\+?(\d\d?) ?x? ([a-z ]+)", re.I)
 _MAY_BE_SETTING = re.compile("[:=]|empt|extra|spare|tubes|bottles|flasks", re.IGNORECASE)
@@ -17,6 +17,8 @@ _NUMBER_NAMES = {
     "count": f"(?:num|n|numberof|total)?(?:tubes|bottles|flasks)|{_TUBES}count",
 }
 _LAYOUTS = (("tubes", "lines"), ("tubes", "columns"))
+# "whole", "whole runs only" or "whole (no splits)", but not a remark such as "whole level in 12".
+_WHOLE = re.compile(r"(?:only)?whole(?:runs?|pours?)?(?:only)?(?:[,;(].*)?")
 _ORDER = re.compile("(top|bottom)(?:first|down|up|tobottom|totop)")
 # "Top to bottom" by itself may be about the order of the tubes, and not of their cells.
 _SAYS_TOP_FIRST = re.compile(
@@ -68,6 +70,10 @@ def settings_in(fields: Json, place: str = "") -> Json:
         elif (key == "rules" and value is not None) or (key == "order" and word):
             offered = "water, balls or drain" if key == "rules" else "top-first or bottom-first"
             raise InputError(f"{place}the {key} must be {offered}, not {str(value)[:40]!r}")
+        elif key == "pours" and _WHOLE.fullmatch(word or ""):
+            settings["whole_pours"] = True
+        elif key == "wholepours":
+            settings["whole_pours"] = whole_pours_flag(value)
         elif (flag := _ORDER.fullmatch(key)) and isinstance(value, bool):  # "topFirst": true
             settings["order"] = "top" if value == (flag[1] == "top") else "bottom"
         elif type(value) is int or (isinstance(value, list) and "capacit" in key):

@@ -34,7 +34,16 @@ MAX_LINES = 10_000
 MAX_LINE_LENGTH = 5_000
 
 _CONTROL = re.compile("[\0-\x08\x0e-\x1f]")
-_PACKED = re.compile("e[JN][A-Za-z0-9+/=]{20,}")  # zlib's header and data, in base 64
+# The form of each note's value. A comment of the same name and any other form is only a remark.
+_NUMBERS = r"[0-9]{1,3}(?:[ \t,]+[0-9]{1,3})*"
+LEVEL_NOTES = {
+    "position": "first",
+    "added": _NUMBERS,
+    "game hides": r"\d{1,3}:\d.*",
+    "made": r"\d{1,3} ?> ?\d.*",
+    "state": "e[JN][A-Za-z0-9+/=]{20,}",  # zlib's header and data, in base 64
+}
+_NOTES = LEVEL_NOTES | {"rows": _NUMBERS}
 _TOO_LARGE = (
     f"this is too large for a text board; the limit is {MAX_TEXT_BYTES // 10**6} MB, "
     f"or {MAX_PACK_BYTES // 10**6} MB for a pack of levels in valid JSON"
@@ -63,7 +72,7 @@ def parse_board(text: str, rules: Rules = Rules.WATER, *, top_first: bool = Fals
         raise TypeError(f"parse_board() takes text, not {type(text).__name__}; read() takes a file")
     if len(text) > MAX_TEXT_BYTES:
         raise InputError(_TOO_LARGE)
-    if top_first and (_PACKED.fullmatch(note(text, "state")) or note(text, "position") == "first"):
+    if top_first and (note(text, "state") or note(text, "position")):
         top_first = False  # watersort saved this level, bottom first
     source, settings = _read(text, top_first)
     if isinstance(source, Board):
@@ -75,8 +84,7 @@ def parse_board(text: str, rules: Rules = Rules.WATER, *, top_first: bool = Fals
     if not (top_first or "order" in settings):
         refuse_order_in_words(text)
     rows = fitting_rows(noted_numbers(text, "rows"), len(board.tubes))
-    whole_pours = board.whole_pours or note(text, "pours").lower().startswith("whole")
-    rules = Rules(settings.get("rules", rules))
+    rules, whole_pours = Rules(settings.get("rules", rules)), settings.get("whole_pours", False)
     return replace(board, rules=rules, rows=rows or board.rows, whole_pours=whole_pours)
 
 
@@ -117,13 +125,12 @@ def note(text: str, name: str) -> str:
     """What follows the colon in a comment line such as `# rows: 5 6 5`, or "" if there is none."""
     if name not in text.lower():
         return ""
-    match = re.search(rf"(?im)^[ \t]*# ?{name}:([^\r\n]*)", text.removeprefix("\ufeff").replace("\r", "\n"))
-    return match[1].strip(" \t,;") if match else ""
+    found = re.findall(rf"(?im)^[ \t]*# ?{name}:(.*)", text.removeprefix("\ufeff").replace("\r", "\n"))
+    return next(filter(re.compile(_NOTES[name]).fullmatch, (value.strip(" \t,;") for value in found)), "")
 
 
 def noted_numbers(text: str, name: str) -> list[int]:
-    words = note(text, name).replace(",", " ").split()
-    return list(map(int, words)) if all(re.fullmatch("[0-9]{1,3}", word) for word in words) else []
+    return list(map(int, note(text, name).replace(",", " ").split()))
 
 
 def format_board(board: Board | Reading) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from watersort.formats.forms import Layout
-from watersort.formats.textboard import decode_text, note
+from watersort.formats.textboard import LEVEL_NOTES, decode_text, note
 from watersort.pipeline.reading import Source, content_of, correct, mostly_differs, read
 from watersort.pipeline.result import Result
 from watersort.puzzle.board import Board, Rules
@@ -105,7 +105,7 @@ def saved_level(source: Source, seen: Result, settings: Settings) -> Level | Non
     if seen.size or settings.correction is not None:
         return None
     text = decode_text(content_of(source))
-    if not any(note(text, name) for name in ("state", "position", "added", "game hides", "made")):
+    if not any(note(text, name) for name in LEVEL_NOTES):
         return None
     from watersort.level.stored import level_from_text
 

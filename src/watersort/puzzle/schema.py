@@ -35,15 +35,19 @@ def board_fields(data: object) -> Json:
     rules = data.get("rules") or "water"
     if rules not in ("water", "balls", "drain"):
         raise InputError('"rules" must be "water", "balls" or "drain"')
-    if not isinstance(data.get("whole_pours"), bool | None):
-        raise InputError('"whole_pours" must be true or false, with no quotes')
     return {
         "tubes": [_numbered_tube_fields(number, tube) for number, tube in enumerate(tubes, 1)],
         "rules": rules,
         "colours": _colours(data.get("colours") or {}),
-        "whole_pours": data.get("whole_pours") is True,
+        "whole_pours": whole_pours_flag(data.get("whole_pours")),
         "rows": fitting_rows(data.get("rows"), len(tubes)),
     }
+
+
+def whole_pours_flag(value: object) -> bool:
+    if not isinstance(value, bool | None):
+        raise InputError('"whole_pours" must be true or false, with no quotes')
+    return bool(value)
 
 
 def fitting_rows(rows: object, tubes: int) -> tuple[int, ...]:

@@ -87,7 +87,7 @@ def _is_level(value: object, is_named: bool) -> bool:
 
 def _is_shared(name: str, value: object) -> bool:
     try:
-        is_setting = name in ("colours", "wholepours", "reversed") or settings_in({name: value})
+        is_setting = name in ("colours", "reversed") or settings_in({name: value})
     except InputError:
         is_setting = True  # every level gets the error
     return bool(is_setting) and len(str(value)) <= MAX_SHARED_FIELD_LENGTH
