@@ -225,6 +225,13 @@ def test_a_dropped_screenshot_is_matched_to_the_level():
         assert replied(guide, line) == guide.see(watersort.read("a shot.png"))
 
 
+def test_a_dropped_screenshot_is_read_with_its_correction():
+    seen = watersort.read("shot.png").board
+    later = seen.after(seen.legal_pours()[:1])
+    Path("shot.board.txt").write_text(format_board(later))
+    assert replied(Level.start(seen), "shot.png").board == later
+
+
 def test_leaving_early_writes_what_was_learnt():
     Path("level.txt").write_text(HIDDEN_LEVEL)
     assert "level.learnt.txt" in run("solve", "level.txt", "--ask", stdin="pink\nsave\n").stdout

@@ -1,10 +1,12 @@
 """A hidden level over several captures: `--sequence`, and one `--since` after another."""
 
+import shutil
 from pathlib import Path
 
 import pytest
 
 from tests.commands import lines
+from tests.samples import FIXTURES
 from tests.solver.boards import levels
 from tests.solver.hidden.game import Game, play
 from watersort import Guide, Plan, format_board, read, solve
@@ -55,6 +57,19 @@ def test_a_capture_of_another_level_is_named(played):
     captured([played[1][0], Game(next(levels(5))).view()])
     (line,) = lines("solve", "captures", "--sequence", "--no-image")
     assert line["status"] == "error" and "2.txt: this does not fit the level" in line["message"]
+
+
+def test_a_correction_left_over_from_another_level_is_an_error():
+    shutil.copy(FIXTURES / "bottles.txt", "shot.board.txt")
+    (line,) = lines("solve", "shot.png", "--sequence", "--no-image")
+    assert line["status"] == "error" and "shot.board.txt is not of the level" in line["message"]
+
+
+def test_a_corrected_capture_keeps_the_rules_and_places_of_its_picture():
+    shutil.copy(FIXTURES / "balls.png", "shot.png")
+    Path("shot.board.txt").write_text(format_board(read("shot.png")).replace("# rules: balls", ""))
+    (line,) = lines("solve", "shot.png", "--sequence", "--no-image")
+    assert line["board"]["rules"] == "balls" and all(tube["box"] for tube in line["board"]["tubes"])
 
 
 @pytest.mark.slow

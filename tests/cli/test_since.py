@@ -149,3 +149,11 @@ def test_the_guide_can_take_up_a_level_from_a_later_position(plan):
     result = run("solve", "now.txt", "--since", "start.txt", "--ask", "--no-image", stdin="back\n")
     assert "undo at least 1 pour there, then type back if it looks like that" in result.stderr
     assert (result.exit_code, "the fewest possible" in result.stdout) == (0, True)
+
+
+def test_the_earlier_screenshot_is_read_with_its_correction():
+    first, second, *rest = run("read", "shot.png").stdout.splitlines()
+    Path("shot.board.txt").write_text("\n".join([second, first, *rest]))
+    plan = Plan.from_json(lines("solve", "shot.png", "--no-image")[0])
+    line = since("shot.png", plan.board.after(plan.pours[:3]), "--no-image")
+    assert line["since"] == {"on_plan": True, "done": 3, "undo": 0}

@@ -74,12 +74,12 @@ def levels_of(job: Job) -> list[Job]:
 
 def with_corrections(jobs: Sequence[Job]) -> list[Job]:
     """shot.board.txt or shot.png.board.txt corrects shot.png, and is then no input of its own."""
-    jobs = [_with_correction(job) for job in jobs]
+    jobs = [with_correction(job) for job in jobs]
     used = {job.correction for job in jobs}
     return [job for job in jobs if job.path not in used]
 
 
-def _with_correction(job: Job) -> Job:
+def with_correction(job: Job) -> Job:
     path = job.path
     if job.problem or job.name == STDIN or has_text_suffix(path):
         return job

@@ -9,7 +9,9 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from watersort import HIDDEN, InputError
-from watersort.batch.inputs import PICTURE_SUFFIXES, mistaken_for_input
+from watersort.batch.inputs import PICTURE_SUFFIXES, mistaken_for_input, with_correction
+from watersort.batch.job import Job
+from watersort.batch.work import corrected
 from watersort.formats.files import has_text_suffix
 from watersort.formats.spelling import colour_meant, match_colour, spelt_out
 from watersort.formats.vocabulary import SHADES, is_colour_name
@@ -79,7 +81,8 @@ def replied(level: Level, line: str, top_first: bool = False) -> Level:
 
 
 def _shown(level: Level, path: Path, top_first: bool) -> Level:
-    settings = Settings(rules=level.dealt.rules, top_first=top_first)
+    job = with_correction(Job(str(path), path))
+    _, settings = corrected(job, Settings(rules=level.dealt.rules, top_first=top_first))
     seen = look(path, settings)
     if saved := saved_level(path, seen, settings):
         return level.merged(saved)

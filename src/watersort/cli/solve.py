@@ -3,15 +3,14 @@
 import os
 from collections.abc import Sequence
 from dataclasses import fields, replace
-from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import click
 from click import IntRange, option
 
-from watersort.batch.inputs import is_folder
-from watersort.batch.job import STDIN
+from watersort.batch.inputs import is_folder, with_correction
+from watersort.batch.job import STDIN, Job
 from watersort.batch.outputs import Destination
 from watersort.batch.work import corrected
 from watersort.cli import options
@@ -96,19 +95,22 @@ def solve(names: Sequence[str], **given: Any) -> None:
     run.extras = f"ask {os.urandom(8).hex()}" if ask else "since" * bool(since) + "sequence" * run.sequence
     if board is not None:
         with run.needing(board):
-            run.settings = replace(settings, correction=checked_text(_source(board), settings.top_first))
+            run.settings = replace(
+                settings, correction=checked_text(_job(board).opened(), settings.top_first)
+            )
     if since is not None:
         from watersort.pipeline.earlier import earlier_level
 
         with run.needing(since):
-            run.settings = replace(run.settings, since=earlier_level(_source(since), settings))
+            start = with_correction(_job(since))
+            run.settings = replace(run.settings, since=earlier_level(*corrected(start, settings)))
     if ask:
         from watersort.cli.ask import guide_through
 
         job, *more_levels = run.gather()
         refuse_if(more_levels, "--ask", "it guides through one level, and this is a pack")
         with run.needing(job.name):
-            run.settings = corrected(job, run.settings)
+            _, run.settings = corrected(job, run.settings)
         guide_through(job, run.settings)
     elif run.watch:
         run.watching()
@@ -146,8 +148,8 @@ def _destination(names: Sequence[str], given: dict[str, Any]) -> Destination:
     return found
 
 
-def _source(name: str) -> Path | BytesIO:
-    return BytesIO(standard_input()) if name == STDIN else Path(name)
+def _job(name: str) -> Job:
+    return Job(name, standard_input() if name == STDIN else Path(name))
 
 
 def _fields_of(shape: type[Settings | Run], given: dict[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """The level that a player has been playing, from its earlier picture, board or sheet."""
 
-from dataclasses import replace
 from io import BytesIO
 from os import PathLike
 from pathlib import Path
@@ -57,7 +56,6 @@ def earlier_level(start: Position, settings: Settings) -> Level:
     is_text_file = isinstance(start, str | PathLike) and has_text_suffix(Path(start))
     if not is_text_file and is_own_picture(content := content_of(start)):
         return _with_whole_plan(_level_of_sheet(content, settings), settings)
-    settings = replace(settings, correction=None)
     seen = look(start, settings)
     if saved := saved_level(start, seen, settings):
         return saved if saved.plan else saved.advise(settings.time_limit).guide

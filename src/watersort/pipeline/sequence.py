@@ -23,16 +23,17 @@ from watersort.puzzle.errors import InputError, OtherLevelError
 from watersort.puzzle.plan import Status
 
 
-def process_sequence(inputs: Iterable[tuple[str, Source]], settings: Settings) -> Result:
+def process_sequence(inputs: Iterable[tuple[str, Source, Settings]], settings: Settings) -> Result:
     """The way on from the last capture, with all that the others showed.
 
     If they show all of a hidden level, the result is its whole walkthrough, on the first capture. A picture
-    that is refused is left out. Raises InputError, naming the file, for a bad one or another level.
+    that is refused is left out. Each is read under its own settings, which hold its correction.
+    Raises InputError, naming the file, for a bad one or another level.
     """
     level, captures, refused = settings.since, list[_Capture](), list[Result]()
-    for name, source in inputs:
+    for name, source, own in inputs:
         try:
-            seen = look(source, settings, name)
+            seen = look(source, own, name)
             if not (board := shown_board(seen, level) if level else seen.board):
                 refused.append(seen.without_picture() if refused else seen)
             elif level:
