@@ -28,10 +28,12 @@ from tools.standin import next_level
 from tools.standin.films import film, save
 from tools.standin.screen import picture
 from watersort import Board, InputError, Pour, Tube, UnreadableError, parse_board, vision
+from watersort.follow.follower import Follower
 from watersort.follow.readings import with_tubes
 from watersort.follow.review import review_frames
 from watersort.formats.video import Shown, frames_of
 from watersort.level.attempts import _in_order_of_starting
+from watersort.level.sightings import AIR, arriving_pours
 from watersort.level.wayback import first_lost
 from watersort.pipeline.review import clauses
 from watersort.puzzle.errors import Reason
@@ -129,6 +131,24 @@ def test_the_pour_under_a_dialog_is_inferred(pouring, dialog_time):
     script = solution(level())
     (won,) = review_frames(film(after(game(**habits), script[:-3]), script[-3:]))
     assert (pairs_of(won.attempt.pours), won.won) == (script[-3:], True)
+
+
+def test_a_tube_that_is_raised_under_a_dialog_has_received_no_pour():
+    board = Board(
+        (Tube(4, ("red", "blue")), Tube(4, ("blue", "red", "red", "red")), Tube(4, ("blue", "blue")))
+    )
+    raised, poured = [(AIR,), ("red",), ("blue",), (AIR,)], [("red",), ("blue",), ("blue",), (AIR,)]
+    hidden = ((),) * 4
+    assert arriving_pours(board, [tuple(raised), hidden, hidden]) == []
+    assert pairs_of(arriving_pours(board, [tuple(poured), hidden, hidden])) == [(3, 1)]
+
+
+def test_one_pour_at_most_is_presumed_while_the_board_is_hidden():
+    history = Follower().see(np.asarray(picture(game(), 0)), 0).history
+    for pair in solution(level())[:2]:
+        history.under_way = [history.position.pour(*pair)]
+        history.count_last_pour()
+    assert pairs_of(step.pour for step in history.level.steps) == solution(level())[:1]
 
 
 @pytest.mark.parametrize(("veil", "opacity"), [(0, 0.3), (0, 0.8), (255, 0.6), ((20, 30, 90), 0.5)])

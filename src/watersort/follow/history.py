@@ -188,11 +188,11 @@ class History:
         return [pour for pour in pours if self.position.after([pour]).is_solved]
 
     def count_last_pour(self) -> None:
-        """The board is being hidden: provisionally count a pour that explained a frame, or had begun."""
+        """The board is being hidden: presume one pour at most, which explained a frame or had begun."""
         if self.was_clear:
             self.confirm()
         self.become(self.confirmed)
-        if self.under_way and not self.is_won:
+        if self.under_way and not (self.is_won or self._is_presumed):
             legal = [pour for pour in self.position.legal_pours() if pour in self.under_way]
             self.add_unseen(self.winning(legal) or legal)
 

@@ -88,14 +88,20 @@ def as_seen(tube: Tube, sight: Sight) -> Tube | None:
 
 
 def arriving_pours(position: Board, sights: Sequence[Sight]) -> list[Pour]:
-    """The pours whose colour shows in the target's first free cell. The rest of the target may be hidden."""
+    """The pours whose colour shows in the target's first free cell.
+
+    The cells below may be hidden, but must not show anything else: a tube that is raised looks fuller too.
+    """
+
+    def has_arrived(pour: Pour) -> bool:
+        layers, sight = position.tubes[pour.target - 1].layers, sights[pour.target - 1]
+        below = zip(layers, sight, strict=False)
+        is_in_place = all(not seen or layer in (HIDDEN, *seen) for layer, seen in below)
+        return is_in_place and pour.colour in sight[len(layers)]
+
     unchanged = {index + 1 for index, tube in enumerate(position.tubes) if as_seen(tube, sights[index])}
-    return [
-        pour
-        for pour in position.legal_pours()
-        if unchanged.isdisjoint((pour.source, pour.target))
-        and pour.colour in sights[pour.target - 1][-position.tubes[pour.target - 1].room]
-    ]
+    changed = (pour for pour in position.legal_pours() if unchanged.isdisjoint((pour.source, pour.target)))
+    return list(filter(has_arrived, changed))
 
 
 def explain(
