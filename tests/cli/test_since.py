@@ -115,6 +115,28 @@ def test_a_sheet_keeps_the_options_that_it_was_made_with(plan):
     assert "has drain rules" in since("start.solved.png", LEVEL, "--rules", "water")["message"]
 
 
+def test_a_sheet_does_not_plan_with_a_larger_extra_tube_than_was_asked_for(plan):
+    run("solve", "start.txt", "--extra-tubes", 1)
+    assert "holds 3 units" in since("start.solved.png", LEVEL, "--extra-capacity", 1)["message"]
+    assert since("start.solved.png", LEVEL, "--extra-capacity", 3, "--no-image")["since"]["on_plan"]
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        ("now.txt", "--since", "start.txt"),
+        ("now.txt", "--since", "start.txt", "--ask"),
+        ("start.txt", "now.txt", "--sequence"),
+    ],
+)
+def test_the_rules_that_the_later_board_states_are_not_passed_over(given, plan):
+    Path("now.txt").write_text("# rules: balls\n" + format_board(LEVEL))
+    result = run("solve", *given, "--no-image")
+    assert result.exit_code == 1 and "has balls rules, but the earlier one water" in result.stderr
+    for rules in "balls", "water":
+        assert f"tubes of {rules}" in run("solve", *given, "--no-image", "--rules", rules).stdout
+
+
 def test_a_sheet_of_the_first_release_is_a_start():
     shutil.copy(STORED / "hidden.txt", "hidden.txt")
     (line,) = lines("solve", "hidden.txt", "--since", STORED / "hidden.sheet.png", "--no-image")

@@ -196,3 +196,10 @@ def test_a_level_takes_the_whole_pours_of_its_pack_unless_it_has_its_own():
 
 def test_json_keeps_the_rows_and_whole_pours():
     assert parse_board(json.dumps(BOARD.to_json())) == BOARD
+
+
+def test_a_board_whose_only_room_is_in_tubes_of_one_cell_is_told_how_to_open():
+    text = "a b a\nb a b\n0\n0\n"
+    with pytest.raises(InputError, match="add `# tubes: lines`"):
+        parse_board(text)
+    assert [tube.capacity for tube in parse_board(f"# tubes: lines\n{text}").tubes] == [3, 3, 1, 1]

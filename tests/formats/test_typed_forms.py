@@ -185,6 +185,7 @@ REFUSED = {
     "stray packed": (f"{PACKED}0000\n0000\nend", "line 6: 'end' is no part", PACKED + "0000\n0000"),
     "stray in a list": (json.dumps([*LISTS, "end"]), "tube 6: 'end' is no part", json.dumps(LISTS)),
     "columns": (COLUMNS, "add the line `# tubes: columns`", COLUMNS + "# tubes: columns"),
+    "columns with a key": (f"# tubes: columns\n{COLUMNS.strip()} fixed", "cannot be written in columns", CSV),
     "one cell a line": ((WORDS + ZEROS).replace(" ", "\n"), "line 1: .* not on lines of their own", CSV),
     "one line": (CSV.replace("\n", ","), "line 1: .* not on lines of their own.*one line a tube", CSV),
     "lone zeros": (WORDS + "0\n0", "line 4: a lone 0.*write 0 0 0 0", WORDS + ZEROS),

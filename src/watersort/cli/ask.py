@@ -20,7 +20,7 @@ from watersort.formats.savedlevel import format_level
 from watersort.level import Advice, Level, Next, Question
 from watersort.level.stored import as_saved, level_to_text
 from watersort.pipeline.result import Result
-from watersort.pipeline.steps import Settings, look, saved_level, walkthrough_on, with_plan
+from watersort.pipeline.steps import Settings, check_rules, look, saved_level, walkthrough_on, with_plan
 from watersort.puzzle.english import counted
 from watersort.puzzle.wording import undo_heading, when_saved
 
@@ -45,6 +45,7 @@ def guide_through(job: Job, settings: Settings) -> None:
 def _first_level(job: Job, settings: Settings, seen: Result) -> Level:
     board = seen.trusted_board()
     if earlier := settings.since:
+        check_rules(earlier, board, seen, settings)
         return (earlier.with_rules(whole_pours=True) if board.whole_pours else earlier).see(board)
     level = saved_level(job.opened(), seen, settings)
     if not level:

@@ -77,6 +77,8 @@ def _level_of_sheet(content: bytes, settings: Settings) -> Level:
         raise InputError(f"this sheet's plan has {level.dealt.rules} rules, not {settings.rules}; {advice}")
     if settings.extra_tubes not in (0, level.added):
         raise InputError(f"this sheet's plan has {counted(level.added, 'extra tube')}; {advice}")
+    if level.added and settings.extra_capacity not in (None, size := level.dealt.tubes[-1].capacity):
+        raise InputError(f"this sheet's extra tube holds {counted(size, 'unit')}; {advice}")
     return level
 
 

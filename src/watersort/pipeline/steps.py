@@ -120,11 +120,19 @@ def shown_board(seen: Result, level: Level) -> Board | None:
     return seen.guess if seen.guess and level.is_sorted_in(seen.guess) else seen.board
 
 
+def check_rules(earlier: Level, board: Board, seen: Result, settings: Settings) -> None:
+    """Refuse a board that states other rules than its level's. Water, and a picture's balls, are defaults."""
+    rules = earlier.dealt.rules
+    if not settings.rules and board.rules not in (rules, Rules.WATER, seen.size and Rules.BALLS):
+        raise InputError(f"this board has {board.rules} rules, but the earlier one {rules}; give --rules")
+
+
 def standing(earlier: Level, board: Board, seen: Result, settings: Settings) -> Result:
     """Where a board stands in the level. Raises OtherLevelError for another level."""
     from watersort.level.recovery import recovered
 
     recovery, advice = recovered(earlier, board, settings.time_limit)
+    check_rules(earlier, board, seen, settings)
     result = replace(with_plan(seen, recovery.plan), reason=None, recovery=recovery, done=advice.done)
     result = replace(result, played=advice.guide)
     if earlier.is_known or not (walkthrough := walkthrough_on(board, advice.guide, settings)):

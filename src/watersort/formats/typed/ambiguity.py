@@ -20,7 +20,8 @@ def settled(table: Table) -> Table:
     roomy = [row for row in rows if row.units != row.cells or not row.cells]
     # A game may add one tube of one cell, but no level has only such tubes to pour into.
     if len(roomy) > 1 and size > 2 and all(row.cells == [EMPTY] and not row.is_tube for row in roomy):
-        raise roomy[0].error(f"a lone 0 is a tube of one cell; for an empty tube, write{' 0' * size}")
+        advice = f"for an empty tube, write{' 0' * size}; if one cell is meant, add `# tubes: lines`"
+        raise roomy[0].error(f"a lone 0 is a tube of one cell; {advice}")
     has_spelt_empty_tube = any(len(row.cells) > 1 and not row.units for row in rows)
     padded = table.with_rows(replace(row, capacity=size) if row.blanks else row for row in rows)
     for row in rows:
@@ -48,6 +49,8 @@ def transposed(table: Table) -> Table:
     for row in table.rows:
         if not row.words or len(row.words) != len(table.rows[0].words):
             raise row.error("with the tubes in columns, every line needs a cell for each tube")
+        if row.keys:
+            raise row.error("a key follows its tube's cells, so these tubes cannot be written in columns")
     columns = zip(*(row.words for row in table.rows), strict=True)
     return table.with_rows(Row(f"column {n}", " ".join(words), words) for n, words in enumerate(columns, 1))
 
