@@ -88,6 +88,13 @@ def test_a_faulty_pack_leaves_the_summary_once_it_is_mended():
     assert summary.headline == "1 input: 1 solved"
 
 
+def test_a_level_that_is_taken_out_of_a_watched_pack_leaves_the_summary():
+    summary = Summary()
+    for level in 1, 2, 3, 1, 2:
+        summary.add(Outcome(Job("pack.json", b"", level=level), Result("pack.json", Status.SOLVED, "")))
+    assert summary.headline == "2 inputs: 2 solved"
+
+
 @pytest.mark.slow
 def test_it_solves_what_is_there_and_then_what_lands(put):
     put("in/old.txt")

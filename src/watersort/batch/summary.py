@@ -41,12 +41,15 @@ class Summary:
 
     def __init__(self) -> None:
         self.outcomes: dict[str, Outcome] = {}
+        self._labels: dict[str, set[str]] = {}  # by file
 
     def add(self, outcome: Outcome) -> None:
         result = outcome.result
         verdict = Result(result.name, result.status, result.message, reason=result.reason)
-        if outcome.job.level:  # a watched pack may have failed as a whole before it was mended
-            self.outcomes.pop(outcome.job.name, None)
+        if outcome.job.level in (None, 1):  # a watched pack may have failed before, or had more levels
+            for label in self._labels.pop(outcome.job.name, set()) - {outcome.label}:
+                self.outcomes.pop(label, None)
+        self._labels.setdefault(outcome.job.name, set()).add(outcome.label)
         self.outcomes[outcome.label] = replace(outcome, result=verdict)
 
     def forget_vanished_failures(self) -> None:
