@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 from statistics import mean, median
@@ -34,6 +35,8 @@ from watersort.puzzle.replay import pairs_of
 
 SHARED = Path(__file__).parents[3] / "shared"
 EXCERPT_SECONDS = 12
+FIRST_READ_SECONDS = 2
+"""An excerpt may begin in the middle of a pour, and its board is read only when that has ended."""
 FULL_HD = (1080, 1920)
 MAX_FRAME_COST = 0.2
 MIN_SPEED = 5
@@ -175,18 +178,24 @@ def excerpt(frames: list[Shown], rng: Random) -> Iterator[Shown]:
 
 
 def excerpts(arguments: argparse.Namespace) -> bool:
-    """Of each real recording. One is right if its pours are an unbroken part of those in the label."""
+    """Of each real recording. One is right if its pours are an unbroken part of those in the label.
+
+    That part must have every pour that began and ended within the excerpt, by the whole review's times.
+    """
     results = []
     for labels in sorted(SHARED.glob("*recordings/labels.jsonl")):
         for label in map(json.loads, labels.read_text("utf-8").splitlines()):
             frames, wanted = [*frames_of(labels.with_name(label["file"]))], [*map(tuple, label["moves"])]
+            times = next(review_frames(frames, time_limit=0.2)).attempt.times
             for seed in range(arguments.first_seed, arguments.first_seed + arguments.levels):
-                followed = []
+                shown, followed = [*excerpt(frames, Random(seed))], []
                 with suppress(NoBoardError):
-                    attempt = next(review_frames(excerpt(frames, Random(seed)), time_limit=0.2)).attempt
+                    attempt = next(review_frames(shown, time_limit=0.2)).attempt
                     followed = pairs_of(attempt.pours) if attempt.lost_track is None else []
+                start, end = shown[0].time + FIRST_READ_SECONDS, shown[0].time + EXCERPT_SECONDS
+                within = sum(start < began and next_began < end for began, next_began in pairwise(times))
                 parts = (wanted[first : first + len(followed)] for first in range(len(wanted)))
-                results.append(bool(followed) and followed in parts)
+                results.append(len(followed) >= max(within, 1) and followed in parts)
                 if not results[-1]:
                     print(f"{label['file']}, seed {seed}: followed as {followed}", flush=True)
     print(f"{sum(results)} of {len(results)} excerpts are right")
