@@ -123,7 +123,8 @@ def shown_board(seen: Result, level: Level) -> Board | None:
 def check_rules(earlier: Level, board: Board, seen: Result, settings: Settings) -> None:
     """Refuse a board that states other rules than its level's. Water, and a picture's balls, are defaults."""
     rules = earlier.dealt.rules
-    if not settings.rules and board.rules not in (rules, Rules.WATER, seen.size and Rules.BALLS):
+    defaults = (Rules.WATER, Rules.BALLS) if seen.size else (Rules.WATER,)
+    if not settings.rules and board.rules not in (rules, *defaults):
         raise InputError(f"this board has {board.rules} rules, but the earlier one {rules}; give --rules")
 
 
