@@ -27,12 +27,12 @@ from tools.generator import menu
 from tools.standin import next_level
 from tools.standin.films import film, save
 from tools.standin.screen import picture
-from watersort import Board, InputError, Pour, Tube, UnreadableError, parse_board, vision
+from watersort import Board, InputError, Pour, Reading, Tube, UnreadableError, parse_board, vision
 from watersort.follow.follower import Follower
-from watersort.follow.readings import with_tubes
 from watersort.follow.review import review_frames
 from watersort.formats.video import Shown, frames_of
 from watersort.level.attempts import _in_order_of_starting
+from watersort.level.edits import reordered
 from watersort.level.sightings import AIR, arriving_pours
 from watersort.level.wayback import first_lost
 from watersort.pipeline.review import clauses
@@ -141,6 +141,12 @@ def test_a_tube_that_is_raised_under_a_dialog_has_received_no_pour():
     hidden = ((),) * 4
     assert arriving_pours(board, [tuple(raised), hidden, hidden]) == []
     assert pairs_of(arriving_pours(board, [tuple(poured), hidden, hidden])) == [(3, 1)]
+
+
+def test_a_case_keeps_its_neighbours_when_an_added_tube_is_numbered_last():
+    tubes = Tube(4), Tube(4), Tube(4, covered=True, opens_beside=(4,)), Tube(4)
+    board = reordered(Reading(Board(tubes), cells=((),) * 4), [0, 2, 3, 1]).board
+    assert [tube.opens_beside for tube in board.tubes] == [(), (3,), (), ()]
 
 
 def test_one_pour_at_most_is_presumed_while_the_board_is_hidden():
@@ -268,7 +274,7 @@ def test_a_sure_reading_corrects_the_tubes_of_a_guess_or_says_where_it_counts_fr
         reading = read(picture, *options, **flags)
         if played.pours == 2:
             return reading
-        guess = with_tubes(reading, {"missed": range(4), "imagined": [0, 1, 2, 3, 4, 4]}.get(fault, range(5)))
+        guess = reordered(reading, {"missed": range(4), "imagined": [0, 1, 2, 3, 4, 4]}.get(fault, range(5)))
         *tubes, last = guess.board.tubes
         if fault == "imagined":
             last = replace(last, box=last.box._replace(y=0))

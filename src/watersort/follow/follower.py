@@ -25,6 +25,7 @@ from watersort.follow.rules import RuleFinder
 from watersort.follow.tracker import ONE_POUR_TUBES, FrameState, Tracker
 from watersort.level import Level, deductions
 from watersort.level.continuations import Continuation, match_from_any
+from watersort.level.edits import reordered
 from watersort.level.locating import can_lead_to
 from watersort.puzzle.board import Board, Rules
 from watersort.puzzle.errors import InputError, Reason
@@ -327,7 +328,7 @@ def _with_same_tubes(history: History, reading: Reading) -> Iterator[tuple[Level
     level = history.confirmed
     count, dealt = len(reading.board.tubes), len(level.dealt.tubes) - level.added
     for moved in reversed(range(count)) if count > dealt else [count - 1]:
-        ordered = readings.with_tubes(reading, [*range(moved), *range(moved + 1, count), moved])
+        ordered = reordered(reading, [*range(moved), *range(moved + 1, count), moved])
         with suppress(InputError):  # past the limit on tubes
             if grown := level.grown_to(ordered.board):
                 yield grown, ordered

@@ -184,9 +184,6 @@ class History:
         self.become(level, provisional=True)
         self._is_presumed = True
 
-    def winning(self, pours: Iterable[Pour]) -> list[Pour]:
-        return [pour for pour in pours if self.position.after([pour]).is_solved]
-
     def count_last_pour(self) -> None:
         """The board is being hidden: presume one pour at most, which explained a frame or had begun."""
         if self.was_clear:
@@ -194,7 +191,13 @@ class History:
         self.become(self.confirmed)
         if self.under_way and not (self.is_won or self._is_presumed):
             legal = [pour for pour in self.position.legal_pours() if pour in self.under_way]
-            self.add_unseen(self.winning(legal) or legal)
+            self.add_unseen(self._winning(legal) or legal)
+
+    def count_winning_pour(self) -> None:
+        """The next level has come, so presume a last pour that the game did not draw."""
+        winning = self._winning(self.position.legal_pours())
+        sources = [pour.source for pour in self.under_way] or self.selected[:1]
+        self.add_unseen([pour for pour in winning if pour.source in sources] or winning)
 
     def add_unseen(self, pours: Sequence[Pour]) -> None:
         """One of these pours began as the board was hidden. If there is only one, count it provisionally.
@@ -205,6 +208,9 @@ class History:
             unseen = Explanation(0, tuple(pours), (self.position, self.position.after(pours)), frozenset())
             began = self.held_at.pop(pours[0].source - 1, self.last_seen)
             self.presume(self.level.watched(unseen, times=[began]))
+
+    def _winning(self, pours: Iterable[Pour]) -> list[Pour]:
+        return [pour for pour in pours if self.position.after([pour]).is_solved]
 
     def _changed_since(self, earlier: Level) -> set[int]:
         """The indices of the tubes that now hold more or fewer units."""

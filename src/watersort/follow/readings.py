@@ -11,6 +11,7 @@ from watersort.follow.frame import Frame, Pixels, changed_pixels
 from watersort.follow.grid import is_at
 from watersort.follow.motion import GLANCE
 from watersort.level import Level
+from watersort.level.edits import reordered
 from watersort.puzzle.board import Box, Rules, pattern_of
 from watersort.puzzle.errors import InputError, Reason
 from watersort.puzzle.reading import Reading, UnreadableError
@@ -114,16 +115,10 @@ class FrameReader:
         if is_needed or len(doubted) > MAX_LEFT_OUT:
             return None
         places = tuple(box for index in doubted if (box := tubes[index].box))
-        return replace(with_tubes(reading, sorted({*range(len(tubes))} - doubted)), suspects=places)
+        return replace(reordered(reading, sorted({*range(len(tubes))} - doubted)), suspects=places)
 
 
 def _tubes_at(reading: Reading, places: Sequence[Box]) -> set[int]:
     """The indices of the tubes at these places. Curtains are left out: only their signs are doubted."""
     boxes = {i: tube.box for i, tube in enumerate(reading.board.tubes) if tube.box and not tube.covered}
     return {index for index, box in boxes.items() if any(is_at(box, place) for place in places)}
-
-
-def with_tubes(reading: Reading, indices: Sequence[int]) -> Reading:
-    """The reading of only these tubes, in this order."""
-    board = replace(reading.board, tubes=tuple(reading.board.tubes[index] for index in indices))
-    return Reading(board, reading.picture, tuple(reading.cells[index] for index in indices))

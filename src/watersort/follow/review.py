@@ -51,10 +51,7 @@ def review_frames(
     for history, following in _levels(follower, frames, on_progress):
         follower.rule_finder.finish_split(history)
         if following and not (history.is_won or following.doubt) and following.is_same_game(history):
-            # The next level has come, so a last pour was made that the game did not draw.
-            winning = history.winning(history.position.legal_pours())
-            sources = [pour.source for pour in history.under_way] or history.selected[:1]
-            history.add_unseen([pour for pour in winning if pour.source in sources] or winning)
+            history.count_winning_pour()
         yield _reviewed(history, time_limit)
     if history is None:
         why = follower.reader.refusal or "no pour bears out what was read"

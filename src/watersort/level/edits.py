@@ -20,6 +20,7 @@ from watersort.level.state import (
 from watersort.puzzle.board import HIDDEN, Board, Cell, Pour, Rules, Tube
 from watersort.puzzle.counts import check_board, count_units, counts_add_up
 from watersort.puzzle.errors import InputError
+from watersort.puzzle.reading import Reading
 from watersort.puzzle.wording import pours_kept
 from watersort.solver.hidden.cells import contents, is_fresh
 from watersort.solver.planning import with_extra_tubes, with_last_row
@@ -70,6 +71,13 @@ def with_same_tubes(state: State, shot: Board) -> Iterator[tuple[State, Board]]:
             origins = [*range(1, index + 1), None, *range(index + 1, count)]
             tubes = _with_neighbours((*ours[:index], Tube(theirs[index].capacity), *ours[index:]), origins)
             yield _renumbered(state, replace(state.dealt, tubes=tubes, rows=()), origins), shot
+
+
+def reordered(reading: Reading, indices: Sequence[int]) -> Reading:
+    """The reading of only these tubes, in this order. A case still opens beside the same tubes."""
+    tubes, origins = [reading.board.tubes[index] for index in indices], [index + 1 for index in indices]
+    board = replace(reading.board, tubes=_with_neighbours(tubes, origins))
+    return Reading(board, reading.picture, tuple(reading.cells[index] for index in indices))
 
 
 def grown_to(state: State, theirs: Sequence[Tube]) -> State | None:
