@@ -26,7 +26,9 @@ from tests.web.visiting import (
     double_tap,
     download,
     drop,
+    fail_next_request,
     file,
+    fixture,
     headline,
     in_sight,
     layers_of,
@@ -37,6 +39,7 @@ from tests.web.visiting import (
     pattern,
     pour_shown,
     reload,
+    slow_server,
     tap,
     tell,
 )
@@ -139,6 +142,8 @@ def test_a_plan_that_rests_on_a_guess_says_so(page):
     expect(page.locator(".verdict")).to_contain_text("only if each hidden unit has the colour")
     page.keyboard.press("End")
     expect(page.locator(".pour")).to_have_text("Finished, if the guess held")
+    page.click("#home")
+    expect(page.locator(".levels .state")).to_have_text("Perhaps solvable")
 
 
 def dealt_under(board):
@@ -292,3 +297,57 @@ def test_a_covered_tube_is_told_once_and_remembered_after_a_restart(page, given)
     assert layers_shown(page) == [["red", "blue"], ["red"], ["blue"], []]
     page.keyboard.press("End")
     expect(page.locator(".pour")).to_have_text("Level finished")
+
+
+def ask_for_units(page, game):
+    """Play to the first question, and tap its true colour. Gives the button of the true number of units."""
+    start(page, game)
+    pour_all(page, game)
+    colour, units = game.top(tube_asked(page))
+    page.locator("#question").get_by_role("button", name=colour, exact=True).click()
+    return page.locator(f"#units-{units}")
+
+
+@on_phone
+def test_a_screenshot_waits_for_the_answer_that_is_on_its_way(page):
+    units = ask_for_units(page, game := typed_game())
+    with slow_server(page):
+        units.click()
+        drop(page, fixture("level.png"))
+    expect(page.locator("#trouble")).to_contain_text("does not fit the level")
+    assert page.locator("#arrow").count() == 1 and agrees(page, game)
+
+
+@on_phone
+def test_the_editor_waits_for_the_answer_that_is_on_its_way(page):
+    units = ask_for_units(page, game := typed_game())
+    with slow_server(page):
+        units.click()
+        page.click("#edit")
+    page.click("#cancel")
+    expect(page.locator("#stage")).to_be_visible()
+    assert page.locator("#arrow").count() == 1 and agrees(page, game)
+
+
+@on_phone
+def test_an_answer_that_is_tried_again_twice_is_given_once(page):
+    units = ask_for_units(page, game := typed_game())
+    fail_next_request(page)
+    units.click()
+    with slow_server(page):
+        page.click("#retry")
+        page.click("#retry")
+    page.click("#edit")  # which waits for every report
+    page.click("#cancel")
+    page.click("#answers")
+    assert page.locator("#dialog li").count() == 1 and agrees(page, game)
+
+
+@on_phone
+def test_an_answer_that_failed_is_not_offered_again_once_the_player_changes_it(page):
+    units = ask_for_units(page, typed_game())
+    fail_next_request(page)
+    units.click()
+    expect(page.locator("#retry")).to_be_visible()
+    page.click("#other-colour")
+    assert page.locator("#retry").count() == 0

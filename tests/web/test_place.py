@@ -11,6 +11,7 @@ from tests.web.visiting import (
     double_tap,
     download,
     fail_next_request,
+    file,
     headline,
     in_sight,
     layers_shown,
@@ -172,3 +173,25 @@ def test_the_page_goes_on_when_the_browser_closes_its_database(page):
     reload(page)
     expect(counter(page)).to_contain_text("pour 4 of")
     expect(page.locator("#whole-pours")).to_be_checked()
+
+
+@on_phone
+def test_a_restart_tapped_twice_is_undone_at_once(page):
+    open_text(page)
+    advance(page, 5)
+    for button in ("#restart", "#restart", "#undo"):
+        tap(page, button)
+    assert counter(page).text_content() == f"pour 6 of {POURS}"
+
+
+@on_phone
+def test_a_second_tab_does_not_wait_for_ever_for_a_file_that_the_first_failed_to_send(page):
+    with page.context.new_page() as first:
+        first.goto(page.url)
+        first.wait_for_selector("#choose")
+        fail_next_request(first)
+        choose(first, file("dead.txt", DEAD_END))
+        page.get_by_text("dead.txt").click()
+        expect(page.locator(".verdict")).to_contain_text("choose it again")
+        first.click("#retry")
+        expect(headline(page)).to_have_text("A dead end")

@@ -2,6 +2,7 @@
 
 import base64
 import re
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -108,6 +109,16 @@ def fail_next_request(page):
     page.evaluate(
         "() => { const own = fetch; fetch = () => ((fetch = own), Promise.reject(new TypeError())) }"
     )
+
+
+@contextmanager
+def slow_server(page):
+    """The page's reports are held back until the block ends."""
+    held = []
+    page.route("**/api/level", lambda route: held.append(route))
+    yield
+    page.wait_for_timeout(300)  # the page takes a dropped file in a later task
+    page.unroute_all()
 
 
 def download(page, button):

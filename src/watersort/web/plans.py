@@ -21,6 +21,9 @@ def level(request: LevelRequest, *, time_limit: float) -> Json:
     report = request.report or Report(kind="again")
     if report.kind == "undone" and request.plan:
         report = report.model_copy(update={"board": request.guide.get("back_to")})
+    # A second tap on "I restarted" is not logged, so that one Undo takes the restart back.
+    if report.kind == "restart" and not report.same and before and _is_just_restarted(before):
+        report = Report(kind="again")
     told = _after_report(before, report) if before else _opened(request)
     advice = _with_whole_plan(told.advise(time_limit))
     plan, after = advice.plan, advice.guide
@@ -97,6 +100,10 @@ def _opened(request: LevelRequest) -> Level:
         if not any(tube.box for tube in board.tubes):
             check_room(board, "add its empty tubes")
     return level_from_saved(request.saved.level_on(board))
+
+
+def _is_just_restarted(level: Level) -> bool:
+    return level.last_report == "restart" and not level.steps and not level.step
 
 
 def _after_report(level: Level, report: Report) -> Level:

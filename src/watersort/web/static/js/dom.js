@@ -118,6 +118,12 @@ export function notify(text = "", label = "", action = null) {
   if (text) noticeTimer = setTimeout(notify, NOTICE_MS);
 }
 
+/** Say that these named things were removed, and offer to `restore` them. `noun` is what one is called. */
+export function notifyRemoved(gone, noun, restore) {
+  const what = gone.length > 1 ? plural(gone.length, noun) : `“${gone[0].name}”`;
+  notify(`Removed ${what}.`, "Undo", () => restore(...gone));
+}
+
 /** Tell a screen reader what just changed. */
 export function announce(text) {
   document.getElementById("spoken").textContent = text;

@@ -130,7 +130,7 @@ export function resume(level) {
   if (level.plan || level.draft || level.error || level.pack) return;
   if (level.reading) return run(level, "Solving…", (signal) => start(level, signal));
   if (unread.has(level.id)) return readLevel(level);
-  level.error = "the page was closed before this file was read; choose it again";
+  level.error = "the page that was reading this file was closed, or is in another tab; choose it again";
 }
 
 // Planning
@@ -200,10 +200,11 @@ async function fetchDrawings({ reading }, plan, signal) {
   drawings.set(plan, drawn);
 }
 
-/** Fetch the plan's drawings, unless they are here, or a task is running or has failed. */
-export function draw(level) {
-  if (!level.plan || isOutdated(level) || drawingsOf(level) || busyWith(level) || troubleWith(level)) return;
-  run(level, "Drawing…", (signal) => fetchDrawings(level, level.plan, signal));
+/** Fetch what the level lacks to be shown, unless a task is running, is queued or has failed. */
+export function prepare(level) {
+  if (busyWith(level) || troubleWith(level) || unread.has(level.id)) return;
+  if (!level.plan || isOutdated(level)) resume(level);
+  else run(level, "Drawing…", (signal) => fetchDrawings(level, level.plan, signal));
 }
 
 // The player's place
@@ -233,7 +234,10 @@ export function revise(level, index) {
   move(level, { revising: index, entry: null });
 }
 
-export const enter = (level, fields) => move(level, { entry: { ...level.entry, ...fields } });
+export function enter(level, fields) {
+  clearTrouble(level); // "Try again" would send the answer as it was before
+  move(level, { entry: { ...level.entry, ...fields } });
+}
 
 /** Whether Undo takes back the last report. Not after further steps, or the player would lose their place. */
 const takesBack = ({ plan, step, revising }) =>
@@ -255,10 +259,8 @@ export function undo(level) {
 const editorOn = (board) => ({ draft: draftOf(board), cursor: null });
 
 /** Open the editor on the first position, with all that was learnt. */
-export function edit(level) {
-  cancel(level);
-  change(level, editorOn(level.plan.guide.learnt));
-}
+export const edit = (level) =>
+  run(level, "Opening…", async () => change(level, editorOn(level.plan.guide.learnt)));
 
 export const moveCursor = (level, cursor) => move(level, { cursor });
 
@@ -285,8 +287,8 @@ export function discardDraft(level) {
   const altered = JSON.stringify(level.draft) !== JSON.stringify(draftOf(level.plan.guide.learnt));
   change(level, { edits: altered ? withEdit(level) : level.edits, draft: null });
   if (!altered) return;
-  notify("The changes were discarded.", "Undo", () => {
-    edit(level);
+  notify("The changes were discarded.", "Undo", async () => {
+    await edit(level);
     retrace(level, "undo");
   });
 }

@@ -1,6 +1,6 @@
 // The list of levels: for each, its verdict, how far the player is, and when they were last at it.
 
-import { button, html, icon, iconButton, notify, plural, sentence } from "./dom.js";
+import { button, html, icon, iconButton, notifyRemoved, plural, sentence } from "./dom.js";
 import { forget, isFinished, restore, spoilOf, wordsFor } from "./levels.js";
 import { screenshot } from "./screenshot.js";
 import { lastUsed, levels } from "./store.js";
@@ -24,8 +24,7 @@ export function list() {
 function discard(...gone) {
   if (gone.length > 1 && !confirm("Remove every level from this browser?")) return;
   forget(...gone);
-  const what = gone.length > 1 ? plural(gone.length, "level") : `“${gone[0].name}”`;
-  notify(`Removed ${what}.`, "Undo", () => restore(...gone));
+  notifyRemoved(gone, "level", restore);
 }
 
 function row(level) {
@@ -68,8 +67,10 @@ function state(level) {
       title: level.reading.board.tubes.length ? "Check this board" : "No board was found",
     };
   if (level.draft) return { tone: "plain", title: "Being edited" };
-  if (level.plan?.words)
-    return level.step && isFinished(level) ? { tone: "good", title: "Finished" } : wordsFor(level);
+  if (level.plan?.words) {
+    const isWon = level.step && isFinished(level) && !level.plan.assumes;
+    return isWon ? { tone: "good", title: "Finished" } : wordsFor(level);
+  }
   const trouble = troubleWith(level);
   return trouble
     ? { tone: "bad", title: trouble.message }

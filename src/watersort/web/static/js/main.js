@@ -6,7 +6,7 @@ import { Editor } from "./editor/editor.js";
 import { chooseFiles, receiveFiles } from "./files.js";
 import { isRecording } from "./following/recordings.js";
 import { Home } from "./home.js";
-import { draw, drawingsOf, isOutdated, locate, openLevel, resume } from "./levels.js";
+import { drawingsOf, isOutdated, locate, openLevel, prepare, resume } from "./levels.js";
 import { Player } from "./player/player.js";
 import { SCREENS, openAny } from "./screens.js";
 import { levels, load } from "./store.js";
@@ -32,7 +32,7 @@ function viewOf(level) {
 function render(changed, { atOnce = false } = {}) {
   const level = openLevel();
   const View = viewOf(level);
-  if (View === Waiting) draw(level);
+  if (View === Waiting) prepare(level);
   if (View === shown.View && level === shown.level) {
     patience = clearTimeout(patience);
     main.inert = false;
@@ -87,7 +87,7 @@ async function begin() {
   }
   await load(onforeign);
   // The token is in a cookie by now, and should not be in a shared link or a screenshot.
-  history.replaceState(null, "", location.pathname + location.hash);
+  history.replaceState(history.state, "", location.pathname + location.hash);
   const first = openLevel();
   if (first) resume(first);
   watch(render);

@@ -24,18 +24,22 @@ export function cancel(level) {
   troubles.delete(level);
 }
 
-/** Run `work(signal)` in place of the level's current task. What it returns becomes `troubleWith(level)`. */
+/** A task's signal is aborted however the task ends. */
+const endOf = ({ controller }) => new Promise((resolve) => controller.signal.addEventListener("abort", resolve));
+
+/** Run `work(signal)` after the level's earlier tasks. What it returns becomes `troubleWith(level)`. */
 export async function run(level, label, work) {
-  cancel(level);
+  while (tasks.has(level)) await endOf(tasks.get(level));
+  clearTrouble(level);
   const controller = new AbortController();
   tasks.set(level, { label, controller });
   // The request goes first, so that the server works while the page is redrawn.
   const working = work(controller.signal);
   changed(level);
-  const retry = () => run(level, label, work);
+  const retry = () => busyWith(level) || run(level, label, work);
   const trouble = await working.catch(({ message }) => ({ message, retry }));
   if (controller.signal.aborted) return;
-  tasks.delete(level);
+  cancel(level);
   if (trouble) troubles.set(level, trouble);
   changed(level);
 }
