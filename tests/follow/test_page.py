@@ -28,6 +28,8 @@ from watersort.web.guards import MAX_BODY_BYTES
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 expect.set_options(timeout=60_000)
 
+AFTER_REVIEW_WRITES = 'import("./js/following/recordings.js").then((module) => module.loadRecordings())'
+
 
 @pytest.fixture(scope="module")
 def scratch(tmp_path_factory):
@@ -273,6 +275,51 @@ def test_a_second_review_that_fails_or_is_cancelled_leaves_the_first_and_its_rul
         expect(page.locator("#counter")).to_contain_text("pour 1")
         assert page.input_value("#rules") == "As seen"
         page.reload()
+
+
+def test_a_removed_review_comes_back_with_undo(page, tmp_path):
+    video = save(film(game(pouring="instant"), solution(level())[:1]), tmp_path / "good.mp4")
+    page.click("#review")
+    choose(page, video)
+    page.wait_for_selector("#stage")
+    page.click("#remove")
+    assert page.locator("#stage").count() == 0
+    assert "Removed “good.mp4”." in page.inner_text("#notice")
+    page.click("#notice-action")
+    expect(page.locator("#counter")).to_contain_text("pour 1")
+    page.evaluate(AFTER_REVIEW_WRITES)
+    page.reload()
+    expect(page.locator("#counter")).to_contain_text("pour 1")
+
+
+def test_back_and_a_reload_return_to_the_same_pour_of_the_same_review(page, tmp_path):
+    films = {"older.mp4": 3, "newer.mp4": 1}
+    page.click("#review")
+    for name, pours in films.items():
+        choose(page, save(film(game(pouring="instant"), solution(level())[:pours]), tmp_path / name))
+        expect(page.locator("#pours li")).to_have_count(pours)
+    page.select_option("#recording", "older.mp4")
+    page.click("#next")
+    page.click("#solve")
+    page.wait_for_selector("#restart")
+    for come_back in (page.go_back, page.reload):
+        come_back()
+        assert page.input_value("#recording") == "older.mp4"
+        assert "pour 2 of 3" in page.text_content("#counter")
+
+
+def test_a_review_that_a_reload_cut_short_says_so_and_no_other_takes_its_place(page, tmp_path):
+    video = save(film(game(pouring="instant"), solution(level())[:1]), tmp_path / "good.mp4")
+    page.click("#review")
+    choose(page, video)
+    page.wait_for_selector("#stage")
+    page.route("**/api/review/*", lambda route: None)
+    choose(page, {"name": "long.mp4", "mimeType": "video/mp4", "buffer": b"never sent"})
+    page.wait_for_selector("#progress")
+    page.reload()
+    assert "long.mp4" in page.inner_text(".verdict") and "interrupted" in page.inner_text(".verdict")
+    page.click("#remove")
+    expect(page.locator("#counter")).to_contain_text("pour 1")
 
 
 def test_the_advice_for_one_lost_attempt_is_not_shown_with_another(page, tmp_path):

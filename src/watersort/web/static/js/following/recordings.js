@@ -1,7 +1,7 @@
 // The recordings given to the page: those that wait for their review, and the last reviews, kept in this browser.
 
 import { request, send } from "../api.js";
-import { notify } from "../dom.js";
+import { notify, notifyRemoved } from "../dom.js";
 import { database } from "../store.js";
 import { randomName } from "./pours.js";
 
@@ -16,8 +16,17 @@ const reviews = database("watersort-reviews", "reviews");
 const stored = (ask, mode) =>
   reviews(ask, mode).catch(() => notify("This browser is not keeping the reviews, so a reload will lose them."));
 
+const keep = ({ id, name, opened, rules, levels, message }) =>
+  stored((store) => store.put({ id, name, opened, rules, levels, message }), "readwrite");
+
 /** Newest first. Each has an `id` and a `name`, and then `levels`, a `message`, both or, for now, a `progress`. */
 export const recordings = [];
+
+/** Add those that are not held yet. */
+function hold(...more) {
+  recordings.push(...more.filter(({ id }) => !recordings.some((held) => held.id === id)));
+  recordings.sort((a, b) => b.opened - a.opened);
+}
 
 let listener = () => {};
 export const watchRecordings = (onchange) => (listener = onchange);
@@ -56,7 +65,18 @@ export function cancel(recording) {
   listener();
 }
 
-export function forget(recording) {
+export function discard(recording) {
+  forget(recording);
+  notifyRemoved([recording], "review", restore);
+}
+
+function restore(recording) {
+  hold(recording);
+  if (recording.levels) keep(recording);
+  listener(recording);
+}
+
+function forget(recording) {
   recording.stop?.abort();
   recordings.splice(recordings.indexOf(recording), 1);
   stored((store) => store.delete(recording.id), "readwrite");
@@ -64,9 +84,8 @@ export function forget(recording) {
 }
 
 async function review(recording, rules, signal) {
-  const { id, name, opened } = recording;
   const timer = setInterval(async () => {
-    const progress = await fetchJson(`api/review/${id}`).catch(() => null);
+    const progress = await fetchJson(`api/review/${recording.id}`).catch(() => null);
     if (!progress?.sent || !recording.progress) return;
     recording.progress = progress;
     listener();
@@ -77,7 +96,7 @@ async function review(recording, rules, signal) {
   if (signal.aborted) return;
   Object.assign(recording, { message, canRetry, progress: null }, levels && { levels, rules });
   if (levels) {
-    await stored((store) => store.put({ id, name, opened, rules, levels, message }), "readwrite");
+    await keep(recording);
     await loadRecordings();
     const reviewed = recordings.filter((each) => each.levels && !each.progress);
     reviewed.slice(MAX_KEPT).forEach(forget);
@@ -94,9 +113,8 @@ async function answerFor({ id, file }, rules, signal) {
   return send(`review/${id}${rules ? `?rules=${rules}` : ""}`, file, signal);
 }
 
-/** Add the reviews of earlier visits and other tabs. */
-export async function loadRecordings() {
-  const kept = (await stored((store) => store.getAll())) ?? [];
-  recordings.push(...kept.filter(({ id }) => !recordings.some((held) => held.id === id)));
-  recordings.sort((a, b) => b.opened - a.opened);
+/** Add the reviews of earlier visits and other tabs. `awaited` is a recording that was being watched then. */
+export async function loadRecordings(awaited) {
+  hold(...((await stored((store) => store.getAll())) ?? []));
+  if (awaited) hold({ ...awaited, message: "its review was interrupted; choose it again" });
 }

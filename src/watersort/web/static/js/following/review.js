@@ -9,7 +9,7 @@ import { pourLine } from "../player/controls.js";
 import { spoilChoice } from "../spoil.js";
 import { changeSettings, settings } from "../store.js";
 import { rulesChoice, shortly } from "./pours.js";
-import { cancel, forget, loadRecordings, openRecording, recordings, retry, watchRecordings } from "./recordings.js";
+import { cancel, discard, loadRecordings, openRecording, recordings, retry, watchRecordings } from "./recordings.js";
 
 const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 const capital = (word) => word[0].toUpperCase() + word.slice(1);
@@ -48,7 +48,16 @@ export class Review {
       this.#recording = opened ?? this.#recording;
       this.update();
     });
-    loadRecordings().then(() => this.#listening.signal.aborted || this.update());
+    const place = history.state ?? {};
+    loadRecordings(place.awaited).then(() => this.#listening.signal.aborted || this.#returnTo(place));
+  }
+
+  /** The place is kept in the browser's history, so that Back and a reload come back to it. */
+  #returnTo({ id, level, attempt, step }) {
+    this.#recording = recordings.find((recording) => recording.id === id) ?? this.#recording;
+    this.update();
+    const left = this.#level && this.#recording.id === id && this.#recording.levels[level];
+    if (left) this.#open(left, attemptsOf(left)[attempt], step);
   }
 
   leave() {
@@ -58,7 +67,7 @@ export class Review {
 
   update() {
     if (!recordings.includes(this.#recording)) [this.#recording] = recordings;
-    const { id, progress, message, levels } = this.#recording ?? {};
+    const { id, name, opened, progress, message, levels } = this.#recording ?? {};
     this.#progress.value = progress ? 0.1 * progress.sent + 0.9 * progress.watched : 0;
     const shown = JSON.stringify([id, message, Boolean(progress), recordings.length]);
     if (shown === this.#shown) return;
@@ -68,13 +77,15 @@ export class Review {
       return this.#open(levels.find((level) => level.lost_at) ?? levels.find(lostAttempt) ?? levels[0]);
     }
     this.#level = null;
+    history.replaceState({ id, awaited: progress && { id, name, opened } }, "");
     show(this.view, html("section", { class: "card stack alone" }, id ? this.#pending() : invitation()));
   }
 
   #pending() {
     const recording = this.#recording;
     const { name, progress, message, canRetry } = recording;
-    const remove = button({ id: "remove", onclick: () => cancel(recording) }, progress ? "Cancel" : "Remove");
+    const onclick = () => (progress ? cancel : discard)(recording);
+    const remove = button({ id: "remove", onclick }, progress ? "Cancel" : "Remove");
     announce(progress ? "Watching the recording" : message);
     if (progress) return [verdict("plain", null, "Watching…", name), this.#progress, remove, this.#others()];
     const again = button({ id: "retry", class: "primary", onclick: () => retry(recording) }, "Try again");
@@ -167,7 +178,7 @@ export class Review {
         "div",
         { class: "pair" },
         chooseButton({}, "Another recording"),
-        button({ id: "remove", onclick: () => forget(recording) }, icon("trash"), "Remove"),
+        button({ id: "remove", onclick: () => discard(recording) }, icon("trash"), "Remove"),
       ),
     ];
   }
@@ -207,6 +218,9 @@ export class Review {
     );
     const current = list.children[Math.min(step, moves.length - 1)];
     if (current) list.scrollLeft = current.offsetLeft - (list.clientWidth - current.clientWidth) / 2;
+    const { id, levels } = this.#recording;
+    const [level, attempt] = [levels.indexOf(this.#level), attemptsOf(this.#level).indexOf(this.#attempt)];
+    history.replaceState({ id, level, attempt, step }, "");
   }
 
   #key(event) {
