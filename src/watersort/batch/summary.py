@@ -41,12 +41,13 @@ class Summary:
 
     def __init__(self) -> None:
         self.outcomes: dict[str, Outcome] = {}
-        self._labels: dict[str, set[str]] = {}  # by file
+        self._labels: dict[str, set[str]] = {}  # each file's keys in `outcomes`: one for each level
 
     def add(self, outcome: Outcome) -> None:
         result = outcome.result
         verdict = Result(result.name, result.status, result.message, reason=result.reason)
-        if outcome.job.level in (None, 1):  # a watched pack may have failed before, or had more levels
+        # Outcomes come in order, so this is a file's first. If it is watched, drop those of its last version.
+        if outcome.job.level in (None, 1):
             for label in self._labels.pop(outcome.job.name, set()) - {outcome.label}:
                 self.outcomes.pop(label, None)
         self._labels.setdefault(outcome.job.name, set()).add(outcome.label)

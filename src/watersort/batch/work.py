@@ -13,7 +13,7 @@ from watersort.batch.writing import WriteError, Writer, page_name
 from watersort.formats.files import has_text_suffix
 from watersort.formats.forms import Format
 from watersort.pipeline.drawing import has_picture, picture_files
-from watersort.pipeline.reading import Source, checked_text
+from watersort.pipeline.reading import checked_text
 from watersort.pipeline.result import Result
 from watersort.pipeline.stamp import read_stamp
 from watersort.pipeline.steps import Settings, process, with_plan
@@ -66,7 +66,7 @@ def _unwritten(outcome: Outcome, error: WriteError) -> Outcome:
 def _attempt(job: Job, settings: Settings) -> Outcome:
     if job.captures:
         return _sequence(job.captures, settings)
-    source, settings = corrected(job, settings)
+    source, settings = job.opened(), corrected(job, settings)
     if not (job.image or job.piped):
         return Outcome(job, process(source, settings, job.name))
     writer = Writer(job, (__version__, settings, job.title))
@@ -79,20 +79,20 @@ def _sequence(captures: tuple[Job, ...], settings: Settings) -> Outcome:
 
     if faulty := next((job for job in captures if job.problem), None):
         return _failure(faulty, str(faulty.problem))
-    result = process_sequence(((job.name, *corrected(job, settings)) for job in captures), settings)
+    inputs = ((job.name, job.opened(), corrected(job, settings)) for job in captures)
+    result = process_sequence(inputs, settings)
     drawn_on = next(job for job in captures if job.name == result.name)
     return draw(Writer(drawn_on), settings, result)
 
 
-def corrected(job: Job, settings: Settings) -> tuple[Source, Settings]:
-    """The job's input, and the settings with its own correction, whose errors are prefixed with its name."""
-    source = job.opened()
+def corrected(job: Job, settings: Settings) -> Settings:
+    """The settings with the job's own correction. An error in that file is prefixed with its name."""
     if not job.correction:
-        return source, settings
+        return settings
     stale = f"{job.correction.name} is not of the level in the picture: remove it, or give it as --board"
     try:
         text = checked_text(job.correction, settings.top_first)
-        return source, replace(settings, correction=text, stale_correction=stale)
+        return replace(settings, correction=text, stale_correction=stale)
     except InputError as error:
         raise InputError(f"{job.correction.name}: {error}") from None
 

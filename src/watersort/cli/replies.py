@@ -82,7 +82,7 @@ def replied(level: Level, line: str, top_first: bool = False) -> Level:
 
 def _shown(level: Level, path: Path, top_first: bool) -> Level:
     job = with_correction(Job(str(path), path))
-    _, settings = corrected(job, Settings(rules=level.dealt.rules, top_first=top_first))
+    settings = corrected(job, Settings(rules=level.dealt.rules, top_first=top_first))
     seen = look(path, settings)
     if saved := saved_level(path, seen, settings):
         return level.merged(saved)

@@ -103,14 +103,15 @@ def solve(names: Sequence[str], **given: Any) -> None:
 
         with run.needing(since):
             start = with_correction(_job(since))
-            run.settings = replace(run.settings, since=earlier_level(*corrected(start, settings)))
+            earlier = earlier_level(start.opened(), corrected(start, settings))
+            run.settings = replace(run.settings, since=earlier)
     if ask:
         from watersort.cli.ask import guide_through
 
         job, *more_levels = run.gather()
         refuse_if(more_levels, "--ask", "it guides through one level, and this is a pack")
         with run.needing(job.name):
-            _, run.settings = corrected(job, run.settings)
+            run.settings = corrected(job, run.settings)
         guide_through(job, run.settings)
     elif run.watch:
         run.watching()

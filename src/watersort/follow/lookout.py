@@ -19,7 +19,7 @@ ADVERT = 30.0
 """What looks like an advert or a message, and stays longer than this, is part of the game."""
 
 BANNER = (0.5, 3)  # in tube widths: the least height and width of a message among the tubes
-STRAIGHT_EDGE = 2.5  # in tube widths: the least length of its top or bottom. One tube's glow is shorter
+STRAIGHT_EDGE = 2.5  # in tube widths: a message's top or bottom edge is this long, and a tube's glow is not
 FAINT = 10  # in levels of RGB: a screenshot has none of a video's noise, so this much is a change
 
 NO_SCREENSHOT = "the phone gives no screenshot, as in a secure window"

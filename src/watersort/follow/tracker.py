@@ -115,7 +115,7 @@ class Tracker:
     def keep_layout(self, frame: Frame, look: FrameState, *, was_read: bool) -> FrameState:
         """Clear the doubt about the layout: the reader refused this frame, or found the same tubes."""
         self.motion.accept_scenery(frame)
-        self._raised = None if look.stillness.at_rest else self._raised  # it is placed anew only at rest
+        self._raised = None if look.stillness.at_rest else self._raised  # only a read at rest corrects it
         if look.odd is not None:
             self._odd_since, self._odd_is_read = np.inf if was_read else frame.time, was_read
         return replace(look, odd_is_read=self._odd_is_read, raised=None, layout_in_doubt=False)

@@ -34,8 +34,8 @@ MAX_LINES = 10_000
 MAX_LINE_LENGTH = 5_000
 
 _CONTROL = re.compile("[\0-\x08\x0e-\x1f]")
-# The form of each note's value. A comment of the same name and any other form is only a remark.
 _NUMBERS = r"[0-9]{1,3}(?:[ \t,]+[0-9]{1,3})*"
+# The form of each note's value. A comment of the same name and any other form is only a remark.
 LEVEL_NOTES = {
     "position": "first",
     "added": _NUMBERS,
