@@ -9,6 +9,7 @@ from tests.samples import FIXTURES
 from tests.vision.stages import plain_shot, refusal
 from tools.benchmarks.reading import judge
 from tools.generator import PLAIN, menu, screenshot
+from tools.generator.drawing import write
 from tools.generator.obstacles import SLIGHT, TAUGHT, UNTAUGHT, obstruct
 from tools.standin import PlayableGame
 from tools.standin.screen import picture
@@ -201,6 +202,23 @@ def test_an_adverts_tube_with_a_faint_play_badge_is_never_planned_with(seed):
     shot = screenshot(seed)
     assert shot.traits.slot == "advert"
     assert judge(shot)[0] != "wrong"
+
+
+@pytest.mark.parametrize("share_down", [0.25, 0.5, 0.85])
+@pytest.mark.parametrize("seed", range(3))
+def test_an_empty_tube_with_a_small_tag_is_never_planned_with(seed, share_down):
+    shot = plain_shot(seed, dark=True)
+    x, y, width, height = empty_box(shot)
+    write(ImageDraw.Draw(shot.picture), (x + width / 2, y + share_down * height), "AD", width / 4, "white")
+    assert "tube 8 may be locked" in str(refusal(shot.picture))
+
+
+def test_empty_tubes_that_each_bear_their_number_are_read():
+    shot = plain_shot(dark=True)
+    for number, tube in enumerate(shot.board.tubes, 1):
+        x, y, width, height = tube.box
+        write(ImageDraw.Draw(shot.picture), (x + width / 2, y + height / 2), str(number), width / 4, "white")
+    assert judge(shot) == ("exact", "")
 
 
 @pytest.mark.parametrize("seed", [1400262, 1402950, 1403265])

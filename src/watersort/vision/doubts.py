@@ -14,8 +14,9 @@ import numpy as np
 from watersort.puzzle.board import Box
 from watersort.puzzle.errors import Reason
 from watersort.vision import wording
-from watersort.vision.cells.crops import CropOutput, PlaceKind, RowOutput
+from watersort.vision.cells.crops import CropOutput, PlaceKind, RowOutput, cut, window
 from watersort.vision.cells.fillings import cell_costs
+from watersort.vision.cells.marks import has_mark
 from watersort.vision.cells.network import FAULTS, Candidate
 from watersort.vision.cells.survey import Survey
 from watersort.vision.colours.blanks import unlike_other_air
@@ -61,6 +62,7 @@ def doubts_by_place(survey: Survey, best: Hypothesis, signs: Signs) -> PlacedDou
     yield from _about_covers(survey, signs)
     yield from _about_tubes(survey, best)
     yield from _about_offers(survey, best)
+    yield from _about_marks(survey, best)
 
 
 def _about_kinds(survey: Survey) -> PlacedDoubts:
@@ -123,6 +125,17 @@ def _about_offers(survey: Survey, best: Hypothesis) -> PlacedDoubts:
         of_others = max((each for other, each in odds.items() if other is not tube), default=np.inf)
         margin = _needing(min(MIN_OWNED_ODDS, of_others - PLAIN / 2), own)
         yield tube, Doubt(Check.VESSEL, margin, Reason.UNSURE, wording.KINDS[PlaceKind.SLOT])
+
+
+def _about_marks(survey: Survey, best: Hypothesis) -> PlacedDoubts:
+    """That no empty tube has a mark which another of its size lacks."""
+    is_empty = ~best.filling.filled.any(axis=1) & (best.filling.capacities == best.filling.usual_capacity)
+    empty = [tube for tube in compress(survey.tubes, is_empty) if not tube.has_stones]
+    windows = [window(tube.axis, tube.foot, survey.width, survey.height) for tube in empty]
+    crops = cut(survey.picture, windows) if windows else ()
+    for index, tube in enumerate(empty):
+        if has_mark(crops[index], crops[index - 1]):
+            yield tube, Doubt(Check.VESSEL, -PLAIN, Reason.UNSURE, wording.KINDS[PlaceKind.SLOT])
 
 
 def _out_of_place(survey: Survey) -> Iterator[Candidate]:
