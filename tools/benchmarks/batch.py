@@ -41,7 +41,7 @@ class Measure:
 
 
 def capture(seed, folder):
-    """A phone's full-size screenshot of the start of an ordinary level."""
+    """A phone's full-size screenshot of a level's start, which may have rare traits."""
     level = {"tubes": 7 + seed % 8, "capacity": 4, "spare": 2, "moment": "start", "hidden": False}
     shot = screenshot(seed, screen=SCREEN, scale=1, jpeg=None, **level)
     shot.picture.save(folder / f"{seed}.png", compress_level=3)

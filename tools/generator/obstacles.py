@@ -178,7 +178,7 @@ def _stand(rng: Random, sketch: Sketch) -> None:
 
 
 def _lid(rng: Random, sketch: Sketch) -> None:
-    """On a tube that is not complete, where no game has a cork."""
+    """On one tube that is not complete. A cork would be on a complete tube, or on all."""
     y, down = rng.uniform(-0.1, 0.15), rng.uniform(0.16, 0.36)
     rng.choice((sketch.block, sketch.oval))(0, y, rng.uniform(0.4, 0.68), down, sketch.colour)
     sketch.mark(0, y, down)

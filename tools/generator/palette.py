@@ -74,7 +74,7 @@ def choose_liquids(rng, traits, count, empty_rgbs):
     rng.shuffle(names)
     if rng.random() < 0.6:  # most games keep black and white for last
         names.sort(key=("white", "charcoal").__contains__)
-    if rng.random() < 0.45:  # grey is the liquid most like tinted glass, and most large levels have it
+    if rng.random() < 0.45:  # grey is the liquid most like tinted glass, so it often comes first
         names.sort(key="grey".__ne__)
     if rng.random() < 0.25:  # and white is most like an opaque tube's inside
         names.sort(key="white".__ne__)

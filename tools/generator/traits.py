@@ -1,4 +1,4 @@
-"""What kind of screenshot a seed gives. Most are ordinary levels; each rare trait is in 5 to 15% of them."""
+"""What kind of screenshot a seed gives. Most are ordinary levels; each rare trait is in 15% at most."""
 
 from dataclasses import dataclass, fields
 from random import Random
@@ -89,6 +89,7 @@ class Traits:
     selected: str | None
     """How one tube stands out: "raised", "glowing" or, only if forced, "lit" in its halo and its walls."""
     corks: bool
+    """Complete tubes are marked, and some are dealt complete."""
     slot: str | None
     """A place that offers a tube for an ad."""
     buttons: bool

@@ -36,6 +36,7 @@ class Shape:
     sag: float
     """How far a circle round the tube curves down, when seen from above."""
     ball: float
+    """A ball's diameter, or 0 for liquid."""
 
     def height(self, capacity):
         return self.stem + self.wall + self.gap + self.sump + capacity * self.unit + self.headroom + self.neck

@@ -23,12 +23,12 @@ CAUTIOUS = Model({"weakest margin": -8, "another look agrees": 1}, bias=6, cut_o
 """Says how many looks to take at the pictures, before there is a fitted model."""
 CUT_OFFS = (0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.92, 0.94, 0.95, 0.96, 0.97, 0.98, 0.99)
 MAX_LOSS = 0.015
-"""The share of pictures that the cut-off may refuse although their likeliest board is right.
+"""The most exact reads, as a share of the pictures, that the cut-off may lose against the lowest one.
 
 With more, real games whose colours differ only by an icon are refused.
 """
 SETTLED = 0.98
-CONTEXT = "another look agrees"
+AGREEMENT = "another look agrees"
 """The one input that speaks for a board. All the others can only speak against it."""
 
 
@@ -55,7 +55,7 @@ def fit(pictures: list[Stages]) -> tuple[dict[str, float], float]:
         table = np.array([[each[name] for name in names] for each in inputs])
         regression = LogisticRegression(C=10, max_iter=1000).fit(table, rights, shares)
         weights = dict(zip(names, regression.coef_[0].round(3).tolist(), strict=True))
-        worst = max((name for name in names if name != CONTEXT), key=weights.get)
+        worst = max((name for name in names if name != AGREEMENT), key=weights.get)
         if weights[worst] < 0:
             return weights, round(float(regression.intercept_[0]), 3)
         names.remove(worst)
