@@ -20,6 +20,7 @@ from tests.web.visiting import (
     open_text,
     reload,
     rows_shown,
+    slow_server,
     tap,
     tap_in_rhythm,
 )
@@ -112,6 +113,22 @@ def test_a_report_that_fails_can_be_tried_again(page):
     fail_next_request(page)
     page.click("#restart")
     expect(page.locator("#trouble")).to_contain_text("The server does not answer")
+    expect(counter(page)).to_contain_text("pour 3 of")
+    tap(page, "#retry")
+    expect(counter(page)).to_contain_text("pour 1 of")
+
+
+@on_phone
+def test_a_report_that_is_never_answered_ends_and_can_be_tried_again(page):
+    page.clock.install()
+    open_text(page)
+    advance(page, 2)
+    with slow_server(page):
+        page.click("#restart")
+        page.clock.fast_forward(50_000)
+        expect(page.locator(".controls")).to_have_attribute("aria-busy", "true")
+        page.clock.fast_forward(15_000)
+        expect(page.locator("#trouble")).to_contain_text("The server does not answer")
     expect(counter(page)).to_contain_text("pour 3 of")
     tap(page, "#retry")
     expect(counter(page)).to_contain_text("pour 1 of")

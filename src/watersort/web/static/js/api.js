@@ -6,13 +6,26 @@ export const setup = {};
 /** The colour of text on each "#rrggbb" that the server has mentioned. */
 export const inks = {};
 
+const NO_ANSWER = "The server does not answer. Check that “watersort serve” is still running.";
+// More than a busy server needs for any search. An upload has longer, at the least rate that the server takes.
+const DEADLINE_MS = 60_000;
+const MIN_BYTES_A_MS = 20;
+
+/** A connection that dies, as when a phone leaves the Wi-Fi, would otherwise give no error for minutes. */
+function inTime(answer, uploadBytes = 0) {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(reject, DEADLINE_MS + uploadBytes / MIN_BYTES_A_MS, new Error(NO_ANSWER));
+    answer.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
 export async function request(address, options) {
   let response;
   try {
     response = await fetch(address, options);
   } catch (error) {
     if (error.name === "AbortError") throw error;
-    throw new Error("The server does not answer. Check that “watersort serve” is still running.");
+    throw new Error(NO_ANSWER);
   }
   if (!response.ok) throw new Error(await response.text());
   return response;
@@ -34,9 +47,9 @@ export async function loadSetup() {
 }
 
 /** A route's answer. Bad input is an answer too, with the status "error". */
-export const ask = async (route, body, signal) => answerIn(await post(route, body, signal));
+export const ask = (route, body, signal) => inTime(post(route, body, signal).then(answerIn));
 
-/** Like `ask`, for a route whose body is a file. */
+/** Like `ask`, for a route whose body is a file. It has no deadline, since a review may take minutes. */
 export const send = async (route, file, signal) =>
   answerIn(await request(`api/${route}`, { method: "POST", body: file, signal }));
 
@@ -47,7 +60,7 @@ export async function read(file, signal, { topFirst = false, number = 0 } = {}) 
   }
   try {
     const query = new URLSearchParams({ name: file.name, top_first: topFirst, level: number });
-    return await send(`read?${query}`, file, signal);
+    return await inTime(send(`read?${query}`, file, signal), file.size);
   } catch (error) {
     // `fetch` fails in the same way for an unreadable file as for a server that is down, so test the file.
     if (await file.arrayBuffer().catch(() => null)) throw error;
