@@ -170,6 +170,18 @@ def test_a_pour_is_seen_through_the_veil_of_a_dialog_that_came_with_it(veil, opa
     assert (pairs_of(review.attempt.pours), review.won) == ([last] * is_made, is_made)
 
 
+@pytest.mark.parametrize("colour", [(250, 43, 133), (30, 30, 30), (240, 240, 240)])
+def test_a_flat_advert_on_a_small_board_is_not_taken_for_the_last_pour(colour):
+    played = game()
+    (a, b, _), tubes = played.board.colours, played.board.tubes
+    layers = [(a, a, a), (a,), (b, b, b, b), (), ()]
+    played.board = replace(played.board, tubes=tuple(map(Tube.with_layers, tubes, layers)))
+    before = np.asarray(picture(played, 0))
+    advert = np.full_like(before, colour)
+    (review,) = review_frames(Shown(before if n < 20 else advert, n / 10, 0) for n in range(40))
+    assert (review.attempt.pours, review.won) == ((), False)
+
+
 def test_no_count_to_go_is_given_once_a_pour_has_shown_on_a_partly_hidden_board():
     first, second = solution(level())[:2]
     before, later = (np.array(picture(after(game(), pours), 0)) for pours in ([first], [first, second]))

@@ -182,9 +182,12 @@ class Appearance:
         # A RANSAC fit of the veil's contrast and tint, as the cells under the pop-up itself are outliers.
         tints = (sample.colours / CONTRASTS[:, None, None] - self._rest)[:, filled]
         proposed = tints[:, :: filled.sum() // 12 + 1]
-        misfits = np.quantile(length(proposed[:, :, None] - tints[:, None]), MIN_VEILED_SHARE, axis=2)
+        residuals = length(proposed[:, :, None] - tints[:, None])
+        misfits = np.quantile(residuals, MIN_VEILED_SHARE, axis=2)
         best = np.unravel_index(misfits.argmin(), misfits.shape)
-        if not (CONTRASTS[best[0]] < 0.9 and misfits[best] < SAME_LIQUID):
+        inliers = self._rest[filled][residuals[best] < SAME_LIQUID]  # of one colour, they fit any flat advert
+        is_varied = np.quantile(length(inliers - np.median(inliers, axis=0)), 0.75) > SAME_LIQUID
+        if not (CONTRASTS[best[0]] < 0.9 and misfits[best] < SAME_LIQUID and is_varied):
             return None
         gaps = self._distances(sample.colours / CONTRASTS[best[0]] - proposed[best])
         return [tuple(tuple(_nearest(cell, SAME_LIQUID)) for cell in gaps[span]) for span in self.grid.spans]

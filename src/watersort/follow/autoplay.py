@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import count
 
 from watersort.follow.coach import Action, Tip, tip_for
-from watersort.follow.follower import Follower, Glimpse, Visibility
+from watersort.follow.follower import Follower, Glimpse
 from watersort.follow.history import History
 from watersort.follow.lookout import ADVERT, Lookout
 from watersort.follow.phone import Phone
@@ -257,7 +257,7 @@ class Autoplay:
         since = self.phone.now()
         while self.phone.now() - since <= self.wait:
             yield (glimpse := self._lookout.look())
-            is_in_sight = history and glimpse.history is history and glimpse.state is not Visibility.LOST
+            is_in_sight = glimpse.history and glimpse.history.in_sight and history in (None, glimpse.history)
             stuck_since = max(since, self._lookout.still_since) + NOTICE if is_in_sight else since
             if self.phone.now() > stuck_since + NOTICE:
                 self._say(notice)

@@ -30,8 +30,7 @@ class Split(NamedTuple):
     """A run of which only a part has moved so far."""
 
     pour: Pour
-    kept: int
-    """The number of steps before the run's first unit moved."""
+    kept: int  # the number of steps before the run's first unit moved
     time: float
 
 

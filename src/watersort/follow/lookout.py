@@ -5,7 +5,7 @@ import numpy as np
 
 from watersort.follow.follower import Follower, Glimpse, Visibility
 from watersort.follow.frame import PIXEL_NOISE, changed_pixels, has_patch
-from watersort.follow.grid import Sample
+from watersort.follow.grid import CellSampler, Sample
 from watersort.follow.history import History
 from watersort.follow.motion import CALM, STEADY
 from watersort.follow.phone import Phone
@@ -33,6 +33,7 @@ class Lookout:
         self.look_seconds = 0.0
         self.still_since = self._last_calm = phone.now()
         self._restless = False
+        self._grid: CellSampler | None = None
         self._clear: tuple[History, Sample, float] | None = None
         """The board when it was last at rest, with no tube selected and nothing across it."""
 
@@ -46,8 +47,9 @@ class Lookout:
         else:
             glimpse = self.follower.see(screen, now)
             self.trouble = self.follower.reader.refusal
-        if glimpse.state is not Visibility.STILL:
-            self.still_since = now
+        grid = glimpse.look.sample.grid if glimpse.look else None
+        if glimpse.state is not Visibility.STILL or grid is not self._grid:  # a new layout may be sliding in
+            self.still_since, self._grid = now, grid
         return glimpse
 
     def is_safe(

@@ -12,7 +12,7 @@ from watersort.formats.files import system_reason
 from watersort.formats.picture import load_picture
 from watersort.puzzle.errors import InputError, WatersortError
 
-ANSWER_SECONDS = 20
+TIMEOUT = 20  # seconds
 
 NO_ADB = (
     "adb is not on the PATH. Install Android's platform tools "
@@ -90,15 +90,11 @@ class Phone:
         return {serial: state.strip() for serial, tab, state in rows if tab}
 
     def _adb(self, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+        command = [self._program, *arguments]
         try:
-            return subprocess.run(
-                [self._program, *arguments],
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=ANSWER_SECONDS,
-            )
+            return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=TIMEOUT)
         except subprocess.TimeoutExpired:
-            message = f"adb did not answer in {ANSWER_SECONDS} seconds. Unplug the phone and plug it in again"
+            message = f"adb did not answer in {TIMEOUT} seconds. Unplug the phone and plug it in again"
             raise PhoneError(message) from None
         except OSError as error:
             raise PhoneError(f"adb cannot be run: {system_reason(error)}. Install it again") from None

@@ -256,11 +256,11 @@ class Tracker:
             pours = [pour for pour in legal if pour.source == source + 1]
             if not pours or not is_local(before, now, source):
                 continue
-            # The selected tube and one that it can pour into are disturbed, and nothing else is.
+            # Only the selected tube and one that it can pour into are disturbed, and that one is in place.
             paired = [pour for pour in pours if disturbed == {source, pour.target - 1}]
             have_both_changed = len(unexplained) == 2 and self._odd(unexplained, sights) is None
             is_lifted = history.selected[:1] == [source + 1] or not any(sights[source])
-            is_paired = paired and have_both_changed and is_lifted
+            is_paired = paired and have_both_changed and is_lifted and any(sights[paired[0].target - 1])
             if is_paired or is_carried_off(before, now, source, self.appearance.colour_of(pours[0].colour)):
                 arriving = [pour for pour in arriving_pours(position, sights) if pour in pours]
                 # A source that has left its place disturbs any tube that it passes.
