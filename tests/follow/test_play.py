@@ -276,6 +276,11 @@ def test_a_tube_that_was_completed_under_the_pointer_is_known_once_it_comes_down
     assert (played.wins, played.stray_taps) == (1, [])
 
 
+@pytest.mark.parametrize("slot", ["advert", "padlocked", "dashed"])
+def test_a_tube_on_offer_is_never_tapped(slot):
+    play(game(level(slot=slot)))
+
+
 HARD_SIGHTS = {
     "a tube that comes down as the pointer leaves it, like its colour being poured": 86089,
     "a raised tube, like a pour from the tube below": 89042,
@@ -293,6 +298,8 @@ HARD_SIGHTS = {
     "a message whose edge lies along the tubes' mouths": 86109,
     "a message of nearly the backdrop's colour": 90015,
     "a ball in flight, like an added tube of one unit": 88022,
+    "a flat advert that takes the last tap, like the last pour under a veil": 96050,
+    "a restarted level that slides in through snow, like a board at rest": 96150,
 }
 
 

@@ -25,8 +25,8 @@ RAISE = 0.4
 class Thing(NamedTuple):
     """A tube or a slot as it shows.
 
-    `kind` is "tube", "slot", "curtain", "case", "covered", "cut-off" or "moving". `sign` is a curtain's
-    sign, or the foreign object on a covered tube.
+    `kind` is "tube", "slot", "curtain", "case", "covered", "cut-off", "moving", or "nothing" for the place
+    that a pouring tube has left. `sign` is a curtain's sign, or the foreign object on a covered tube.
     """
 
     kind: str
@@ -111,19 +111,23 @@ class Game:
             kind = "curtain" if sign else "case" if tube.covered else "tube"
             things.append(Thing(kind, tubes[-1].box, sign and shifted(sign, *corner)))
         if self.traits.slot:
-            vessel, back, front = self._parts(self.traits.capacity, width, False)
-            if self.traits.slot == "advert":
-                sprite = Image.alpha_composite(back, front)
-                behind = self.backdrop.getpixel((bases[-1][0], bases[-1][1] - vessel.glass.height // 2))
-                covers.put_advert(
-                    f"{self.seed} slot", sprite, vessel, self.glass.outline, self.glass.over(behind)
-                )
-            else:
-                sprite = covers.paint_slot(f"{self.seed} slot", vessel, self.glass.outline, self.traits.slot)
-            picture.paste(sprite, corner := _corner(vessel, bases[-1]), sprite)
-            things.append(Thing("slot", shifted(vessel.glass, *corner)))
+            things.append(Thing("slot", self.put_slot(picture, board)))
         board = self._coloured(replace(board, tubes=tuple(tubes)))
         return Shot(picture, board, tuple(cells), self.traits, tuple(things), self)
+
+    def put_slot(self, picture: Image.Image, board: Board) -> Box:
+        """Draw the place that offers a tube for an advert, and give its box."""
+        width, (*_, (x, y)) = self.layout(board)
+        vessel, back, front = self._parts(self.traits.capacity, width, False)
+        seed, outline = f"{self.seed} slot", self.glass.outline
+        if self.traits.slot == "advert":
+            sprite = Image.alpha_composite(back, front)
+            behind = self.backdrop.getpixel((x, y - vessel.glass.height // 2))
+            covers.put_advert(seed, sprite, vessel, outline, self.glass.over(behind))
+        else:
+            sprite = covers.paint_slot(seed, vessel, outline, self.traits.slot)
+        picture.paste(sprite, corner := _corner(vessel, (x, y)), sprite)
+        return shifted(vessel.glass, *corner)
 
     def sprite(self, board, index):
         """One tube as an RGBA picture, and where its top left corner is on the screen."""

@@ -86,6 +86,8 @@ def _picture(
         return _advert(cover, look.backdrop.size)
     screen = look.backdrop.copy()
     ImageDraw.Draw(screen).circle(RESTART_AT, BUTTON_RADIUS, "#3c78d8", "white", 3)
+    if look.traits.slot:
+        look.put_slot(screen, board)
     if habits.snow:
         _let_snow(screen, snow_time)
     tubes = list(board.tubes)
