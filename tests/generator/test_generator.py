@@ -2,6 +2,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import combinations
 from math import dist
+from random import Random
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from PIL import ImageColor
 
 from tools.benchmarks.reading import same_board
 from tools.generator import PLAIN, screenshot, spoiled
+from tools.generator.levels import deal
 from tools.generator.spoiling import SPOILS
 from tools.generator.traits import choose_traits
 from watersort.puzzle.board import HIDDEN, Board, Box, Rules, Tube
@@ -52,6 +54,13 @@ def test_a_game_draws_any_position_of_its_level_and_one_more_tube():
     assert game.draw(later).board == later
     assert game.draw(later, raised=0).board.tubes[0].box.y < later.tubes[0].box.y
     assert len(game.draw(replace(later, tubes=(*later.tubes, Tube(1)))).cells[-1]) == 1
+
+
+def test_no_cover_is_drawn_on_a_tube_that_has_opened():
+    forced = {"tubes": 9, "curtains": 2, "moment": "playing", "corks": True, "stepped": False, "twins": False}
+    names = [f"colour {number}" for number in range(6)]
+    deals = (deal(Random(seed), choose_traits(seed, forced), names) for seed in range(40))
+    assert not any(board.opened for board in deals)
 
 
 def test_rare_traits_are_rare_but_present():

@@ -6,6 +6,7 @@ from PIL import ImageDraw
 from tests.vision.stages import plain_shot
 from watersort.puzzle.board import HIDDEN
 from watersort.vision.cells.grid import fit_grids
+from watersort.vision.cells.network import USUAL
 from watersort.vision.cells.survey import survey
 from watersort.vision.colours.blanks import checked_costs
 from watersort.vision.tubes.proposals import propose
@@ -14,7 +15,7 @@ from watersort.vision.tubes.proposals import propose
 @pytest.mark.parametrize("seed", range(3))
 def test_a_captions_outline_in_the_hidden_cells_colour_does_not_speak_for_a_hidden_cell(seed):
     shot = plain_shot(seed, hidden=True, dark=True)
-    found = survey(shot.picture, next(iter(propose(shot.picture))), False)
+    found = survey(shot.picture, next(iter(propose(shot.picture))), USUAL)
     grid = fit_grids(found.tubes)[0]
     middles, picture = grid.cell_middles(found.tubes), found.picture.copy()
     tube, layers = next((n, each.layers) for n, each in enumerate(shot.board.tubes) if HIDDEN in each.layers)

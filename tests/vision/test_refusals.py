@@ -17,6 +17,7 @@ from watersort import Cell, UnreadableError, read, solve
 from watersort.formats.picture import load_picture
 from watersort.puzzle.errors import Reason
 from watersort.vision import wording
+from watersort.vision.cells.network import USUAL
 from watersort.vision.cells.survey import survey
 from watersort.vision.reader import gather_looks, read_picture
 from watersort.vision.screens import screen_fault
@@ -78,7 +79,7 @@ def test_the_gap_that_a_false_match_leaves_in_a_row_is_probed():
     proposal = next(iter(propose(shot.picture)))
     feet = proposal.feet[proposal.feet[:, 0].argsort()]
     feet[1, 1] -= proposal.height / 2
-    found = survey(shot.picture, replace(proposal, feet=feet, hints=feet[:0]), mirrored=False)
+    found = survey(shot.picture, replace(proposal, feet=feet, hints=feet[:0]), USUAL)
     assert len(found.vessels) == 3
 
 
@@ -252,7 +253,7 @@ def test_a_tube_that_is_unlike_all_other_air_is_not_trusted_to_be_empty():
     with pytest.raises(UnreadableError, match="whether tube 6 is empty"):
         read_picture(picture, quick=True)
     looks = gather_looks(picture, None, fitted_model())
-    assert [look.reading.board.tubes[5].is_complete for look in looks if is_sound(look, looks)] == [True]
+    assert {look.reading.board.tubes[5].is_complete for look in looks if is_sound(look, looks)} == {True}
 
 
 def test_a_quick_read_takes_the_usual_further_looks_before_it_accepts_a_board():
@@ -278,7 +279,7 @@ def test_cells_that_look_the_same_are_not_given_two_colours_where_the_counts_all
     assert judge(screenshot(seed))[0] != "wrong"
 
 
-@pytest.mark.parametrize("seed", ["verdict 1 1042", "verdict 1 2339", 1001839])
+@pytest.mark.parametrize("seed", ["verdict 1 1042", "verdict 1 2339", 1002823])
 def test_a_short_tube_under_a_cover_does_not_get_the_usual_capacity(seed):
     assert "shorter than the others" in str(refusal(screenshot(seed).picture))
 
@@ -296,7 +297,7 @@ def test_a_board_dimmed_under_a_dialog_is_refused():
 
 def test_a_small_dialog_with_text_is_noticed_where_it_touches_half_of_the_tubes_in_sight():
     shot = screenshot(0, **PLAIN | {"tubes": 6, "screen": (1200, 900), "dark": True, "background": "flat"})
-    whole = survey(shot.picture, next(propose(shot.picture)), False)
+    whole = survey(shot.picture, next(propose(shot.picture)), USUAL)
     (row,) = whole.rows
     dimmed = ImageEnhance.Brightness(whole.picture).enhance(0.5)
     left, right, foot = row[1].axis + 0.4 * whole.width, row[4].axis - 0.4 * whole.width, row[0].foot

@@ -8,7 +8,7 @@ from tests.vision.stages import plain_shot
 from tools.benchmarks.reading import judge
 from tools.generator import screenshot
 from watersort.vision.cells.crops import PlaceKind
-from watersort.vision.cells.network import Candidate
+from watersort.vision.cells.network import Candidate, Variant
 from watersort.vision.cells.prior import with_layout_prior
 from watersort.vision.cells.survey import survey
 from watersort.vision.tubes.proposals import propose
@@ -21,7 +21,9 @@ def test_a_tube_is_found_though_a_false_match_was_in_the_way_of_its_probe(seed, 
     proposal = next(each for each in propose(shot.picture) if len(each.feet) == len(shot.board.tubes))
     feet = proposal.feet.copy()
     feet[-1, 0] += 0.65 * proposal.width
-    found = survey(shot.picture, replace(proposal, feet=feet, hints=np.zeros((0, 2))), mirrored)
+    found = survey(
+        shot.picture, replace(proposal, feet=feet, hints=np.zeros((0, 2))), Variant(mirrored=mirrored)
+    )
     assert [each.kind for each in found.vessels] == [PlaceKind.TUBE] * len(shot.board.tubes)
 
 

@@ -86,6 +86,15 @@ def test_one_look_that_misses_a_vessels_fault_does_not_win_against_several_that_
     assert (verdict.chance, verdict.reason) == (0, reason)
 
 
+def test_a_plain_fault_in_a_tube_of_the_board_wins_a_tie():
+    trusting = Model({}, bias=5, cut_off=0.9, settled=0.99)
+    assert weigh([look(-4), look(3)], trusting).chance == 0
+    assert weigh([look(-4), look(3), look(3)], trusting).chance > trusting.cut_off
+    # The second look takes that place for an offer, and leaves it out.
+    doubted = replace(look(-4), sure=[False, True, True])
+    assert weigh([doubted, look(3, [1, 2])], trusting).chance > trusting.cut_off
+
+
 def test_a_tube_that_only_one_look_of_several_sees_is_not_trusted():
     trusting = Model({}, bias=5, cut_off=0.9, settled=0.99)
     assert weigh([look(3), look(3), look(1, [0, 1, 2, 3])], trusting).chance == 0

@@ -149,14 +149,22 @@ def _mineral(rng: Random) -> RGB:
 
 
 def put_advert(seed: str, sprite: Image.Image, vessel: Vessel, outline: RGB, behind: RGB) -> None:
-    """A play badge on an empty glass of the colour `behind`, which offers the tube for watching an advert."""
+    """A play badge or an "AD" tag on an empty glass of the colour `behind`: it is had for an advert."""
     rng, box = Random(seed), vessel.glass
     badge = Image.new("RGBA", [OVERSAMPLE * side for side in vessel.size])
     pen, between = ImageDraw.Draw(badge), rng.uniform
-    x, y = OVERSAMPLE * vessel.base[0], OVERSAMPLE * (box.y + box.height * between(0.4, 0.62))
+    x, y = OVERSAMPLE * vessel.base[0], OVERSAMPLE * _mark_level(rng, box)
     reach = OVERSAMPLE * box.width * between(0.17, 0.3)
     plate = rng.choice((BLACK, (25, 28, 40), WHITE, bright(rng)))
     ink, worded = ink_on(plate), rng.random() < 0.5
+    if rng.random() < 0.2:
+        sprite.putalpha(sprite.getchannel("A").point(lambda alpha: alpha // 2))
+    if rng.random() < 0.2:
+        bounds = (x - 1.3 * reach, y - 0.85 * reach, x + 1.3 * reach, y + 0.85 * reach)
+        rounded(pen, bounds, reach / 3, bright(rng), WHITE, OVERSAMPLE)
+        write(pen, (x, y), "AD", 1.4 * reach, WHITE, bold=0.06)
+        sprite.alpha_composite(badge.reduce(OVERSAMPLE))
+        return
     if rng.random() < 0.6:
         bounds = (x - 1.4 * reach, y - 1.3 * reach, x + 1.4 * reach, y + (1.3 + 0.9 * worded) * reach)
         rounded(pen, bounds, reach / 2, plate, rng.choice((None, mix(plate, ink, 0.5))), OVERSAMPLE)
@@ -172,16 +180,17 @@ def put_advert(seed: str, sprite: Image.Image, vessel: Vessel, outline: RGB, beh
     sprite.alpha_composite(badge.reduce(OVERSAMPLE))
 
 
+def _mark_level(rng: Random, glass: Box) -> float:
+    """The y of an offer's mark: most often near the middle. Lower down it would resemble a caption."""
+    return glass.y + glass.height * rng.choice((rng.uniform(0.4, 0.62), rng.uniform(0.18, 0.7)))
+
+
 def paint_slot(seed, vessel, outline, kind):
     """A place that offers one more tube for an advert or for coins."""
     rng, sprite, box = Random(seed), Image.new("RGBA", vessel.size), vessel.glass
     edge = np.maximum(vessel.outline, vessel.body * (vessel.depth < 1.5 / box.width))
     rows, columns = np.indices(edge.shape)
-    x, y, reach = (
-        vessel.base[0],
-        box.y + box.height * rng.uniform(0.4, 0.6),
-        rng.uniform(0.16, 0.32) * box.width,
-    )
+    x, y, reach = vessel.base[0], _mark_level(rng, box), rng.uniform(0.16, 0.32) * box.width
     if kind == "dashed":
         edge = edge * ((rows + np.abs(columns - x)) // max(2, round(box.width * rng.uniform(0.08, 0.25))) % 2)
     opacity = np.full(edge.shape, rng.uniform(0.25, 1))

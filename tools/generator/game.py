@@ -94,7 +94,11 @@ class Game:
 
     def stream(self, purpose):
         """Each purpose has its own random numbers, so that forcing one trait leaves the rest alone."""
-        return Random(f"{self.seed} for {purpose}")
+        return Random(self.seed_for(purpose))
+
+    def seed_for(self, purpose: str) -> str:
+        """Unlike the seed of the trait of that name, whose first draws would otherwise decide the look."""
+        return f"{self.seed} for {purpose}"
 
     def draw(self, board, raised=None, *, glowing=None, without=None):
         """A screenshot of this position. The options are indexes of tubes."""
@@ -119,7 +123,7 @@ class Game:
         """Draw the place that offers a tube for an advert, and give its box."""
         width, (*_, (x, y)) = self.layout(board)
         vessel, back, front = self._parts(self.traits.capacity, width, False)
-        seed, outline = f"{self.seed} slot", self.glass.outline
+        seed, outline = self.seed_for("slot"), self.glass.outline
         if self.traits.slot == "advert":
             sprite = Image.alpha_composite(back, front)
             behind = self.backdrop.getpixel((x, y - vessel.glass.height // 2))
@@ -173,7 +177,7 @@ class Game:
         if self.traits.corks and tube.run == tube.capacity:
             (self.glass.put_tick if self.traits.ticks else self.glass.put_cork)(sprite, vessel)
         if tube.fixed:
-            covers.heap_stones(f"{self.seed} stones", sprite, vessel)
+            covers.heap_stones(self.seed_for("stones"), sprite, vessel)
         if tube.covered and tube.opens_beside:
             covers.encase(f"{self.seed} case", sprite, vessel)
         if not (tube.covered and tube.opens_with):

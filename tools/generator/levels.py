@@ -36,6 +36,8 @@ def deal_with_truth(rng, traits, names):
         board = replace(level, tubes=tuple(tubes))
         if traits.hidden:
             board = (_hide_levels if traits.hidden_levels else _hide)(rng, board)
+        if board.opened:  # a game would have taken that cover off
+            continue
         if traits.moment == "finished" or (_shows_its_unit(board) and board.has_hidden == traits.hidden):
             return board, level
     raise ValueError(f"no readable position has these traits: {traits}")
@@ -192,7 +194,7 @@ def _hide_levels(rng: Random, board: Board) -> Board:
 
 
 def _shows_its_unit(board):
-    """Whether no coarser grid fits the liquids' boundaries, so that a player can tell the capacity."""
+    """Whether no coarser grid fits the liquids' boundaries. A finer one always does."""
     boundaries = [
         level
         for tube in board.tubes

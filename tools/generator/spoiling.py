@@ -153,7 +153,8 @@ def _choose_tube(rng, shot):
 
 
 def _marked(shot, kind, applies):
-    things = (thing._replace(kind=kind) if applies(thing.box) else thing for thing in shot.things)
+    """A curtain loses its sign, which would pass for the place of a foreign object."""
+    things = (thing._replace(kind=kind, sign=None) if applies(thing.box) else thing for thing in shot.things)
     return replace(shot, things=tuple(things))
 
 

@@ -1,4 +1,4 @@
-"""Train the network that reads the cells, and write it into the package."""
+"""Train the network that reads the cells, and write it into the package as its second set of weights."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -13,7 +13,7 @@ from tools.training.model import Network, export
 from tools.training.scenes import make_scene
 from watersort.vision.cells.crops import CropOutput, PlaceKind
 
-WEIGHTS = Path(__file__).parents[2] / "src/watersort/vision/cells/network.onnx"
+WEIGHTS = Path(__file__).parents[2] / "src/watersort/vision/cells/network-2.onnx"
 SCENES = 600
 ROW_WEIGHTS = torch.tensor([4.0, 5, 5, 3, 1, 1, 3])[:, None]
 ODDS = {CropOutput.BALLS: 0.3, CropOutput.STONES: 1.0, CropOutput.INVERTED: 0.3}

@@ -33,7 +33,7 @@ class Example(NamedTuple):
 
 
 class Proposal(NamedTuple):
-    """Crops of one size, each as (axis, foot, found). `drop` is how far they take a foot to be too low."""
+    """Crops of one size, each as (axis, foot, found). Each foot is `drop` pixels below the true one."""
 
     spots: list
     width: float
@@ -126,10 +126,10 @@ def _plausible(rng, scene):
         return axis, box.y + box.height + drop + down, found
 
     rng.shuffle(things)
-    if rng.random() < 0.7:  # a short tube is rare, and so is seldom left out
+    if rng.random() < 0.7:  # short tubes are rare, so they mostly come first and are cropped
         things.sort(key=lambda thing: thing.box.height > 0.9 * tallest)
     fixed = [tube.box for tube in scene.board.tubes if tube.fixed]
-    things.sort(key=lambda thing: thing.box not in fixed)  # and so is a fixed one
+    things.sort(key=lambda thing: thing.box not in fixed)  # fixed tubes always do
     plain = [thing.box for thing in things if thing.kind == "tube"] or [thing.box for thing in things]
     others = [
         thing.box for thing in sorted(things, key=lambda each: each.kind == "curtain") if thing.kind != "tube"
@@ -235,7 +235,7 @@ def _mistaken(rng, scene):
 
 
 def _pitch(boxes):
-    steps = (abs(box.x - boxes[0].x) for box in boxes)
+    steps = (abs(box.x - boxes[0].x) for box in boxes if abs(box.y - boxes[0].y) < boxes[0].height)
     return min((step for step in steps if step > boxes[0].width), default=2 * boxes[0].width)
 
 

@@ -10,6 +10,7 @@ from watersort.puzzle.board import Board, Rules
 from watersort.puzzle.errors import Reason
 from watersort.puzzle.reading import Reading, UnreadableError
 from watersort.vision import wording
+from watersort.vision.cells.network import OTHER_VARIANTS, USUAL
 from watersort.vision.cells.survey import survey
 from watersort.vision.doubts import PLAIN
 from watersort.vision.looks import Look, take_look
@@ -17,7 +18,7 @@ from watersort.vision.straighten import find_warp, may_be_tilted, unwarped, warp
 from watersort.vision.tubes.proposals import propose
 from watersort.vision.verdict import Model, Verdict, fitted_model, weigh
 
-MAX_LOOKS = 5
+MAX_LOOKS = 6
 
 
 def read_picture(picture: Image, rules: Rules | None = None, *, quick: bool = False) -> Reading:
@@ -80,15 +81,17 @@ def _in_turn(sources: list[Iterator[Look]]) -> Iterator[Look]:
 
 
 def _direct_looks(picture: Image, rules: Rules | None) -> Iterator[Look]:
-    """One at each proposal. The first that is of a board is also seen in a mirror."""
-    sides = [False, True]
+    """One at each proposal. The first that may be the whole board is seen by every network variant."""
+    variants = [USUAL, *OTHER_VARIANTS]
     for proposal in propose(picture):
-        for mirrored in sides:
-            found = survey(picture, proposal, mirrored)
+        for variant in variants:
+            found = survey(picture, proposal, variant)
             if not (look := found and take_look(picture, found, rules)):
                 break
             yield look
-            sides = [False]
+            if variant is USUAL and not any(tube.room for tube in look.reading.board.tubes):
+                break  # the proposal has likely missed a row
+            variants = [USUAL]
 
 
 def _straightened_looks(picture: Image, rules: Rules | None) -> Iterator[Look]:

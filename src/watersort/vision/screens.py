@@ -12,7 +12,7 @@ from watersort.puzzle.errors import Reason
 from watersort.vision import wording
 from watersort.vision.arrays import Floats
 from watersort.vision.cells.crops import CropOutput
-from watersort.vision.cells.network import Candidate, look_at
+from watersort.vision.cells.network import USUAL, Candidate, look_at
 from watersort.vision.cells.survey import Survey
 from watersort.vision.colours.patches import SIDE, sample_patches, to_rgb
 
@@ -59,7 +59,7 @@ def upright_margin(survey: Survey) -> float:
         return UPRIGHT_PRIOR + upright(survey.tubes)
     feet = np.array([(tube.axis, survey.picture.height - tube.glass[0]) for tube in survey.tubes])
     size, found = np.array([survey.width, survey.height]), np.ones(len(feet), bool)
-    turned = look_at(ImageOps.flip(survey.picture), feet, found, size, mirrored=False)
+    turned = look_at(ImageOps.flip(survey.picture), feet, found, size, USUAL)
     return UPRIGHT_PRIOR + upright(survey.tubes) - upright(turned)
 
 

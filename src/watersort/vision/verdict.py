@@ -79,12 +79,15 @@ def is_sound(look: Look, looks: Sequence[Look]) -> bool:
 
     It must have no fault and no surer rival. No other look may be sure of a vessel that it lacks, or that
     the picture is upside down. Nor may more looks read one other board, or see a fault in a vessel, than
-    read this board.
+    read this board. For a plain fault in a tube that a plan would use, a tie is enough.
     """
-    objecting = sum(other.cause.check is Check.VESSEL for other in _objectors(look, looks))
+    faults = [other.cause for other in _objectors(look, looks) if other.cause.check is Check.VESSEL]
+    plain_places = [fault.place for fault in faults if fault.place and fault.margin < -PLAIN]
+    plain_faults = sum(_has_tube_at(look, place) for place in plain_places)
     has_surer_rival = any(rival.margin > look.margin for rival in _rivals(look, looks))
-    most_votes = max(objecting, *(len(_agreeing(other, looks)) for other in looks))
-    is_outvoted = has_surer_rival or most_votes > len(_agreeing(look, looks))
+    votes = len(_agreeing(look, looks))
+    most_votes = max(len(faults), *(len(_agreeing(other, looks)) for other in looks))
+    is_outvoted = has_surer_rival or most_votes > votes or plain_faults >= votes
     is_inverted = any(
         doubt.check is Check.UPRIGHT and doubt.margin < -PLAIN
         for other in looks
@@ -121,8 +124,11 @@ def evidence(look: Look, looks: Sequence[Look]) -> dict[str, float]:
 
 
 def _completeness(look: Look) -> tuple[int, float]:
-    """A sort key for looks that all fail: the one that is sure of the most vessels gives the cause."""
-    return sum(look.sure), look.margin
+    """A sort key for looks that all fail: the one that is sure of the most vessels gives the cause.
+
+    Then the mildest fault counts. Plain faults are all equal, so that the earliest look is taken.
+    """
+    return sum(look.sure), max(look.margin, -PLAIN)
 
 
 def _agreeing(look: Look, looks: Sequence[Look]) -> list[Look]:
@@ -148,13 +154,14 @@ def _missed(look: Look, other: Look) -> list[Box]:
 
     A look that has fewer vessels, most of them elsewhere, is ignored: it has matched the gaps or the buttons.
     """
-    mine, theirs = ([tube.box for tube in each.reading.board.tubes if tube.box] for each in (look, other))
+    sure = [tube.box for tube in compress(other.reading.board.tubes, other.sure) if tube.box]
+    lacking = [box for box in sure if not _has_tube_at(look, box)]
+    return lacking if 2 * len(lacking) <= len(sure) or len(sure) > len(look.reading.board.tubes) else []
 
-    def is_at(box: Box, own: Box) -> bool:
-        return 0 < box.x + box.width / 2 - own.x < own.width and -box.height < box.y - own.y < own.height
 
-    lacking = [box for box in compress(theirs, other.sure) if not any(is_at(box, own) for own in mine)]
-    return lacking if 2 * len(lacking) <= sum(other.sure) or sum(other.sure) > len(mine) else []
+def _has_tube_at(look: Look, place: Box) -> bool:
+    axis, boxes = place.x + place.width / 2, (tube.box for tube in look.reading.board.tubes if tube.box)
+    return any(0 < axis - box.x < box.width and -place.height < place.y - box.y < box.height for box in boxes)
 
 
 def _first_difference(board: Board, other: Board) -> Cell:

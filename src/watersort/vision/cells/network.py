@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
 from threading import Lock
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -24,6 +25,18 @@ FAULTS = {
 UNTAUGHT_ODDS = 1.0  # added to an object's log-odds: the network underrates kinds it was not trained on
 
 _running = Lock()  # a cv2.dnn network holds its input between calls
+
+
+class Variant(NamedTuple):
+    """One way to run the cell network. Each errs on other pictures, and so gives another opinion."""
+
+    weights: str = "network.onnx"
+    mirrored: bool = False
+
+
+USUAL = Variant()
+OTHER_VARIANTS = (Variant("network-2.onnx", mirrored=True), Variant(mirrored=True), Variant("network-2.onnx"))
+"""The two sets of weights take turns, so that neither outvotes the other by looking more often."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,14 +97,11 @@ def feet_of(candidates: Iterable[Candidate]) -> Floats:
     return np.array([(each.axis, each.foot) for each in candidates]).reshape(-1, 2)
 
 
-def look_at(picture: Image, feet: Floats, found: Flags, size: Floats, mirrored: bool) -> list[Candidate]:
-    """What the network sees at each foot. It compares each crop with the `found` ones, so one must be.
-
-    It errs differently on a mirror image, which thus gives a second opinion.
-    """
-    windows, side = [window(axis, foot, *size) for axis, foot in feet], -1 if mirrored else 1
+def look_at(picture: Image, feet: Floats, found: Flags, size: Floats, variant: Variant) -> list[Candidate]:
+    """What the network sees at each foot. It compares each crop with the `found` ones, so one must be."""
+    windows, side = [window(axis, foot, *size) for axis, foot in feet], -1 if variant.mirrored else 1
     crops = np.ascontiguousarray(features(cut(picture, windows)[:, :, ::side]).transpose(0, 3, 1, 2))
-    facts, rows = run("network.onnx", crops=crops, found=found.astype(np.float32).reshape(-1, 1, 1, 1))
+    facts, rows = run(variant.weights, crops=crops, found=found.astype(np.float32).reshape(-1, 1, 1, 1))
     facts[:, CropOutput.RIGHT] *= side
     steps = (np.arange(ROWS) + 0.5) / ROWS
     return [

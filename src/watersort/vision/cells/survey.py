@@ -15,7 +15,7 @@ from watersort.vision.arrays import Bytes, Flags, Floats
 from watersort.vision.cells import layout
 from watersort.vision.cells.crops import CropOutput, PlaceKind
 from watersort.vision.cells.layout import SAME_PLACE, Spot, apart, gaps, neighbours, rows_of
-from watersort.vision.cells.network import Candidate, feet_of, look_at
+from watersort.vision.cells.network import Candidate, Variant, feet_of, look_at
 from watersort.vision.cells.objects import with_object_odds
 from watersort.vision.cells.prior import with_layout_prior
 from watersort.vision.tubes.canvas import WIDTH
@@ -71,7 +71,7 @@ class Survey:
         return np.outer([tube.has_stones for tube in self.tubes], np.arange(levels) == 0)
 
 
-def survey(picture: Image, proposal: Proposal, mirrored: bool) -> Survey | None:
+def survey(picture: Image, proposal: Proposal, variant: Variant) -> Survey | None:
     """None if the network finds that the proposal is not of tubes at all, or the vessels never settle.
 
     Each round looks at the known vessels and at the places around them, then centres the crops on what it
@@ -80,8 +80,8 @@ def survey(picture: Image, proposal: Proposal, mirrored: bool) -> Survey | None:
     """
     factor = max(1, int(proposal.width / WIDTH))
     picture, size = picture.reduce(factor), np.array([proposal.width, proposal.height]) / factor
-    # A foot above its row may be a raised tube or a false match. The mirrored look assumes a false match.
-    feet = layout.levelled(proposal.feet / factor, size, lowering=mirrored)
+    # A foot above its row may be a raised tube or a false match. A mirrored look assumes a false match.
+    feet = layout.levelled(proposal.feet / factor, size, lowering=variant.mirrored)
     found = np.ones(len(feet), bool)
     size[1] = min(size[1], layout.headroom(feet, size))
     hints = _new(proposal.hints / factor, feet, [], size, picture)[:MAX_HINTS]
@@ -89,7 +89,7 @@ def survey(picture: Image, proposal: Proposal, mirrored: bool) -> Survey | None:
     for turn in range(MAX_ROUNDS):
         around = _new(np.array([*neighbours(feet, size), *hints]), feet, probes, size, picture)
         places = np.concatenate([feet, around])[:MAX_CROPS]
-        seen = look_at(picture, places, np.pad(found, (0, len(around)))[:MAX_CROPS], size, mirrored)
+        seen = look_at(picture, places, np.pad(found, (0, len(around)))[:MAX_CROPS], size, variant)
         seen = with_layout_prior(seen, size, picture)
         vessels = _distinct([each for each in seen if each.kind is not PlaceKind.NOTHING], size)
         probes += [each for each in seen if each.kind is PlaceKind.NOTHING]
