@@ -54,7 +54,8 @@ def unlike_scenery(survey: Survey, case: Candidate) -> float:
 def is_short(survey: Survey, cover: Candidate) -> bool:
     """Whether a curtain or a case ends below the tubes' mouths: the scenery from above shows there."""
     low, at_mouth, above = _colours_along(survey, cover, (0.2, 0.88, 1.15), REACH / 2)
-    return bool(length(at_mouth - above) < UNLIKE / 2 and length(at_mouth - low) > UNLIKE)
+    to_scenery, to_cover = float(length(at_mouth - above)), float(length(at_mouth - low))
+    return to_scenery < UNLIKE / 2 < to_cover and 2 * to_scenery < to_cover
 
 
 def _colours_along(survey: Survey, vessel: Candidate, heights: tuple[float, ...], reach: float) -> Floats:
