@@ -25,8 +25,9 @@ def pictures(count):
 
 def write(path, times, codec="h264", turns=0, sound=0, **options):
     with av.open(path, "w", options=options) as file:
-        stream = file.add_stream(codec, rate=30, options={"x265-params": "log-level=none"})
-        stream.width, stream.height = (96, 64) if turns % 2 else (64, 96)
+        file.metadata["title"] = "café"
+        stream = file.add_stream(codec, 30, {"x265-params": "log-level=none"} if codec == "hevc" else {})
+        stream.codec_context.width, stream.codec_context.height = (96, 64) if turns % 2 else (64, 96)
         stream.codec_context.time_base = Fraction(1, 1000)
         if turns:
             if not hasattr(stream, "set_display_rotation"):
@@ -100,12 +101,21 @@ def test_a_recording_trimmed_without_encoding_starts_where_it_was_trimmed(tmp_pa
         for packet in filter(lambda packet: packet.size, source.demux()):
             shift = round(4 / packet.time_base)  # what lies before zero goes into an edit list
             packet.pts, packet.dts, packet.stream = packet.pts - shift, packet.dts - shift, stream
+            packet.duration = round(0.25 / packet.time_base)  # or an old muxer cuts off the last frame
             trimmed.mux(packet)
     assert first_shown(tmp_path / "trimmed.mp4") == {16 + number: number / 4 for number in range(8)}
 
 
 def test_a_name_need_not_be_utf8(tmp_path):
     path = write(tmp_path / "a.mp4", [0, 1]).rename(tmp_path / os.fsdecode(b"caf\xe9.mp4"))
+    assert first_shown(path) == {0: 0, 1: 1}
+
+
+def test_a_title_need_not_be_utf8(tmp_path):
+    path = write(tmp_path / "a.mp4", [0, 1])
+    before, _, after = path.read_bytes().partition("café".encode())
+    assert after
+    path.write_bytes(before + "cafés".encode("latin-1") + after)
     assert first_shown(path) == {0: 0, 1: 1}
 
 

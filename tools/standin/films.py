@@ -64,7 +64,7 @@ def save(frames: Iterable[Shown], path: Path, rate: int = 12) -> Path:
         stream = file.add_stream("h264", rate=rate, options={"preset": "veryfast"})
         for number, shown in enumerate(frames):
             if not number:
-                stream.height, stream.width = shown.rgb.shape[:2]
+                stream.codec_context.height, stream.codec_context.width = shown.rgb.shape[:2]
             file.mux(stream.encode(av.VideoFrame.from_ndarray(shown.rgb)))
         file.mux(stream.encode())
     return path

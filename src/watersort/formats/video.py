@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from os import SEEK_END
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -183,11 +183,15 @@ def _opened(file: BinaryIO, kind: str) -> "InputContainer":
     """FFmpeg is given an open file of a named kind, so that it takes no name for an address or a playlist."""
     import av
 
+    # A title that is not UTF-8 is an error by default up to PyAV 18. Later releases have no such argument.
+    is_strict = int(av.__version__.split(".")[0]) <= 18
+    lenient: dict[str, Any] = {"metadata_errors": "ignore"} if is_strict else {}
     file.seek(0)
     try:
-        return av.open(file, "r", format=kind, metadata_errors="ignore", options=NO_READ_AHEAD)
+        video: InputContainer = av.open(file, "r", format=kind, options=NO_READ_AHEAD, **lenient)
     except av.FFmpegError as error:
         raise InputError(UNREADABLE) from error
+    return video
 
 
 def _start(video: "InputContainer") -> float:
