@@ -139,8 +139,8 @@ def _risks(survey: Survey, best: Hypothesis) -> dict[str, float]:
     unseen = bool(best.room.hidden or best.room.covered)
     # Where a colour fills several tubes, the counts would add up just as well if it were two.
     is_unchecked = not best.room.checks_every_cell or np.bincount(labels).max() > capacities.max()
-    heights = np.array([np.ptp(tube.glass) for tube in survey.tubes]) / np.diff(filling.grid.lines)[0]
-    spare, empty = heights - capacities, ~filling.filled.any(axis=1)
+    # Little room hints at an empty tube that was missed, unless there are covers, which may hide the room.
+    is_cramped = (is_cell & ~filling.filled).sum() < 2 * capacities.max() and not best.room.covered
     risks = {
         "cost of the cells": filling.cost / 10,
         "cost of the least likely level": np.where(filling.filled, liquid, air)[is_cell].max() / 2,
@@ -148,10 +148,9 @@ def _risks(survey: Survey, best: Hypothesis) -> dict[str, float]:
         "near colours": 10 / (5 + apart) * unseen,
         "stray cell": _strays(best, points).max() / 20 * is_unchecked,
         "colours differ only by an icon": np.exp(-hues_apart / 5),
-        "less than two tubes of room": (is_cell & ~filling.filled).sum() < 2 * capacities.max(),
+        "less than two tubes of room": is_cramped,
         "few colours": 1 / len(centres),
         "hidden cells fit one colour": 0 < best.room.hidden <= capacities.max(),
-        "misfit of an empty tube": np.abs(spare - np.median(spare))[empty].max(initial=0),
         "unsure capacity": 1 / (1 + np.exp(capacity_margin(survey.tubes, filling) / 2)),
         "unusual capacity on few boundaries": (capacities.max() != USUAL_CAPACITY)
         / (1 + best.boundaries / 3),
