@@ -279,7 +279,7 @@ def test_cells_that_look_the_same_are_not_given_two_colours_where_the_counts_all
     assert judge(screenshot(seed))[0] != "wrong"
 
 
-@pytest.mark.parametrize("seed", ["verdict 1 1042", "verdict 1 2339", 1002823, 1005395])
+@pytest.mark.parametrize("seed", ["verdict 1 1042", "verdict 1 2339", 1002823, 1002914, 1005395])
 def test_a_short_tube_under_a_cover_does_not_get_the_usual_capacity(seed):
     assert "shorter than the others" in str(refusal(screenshot(seed).picture))
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from watersort.vision.arrays import Floats, length, median
 from watersort.vision.cells.crops import CropOutput, PlaceKind, RowOutput
+from watersort.vision.cells.layout import LOW
 from watersort.vision.cells.network import Candidate
 from watersort.vision.cells.survey import Survey
 from watersort.vision.colours.likelihood import SURPLUS_COST
@@ -47,18 +48,22 @@ def read_signs(survey: Survey, liquids: Floats, most_colours: int) -> Signs:
 
 def unlike_scenery(survey: Survey, case: Candidate) -> float:
     """The evidence in nats that a case is not pale scenery: its colour is not that above and below it."""
-    own, *around = _colours_along(survey, case, (0.5, 1.2, -0.2), REACH)
+    own, *around = _colours_along(survey, case, np.array([0.5, 1.2, -0.2]), REACH)
     return float(length(own - np.array(around)).max() - UNLIKE) / SPREAD
 
 
 def is_short(survey: Survey, cover: Candidate) -> bool:
     """Whether a curtain or a case ends below the tubes' mouths: the scenery from above shows there."""
-    low, at_mouth, above = _colours_along(survey, cover, (0.2, 0.88, 1.15), REACH / 2)
+    # The network centres its crop on a short cover, which puts that cover's foot below the others in its row.
+    drops = [cover.foot - each.foot for each in survey.vessels]
+    drop = max(0, float(np.median([each for each in drops if abs(each) < LOW * survey.height])))
+    heights = np.array([0.2, 0.88, 1.15]) + drop / survey.height
+    low, at_mouth, above = _colours_along(survey, cover, heights, REACH / 2)
     to_scenery, to_cover = float(length(at_mouth - above)), float(length(at_mouth - low))
     return to_scenery < UNLIKE / 2 < to_cover and 2 * to_scenery < to_cover
 
 
-def _colours_along(survey: Survey, vessel: Candidate, heights: tuple[float, ...], reach: float) -> Floats:
+def _colours_along(survey: Survey, vessel: Candidate, heights: Floats, reach: float) -> Floats:
     """On its axis, at these shares of the tubes' height above its foot. `reach` is in tube widths."""
     middles = np.array([(vessel.axis, vessel.foot - share * survey.height) for share in heights])
     patches = sample_patches(survey.rgb, middles, np.full(middles.shape, reach * survey.width))
