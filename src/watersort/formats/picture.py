@@ -11,7 +11,7 @@ from itertools import product
 from pathlib import Path
 from typing import BinaryIO
 
-from PIL import ExifTags, Image, ImageChops, ImageCms, PngImagePlugin, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageChops, ImageCms, ImageFile, PngImagePlugin, UnidentifiedImageError
 
 from watersort.formats.files import HEAD_BYTES, check_size, open_input, picture_format
 from watersort.puzzle.errors import InputError
@@ -112,6 +112,8 @@ def _within_limit(picture: Image.Image) -> Image.Image:
 def _normalised(picture: Image.Image) -> Image.Image:
     picture.load()
     picture = _in_srgb(_opaque(_upright(picture)), picture.info.get("icc_profile"))
+    if isinstance(picture, ImageFile.ImageFile):
+        picture = picture.copy()  # a plain image: a decoder's own goes on using its `info`
     picture.info = {}  # or the old profile and rotation would be saved with whatever is drawn on it
     return picture
 
