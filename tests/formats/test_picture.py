@@ -28,6 +28,7 @@ def swatches():
 def test_every_format_gives_upright_true_colours(form, swatches):
     picture = load_picture(PICTURE_FORMS[form](swatches))
     assert (picture.mode, picture.size, picture.info) == ("RGB", swatches.size, {})
+    assert not isinstance(picture, ImageFile.ImageFile)
     assert np.abs(np.asarray(picture)[32, 32::64].astype(int) - COLOURS).max() <= 3
 
 

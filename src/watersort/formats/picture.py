@@ -113,7 +113,8 @@ def _normalised(picture: Image.Image) -> Image.Image:
     picture.load()
     picture = _in_srgb(_opaque(_upright(picture)), picture.info.get("icc_profile"))
     if isinstance(picture, ImageFile.ImageFile):
-        picture = picture.copy()  # a plain image: a decoder's own goes on using its `info`
+        # An image opened from a file may still need its `info`, which is cleared below. A copy does not.
+        picture = picture.copy()
     picture.info = {}  # or the old profile and rotation would be saved with whatever is drawn on it
     return picture
 

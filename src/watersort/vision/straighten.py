@@ -24,7 +24,7 @@ def may_be_tilted(picture: Image.Image, board: Board) -> bool:
     feet = np.array([(tube.box.x, tube.box.y + tube.box.height) for tube in board.tubes if tube.box])
     across, down = np.diff(feet, axis=0).T
     slopes = down[across > 0] / across[across > 0]
-    first_foot = int(feet[0, 1])  # Pillow 13's crop rejects NumPy integers
+    first_foot = int(feet[0, 1])  # Pillow 13.1's crop rejects NumPy integers
     row = np.asarray(picture.crop((0, first_foot, picture.width, first_foot + 1)), np.int16)
     is_noisy = np.diff(row, axis=1).any(axis=2).mean() > NOISY
     return bool(is_noisy or (len(slopes) and abs(np.median(slopes)) >= 1.5 * NEGLIGIBLE))
