@@ -27,7 +27,7 @@ from tools.generator import menu
 from tools.standin import next_level
 from tools.standin.films import film, save
 from tools.standin.screen import picture
-from watersort import Board, InputError, Pour, Reading, Tube, UnreadableError, parse_board, vision
+from watersort import Board, InputError, Pour, Reading, Rules, Tube, UnreadableError, parse_board, vision
 from watersort.follow.follower import Follower
 from watersort.follow.review import review_frames
 from watersort.formats.video import Shown, frames_of
@@ -411,6 +411,46 @@ def test_a_quick_players_pours_are_listed_in_the_order_of_the_taps(pouring):
     played, script = game(look, overlaps=True, pouring=pouring, pour_seconds=1.4), solution(look)[:10]
     (review,) = review_frames(film(played, script), time_limit=0)
     assert pairs_of(review.attempt.pours) == script
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [95229, 96232, 95013, 96039, 95225, 96134],
+    ids=[
+        "a source that is selected again at once",
+        "two pours from one tube that show together",
+        "a presumed pour that a detour would excuse",
+        "a source that passes over another tube",
+        "single units with a still in each move",
+        "single units with no still between them",
+    ],
+)
+def test_a_quick_players_pours_are_neither_reordered_nor_merged_nor_added_to(seed, tmp_path):
+    played, script, wanted = scripted(seed)
+    first, *_ = review_frames(frames_of(save(film(played, script), tmp_path / "a.mp4")), time_limit=0)
+    assert pairs_of(first.attempt.pours) == wanted
+
+
+@pytest.mark.parametrize(("unseen", "inferred"), [(1, []), (3, [2, 3, 4])])
+def test_a_review_says_which_pours_were_not_seen_one_by_one(unseen, inferred):
+    script = solution(level())[:5]
+    played = game(pouring="instant")
+    frames = [
+        shown
+        for shown in film(played, [script[0], 1, *script[1:]])
+        if not 1 < played.pours < 1 + unseen and (played.pours != 1 or played.selected is None)
+    ]
+    (review,) = review_frames(frames, time_limit=0)
+    assert (len(review.attempt.pours), review.to_json("a")["inferred"]) == (5, inferred)
+    assert ("3 pours from 0:0" in review.message) == bool(inferred)
+
+
+@pytest.mark.parametrize(("other_rules", "given"), [(False, None), (True, None), (True, Rules.BALLS)])
+def test_a_review_says_if_it_inferred_other_rules_than_the_picture_suggests(other_rules, given):
+    played = game(pouring="instant", other_rules=other_rules)
+    (first, *_) = stacked(played)
+    (review,) = review_frames(film(played, [first] * (3 if other_rules else 1), pause=0.8), given, 0)
+    assert ("seems to move one unit at a time" in review.message) == (other_rules and not given)
 
 
 def test_a_recording_that_ends_within_a_gradual_pour_keeps_the_rules():

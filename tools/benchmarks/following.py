@@ -31,6 +31,7 @@ from watersort import solve, vision
 from watersort.follow.follower import Follower
 from watersort.follow.review import NoBoardError, review, review_frames
 from watersort.formats.video import Shown, frames_of
+from watersort.pipeline.review import Review
 from watersort.puzzle.replay import pairs_of
 
 SHARED = Path(__file__).parents[3] / "shared"
@@ -138,9 +139,16 @@ def scripted(seed: int) -> tuple[PlayableGame, list[Item], list[tuple[int, int]]
     return game, script, wanted
 
 
+def has_warning(level: Review) -> bool:
+    """Whether the review says that its pours may be incomplete, or rest on an inference."""
+    is_cut = level.is_late or level.under_way is not None or level.attempt.lost_track is not None
+    has_other_rules = level.attempt.positions[0].rules is not level.reading.board.rules
+    return bool(is_cut or has_other_rules or level.inferred or level.doubt)
+
+
 def pours(arguments: argparse.Namespace) -> bool:
     """Recordings in H.264, each reviewed with no rules given."""
-    right, seconds, cpu = 0, 0.0, 0.0
+    right, unwarned, seconds, cpu = 0, 0, 0.0, 0.0
     for seed in range(arguments.first_seed, arguments.first_seed + arguments.levels):
         game, script, wanted = scripted(seed)
         with tempfile.TemporaryDirectory() as folder:
@@ -154,9 +162,10 @@ def pours(arguments: argparse.Namespace) -> bool:
         is_right = followed[:1] == [wanted] and followed[1:] in ([], [[]] * game.wins)
         right += is_right
         if not is_right:
+            unwarned += bool(found) and not any(map(has_warning, found))
             print(f"seed {seed}: {wanted} was followed as {followed}", flush=True)
     print(
-        f"{right} of {arguments.levels} recordings followed exactly, "
+        f"{right} of {arguments.levels} recordings followed exactly ({unwarned} wrongly with no warning), "
         f"at {seconds / cpu:.1f} times real time by CPU time"
     )
     return right == arguments.levels and seconds / cpu >= MIN_SPEED

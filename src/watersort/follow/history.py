@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
-from itertools import groupby
 from typing import NamedTuple
 
 from watersort.follow.frame import Frame, has_same_scenery
@@ -11,7 +10,6 @@ from watersort.level.continuations import Continuation, match_from_any
 from watersort.level.sightings import Explanation, Sight, as_seen, explain
 from watersort.puzzle.board import Board, Pour
 from watersort.puzzle.reading import Reading
-from watersort.puzzle.replay import pairs_of
 
 # Positions searched for the pours that explain a passing frame, a still one, and a fresh reading.
 GLANCE_EFFORT = 12
@@ -62,6 +60,7 @@ class History:
         """The tubes that have been selected in this position, the latest first."""
         self.restarted: list[Level] = []  # the level at the end of each attempt before this one
         self.undone = 0
+        self.inferred: set[float] = set()  # the times of pours that were only seen by their joint result
         self.held_at: dict[int, float] = {}
         """When each tube, by index, last rested with its confirmed contents. A pour from it began then."""
         self.pending: Continuation | None = None
@@ -99,7 +98,7 @@ class History:
 
     def settle(self, time: float) -> None:
         """Provisional steps stand once they have been seen, and have lasted."""
-        has_lasted = self.in_sight and time - self.changed_at >= QUICKEST_TAPS
+        has_lasted = (self.in_sight or self.split) and time - self.changed_at >= QUICKEST_TAPS
         if has_lasted and not (self._is_presumed or self.pending):
             self._fallback = None
 
@@ -124,24 +123,25 @@ class History:
         has_changed = present.explanation.unexplained or present.explanation.pours
         before = self.confirmed if self.split else self._fallback or self.confirmed
         if before is not self.level and not self.is_won:
-            seen = explain([before.shown[-1]], sights, effort, order)
-            unsettled = max(len(self.level.steps) - len(before.steps), 0)
+            rules = (self.level if self.was_clear else before).shown[-1].rules  # rules that were seen stay
+            seen = explain([replace(before.shown[-1], rules=rules)], sights, effort, order)
+            unsettled = [step.pour for step in self.level.steps[len(before.steps) :]]
+            loses_ties = self._is_presumed and any(pour not in seen.pours for pour in unsettled)
             is_plain = seen.unexplained.isdisjoint(self._changed_since(before))
-            is_cheaper = _cost(seen) < _cost(present.explanation, unsettled)
+            is_cheaper = seen.cost() < present.explanation.cost(len(unsettled) + loses_ties)
             if is_plain and is_cheaper and (has_changed or seen.pours):
                 return Continuation(before, len(before.steps), seen)
         if self.is_won or not has_changed:
             return present
         other = match_from_any(self.confirmed, sights, order, effort, far=far)
         is_undo = other.undone and not other.explanation.unexplained
-        return other if is_undo and _cost(other.explanation) < _cost(present.explanation) else present
+        return other if is_undo and other.explanation.cost() < present.explanation.cost() else present
 
     def had_time_for(self, match: Continuation, time: float) -> bool:
         """Whether a player could have made these pours unseen. Enough pours would explain any picture."""
-        tipped = len(list(groupby(pairs_of(match.explanation.pours))))
         # While the board is in sight, a return to an earlier position would show before any later pours.
         seconds = 0 if match.undone and self.in_sight else time - self.last_seen
-        return tipped <= MAX_POURS_AT_ONCE + MAX_POURS_A_SECOND * seconds
+        return match.explanation.tips <= MAX_POURS_AT_ONCE + MAX_POURS_A_SECOND * seconds
 
     def take(self, match: Continuation, time: float, codes: Mapping[str, str]) -> None:
         """Apply a match, pending confirmation. `codes` has the hex code of any colour that it uncovers."""
@@ -153,9 +153,11 @@ class History:
         replaced = self.level.steps[kept:] if match.retells or base is self._fallback else ()
         began = {step.pour.source - 1: step.time for step in reversed(replaced) if step.pour and step.time}
         times, unchanged = [], self.held_at | began  # a re-explained pour keeps its first time
-        for pour in explanation.pours:  # a tube's second pour began later than it was last seen at rest
-            times.append(unchanged.pop(pour.source - 1, time))
-            unchanged.pop(pour.target - 1, None)
+        for pour in explanation.pours:  # a tube's second pour began between its first and now
+            times.append(unchanged.get(pour.source - 1, self.changed_at))
+            unchanged |= dict.fromkeys((pour.source - 1, pour.target - 1), (times[-1] + time) / 2)
+        if explanation.tips - len(replaced) > MAX_POURS_AT_ONCE:
+            self.inferred.update(times)
         if self._is_restart(match):
             base = base.restart(same=True)
         self.level, self.pending, self.was_clear = base.watched(explanation, kept, times), match, False
@@ -219,7 +221,3 @@ class History:
     def _is_restart(self, match: Continuation) -> bool:
         """Whether it returns to the start. Taking back a single pour in plain sight is an undo instead."""
         return match.kept == 0 and not match.retells and match.undone > (1 if self.in_sight else 0)
-
-
-def _cost(explanation: Explanation, earlier_pours: int = 0) -> tuple[int, int]:
-    return len(explanation.unexplained), earlier_pours + len(explanation.pours)

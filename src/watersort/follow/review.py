@@ -119,6 +119,7 @@ def _reviewed(history: History, time_limit: float) -> Review:
         started=history.started,
         is_late=history.is_late and not (level.steps and is_fresh(level.dealt)),
         attempt=attempt,
+        inferred=tuple(number for number, time in enumerate(attempt.times, 1) if time in history.inferred),
         restarted=tuple(restarted),
         last_lost=lost,
         undone=history.undone,

@@ -265,7 +265,8 @@ class Tracker:
                 arriving = [pour for pour in arriving_pours(position, sights) if pour in pours]
                 # A source that has left its place disturbs any tube that it passes.
                 stirring = paired if all(sights[source]) else []
-                history.under_way = arriving or stirring or [pour for pour in pours if pour in begun] or pours
+                lasting = [pour for pour in pours if pour in begun and pour.target - 1 in unexplained]
+                history.under_way = arriving or stirring or lasting or pours
                 return True
         return goes_on and len(unexplained) < ONE_POUR_TUBES
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import count, takewhile
+from itertools import count, groupby, takewhile
 
 from watersort.level.state import Layers, layers_of
 from watersort.puzzle.board import HIDDEN, Board, Cell, IllegalPourError, Pour, Rules, Tube
@@ -38,6 +38,15 @@ class Explanation:
     uncovered: Mapping[Cell, str] = field(default_factory=dict)
     covers_gone: frozenset[int] = frozenset()
     """The indices of the tubes whose cover has gone."""
+
+    @property
+    def tips(self) -> int:
+        """How often a tube is tipped: a run that moves unit by unit counts once."""
+        return len([*groupby((pour.source, pour.target) for pour in self.pours)])
+
+    def cost(self, earlier_pours: int = 0) -> tuple[int, int]:
+        """The lower is the better explanation: it fits more tubes or, failing that, needs fewer pours."""
+        return len(self.unexplained), earlier_pours + len(self.pours)
 
     @property
     def is_possible(self) -> bool:
@@ -265,7 +274,7 @@ class _Search:
 
 
 def _rank(node: Explanation) -> tuple[int, int, int]:
-    return len(node.unexplained), len(node.pours), node.start
+    return *node.cost(), node.start
 
 
 def _union(sets: Iterator[frozenset[int]]) -> frozenset[int]:

@@ -9,12 +9,19 @@ from watersort.level.attempts import Attempt
 from watersort.overlay import render
 from watersort.pipeline.result import Result
 from watersort.pipeline.stamp import stamped
-from watersort.puzzle.board import Board
+from watersort.puzzle.board import Board, Rules
 from watersort.puzzle.english import counted
 from watersort.puzzle.plan import Plan, Status
 from watersort.puzzle.reading import Reading
 from watersort.puzzle.schema import Json
 from watersort.puzzle.wording import move_word
+
+# Said where the rules were inferred from the play, against those that the picture suggests.
+SEEN_RULES = {
+    Rules.WATER: "move whole runs",
+    Rules.BALLS: "move one unit at a time",
+    Rules.DRAIN: "pour from the bottom",
+}
 
 
 @dataclass(frozen=True)
@@ -26,6 +33,8 @@ class Review:
     is_late: bool
     """The board could not be read until `started`, so pours may have been made before."""
     attempt: Attempt
+    inferred: tuple[int, ...]
+    """The numbers of the pours that were not seen one by one. They are the fewest that fit the board."""
     restarted: tuple[Attempt, ...]
     last_lost: Attempt | None
     undone: int
@@ -81,6 +90,7 @@ class Review:
             "uncovered": self.level.first.to_json() if self.first.has_unknown else None,
             "fewest": self.fewest,
             "over_fewest": self.spare,
+            "inferred": list(self.inferred),
             "undone": self.undone,
             "doubt": self.doubt,
             "under_way": self.under_way and round(self.under_way, 2),
@@ -135,6 +145,11 @@ def clauses(review: Review, *, spoil: bool = True) -> list[str]:
         parts.append("it can still be finished" if review.to_go else "not finished")
     if attempt.lost_track is not None:
         parts.append(f"track was lost after {clock(attempt.lost_track)}, and later {word}s are left out")
+    if review.inferred:
+        first = clock(attempt.times[review.inferred[0] - 1])
+        parts.append(f"{counted(len(review.inferred), word)} from {first} on could only be inferred")
+    if (rules := attempt.positions[0].rules) is not review.reading.board.rules:
+        parts.append(f"the game seems to {SEEN_RULES[rules]}")
     if review.is_late:
         parts.append(f"the board could not be read before {clock(review.started)}, so it counts from there")
     if review.doubt:
