@@ -300,6 +300,8 @@ HARD_SIGHTS = {
     "a ball in flight, like an added tube of one unit": 88022,
     "a flat advert that takes the last tap, like the last pour under a veil": 96050,
     "a restarted level that slides in through snow, like a board at rest": 96150,
+    "a raised tube under a dialog that takes the last tap, like the last pour into it": 99490,
+    "two tubes that dim in quick succession, like a pop-up on both": 99575,
 }
 
 

@@ -98,7 +98,8 @@ class Appearance:
         sights = [tuple(options[span]) for span in self.grid.spans]
         changed = {index: span for index, span in enumerate(self.grid.spans) if moved[span].any()}
         # A game dims or removes one complete tube at a time. What does so to several is a pop-up.
-        may_fade = sum(board.tubes[index].is_complete for index in changed) <= 1
+        complete = (index for index in changed if board.tubes[index].is_complete)
+        may_fade = sum(self.has_learnt(index, board.tubes[index]) for index in complete) <= 1
         for index, span in changed.items():
             tube, sight = board.tubes[index], sights[index]
             looks_empty = all(AIR in labels or not labels for labels in sight)

@@ -129,10 +129,10 @@ class Follower:
         return earlier
 
     def _wants_reading(self, frame: Frame, look: FrameState | None, scene_still_for: float) -> bool:
-        history = self._tracker and self._tracker.history
+        history = self._tracker.history if self._tracker else None
         glimpsed = history and not history.was_at_rest
         if look and ((look.dimmed and not glimpsed) or look.pouring or not look.unexplained):
-            return look.layout_in_doubt or self._wants_second_opinion(look)
+            return look.layout_in_doubt or self._wants_second_opinion(look, history)
         waited = frame.time - max(self.reader.last_time, history.last_seen if history else -inf)
         if look and history and _is_partly_in_sight(look) and not (glimpsed or history.is_won):
             # What a curtain hid must be read before the player pours from it.
@@ -141,9 +141,8 @@ class Follower:
             return bool(is_open) or look.stillness.at_rest or waited >= readings.LONGEST_WAIT
         return scene_still_for >= GLANCE or waited >= SEARCH_INTERVAL
 
-    def _wants_second_opinion(self, look: FrameState) -> bool:
+    def _wants_second_opinion(self, look: FrameState, history: History | None) -> bool:
         """A level that rests on a guess is read again in each position, until the reader is sure of one."""
-        history = self._tracker and self._tracker.history
         at_rest = look.holds and look.odd is None and look.stillness.at_rest
         return bool(at_rest and history and history.doubt and history.position != self._last_checked)
 

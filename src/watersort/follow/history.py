@@ -114,6 +114,10 @@ class History:
         boxes = [tube.box for each in (self, other) for tube in each.layout.board.tubes if tube.box]
         return has_same_scenery(self._scenery, other._scenery, boxes, self._halvings)
 
+    def fits_selection(self, pour: Pour) -> bool:
+        """False for a pour into the selected tube, which can look fuller as it is raised or leaves."""
+        return pour.target not in self.selected[:1] or pour.source in self.selected
+
     def onward(self, explanation: Explanation) -> Continuation:
         return Continuation(self.level, len(self.level.steps), explanation)
 

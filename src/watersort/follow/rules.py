@@ -15,7 +15,6 @@ from watersort.level import Level
 from watersort.level.continuations import Continuation
 from watersort.level.sightings import Sight, explain
 from watersort.puzzle.board import Rules
-from watersort.puzzle.replay import pairs_of
 
 # In seconds.
 USUAL_PAUSE = 0.6
@@ -86,7 +85,7 @@ class RuleFinder:
         self.votes -= history.in_sight and moved_as_run
         if not pours or positions[0].rules is not Rules.BALLS:
             return match
-        if split and pairs_of([split.pour]) != pairs_of(pours[:1]):
+        if split and split.pour != pours[0]:
             self.votes, split = self.votes + PROOF, None
         elif split:
             self.votes += self._vote(split, history, motion, time)

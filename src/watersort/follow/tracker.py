@@ -77,7 +77,8 @@ class Tracker:
         stillness = self.motion.watch(sample, time)
         self.was_at_rest = stillness.at_rest
         if sights := self.appearance.sights_under_veil(sample):
-            history.under_way = arriving_pours(history.position, sights) or history.under_way
+            arriving = arriving_pours(history.position, sights)
+            history.under_way = [*filter(history.fits_selection, arriving)] or history.under_way
             return FrameState(sample, stillness, frozenset(range(len(self.grid.boxes))), dimmed=True)
         sights = self.appearance.sights(sample, history.position, stillness.settled)
         history.settle(time)
@@ -208,7 +209,7 @@ class Tracker:
         is_news = explanation.pours or match.base is not history.level or match.undone
         shows_more = explanation.positions[-1] != history.position
         is_tentative = is_passing or explanation.positions[0].rules is not history.position.rules
-        is_credible = _is_credible(explanation, history.selected if is_tentative else [], history.in_sight)
+        is_credible = _is_credible(explanation, history, is_tentative=is_tentative)
         had_time = history.had_time_for(match, time)
         if not (is_credible and had_time):
             explanation = explain([history.position], sights, 0)
@@ -298,12 +299,8 @@ class Tracker:
         self.motion.settle(sample, index)
 
 
-def _is_credible(explanation: Explanation, selected: list[int], in_sight: bool) -> bool:
-    """False if it breaks the rules, leaves many tubes unexplained, or pours into the `selected` tube.
-
-    A source that is leaving its place can look fuller for a moment, and a tube that it hides emptier.
-    """
-    first = explanation.pours[0] if explanation.pours else None
-    backwards = first and first.target in selected[:1] and first.source not in selected
-    most_unexplained = MAX_BUSY_TUBES - 2 if in_sight else 1  # with more, a pop-up still hides the board
+def _is_credible(explanation: Explanation, history: History, *, is_tentative: bool) -> bool:
+    """False if it breaks the rules, leaves many tubes unexplained, or is tentative against the selection."""
+    backwards = is_tentative and explanation.pours and not history.fits_selection(explanation.pours[0])
+    most_unexplained = MAX_BUSY_TUBES - 2 if history.in_sight else 1  # with more, a pop-up hides the board
     return explanation.is_possible and not backwards and len(explanation.unexplained) <= most_unexplained
