@@ -33,7 +33,7 @@ from watersort.follow.review import review_frames
 from watersort.formats.video import Shown, frames_of
 from watersort.level.attempts import _in_order_of_starting
 from watersort.level.edits import reordered
-from watersort.level.sightings import AIR, arriving_pours
+from watersort.level.sightings import AIR, arriving_pours, explain, sights_of
 from watersort.level.wayback import first_lost
 from watersort.pipeline.review import clauses
 from watersort.puzzle.errors import Reason
@@ -451,6 +451,18 @@ def test_a_review_says_if_it_inferred_other_rules_than_the_picture_suggests(othe
     (first, *_) = stacked(played)
     (review,) = review_frames(film(played, [first] * (3 if other_rules else 1), pause=0.8), given, 0)
     assert ("seems to move one unit at a time" in review.message) == (other_rules and not given)
+
+
+def test_no_pour_follows_the_one_that_wins():
+    solved = Board((Tube(2, ("red", "red")), Tube(2), Tube(2, ("blue", "blue"))))
+    found = explain([solved], sights_of(solved.after([(1, 2)])), 80)
+    assert (pairs_of(found.pours), found.is_possible) == ([(1, 2)], False)
+
+
+def test_a_review_says_that_it_starts_late_after_two_boards_that_were_guessed_at(tmp_path):
+    played, script, wanted = scripted(99168)
+    first, *_ = review_frames(frames_of(save(film(played, script), tmp_path / "a.mp4")), time_limit=0)
+    assert first.is_late == (pairs_of(first.attempt.pours) != wanted)
 
 
 def test_a_recording_that_ends_within_a_gradual_pour_keeps_the_rules():

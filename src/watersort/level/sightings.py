@@ -50,7 +50,9 @@ class Explanation:
 
     @property
     def is_possible(self) -> bool:
-        """False if a cover has gone too early, or what came into sight cannot be in the level."""
+        """False if a pour follows the win, a cover has gone too early, or the counts cannot add up."""
+        if any(position.is_solved for position in self.positions[:-1]):
+            return False
         if not self.covers_gone:
             return True
         last = self.positions[-1]
