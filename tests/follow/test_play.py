@@ -301,6 +301,7 @@ HARD_SIGHTS = {
     "a flat advert that takes the last tap, like the last pour under a veil": 96050,
     "a restarted level that slides in through snow, like a board at rest": 96150,
     "a raised tube under a dialog that takes the last tap, like the last pour into it": 99490,
+    "a pale panel that takes the last tap, like the white that was to be poured": 100333,
     "two tubes that dim in quick succession, like a pop-up on both": 99575,
 }
 
@@ -364,6 +365,16 @@ def test_a_tube_that_cannot_be_poured_from_is_taken_to_hide_only_its_own_colour(
     history = Follower().see(np.asarray(picture(played, 0)), 0).history
     assert [with_complete_tube(history.level, number) for number in (3, 2)] == [None, None]
     assert with_complete_tube(history.level, 1).board.tubes[0].is_complete
+
+
+def test_a_level_is_not_won_because_none_of_its_tubes_can_be_poured_from():
+    played = game(level(hidden=True), reveals="singly", dropped_taps=1)
+    (a, b, c), tubes = played.board.colours, played.board.tubes
+    layers = [(b, c, a, a), (c, a, b, b), (a, b, c, c), (), ()]
+    played.board = replace(played.board, tubes=tuple(map(Tube.with_layers, tubes, layers)))
+    played.veil = {(index, at) for index in range(3) for at in range(2)}
+    with pytest.raises(NotWonError, match="not confirmed"):
+        Autoplay(SimulatedPhone(played), print, wait=5).play_level()
 
 
 def test_an_undo_after_a_last_tap_that_was_dropped_is_no_restart():

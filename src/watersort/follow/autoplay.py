@@ -107,9 +107,7 @@ class Autoplay:
             while True:
                 asked, tip = self.phone.now(), tip_for(history.level, self.time_limit)
                 history.become(history.level.holding(tip.plan or history.level.plan))
-                self._nearly_won = tip.finishes and len(tip.pours) <= NEARLY_WON
-                if tip.action is Action.WON:
-                    break
+                self._nearly_won = tip.action is Action.WON or (tip.finishes and len(tip.pours) <= NEARLY_WON)
                 is_lost_already = tip.action is Action.RESTART and not history.level.steps
                 has_no_plan = is_lost_already or (tip.action is Action.STUCK and not tip.misread)
                 if has_no_plan and self.follower.reader.left_out:
@@ -123,7 +121,7 @@ class Autoplay:
                     history, look = self._restart(history, tip)
                 elif tip.action is Action.WAIT and self.phone.now() - turn.began > self.wait:
                     raise MisfitError("what the last pour uncovered has not come into sight")
-                elif tip.action is Action.WAIT or self.phone.now() - asked > FRESH:
+                elif tip.action is not Action.POUR or self.phone.now() - asked > FRESH:
                     history, look = self._at_rest(history)
                 else:
                     history, look = self._tap_towards(tip.pours[0], history, look, turn)

@@ -102,13 +102,16 @@ def arriving_pours(position: Board, sights: Sequence[Sight]) -> list[Pour]:
     """The pours whose colour shows in the target's first free cell.
 
     The cells below may be hidden, but must not show anything else: a tube that is raised looks fuller too.
+    Nor may more cells show the colour than can hold it, as under a pop-up of that colour.
     """
+    units, shown = count_units(position), Counter(seen[0] for sight in sights for seen in sight if seen)
 
     def has_arrived(pour: Pour) -> bool:
         layers, sight = position.tubes[pour.target - 1].layers, sights[pour.target - 1]
         below = zip(layers, sight, strict=False)
         is_in_place = all(not seen or layer in (HIDDEN, *seen) for layer, seen in below)
-        return is_in_place and pour.colour in sight[len(layers)]
+        adds_up = shown[pour.colour] <= units[pour.colour] + units[HIDDEN] + pour.units
+        return is_in_place and adds_up and pour.colour in sight[len(layers)]
 
     unchanged = {index + 1 for index, tube in enumerate(position.tubes) if as_seen(tube, sights[index])}
     changed = (pour for pour in position.legal_pours() if unchanged.isdisjoint((pour.source, pour.target)))
