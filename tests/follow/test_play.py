@@ -302,6 +302,7 @@ HARD_SIGHTS = {
     "a restarted level that slides in through snow, like a board at rest": 96150,
     "a raised tube under a dialog that takes the last tap, like the last pour into it": 99490,
     "a pale panel that takes the last tap, like the white that was to be poured": 100333,
+    "a message over the tubes' feet, like a level of shorter tubes": 102016,
     "two tubes that dim in quick succession, like a pop-up on both": 99575,
 }
 
@@ -375,6 +376,12 @@ def test_a_level_is_not_won_because_none_of_its_tubes_can_be_poured_from():
     played.veil = {(index, at) for index in range(3) for at in range(2)}
     with pytest.raises(NotWonError, match="not confirmed"):
         Autoplay(SimulatedPhone(played), print, wait=5).play_level()
+
+
+def test_it_stops_if_its_pours_go_in_a_circle():
+    played = game_for(102130)
+    assert "keeps coming back to one position" in play_benchmark(played, 102130)
+    assert played.pours < 30
 
 
 def test_an_undo_after_a_last_tap_that_was_dropped_is_no_restart():

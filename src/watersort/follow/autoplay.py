@@ -32,7 +32,7 @@ NOTICE = 2.0
 """A picture that stays this long is not a moment of an animation."""
 
 MAX_RESTART_TAPS = 4
-MAX_FRUITLESS_RESTARTS = 3
+MAX_VISITS = 4  # to one position with the same knowledge, by restarts or by pours that go in a circle
 # Some games make the last, obvious pours by themselves.
 NEARLY_WON = 3
 
@@ -102,7 +102,7 @@ class Autoplay:
         self._say(f"playing {len(history.position.tubes)} tubes of {history.position.rules}")
         if self._lookout.trouble and not history.level.steps:
             self._say(f"a tube is left alone, since {self._lookout.trouble}")
-        turn, lessons = self._new_turn(history, look), []
+        turn, visited = self._new_turn(history, look), []
         with suppress(LevelWon):
             while True:
                 asked, tip = self.phone.now(), tip_for(history.level, self.time_limit)
@@ -115,9 +115,6 @@ class Autoplay:
                 if tip.action is Action.STUCK:
                     raise (MisfitError if tip.misread or history.layer_doubt else NotWonError)(tip.message)
                 if tip.action in (Action.UNDO, Action.RESTART):
-                    lessons.append(history.level.first.tubes)
-                    if lessons.count(lessons[-1]) > MAX_FRUITLESS_RESTARTS:
-                        raise NotWonError("each attempt ends in a dead end, with nothing more learnt")
                     history, look = self._restart(history, tip)
                 elif tip.action is Action.WAIT and self.phone.now() - turn.began > self.wait:
                     raise MisfitError("what the last pour uncovered has not come into sight")
@@ -130,6 +127,9 @@ class Autoplay:
                         self.follower.learn_unselected(look, look.odd)
                         history, look = self._at_rest(history)
                     self._end_turn(history, turn)
+                    visited.append(pattern_of(history.level.board))
+                    if visited.count(visited[-1]) > MAX_VISITS:
+                        raise NotWonError("play keeps coming back to one position, with nothing more learnt")
                     turn = self._new_turn(history, look)
         self._end_turn(history, turn)
         self._won, self.follower.reader.left_out = history, ()

@@ -79,9 +79,9 @@ class Lookout:
 
 def _is_covered(before: Sample, after: Sample) -> bool:
     """Whether a wide thing with an edge has come among the tubes, which a change of colour is not."""
-    if before.image.shape != after.image.shape:
-        return False
-    was, now = before.image[after.grid.region], after.image[after.grid.region]
+    # A board that is misread under a message may be sampled at another scale.
+    earlier = np.asarray(cv2.resize(before.image, after.image.shape[1::-1]), np.uint8)
+    was, now = earlier[after.grid.region], after.image[after.grid.region]
     tube_width = after.grid.boxes[0].width >> after.grid.halvings
     height, width = (side * tube_width for side in BANNER)
     changed = changed_pixels(was, now, FAINT)
