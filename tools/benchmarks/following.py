@@ -142,8 +142,7 @@ def scripted(seed: int) -> tuple[PlayableGame, list[Item], list[tuple[int, int]]
 def has_warning(level: Review) -> bool:
     """Whether the review says that its pours may be incomplete, or rest on an inference."""
     is_cut = level.is_late or level.under_way is not None or level.attempt.lost_track is not None
-    has_other_rules = level.attempt.positions[0].rules is not level.reading.board.rules
-    return bool(is_cut or has_other_rules or level.inferred or level.doubt)
+    return bool(is_cut or level.inferred_rules or level.inferred or level.doubt)
 
 
 def pours(arguments: argparse.Namespace) -> bool:

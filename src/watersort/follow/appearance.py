@@ -97,7 +97,7 @@ class Appearance:
         ]
         sights = [tuple(options[span]) for span in self.grid.spans]
         changed = {index: span for index, span in enumerate(self.grid.spans) if moved[span].any()}
-        # A game dims or removes one complete tube at a time. What does so to several is a pop-up.
+        # A game dims or removes one complete tube at a time. If several change after resting, it is a pop-up.
         complete = (index for index in changed if board.tubes[index].is_complete)
         may_fade = sum(self.has_learnt(index, board.tubes[index]) for index in complete) <= 1
         for index, span in changed.items():

@@ -107,6 +107,7 @@ class Autoplay:
             while True:
                 asked, tip = self.phone.now(), tip_for(history.level, self.time_limit)
                 history.become(history.level.holding(tip.plan or history.level.plan))
+                # A win may rest on an assumption, so only `_at_rest` confirms one, from the screen.
                 self._nearly_won = tip.action is Action.WON or (tip.finishes and len(tip.pours) <= NEARLY_WON)
                 is_lost_already = tip.action is Action.RESTART and not history.level.steps
                 has_no_plan = is_lost_already or (tip.action is Action.STUCK and not tip.misread)

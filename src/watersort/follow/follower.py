@@ -252,7 +252,7 @@ class Follower:
             if is_sure and not known and deductions.is_near_position(ours.board, history.level):
                 history.doubt = readings.REFUSALS[Reason.UNSURE]  # two readings of one board disagree
             if history.doubt and (history.level.steps or history.is_late):
-                came = -inf  # the pours made so far may have been made in this level
+                came = -inf  # pours may have been made in this level already, so it starts late
             if history.level.steps or not self._interrupted:  # an advert may show several boards
                 is_unproven = history.doubt and not history.level.steps  # it may be a menu's buttons
                 self._interrupted = None if history.is_won or is_unproven else tracker

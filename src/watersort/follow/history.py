@@ -127,7 +127,8 @@ class History:
         has_changed = present.explanation.unexplained or present.explanation.pours
         before = self.confirmed if self.split else self._fallback or self.confirmed
         if before is not self.level and not self.is_won:
-            rules = (self.level if self.was_clear else before).shown[-1].rules  # rules that were seen stay
+            # Keep the present rules if they explained a whole frame, or single moves would merge into a run.
+            rules = (self.level if self.was_clear else before).shown[-1].rules
             seen = explain([replace(before.shown[-1], rules=rules)], sights, effort, order)
             unsettled = [step.pour for step in self.level.steps[len(before.steps) :]]
             loses_ties = self._is_presumed and any(pour not in seen.pours for pour in unsettled)
@@ -145,7 +146,7 @@ class History:
         """Whether a player could have made these pours unseen. Enough pours would explain any picture."""
         # While the board is in sight, a return to an earlier position would show before any later pours.
         seconds = 0 if match.undone and self.in_sight else time - self.last_seen
-        return match.explanation.tips <= MAX_POURS_AT_ONCE + MAX_POURS_A_SECOND * seconds
+        return match.explanation.runs_moved <= MAX_POURS_AT_ONCE + MAX_POURS_A_SECOND * seconds
 
     def take(self, match: Continuation, time: float, codes: Mapping[str, str]) -> None:
         """Apply a match, pending confirmation. `codes` has the hex code of any colour that it uncovers."""
@@ -160,7 +161,7 @@ class History:
         for pour in explanation.pours:  # a tube's second pour began between its first and now
             times.append(unchanged.get(pour.source - 1, self.changed_at))
             unchanged |= dict.fromkeys((pour.source - 1, pour.target - 1), (times[-1] + time) / 2)
-        if explanation.tips - len(replaced) > MAX_POURS_AT_ONCE:
+        if explanation.runs_moved - len(replaced) > MAX_POURS_AT_ONCE:
             self.inferred.update(times)
         if self._is_restart(match):
             base = base.restart(same=True)

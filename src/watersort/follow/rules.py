@@ -60,7 +60,7 @@ class RuleFinder:
         may_drain = at_rest and not (self.given or level.steps or position.has_hidden)
         for rules in [Rules.BALLS] + [Rules.DRAIN] * may_drain if position.rules is Rules.WATER else ():
             explanation = explain([replace(position, rules=rules)], sights, GLANCE_EFFORT, order)
-            if explanation.tips == 1 and len(explanation.unexplained) <= most_selected:
+            if explanation.runs_moved == 1 and len(explanation.unexplained) <= most_selected:
                 return Continuation(level, len(level.steps), explanation)
         return None
 
@@ -81,7 +81,7 @@ class RuleFinder:
             self._selections += 1 if pours[0].source in history.selected else -1
             self.early_targets += 1 if motion.stirred_at(pours[0].target - 1) < time else -1
         split, history.split = history.split if goes_on else None, None
-        moved_as_run = sum(pour.units for pour in pours) > match.explanation.tips
+        moved_as_run = sum(pour.units for pour in pours) > match.explanation.runs_moved
         self.votes -= history.in_sight and moved_as_run
         if not pours or positions[0].rules is not Rules.BALLS:
             return match

@@ -266,8 +266,8 @@ class Tracker:
                 arriving = [pour for pour in arriving_pours(position, sights) if pour in pours]
                 # A source that has left its place disturbs any tube that it passes.
                 stirring = paired if all(sights[source]) else []
-                lasting = [pour for pour in pours if pour in begun and pour.target - 1 in unexplained]
-                history.under_way = arriving or stirring or lasting or pours
+                still_seen = [pour for pour in pours if pour in begun and pour.target - 1 in unexplained]
+                history.under_way = arriving or stirring or still_seen or pours
                 return True
         return goes_on and len(unexplained) < ONE_POUR_TUBES
 
@@ -300,7 +300,7 @@ class Tracker:
 
 
 def _is_credible(explanation: Explanation, history: History, *, is_tentative: bool) -> bool:
-    """False if it breaks the rules, leaves many tubes unexplained, or is tentative against the selection."""
+    """False if it is impossible or explains too little, or is tentative and fills the selected tube."""
     backwards = is_tentative and explanation.pours and not history.fits_selection(explanation.pours[0])
     most_unexplained = MAX_BUSY_TUBES - 2 if history.in_sight else 1  # with more, a pop-up hides the board
     return explanation.is_possible and not backwards and len(explanation.unexplained) <= most_unexplained

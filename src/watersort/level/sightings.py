@@ -40,8 +40,8 @@ class Explanation:
     """The indices of the tubes whose cover has gone."""
 
     @property
-    def tips(self) -> int:
-        """How often a tube is tipped: a run that moves unit by unit counts once."""
+    def runs_moved(self) -> int:
+        """The number of pours, where a run that moves unit by unit counts as one."""
         return len([*groupby((pour.source, pour.target) for pour in self.pours)])
 
     def cost(self, earlier_pours: int = 0) -> tuple[int, int]:

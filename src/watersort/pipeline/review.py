@@ -16,8 +16,7 @@ from watersort.puzzle.reading import Reading
 from watersort.puzzle.schema import Json
 from watersort.puzzle.wording import move_word
 
-# Said where the rules were inferred from the play, against those that the picture suggests.
-SEEN_RULES = {
+RULES_IN_WORDS = {
     Rules.WATER: "move whole runs",
     Rules.BALLS: "move one unit at a time",
     Rules.DRAIN: "pour from the bottom",
@@ -64,6 +63,12 @@ class Review:
     @property
     def won(self) -> bool:
         return self.attempt.positions[-1].is_solved
+
+    @property
+    def inferred_rules(self) -> Rules | None:
+        """The rules that the play showed, if they are not those that the picture suggests."""
+        rules = self.attempt.positions[0].rules
+        return None if rules is self.reading.board.rules else rules
 
     @property
     def spare(self) -> int | None:
@@ -148,8 +153,8 @@ def clauses(review: Review, *, spoil: bool = True) -> list[str]:
     if review.inferred:
         first = clock(attempt.times[review.inferred[0] - 1])
         parts.append(f"{counted(len(review.inferred), word)} from {first} on could only be inferred")
-    if (rules := attempt.positions[0].rules) is not review.reading.board.rules:
-        parts.append(f"the game seems to {SEEN_RULES[rules]}")
+    if review.inferred_rules:
+        parts.append(f"the game seems to {RULES_IN_WORDS[review.inferred_rules]}")
     if review.is_late:
         parts.append(f"the board could not be read before {clock(review.started)}, so it counts from there")
     if review.doubt:
