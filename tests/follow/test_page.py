@@ -15,7 +15,7 @@ from tests.commands import wait_for
 from tests.conftest import absent
 from tests.follow.games import after, game, level, restart, shape, solution, tight_level
 from tests.samples import saved
-from tests.web.serving import SCREENS, find_chromium, running_server
+from tests.web.serving import SCREENS, find_chromium, new_profile, running_server
 from tests.web.visiting import layers_shown
 from tools.standin.films import film, save
 from tools.standin.screen import picture
@@ -49,18 +49,18 @@ def client(server):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    if not (chromium := find_chromium()):
+def playwright():
+    if not find_chromium():
         absent("Chromium is not installed")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=SHARING_FLAGS)
+        yield playwright
 
 
 @pytest.fixture
-def page(browser, server, scratch):
+def page(playwright, server, scratch):
     """It must raise no error and talk to nothing but the server, which must keep no file."""
-    with browser.new_context(viewport=SCREENS["phone"]["viewport"]) as context:
-        page, own, faults = context.new_page(), (server.url, "data:", "blob:"), []
+    with new_profile(playwright, SHARING_FLAGS, viewport=SCREENS["phone"]["viewport"]) as context:
+        page, own, faults = context.pages[0], (server.url, "data:", "blob:"), []
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
         page.goto(server.url)

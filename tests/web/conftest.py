@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.conftest import absent
-from tests.web.serving import SCREENS, find_chromium, running_server
+from tests.web.serving import SCREENS, find_chromium, new_profile, running_server
 
 # With no graphics card, Chromium would emulate one.
 CHEAP_FLAGS = ["--disable-gpu", "--disable-software-rasterizer", "--num-raster-threads=1"]
@@ -43,14 +43,13 @@ def client(server):
 @pytest.fixture(scope="package")
 def tabs():
     """One for each screen, used by test after test."""
-    if not (chromium := find_chromium()):
+    if not find_chromium():
         absent("Chromium is not installed")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=CHEAP_FLAGS)
         yield {
-            screen: browser.new_context(
-                **SCREENS[screen], color_scheme=scheme, reduced_motion="reduce"
-            ).new_page()
+            screen: new_profile(
+                playwright, CHEAP_FLAGS, **SCREENS[screen], color_scheme=scheme, reduced_motion="reduce"
+            ).pages[0]
             for screen, scheme in (("phone", "dark"), ("desktop", "light"))
         }
 

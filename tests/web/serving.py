@@ -44,6 +44,13 @@ def find_chromium():
     return shutil.which("chromium") or shutil.which("chromium-browser")
 
 
+def new_profile(playwright, flags, **options):
+    """Chromium with a fresh profile on disk, as players have. A private window stores data in another way."""
+    return playwright.chromium.launch_persistent_context(
+        "", executable_path=find_chromium(), args=flags, **options
+    )
+
+
 def png(picture):
     file = io.BytesIO()
     picture.save(file, "PNG", compress_level=1)

@@ -107,6 +107,17 @@ def test_a_second_tab_shares_the_progress_of_the_first(page):
 
 
 @on_phone
+def test_levels_with_screenshots_come_back_after_every_reload(page):
+    """Chromium keeps a large record in a file of its own, and reads it later than a small one."""
+    page.click("#example")
+    expect(counter(page)).to_contain_text("pour 1 of")
+    advance(page, 2)
+    for _ in range(4):
+        reload(page)
+        expect(counter(page)).to_contain_text("pour 3 of")
+
+
+@on_phone
 def test_a_report_that_fails_can_be_tried_again(page):
     open_text(page)
     advance(page, 2)

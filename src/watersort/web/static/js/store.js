@@ -31,7 +31,9 @@ export function database(name, store) {
     }).then((connection) => {
       const transaction = connection.transaction(store, mode);
       const request = ask(transaction.objectStore(store));
-      transaction.commit();
+      // A write is committed at once, so that it survives a reload. A read must not be: Chromium would then
+      // report the transaction as complete before a large record has been read.
+      if (mode === "readwrite") transaction.commit();
       connection.close();
       return new Promise((resolve, reject) => {
         transaction.oncomplete = () => resolve(request.result);
