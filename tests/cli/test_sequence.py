@@ -62,7 +62,7 @@ def test_a_capture_of_another_level_is_named(played):
 def test_a_correction_left_over_from_another_level_is_an_error():
     shutil.copy(FIXTURES / "bottles.txt", "shot.board.txt")
     (line,) = lines("solve", "shot.png", "--sequence", "--no-image")
-    assert line["status"] == "error" and "shot.board.txt is not of the level" in line["message"]
+    assert line["status"] == "error" and "shot.board.txt is not of the position" in line["message"]
 
 
 def test_a_corrected_capture_keeps_the_rules_and_places_of_its_picture():

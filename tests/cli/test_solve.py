@@ -206,12 +206,47 @@ def test_a_correction_beside_a_screenshot_of_another_level_is_an_error():
     text = Path("shot.board.txt").read_text()
     Path("shot.board.txt").write_text("0 0 0 0\n" + text)  # a tube that the reader would have missed
     assert lines("solve", "shot.png")[0]["status"] == "solved"
-    other_level = (" ".join(reversed(line.split())) for line in text.splitlines())
+    other_level = (" ".join(reversed(line.split())) for line in text.splitlines() if line[0] != "#")
     Path("shot.board.txt").write_text("\n".join(other_level))
     (line,) = lines("solve", "shot.png")
     assert (line["status"], line["image"]) == ("error", None)
-    assert "shot.board.txt is not of the level in the picture" in line["message"]
+    assert "shot.board.txt is not of the position in the picture" in line["message"]
     assert lines("solve", "shot.png", "--board", "shot.board.txt")[0]["moves"]
+
+
+def test_a_typed_correction_is_an_error_once_a_screenshot_of_another_position_is_saved():
+    board = watersort.parse_board(run("read", "shot.png").stdout)
+    Path("shot.board.txt").write_text(watersort.format_board(board.after(board.legal_pours()[:1])))
+    os.utime("shot.board.txt", (0, 0))
+    (line,) = lines("solve", "shot.png")
+    assert (line["status"], "is not of the position" in line["message"]) == ("error", True)
+
+
+def start_correction():
+    run("read", "shot.png", "-o", "shot.board.txt")
+    edited = "0 0 0 0\n" + Path("shot.board.txt").read_text()
+    Path("shot.board.txt").write_text(edited, newline="\r\n")
+    return edited
+
+
+def test_a_correction_is_not_used_for_a_refused_picture_that_has_replaced_its_own():
+    start_correction()
+    Image.new("RGB", (300, 500), "navy").save("shot.png")
+    (line,) = lines("solve", "shot.png")
+    assert (line["status"], "made for an earlier picture" in line["message"]) == ("error", True)
+
+
+def test_reading_again_keeps_an_edited_correction_until_the_picture_is_another():
+    run("read", "shot.png", "-o", "shot.board.txt")
+    assert run("read", "shot.png", "-o", "shot.board.txt").exit_code == 0
+    Path("shot.board.txt").unlink()
+    edited = start_correction()
+    result = run("read", "shot.png", "--debug", "-o", "shot.board.txt")
+    assert (result.exit_code, "it was kept" in result.stderr) == (1, True)
+    assert (Path("shot.board.txt").read_text(), Path("shot.debug.png").is_file()) == (edited, True)
+    Path("shot.png").write_bytes(SHOT.with_name("balls.png").read_bytes())
+    assert run("read", "shot.png", "-o", "shot.board.txt").exit_code == 0
+    assert lines("solve", "shot.png")[0]["board"]["rules"] == "balls"
 
 
 def test_a_corrected_board_is_planned_for_on_the_screenshot():

@@ -1,6 +1,5 @@
 """Turn the paths that a user names into jobs, leaving out litter and watersort's own outputs."""
 
-import glob
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -26,7 +25,6 @@ LITTER = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 OUTPUT_SUFFIXES = (".solved.png", ".solved.gif", ".debug.png")
-CORRECTION_ENDING = ".board.txt"
 # The first line of a gallery's table, by which it is known, as a CSV has no place for a mark.
 CSV_HEADER = "\ufefffile,level,status,pours,shortest,tubes,same_position_as,picture,message\r\n"
 OWN_PICTURE = "watersort drew this picture; give it the game's own screenshot"
@@ -70,30 +68,6 @@ def levels_of(job: Job) -> list[Job]:
     except InputError as error:
         return [replace(job, problem=str(error))]
     return [replace(job, source=text, level=number) for number, text in enumerate(levels or (), 1)] or [job]
-
-
-def with_corrections(jobs: Sequence[Job]) -> list[Job]:
-    """shot.board.txt or shot.png.board.txt corrects shot.png, and is then no input of its own."""
-    jobs = [with_correction(job) for job in jobs]
-    used = {job.correction for job in jobs}
-    return [job for job in jobs if job.path not in used]
-
-
-def with_correction(job: Job) -> Job:
-    path = job.path
-    if job.problem or job.name == STDIN or has_text_suffix(path):
-        return job
-    exact, short = (path.parent / (name + CORRECTION_ENDING) for name in (path.name, path.stem))
-    if os.path.lexists(exact):
-        return replace(job, correction=exact)
-    if not os.path.lexists(short) or not is_input(path):
-        return job
-    namesakes = [
-        other for other in path.parent.glob(f"{glob.escape(path.stem)}.*") if other.stem == path.stem
-    ]
-    captures = [other for other in namesakes if not has_text_suffix(other) and is_input(other)]
-    problem = f"{short.name} could correct more than one picture; if it is for this one, name it {exact.name}"
-    return replace(job, correction=short, problem=problem if len(captures) > 1 else None)
 
 
 def is_output(path: Path) -> bool:

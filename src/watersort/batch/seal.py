@@ -74,12 +74,17 @@ def sealed(data: bytes, path: Path, origin: Origin) -> bytes:
     return with_comment(data, f"{text} {digest(folded(path.name), with_comment(data, text))}")
 
 
+def stated_origin(data: bytes) -> Origin | None:
+    """What this content's seal says, even if it has been edited since."""
+    seal = _SEAL.search(data[:HEAD_BYTES] + data[-HEAD_BYTES:])
+    return Origin(*map(bytes.decode, seal.groups()[:-1])) if seal else None
+
+
 def proven_origin(path: Path) -> Origin | None:
     """None unless the file is just as watersort wrote it, under this name."""
     with suppress(InputError, ValueError), open_input(path) as file:
         data = file.read()
-        if not path.is_symlink() and (seal := _SEAL.search(data[:HEAD_BYTES] + data[-HEAD_BYTES:])):
-            origin = Origin(*map(bytes.decode, seal.groups()[:-1]))
+        if not path.is_symlink() and (origin := stated_origin(data)):
             return origin if sealed(data, path, origin) == data else None
     return None
 

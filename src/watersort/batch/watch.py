@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import watchfiles
 
-from watersort.batch.inputs import is_folder, is_input, levels_of, list_folder, with_corrections
+from watersort.batch.corrections import with_corrections
+from watersort.batch.inputs import is_folder, is_input, levels_of, list_folder
 from watersort.batch.job import Job, Outcome
 from watersort.batch.seal import identities
 from watersort.formats.files import system_reason

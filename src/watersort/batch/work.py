@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from watersort import __version__
 from watersort.batch.cards import card_for
+from watersort.batch.corrections import corrected
 from watersort.batch.job import Card, Job, Outcome
 from watersort.batch.writing import WriteError, Writer, page_name
 from watersort.formats.files import has_text_suffix
 from watersort.formats.forms import Format
 from watersort.pipeline.drawing import has_picture, picture_files
-from watersort.pipeline.reading import checked_text
 from watersort.pipeline.result import Result
 from watersort.pipeline.stamp import read_stamp
 from watersort.pipeline.steps import Settings, process, with_plan
@@ -83,18 +83,6 @@ def _sequence(captures: tuple[Job, ...], settings: Settings) -> Outcome:
     result = process_sequence(inputs, settings)
     drawn_on = next(job for job in captures if job.name == result.name)
     return draw(Writer(drawn_on), settings, result)
-
-
-def corrected(job: Job, settings: Settings) -> Settings:
-    """The settings with the job's own correction. An error in that file is prefixed with its name."""
-    if not job.correction:
-        return settings
-    stale = f"{job.correction.name} is not of the level in the picture: remove it, or give it as --board"
-    try:
-        text = checked_text(job.correction, settings.top_first)
-        return replace(settings, correction=text, stale_correction=stale)
-    except InputError as error:
-        raise InputError(f"{job.correction.name}: {error}") from None
 
 
 def _stored_outcome(writer: Writer, settings: Settings) -> Outcome | None:

@@ -9,9 +9,9 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from watersort import HIDDEN, InputError
-from watersort.batch.inputs import PICTURE_SUFFIXES, mistaken_for_input, with_correction
+from watersort.batch.corrections import corrected, with_correction
+from watersort.batch.inputs import PICTURE_SUFFIXES, mistaken_for_input
 from watersort.batch.job import Job
-from watersort.batch.work import corrected
 from watersort.formats.files import has_text_suffix
 from watersort.formats.spelling import colour_meant, match_colour, spelt_out
 from watersort.formats.vocabulary import SHADES, is_colour_name

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from watersort.batch import pool
-from watersort.batch.inputs import gather, with_corrections
+from watersort.batch import corrections, pool
+from watersort.batch.inputs import gather
 from watersort.batch.job import STDIN, Job, Outcome
 from watersort.batch.outputs import Destination
 from watersort.batch.seal import identities, proven_origin
@@ -56,7 +56,7 @@ class Run:
         stdin = standard_input() if STDIN in self.names else b""
         jobs, self.left_out = gather(self.names, recursive=self.recursive, stdin=stdin)
         if self.settings.solve and self.settings.correction is None:
-            jobs = with_corrections(jobs)
+            jobs = corrections.with_corrections(jobs)
         for option, path in ("--report", self.report), ("-o", self.board_file):
             clash = path and identities([path]) & identities([*(job.path for job in jobs), *self.spare])
             refuse_if(clash, option, "it would overwrite an input; give another name")
@@ -183,9 +183,13 @@ def _save_board(outcome: Outcome, path: Path) -> None:
     text, board = show.board_text(outcome), outcome.result.board
     if path.suffix.lower() == ".json":  # it has no comments, to say that a board is only a guess
         text = json.dumps(board.to_json()) + "\n" if board else None
-    if text:
+    if not text:
+        return
+    if path.name.endswith(corrections.ENDING) and outcome.result.size:
+        corrections.write_correction(outcome.job, path, text)
+    else:
         write_all([(path, text.encode())])
-        note(f"Board: {path}")
+    note(f"Board: {path}")
 
 
 def _tell_removal(path: Path | None) -> None:

@@ -9,10 +9,10 @@ from typing import Any
 import click
 from click import IntRange, option
 
-from watersort.batch.inputs import is_folder, with_correction
+from watersort.batch.corrections import corrected, with_correction
+from watersort.batch.inputs import is_folder
 from watersort.batch.job import STDIN, Job
 from watersort.batch.outputs import Destination
-from watersort.batch.work import corrected
 from watersort.cli import options
 from watersort.cli.destination import destination_of
 from watersort.cli.options import flag, one_of, refuse_if

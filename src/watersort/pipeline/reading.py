@@ -142,6 +142,12 @@ def mostly_differs(board: Board, seen: Board) -> bool:
     return 2 * len(units & kept) < len(units)
 
 
+def differs_by_pours(board: Board, seen: Board) -> bool:
+    """Whether the same tubes hold as many units in all, but not each as many. A misread seldom does that."""
+    theirs, ours = ([len(tube.layers) for tube in each.tubes] for each in (board, seen))
+    return len(theirs) == len(ours) and sum(theirs) == sum(ours) and theirs != ours
+
+
 def _same_liquids(board: Board, seen: Board) -> dict[str, str]:
     """Each colour's name in `seen`. Past an added or removed tube, the boards line up from the end."""
     from watersort.level.colours import match_colours

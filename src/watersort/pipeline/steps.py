@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from watersort.formats.forms import Layout
 from watersort.formats.textboard import LEVEL_NOTES, decode_text, note
-from watersort.pipeline.reading import Source, content_of, correct, mostly_differs, read
+from watersort.pipeline.reading import Source, content_of, correct, differs_by_pours, mostly_differs, read
 from watersort.pipeline.result import Result
 from watersort.puzzle.board import Board, Rules
 from watersort.puzzle.counts import check_board
@@ -36,7 +36,9 @@ class Settings:
     correction: str | None = None
     """A text board that replaces the one in the picture."""
     stale_correction: str | None = None
-    """The error to raise if `correction` is of another level. None skips that check, as `--board` does."""
+    """The error to raise if `correction` is of another position. None skips that check, as `--board` does."""
+    correction_is_older: bool = False
+    """The picture was saved after the correction, so it may show a later position."""
     since: Level | None = None
     """The level as it was before, with the plan that the player has been following."""
     hint: int | None = None
@@ -54,7 +56,9 @@ def look(source: Source, settings: Settings, name: str = "") -> Result:
     board, size = reading.board, reading.picture.size if reading.picture else None
     if settings.correction is not None:
         board = correct(reading, settings.correction, top_first=settings.top_first)
-        if settings.stale_correction and not refusal and mostly_differs(board, reading.board):
+        is_other_level = not refusal and mostly_differs(board, reading.board)
+        was_played_on = settings.correction_is_older and differs_by_pours(board, reading.board)
+        if settings.stale_correction and (is_other_level or was_played_on):
             raise InputError(settings.stale_correction)
     elif refusal:
         return Result(name, Status.UNREADABLE, str(refusal), None, None, reading, refusal.reason, size)

@@ -1,0 +1,84 @@
+"""NAME.board.txt, the text board that corrects the capture NAME beside it.
+
+Players save one screenshot over another, so `read` seals the file with the picture that it was read from.
+The seal stays through their edits, and tells when the correction has outlived its picture. One with no seal
+can only be compared with what the picture shows.
+"""
+
+import glob
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from watersort.batch.inputs import is_input
+from watersort.batch.job import STDIN, Job
+from watersort.batch.seal import Origin, content_digest, digest, proven_origin, sealed, stated_origin
+from watersort.batch.writing import WriteError, write_all
+from watersort.formats.files import has_text_suffix
+from watersort.pipeline.reading import checked_text, content_of
+from watersort.pipeline.steps import Settings
+from watersort.puzzle.errors import InputError
+
+ENDING = ".board.txt"
+
+
+def with_corrections(jobs: Sequence[Job]) -> list[Job]:
+    """shot.board.txt or shot.png.board.txt corrects shot.png, and is then no input of its own."""
+    jobs = [with_correction(job) for job in jobs]
+    used = {job.correction for job in jobs}
+    return [job for job in jobs if job.path not in used]
+
+
+def with_correction(job: Job) -> Job:
+    path = job.path
+    if job.problem or job.name == STDIN or has_text_suffix(path):
+        return job
+    exact, short = (path.parent / (name + ENDING) for name in (path.name, path.stem))
+    if os.path.lexists(exact):
+        return replace(job, correction=exact)
+    if not os.path.lexists(short) or not is_input(path):
+        return job
+    namesakes = [
+        other for other in path.parent.glob(f"{glob.escape(path.stem)}.*") if other.stem == path.stem
+    ]
+    captures = [other for other in namesakes if not has_text_suffix(other) and is_input(other)]
+    problem = f"{short.name} could correct more than one picture; if it is for this one, name it {exact.name}"
+    return replace(job, correction=short, problem=problem if len(captures) > 1 else None)
+
+
+def corrected(job: Job, settings: Settings) -> Settings:
+    """The settings with the job's own correction. An error in that file is prefixed with its name."""
+    if not job.correction:
+        return settings
+    name, advice = job.correction.name, "remove it, or give it as --board"
+    try:
+        text = checked_text(job.correction, settings.top_first)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    if _is_for_another_picture(text.encode(), job):
+        raise InputError(f"{name} was made for an earlier picture: {advice}")
+    stale = f"{name} is not of the position in the picture: {advice}"
+    is_older = not stated_origin(text.encode()) and _saved_at(job.correction) < _saved_at(job.path)
+    return replace(settings, correction=text, stale_correction=stale, correction_is_older=is_older)
+
+
+def write_correction(job: Job, path: Path, text: str) -> None:
+    """Start a correction of this job's picture. Raises WriteError rather than lose one that was edited."""
+    is_edited = path.is_file() and path.stat().st_size and not proven_origin(path)
+    if is_edited and not _is_for_another_picture(content_of(path), job):
+        raise WriteError(f"{path} may hold your corrections, so it was kept; remove it to start again")
+    origin = Origin.of(job, path.parent)._replace(content=content_digest(job.source), settings=digest())
+    write_all([(path, sealed(text.encode(), path, origin))])
+
+
+def _is_for_another_picture(correction: bytes, job: Job) -> bool:
+    origin = stated_origin(correction)
+    return origin is not None and origin.content != content_digest(job.source)
+
+
+def _saved_at(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return 0  # reading the file will give the error
