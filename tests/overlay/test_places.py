@@ -29,6 +29,12 @@ def test_a_tube_that_the_reader_missed_goes_back_into_its_gap(missed):
         assert place == pytest.approx(Rect.of(tube.box), abs=2)
 
 
+def test_a_tube_that_was_missed_before_the_first_keeps_to_reading_order():
+    seen = laid_out(3, **GRID)
+    board = replace(seen, tubes=(Tube(4), *seen.tubes))
+    assert [index for row in find_rows(find_places(board, seen, 0)) for index in row] == list(range(10))
+
+
 def test_a_tube_that_the_reader_made_up_is_left_out():
     seen = laid_out(3, **GRID)
     board = replace(seen, tubes=seen.tubes[:2] + seen.tubes[3:])

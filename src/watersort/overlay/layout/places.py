@@ -61,7 +61,7 @@ def find_places(board: Board, seen: Board, extra_tubes: int) -> list[Rect] | Non
 
 
 def _free_place(places: dict[int, Rect], index: int, width: float, height: float) -> Rect:
-    """A gap beside the tube's neighbour by number, or else the end of the last row, or else a new row."""
+    """Beside the tube's neighbour by number, or else at the end of the last row, or else in a new row."""
     taken = list(places.values())
     bounds = Rect.bounding(taken)
     rows = [[taken[i] for i in row] for row in find_rows(taken)]
@@ -73,6 +73,8 @@ def _free_place(places: dict[int, Rect], index: int, width: float, height: float
 
     gaps = [beside(places[index - side], side) for side in (1, -1) if index - side in places]
     choices = [place for place in gaps if bounds.spans(place.x, place.x)]
+    if index < max(places):  # the end of the last row would be out of reading order
+        choices += gaps
     end = beside(rows[-1][-1], 1)
     if end.right - bounds.left < LONGEST_ROW * least_pitch(taken):
         choices.append(end)
