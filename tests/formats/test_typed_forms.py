@@ -50,6 +50,7 @@ FORMS = {
     **{f"header {h!r} on digits": f"{h}\n{DIGITS}{ZEROS}" for h in ["5", "4", "3", "5 4", "3 2", "3\n2\n4"]},
     **{f"packed with {mark}": PACKED + f"{mark * 4}\n" * 2 for mark in "0._-"},
     **{f"title {t!r}": f"{t}\n{WORDS}{ZEROS}" for t in ["Level 5 - hard", "[Level 5]", "5 tubes", "n=5 k=4"]},
+    **{f"title {t!r}": f"{t}\n{WORDS}{ZEROS}" for t in ["Hidden", "Level 5 hidden", "Level unknown"]},
     **{f"size {h!r}": f"{h}\n{DIGITS}{ZEROS}" for h in ["5x4", "5 x 4", "n = 5"]},
     **{f"joined by {mark}": (DIGITS + ZEROS).replace(" ", mark) for mark in "/-:>"},
     **{f"packed between {mark!r}": mark.join([*PACKED.split(), "0000", "0000"]) for mark in " ,/|;"},
@@ -427,3 +428,10 @@ def test_one_wrong_cell_is_a_fault_of_the_counts_however_long_the_names_are(name
         tubes = [tuple(units[at : at + 4]) for at in range(0, 20, 4)]
         board = parse_board("".join(" ".join(tube) + "\n" for tube in tubes) + ZEROS)
         assert [tube.layers for tube in board.tubes] == [*tubes, (), ()]
+
+
+@pytest.mark.parametrize(("mark", "separator"), [("❓", ""), ("❔\ufe0f", ""), ("❓", " "), ("❔", ",")])
+def test_another_mark_for_a_hidden_cell_is_no_colour(mark, separator):
+    text = "? ? 🟥 🟦\n? ? 🟦 🟥\n🟥 🟦 🟥 🟦\nempty\nempty"
+    assert pattern(parse_board(text.replace(" ", separator).replace("?", mark))) == pattern(parse_board(text))
+    assert parse_board(text.replace(" ", separator).replace("?", mark)).has_hidden

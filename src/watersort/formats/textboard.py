@@ -57,8 +57,8 @@ def decode_text(data: bytes) -> str:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(
-            "this is not UTF-8 text; save the board again with the encoding UTF-8. In Windows PowerShell, "
-            "`>` writes UTF-16, so use: watersort read shot.png -o fixed.txt"
+            "this is not UTF-8 text; save the board again with the encoding UTF-8. If it came from `>` in "
+            "Windows PowerShell, which writes UTF-16, use: watersort read shot.png -o fixed.txt"
         ) from None
 
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from watersort.formats.spelling import spelt_out
 from watersort.formats.vocabulary import SHADES, TYPICAL, is_colour_name
+from watersort.puzzle.board import HIDDEN
 from watersort.puzzle.errors import InputError
 
 EMPTY = "0"
@@ -19,6 +20,7 @@ _NOTHING = re.compile(
     r"<?(?:empty|null|none|nil|nan|undefined|blank|false|n/a)>?|-1|[-_.·\u2013\u2014]*"
     r"|vac[ií]o|vazio|vide|vuoto|leer|пусто"
 )
+_QUESTION_EMOJI = re.compile("[❓❔]\ufe0f?")
 # Normalising takes quadratic time on a long run of accents, so it is done in pieces.
 _NON_ASCII_PIECE = re.compile(r"[\0-\x7f]?[^\0-\x7f]{1,100}")
 _RGB = re.compile(r"\brgb\( *(\d{1,3})[ ,]+(\d{1,3})[ ,]+(\d{1,3}) *\)", re.IGNORECASE)
@@ -90,6 +92,8 @@ def cell_of(word: str) -> str:
     name = re.sub(r"^\w*colou?rs?(?:\.|::)(?=\w)|(?<=\d)\.0+$", "", cell_word(word))
     if _NOTHING.fullmatch(name):
         return NOTHING
+    if _QUESTION_EMOJI.fullmatch(name):
+        return HIDDEN
     bare = cell_name(name.removesuffix("."))
     return bare if is_colour_name(bare) else cell_name(name)
 
