@@ -236,6 +236,7 @@ def test_a_recording_opens_on_the_attempt_that_was_lost_and_is_kept(page, tmp_pa
     page.check("#spoil-all")
     page.click("#solve-on")
     expect(page.locator("#counter")).to_contain_text(f"pour {len(losing)} ")
+    expect(page.locator("#undo")).to_have_count(0)
     page.click("#restart")
     expect(page.locator("#counter")).to_contain_text("pour 1 ")
     assert shape(Board(tuple(Tube(4, layers) for layers in layers_shown(page)))) == shape(look.start)

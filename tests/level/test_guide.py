@@ -180,6 +180,11 @@ def test_a_typed_colour_that_may_be_a_screenshots_is_asked_about_again():
     assert guide.answer("x").first.tubes[tube - 1].layers[2] == "x"
 
 
+def test_a_screenshot_with_many_more_tubes_is_refused_for_that():
+    with pytest.raises(InputError, match="its 12 tubes differ from the level's 8"):
+        Level.start(deal(2, colours=6)).see(deal(7, colours=10))
+
+
 @pytest.mark.parametrize("other", [deal(7, colours=6), deal(2, colours=7), deal(2, colours=6, capacity=5)])
 def test_a_screenshot_of_another_level_is_refused(other):
     guide = Level.start(Game(deal(2, colours=6)).view()).advise().guide

@@ -102,7 +102,7 @@ def test_an_edit_to_the_text_overrules_its_packed_state(played):
 
 def test_a_picture_of_the_next_pours_holds_neither_the_rest_nor_their_total():
     level = Level.start(board_of("abca bcab cabc 0000 0000")).advise().guide.at(2)
-    stored = level.for_picture(1).to_json()["plan"]
+    stored = level.snapshot(1).to_json()["plan"]
     assert (len(stored["moves"]), stored["message"], stored["lower_bound"], stored["notes"]) == (
         3,
         "",

@@ -353,8 +353,8 @@ class Level(Guide):
         """At the position after this many steps: the later ones were undone."""
         return self._with(self._state.back(steps))
 
-    def for_picture(self, pours: int | None = None) -> Self:
-        """The level to store in a sheet. With `pours`, the plan is cut to those shown, to spoil no more."""
+    def snapshot(self, pours: int | None = None) -> Self:
+        """The level with nothing to undo. With `pours`, the plan is cut to those shown, to spoil no more."""
         plan = self.plan
         if plan and pours is not None:
             shown = plan.pours[: (self.step or 0) + pours]

@@ -54,9 +54,13 @@ def sighted(state: State, shot: Board) -> State:
                 continue
             return replace(now, changes=_overruled_answers(before, now) if believed is state else (REDEALT,))
     theirs, ours = len(shot.tubes), len(state.dealt.tubes)
-    other_sizes = "its tubes are of other sizes than the level's"
-    refusals.append(other_sizes if theirs == ours else f"its {theirs} tubes differ from the level's {ours}")
-    raise OtherLevelError(f"this does not fit the level being played: {refusals[0]}")
+    if refusals and abs(theirs - ours) <= 1:  # the player may have added one tube
+        cause = refusals[0]
+    elif theirs == ours:
+        cause = "its tubes are of other sizes than the level's"
+    else:
+        cause = f"its {theirs} tubes differ from the level's {ours}"
+    raise OtherLevelError(f"this does not fit the level being played: {cause}")
 
 
 def _named(state: State, shot: Board) -> tuple[State, Board]:

@@ -119,7 +119,7 @@ def thumbnail_file(board: Board, reading: Reading) -> bytes:
 def _to_store(plan: Plan, level: Level | None, shown: int | None) -> tuple[Plan | None, Json | None]:
     """The stamp's plan and level, for a picture that shows this many pours, or all of them."""
     if level:
-        return None, level.for_picture(shown).to_json()
+        return None, level.snapshot(shown).to_json()
     if shown is None:
         return plan, None
     return Plan(plan.board, Status.READ, "", plan.pours[:shown], extra_tubes=plan.extra_tubes), None

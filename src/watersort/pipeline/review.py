@@ -124,7 +124,7 @@ class Review:
         if not self.walkthrough:
             return None
         (picture,) = render(self.walkthrough, self.reading, split=False)
-        return stamped(picture, self.walkthrough, self.start.for_picture().to_json())
+        return stamped(picture, self.walkthrough, self.start.snapshot().to_json())
 
 
 def clauses(review: Review, *, spoil: bool = True) -> list[str]:

@@ -156,7 +156,7 @@ def _advice(history: History, level: Level, tip: Tip) -> Json:
         "colours": dict(board.colours),
         "inks": drawings.inks(board.colours.values()),
         "frames": drawings.frames(Plan(board, Status.READ, "", tip.pours[:1]), reading, len(level.steps)),
-        "level": None if history.doubt or tip.action is Action.WON else level.for_picture(0).to_json(),
+        "level": None if history.doubt or tip.action is Action.WON else level.snapshot(0).to_json(),
     }
 
 

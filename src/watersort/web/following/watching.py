@@ -58,10 +58,10 @@ def _level(review: Review) -> Json:
     line, level, lost = review.to_json(""), review.level, review.last_lost
     for attempt, told in zip(review.restarted, line["restarted"], strict=True):
         told["frames"] = _frames(review, attempt) if attempt.lost_at else None
-    start, before_loss = level.back(0), None
+    start, before_loss = level.back(0).snapshot(), None
     if lost and lost.lost_at and not review.won:
         with suppress(InputError):  # the game dealt that attempt other hidden layers
-            before_loss = level_to_text(start.poured(pairs_of(lost.pours[: lost.lost_at - 1])))
+            before_loss = level_to_text(start.poured(pairs_of(lost.pours[: lost.lost_at - 1])).snapshot())
     return (
         line
         | _words(review, spoil=True)
