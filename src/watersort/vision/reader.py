@@ -15,7 +15,7 @@ from watersort.vision.cells.survey import survey
 from watersort.vision.doubts import PLAIN
 from watersort.vision.looks import Look, take_look
 from watersort.vision.straighten import find_warp, may_be_tilted, unwarped, warped
-from watersort.vision.tubes.proposals import propose
+from watersort.vision.tubes.proposals import likeliest_proposal, propose
 from watersort.vision.verdict import Model, Verdict, fitted_model, weigh
 
 MAX_LOOKS = 6
@@ -41,8 +41,10 @@ def refuse_if_sideways(picture: Image) -> None:
     """Raise UnreadableError if a quarter turn shows a board, as in a photo taken with the phone held flat."""
     model = fitted_model()
     for degrees in (90, 270):
-        looks = list(islice(_direct_looks(picture.rotate(degrees, expand=True), None), 1))
-        if looks and weigh(looks, model).chance >= model.cut_off:
+        turned = picture.rotate(degrees, expand=True)
+        found = (proposal := likeliest_proposal(turned)) and survey(turned, proposal, USUAL)
+        look = found and take_look(turned, found, None)
+        if look and weigh([look], model).chance >= model.cut_off:
             raise UnreadableError(wording.SIDEWAYS, Reading(Board(()), picture))
 
 

@@ -59,6 +59,14 @@ def propose(picture: Image) -> Iterator[Proposal]:
             return
 
 
+def likeliest_proposal(picture: Image) -> Proposal | None:
+    """Only the first attempt of `propose`, which finds most boards at a tenth of the whole search's cost."""
+    view = overview(picture, OVERVIEW_PIXELS)
+    shapes = find_shapes(view.rgb)
+    families = find_families(view.rgb, shapes, 1)
+    return _proposal(picture, view, shapes, families[0], WIDE) if families else None
+
+
 def _proposal(
     picture: Image, view: ScaledPart, shapes: Floats, family: Family, reach: Reach
 ) -> Proposal | None:
