@@ -5,7 +5,7 @@ that is nearly as near as the best, so that the rules, and not a threshold, deci
 An uncovered layer is a new colour if it is plainly unlike every example; in a closer case the reader decides.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from functools import reduce
 
 import numpy as np
@@ -261,13 +261,12 @@ class Appearance:
             return tuple(near)
         # A colour may be in another light only at a depth where it has not been seen yet.
         same_depth = {at for at, depth in enumerate(self.grid.depths) if depth == self.grid.depths[cell]}
-        shaded = [name for name in self._shades_like(rgb) if same_depth.isdisjoint(self._examples[name])]
-        return tuple(dict.fromkeys(near + shaded))
+        return tuple(dict.fromkeys(near + self._shades_like(rgb, same_depth)))
 
-    def _shades_like(self, rgb: Colours) -> list[str]:
-        """The colours that fit if they are shaded or lightened."""
-        shades = {label: SHADES[:, None] * [*each.values()] for label, each in self._examples.items()}
-        gaps = {label: length(shades[label] - rgb).min() for label in shades if label not in NOT_COLOURS}
+    def _shades_like(self, rgb: Colours, cells: Set[int] = frozenset()) -> list[str]:
+        """The colours that fit if they are shaded or lightened, except those with an example in `cells`."""
+        names = [n for n, known in self._examples.items() if n not in NOT_COLOURS and cells.isdisjoint(known)]
+        gaps = {n: length(SHADES[:, None] * [*self._examples[n].values()] - rgb).min() for n in names}
         return _nearest(gaps, UNCHANGED)
 
     def _may_be_uncovered(self, cell: int, moved: Flags) -> bool:

@@ -58,7 +58,8 @@ def changed_pixels(before: Pixels, after: Pixels, noise: int = PIXEL_NOISE) -> M
     """Where two pictures differ by more than noise. Pictures of two sizes differ everywhere."""
     if before.shape != after.shape:
         return np.ones(after.shape[:2], bool)
-    return np.asarray(cv2.inRange(cv2.absdiff(before, after), (0, 0, 0), (noise,) * 3) == 0)
+    _, by_channel = cv2.threshold(cv2.absdiff(before, after), noise, 255, cv2.THRESH_BINARY)
+    return np.asarray(cv2.cvtColor(by_channel, cv2.COLOR_RGB2GRAY) > 0)
 
 
 def has_patch(mask: Mask, height: float, width: float) -> bool:
