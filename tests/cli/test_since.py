@@ -179,3 +179,14 @@ def test_the_earlier_screenshot_is_read_with_its_correction():
     plan = Plan.from_json(lines("solve", "shot.png", "--no-image")[0])
     line = since("shot.png", plan.board.after(plan.pours[:3]), "--no-image")
     assert line["since"] == {"on_plan": True, "done": 3, "undo": 0}
+
+
+@pytest.mark.parametrize("options", [[], ["--ask"]], ids=str)
+def test_the_pours_to_repeat_have_the_numbers_of_the_list(options):
+    Path("start.txt").write_text("blue ? red blue\nblue blue red red\n0 0 0 0\n")
+    (line,) = lines("solve", "start.txt")
+    first, (repeated,) = line["moves"][0], line["repeats"]
+    start = parse_board(Path("start.txt").read_text())
+    Path("now.txt").write_text(format_board(start.after([(first["from"], first["to"])])))
+    told = run("solve", "now.txt", "--since", "start.solved.png", *options).stdout
+    assert "   1." not in told and f"repeat pour {repeated} " in told

@@ -22,7 +22,7 @@ from watersort.level.stored import as_saved, level_to_text
 from watersort.pipeline.result import Result
 from watersort.pipeline.steps import Settings, check_rules, look, saved_level, walkthrough_on, with_plan
 from watersort.puzzle.english import counted
-from watersort.puzzle.wording import undo_heading, when_saved
+from watersort.puzzle.wording import numbered_on, undo_heading, when_saved
 
 PROMPTS = {
     Next.ANSWER: "> ",
@@ -97,7 +97,8 @@ class Dialogue:
         done = sum(1 for step in self.level.steps if step.pour)
         self._print(plan.board)
         show.pours(plan, done=done)
-        say(Text(printable(plan.message[:1].upper() + plan.message[1:]), "bold"))
+        message = numbered_on(plan, done).message
+        say(Text(printable(message[:1].upper() + message[1:]), "bold"))
         if advice.back_to and not advice.certain:
             say("The position to undo to:")
             show.board(advice.back_to, plan.extra_tubes)

@@ -13,7 +13,7 @@ from watersort.formats.textboard import format_board
 from watersort.pipeline.result import DEAD_ENDS, FAILURES, Result
 from watersort.puzzle.board import HIDDEN, Board, Rules
 from watersort.puzzle.plan import Plan, Status
-from watersort.puzzle.wording import key_words, undo_heading
+from watersort.puzzle.wording import key_words, numbered_on, undo_heading
 
 COLOURS = {Status.PARTIAL: "cyan"} | dict.fromkeys(DEAD_ENDS, "yellow") | dict.fromkeys(FAILURES, "red")
 
@@ -21,7 +21,10 @@ COLOURS = {Status.PARTIAL: "cyan"} | dict.fromkeys(DEAD_ENDS, "yellow") | dict.f
 def verdict(result: Result, label: str | None = None) -> Text:
     """One line: shot.png: solved: 38 pours, the fewest possible."""
     word = verdict_word(result.status), f"bold {COLOURS.get(result.status, 'green')}"
-    return Text.assemble(printable(label or result.name), ": ", word, ": ", printable(result.message))
+    message = result.message
+    if result.plan and message == result.plan.message:
+        message = numbered_on(result.plan, result.done).message
+    return Text.assemble(printable(label or result.name), ": ", word, ": ", printable(message))
 
 
 def in_brief(outcome: Outcome) -> None:

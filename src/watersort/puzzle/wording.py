@@ -24,6 +24,13 @@ def noted(plan: Plan, *notes: Note | Code) -> Plan:
     return replace(plan, notes=given, message="; ".join(_in_words(plan, given)))
 
 
+def numbered_on(plan: Plan, done: int) -> Plan:
+    """The plan as it is worded where its pours are numbered on from `done` earlier ones."""
+    if not (done and plan.repeats):
+        return plan
+    return noted(replace(plan, repeats=tuple(number + done for number in plan.repeats)), *plan.notes)
+
+
 def headline(plan: Plan, *, spoil: bool = True) -> str:
     """The verdict in a few words. Without `spoil`, it does not give the plan's length away."""
     if plan.status is Status.SOLVED and plan.pours and not spoil:

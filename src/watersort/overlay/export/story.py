@@ -1,6 +1,6 @@
 """What to show of a plan, and in which words. Every form is drawn from a `Story`."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -22,7 +22,7 @@ from watersort.puzzle.errors import InputError
 from watersort.puzzle.plan import Plan, Status
 from watersort.puzzle.reading import Reading
 from watersort.puzzle.replay import positions_along
-from watersort.puzzle.wording import details, headline, move_word, noted
+from watersort.puzzle.wording import details, headline, move_word, numbered_on
 
 MAX_TITLE = 300
 """Characters. A longer title is cut."""
@@ -80,9 +80,7 @@ class Story:
 
     def opening(self) -> Notice:
         """The verdict, above the first panel."""
-        plan = self.plan
-        if self.done and plan.repeats:
-            plan = noted(replace(plan, repeats=tuple(n + self.done for n in plan.repeats)), *plan.notes)
+        plan = numbered_on(self.plan, self.done)
         is_sure = plan.status is Status.SOLVED and not plan.assumes
         tone = BAD if plan.status is Status.UNSOLVABLE else GOOD if is_sure else WARNING
         sentences = [sentence(message)] if (message := details(plan, spoil=self.spoil)) else []
