@@ -1,3 +1,4 @@
+import re
 import select
 import shutil
 import signal
@@ -140,6 +141,21 @@ def test_it_goes_on_when_its_folder_is_made_again(put):
             assert commands.parsed(process.stdout.readline())[0]["input"] == f"in/{number}.txt"
 
 
+@pytest.mark.slow
+def test_a_capture_that_is_renamed_or_removed_leaves_the_gallery(put):
+    def listed():
+        table = Path("site/index.csv")
+        return re.findall(r'(?m)^"(\w\.txt)', table.read_text("utf-8")) if table.exists() else []
+
+    put("in/a.txt", "in/c.txt")
+    with commands.started("solve", "in", "--watch", "-o", "site", "--report", "site/index.html"):
+        commands.wait_for(lambda: listed() == ["a.txt", "c.txt"])
+        Path("in/a.txt").rename("in/b.txt")
+        commands.wait_for(lambda: sorted(listed()) == ["b.txt", "c.txt"])
+        Path("in/b.txt").unlink()
+        commands.wait_for(lambda: listed() == ["c.txt"])
+
+
 def test_a_capture_is_due_again_when_its_correction_comes_or_changes(put):
     arrivals = watching_half_a_picture(put)
     for now, text in enumerate([None, BOARD, BOARD * 2]):
@@ -170,5 +186,5 @@ def test_a_failure_leaves_the_summary_when_its_file_succeeds_or_goes(put):
         outcome("in/bad.png", Status.ERROR),
     ):
         summary.add(result)
-    summary.forget_vanished_failures()
+    summary.forget_vanished()
     assert summary.headline == "2 inputs: 1 solved, 1 failed"

@@ -53,9 +53,9 @@ class Summary:
         self._labels.setdefault(outcome.job.name, set()).add(outcome.label)
         self.outcomes[outcome.label] = replace(outcome, result=verdict)
 
-    def forget_vanished_failures(self) -> None:
-        """A file that failed while it was being written may have been renamed or removed since."""
-        for outcome in self.having(*FAILURES):
+    def forget_vanished(self) -> None:
+        """Drop the files that have been renamed or removed while their folder was watched."""
+        for outcome in list(self.outcomes.values()):
             if not os.path.lexists(outcome.job.name):
                 del self.outcomes[outcome.label]
 

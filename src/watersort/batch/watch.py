@@ -109,9 +109,10 @@ def watch(
     run: Callable[[list[Job]], Generator[Outcome, None, None]],
     leave_out: Callable[[list[Job]], None],
 ) -> Generator[Outcome | None, None, None]:
-    """The outcomes for what is in the folders and what arrives, for ever, with None after each round."""
+    """The outcomes for what is in the folders and what arrives, with None after each round or removal."""
     arrivals = Arrivals(folders, recursive)
     for tick, changed in enumerate(_ticks(folders, recursive)):
+        before = arrivals.files
         if changed:
             arrivals.scan(monotonic())
         if not tick:
@@ -122,6 +123,7 @@ def watch(
             with closing(run(jobs)) as outcomes:
                 # A removal is always told, even for a file that may still be arriving.
                 yield from (each for each in outcomes if arrivals.is_final(each, monotonic()) or each.removed)
+        if jobs or before.keys() - arrivals.files.keys():
             yield None
 
 

@@ -106,7 +106,7 @@ class Run:
                     if outcome:
                         self._tell(outcome)
                     else:  # a watch has dealt with all that has landed
-                        self.summary.forget_vanished_failures()
+                        self.summary.forget_vanished()
                         self._write_gallery()
                         interrupts.check()
             status = self.summary.exit
