@@ -257,6 +257,8 @@ def test_refused_recordings_say_why_and_push_out_no_review(page, tmp_path):
     choose(page, *[damaged] * 10)
     expect(page.locator("#view")).to_contain_text("Refused.")
     page.reload()
+    expect(page.locator(".verdict")).to_contain_text("Refused.")
+    page.select_option("#recording", "good.mp4")
     expect(page.locator("#counter")).to_contain_text("move 1")
 
 
@@ -317,8 +319,9 @@ def test_a_review_that_a_reload_cut_short_says_so_and_no_other_takes_its_place(p
     page.route("**/api/review/*", lambda route: None)
     choose(page, {"name": "long.mp4", "mimeType": "video/mp4", "buffer": b"never sent"})
     page.wait_for_selector("#progress")
-    page.reload()
-    assert "long.mp4" in page.inner_text(".verdict") and "interrupted" in page.inner_text(".verdict")
+    for _ in range(2):
+        page.reload()
+        assert "long.mp4" in page.inner_text(".verdict") and "interrupted" in page.inner_text(".verdict")
     page.click("#remove")
     expect(page.locator("#counter")).to_contain_text("pour 1")
 

@@ -113,8 +113,8 @@ async function answerFor({ id, file }, rules, signal) {
   return send(`review/${id}${rules ? `?rules=${rules}` : ""}`, file, signal);
 }
 
-/** Add the reviews of earlier visits and other tabs. `awaited` is a recording that was being watched then. */
+/** Add the reviews of earlier visits and other tabs. `awaited` is one that was on show then, and had no review. */
 export async function loadRecordings(awaited) {
   hold(...((await stored((store) => store.getAll())) ?? []));
-  if (awaited) hold({ ...awaited, message: "its review was interrupted; choose it again" });
+  if (awaited) hold({ message: "its review was interrupted; choose it again", ...awaited });
 }

@@ -67,7 +67,7 @@ export class Review {
 
   update() {
     if (!recordings.includes(this.#recording)) [this.#recording] = recordings;
-    const { id, name, opened, progress, message, levels } = this.#recording ?? {};
+    const { id, name, opened, progress, message, canRetry, levels } = this.#recording ?? {};
     this.#progress.value = progress ? 0.1 * progress.sent + 0.9 * progress.watched : 0;
     const shown = JSON.stringify([id, message, Boolean(progress), recordings.length]);
     if (shown === this.#shown) return;
@@ -77,7 +77,9 @@ export class Review {
       return this.#open(levels.find((level) => level.lost_at) ?? levels.find(lostAttempt) ?? levels[0]);
     }
     this.#level = null;
-    history.replaceState({ id, awaited: progress && { id, name, opened } }, "");
+    // Only reviews are stored, so the history keeps this recording. In Safari a reload first fails the request.
+    const refusal = progress || canRetry ? {} : { message };
+    history.replaceState({ id, awaited: id && { id, name, opened, ...refusal } }, "");
     show(this.view, html("section", { class: "card stack alone" }, id ? this.#pending() : invitation()));
   }
 
@@ -220,7 +222,9 @@ export class Review {
     if (current) list.scrollLeft = current.offsetLeft - (list.clientWidth - current.clientWidth) / 2;
     const { id, levels } = this.#recording;
     const [level, attempt] = [levels.indexOf(this.#level), attemptsOf(this.#level).indexOf(this.#attempt)];
-    history.replaceState({ id, level, attempt, step }, "");
+    const place = { id, level, attempt, step };
+    // Safari allows 100 of these in 10 seconds, which a key that is held at the last pour would use up.
+    if (JSON.stringify(place) !== JSON.stringify(history.state)) history.replaceState(place, "");
   }
 
   #key(event) {
