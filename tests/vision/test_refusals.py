@@ -37,7 +37,7 @@ def test_an_object_on_a_tube_is_refused_with_the_tubes_number(kind):
     error = refusal(shot.picture)
     assert error.reason is Reason.COVERED
     assert "tube 2" in str(error)
-    assert any(abs(place.x - box.x) < box.width / 2 for place in error.guess.suspects)
+    assert abs(error.guess.suspects[0].x - box.x) < box.width / 2
 
 
 @pytest.mark.parametrize("index", [0, 3, 7])

@@ -263,6 +263,17 @@ def test_the_player_says_what_a_cover_is(page, kept):
 
 
 @on_phone
+def test_the_cover_that_is_asked_about_is_the_one_that_the_refusal_names(page):
+    def cover(reading):
+        reading["suspects"] = [reading["board"]["tubes"][4]["box"], [0, 0, 20, 60]]
+
+    refusing(page, "covered", cover)
+    page.click("#cover")
+    expect(page.locator("#dialog-title")).to_contain_text("tube 5")
+    expect(page.locator(".editor .tube")).to_have_count(7)
+
+
+@on_phone
 def test_plaster_and_clay_are_set_and_stay_on_their_tubes_as_others_come_and_go(page):
     keys = page.locator(".key")
     open_text(page, "red blue/blue red/0 0/0 0/0 0")

@@ -103,7 +103,7 @@ def take_look(picture: Image, survey: Survey, rules: Rules | None) -> Look | Non
     look = Look(reading, doubts, _risks(survey, best), sure)
     if (look.margin < 0 or not any(sure)) and survey.height < SQUAT * survey.width:
         return None
-    weak = [doubt for doubt in doubts if doubt.margin < PLAIN / 2 or doubt is look.cause]
+    weak = [look.cause, *(doubt for doubt in doubts if doubt.margin < PLAIN / 2)]
     suspects = tuple(dict.fromkeys(doubt.place for doubt in weak if doubt.place))
     cells = cells if any(doubt.check is Check.CONTENTS for doubt in weak) else ()
     return replace(look, reading=replace(reading, doubts=cells, suspects=suspects))

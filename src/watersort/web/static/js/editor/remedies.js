@@ -6,17 +6,20 @@ import { forget } from "../levels.js";
 import { typingForm } from "../typing.js";
 import { askForKeys } from "./covers.js";
 import { emptyTube, insertTube, tubeWithUnknownCover } from "./draft.js";
-import { suspectsOf } from "./source.js";
+import { tubeAt } from "./source.js";
 
 export const remedies = (editor) => [nameCover(editor), addRoom(editor), editText(editor.level)].filter(Boolean);
 
 function nameCover(editor) {
-  const [unknown, [suspect]] = [tubeWithUnknownCover(editor.draft), suspectsOf(editor.level)];
+  const unknown = tubeWithUnknownCover(editor.draft);
   if (editor.level.reason !== "covered" && !unknown) return null;
-  const onclick = () =>
-    !unknown && suspect
-      ? editor.addSuspect(suspect)
-      : askForKeys(editor, unknown ? unknown - 1 : editor.cursor.tube);
+  const onclick = () => {
+    if (unknown) return askForKeys(editor, unknown - 1);
+    const [named] = editor.level.reading.suspects; // the first is the place that the refusal names
+    const tube = named ? tubeAt(editor.draft, named) : editor.cursor.tube;
+    if (tube < 0) editor.addSuspect(named);
+    else askForKeys(editor, tube);
+  };
   const label = unknown ? `Say what covers tube ${unknown}` : "Say what the cover is";
   return button({ id: "cover", onclick }, icon("lock"), label);
 }

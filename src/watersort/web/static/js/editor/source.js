@@ -26,11 +26,12 @@ const holdsMiddleOf = ([left, top, across, down], [x, y, width, height]) =>
   Math.abs(x + width / 2 - left - across / 2) < across / 2 &&
   Math.abs(y + height / 2 - top - down / 2) < down / 2;
 
+/** The index of the draft's tube at this box of the screenshot, or -1. */
+export const tubeAt = (draft, box) => draft.tubes.findIndex((tube) => tube.box && holdsMiddleOf(box, tube.box));
+
 /** The places where the reader suspects a tube, and the draft has none. */
-export const suspectsOf = ({ refusal, reading, draft }) =>
-  refusal
-    ? reading.suspects.filter((box) => !draft.tubes.some((tube) => tube.box && holdsMiddleOf(box, tube.box)))
-    : [];
+const suspectsOf = ({ refusal, reading, draft }) =>
+  refusal ? reading.suspects.filter((box) => tubeAt(draft, box) < 0) : [];
 
 export class Source {
   #marks = svg("g");
