@@ -8,6 +8,7 @@ from math import dist, hypot, inf
 
 from watersort.formats.names import colours_for
 from watersort.formats.serial import named_colours
+from watersort.formats.vocabulary import is_colour_name
 from watersort.level.state import Source, State, is_picture, units_in_sight
 from watersort.puzzle.board import HIDDEN, Board
 from watersort.puzzle.errors import OtherLevelError
@@ -17,6 +18,8 @@ SAME_LIQUID = 20
 """An RGB distance above one liquid's variation between screenshots, and below that between two liquids."""
 OTHER_LIQUID = 60
 """In RGB: colours further apart are different liquids, if the two pictures share most of their palette."""
+MIN_REPEATED_PAIRS = 3
+"""Typed names are overruled only if this many units confirm pairs of colours that other units gave."""
 
 # The weight of each kind of evidence for a pair. Any of them outweighs the distance in RGB, which is at most
 # 442 and only breaks ties.
@@ -112,7 +115,8 @@ class _Match:
             for their, look in self.theirs.items()
             for our, other in self.ours.items()
         }
-        pairs = {pair for pair in sure if HIDDEN not in pair}
+        units = [pair for pair in sure if HIDDEN not in pair]
+        pairs = set(units)
         self.names = dict(sorted(pairs))
         if not len(pairs) == len(self.names) == len(set(self.names.values())):
             raise OtherLevelError("its layers lie in another order")
@@ -122,7 +126,9 @@ class _Match:
         near = (pair for pair, gap in self.gaps.items() if gap <= SAME_LIQUID)
         self.alike = {their for their, our in near if our in self.pictured}
         self.same_palette = 2 * len(self.alike) >= max(min(len(self.theirs), len(self.pictured)), 1)
-        if any(map(self._is_ruled_out, pairs)):
+        # Any two boards agree under some renaming, as long as no colour is compared twice.
+        may_be_chance = self.is_typed and not state.pictured and len(units) - len(pairs) < MIN_REPEATED_PAIRS
+        if any(self._is_ruled_out(pair) or (may_be_chance and self._is_swapped(pair)) for pair in pairs):
             raise OtherLevelError("it has other colours in the same places")
         # Typed boards have made-up looks and read names vary: trust each only if most sure pairs agree.
         self.looks_agree = _at_least_half([our == self._nearest(their) for their, our in pairs])
@@ -182,6 +188,11 @@ class _Match:
         if not (self.same_palette and our in self.pictured and self.gaps[pair] > OTHER_LIQUID):
             return False
         return their in self.alike or _gap_in_same_light(self.theirs[their], self.ours[our]) > SAME_LIQUID
+
+    def _is_swapped(self, pair: Pair) -> bool:
+        """Whether a typed colour would have to be another, although the level has one of its own name."""
+        their, our = pair
+        return their != our and their in self.ours and is_colour_name(their) and is_colour_name(our)
 
     def _nearest(self, their: str) -> str:
         return min(self.ours, key=lambda our: self.gaps[their, our])

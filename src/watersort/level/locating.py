@@ -7,7 +7,7 @@ each came from.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import takewhile
 
@@ -15,7 +15,7 @@ from watersort.level.sightings import consensus
 from watersort.level.state import Source, State, Step, layers_of, moved, tipped, units_in_sight
 from watersort.puzzle.board import HIDDEN, Board, Cell, Pour, Rules, Tube
 from watersort.puzzle.counts import count_units, counts_add_up
-from watersort.solver.hidden.cells import contents, untouched
+from watersort.solver.hidden.cells import contents, hidden_cells, untouched
 
 EFFORT = 1_500
 """Positions searched for the pours that led to a picture."""
@@ -61,7 +61,9 @@ def at_expected(state: State, shot: Board, *, overrule: bool) -> State | None:
         if wrong - (unseen.keys() if overrule else set()):
             continue
         learnt = {origin: shown[cell] for cell, origin in unseen.items() if cell in shown}
-        now = now.learning(learnt, Source.SEEN)
+        unmoved = (cell for cell, origin in unseen.items() if cell == origin)
+        source = Source.INFERRED if _shows_other_pours(now, shot, unmoved) else Source.SEEN
+        now = now.learning(learnt, source)
         for number in newly_open(board, shot):
             now = now.opening(number, shot.tubes[number - 1].layers, Source.SEEN)
         if unplaced_units(now, shot) is not None:
@@ -70,6 +72,18 @@ def at_expected(state: State, shot: Board, *, overrule: bool) -> State | None:
                 now = now.stepping([Step()])
             return replace(now, has_start=has_start).showing(shot)
     return None
+
+
+def _shows_other_pours(state: State, shot: Board, unseen: Iterable[Cell]) -> bool:
+    """Whether one of these cells has come to show in a tube that the expected pours did not pour from.
+
+    Other pours then led to the same heights, so a unit may not be from where it seems. A complete tube shows
+    all that it hid, and an untouched unit is in its place whatever was poured.
+    """
+    latest = takewhile(lambda step: step.seen is None, reversed(state.trail))
+    sources = {step.pour.source for step in latest if step.pour}
+    showing = {*unseen} - hidden_cells(shot) - untouched(shot).keys()
+    return any(not (cell.tube in sources or shot.tubes[cell.tube - 1].is_complete) for cell in showing)
 
 
 def _origins(state: State) -> dict[Cell, Cell]:

@@ -2,7 +2,8 @@
 
 Its tubes and colours are matched to the level's, and its untouched units are learnt: no pour can have put
 them there, so they are the same in every position. It is then either located in the level, or found to be
-nearer the level's start than the first picture was.
+nearer the level's start than the first picture was. Two such pictures may have almost nothing in common, so
+the new one may be of the next level: what was learnt then counts only as inferred.
 
 Answers are doubted only when the picture does not fit otherwise. What earlier pictures showed of hidden
 cells is doubted last of all: the game has then dealt them afresh.
@@ -28,9 +29,14 @@ from watersort.solver.hidden.cells import (
     like_the_unit_above,
     untouched,
 )
+from watersort.solver.hidden.planning import outlook
+from watersort.solver.planning import deadline_after
 
 LONGEST_UNDO = 3
 """A return to the first position from further than this many pours is counted as a restart."""
+MIN_SHARED_UNITS = 4
+"""With fewer untouched units in common, two levels of five colours agree by chance in over 1 case of 200."""
+DEAD_END_SECONDS = 1.0
 OTHER_AMOUNTS = "it has other amounts of the colours"
 TOLD = (Source.ANSWERED, Source.COUNTED)
 
@@ -95,6 +101,8 @@ def _fitted(before: State, shot: Board, may_be_earlier: bool) -> State:
         return _with_restart_counted(before, now)
     if _is_earlier(state, shot):
         now = _starting_at(state, shot) if may_be_earlier else None
+        if now and not _is_surely_restarted(before, shot):
+            now = None if before.position.is_solved else now.doubting_all()
     elif now := elsewhere(hiding, shot) or _overruling(hiding, shot):
         now = _with_restart_counted(before, now)
     if not now:
@@ -140,6 +148,14 @@ def _is_earlier(state: State, shot: Board) -> bool:
     still = untouched(state.placed(layers_of(shot)), hidden_cells(shot))
     is_later = any(cell.tube in in_both for cell in untouched(first, state.veiled).keys() - still.keys())
     return not is_later and (state.needs_start or (is_fresh(shot) and not state.has_start))
+
+
+def _is_surely_restarted(state: State, shot: Board) -> bool:
+    """Whether an earlier position is of this level, and not of the next, which may have the same colours."""
+    shared = sum(HIDDEN not in pair for pair in _pairs(untouched(shot), _comparable(state, shot)))
+    if state.needs_start or shared >= MIN_SHARED_UNITS:
+        return True
+    return outlook(state.position, deadline_after(DEAD_END_SECONDS)) is False  # so it cannot have been won
 
 
 def _starting_at(state: State, shot: Board) -> State | None:

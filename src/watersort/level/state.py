@@ -285,6 +285,11 @@ class State:
         state = replace(self, answers=(), probed=frozenset(), plan=None).believing((), ())
         return replace(state, dealt=recoloured(self.dealt, joined)).replayed()
 
+    def doubting_all(self) -> "State":
+        """With all that is known of hidden cells and covered tubes as only inferred."""
+        facts = (fact._replace(source=Source.INFERRED) for fact in self.facts)
+        return self.believing(facts, (known._replace(source=Source.INFERRED) for known in self.opened))
+
     def learning(self, colours: Mapping[Cell, str], source: Source) -> "State":
         """With these facts, except for the cells that are known from a stronger source."""
         facts, stronger = dict(self.fact_at), ANY_SOURCE[ANY_SOURCE.index(source) + 1 :]

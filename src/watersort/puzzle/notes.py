@@ -56,7 +56,7 @@ class Code(Enum):
     ON_PLAN = "on the plan after {counted}"
     OFF_PLAN = "off the plan"
     UNCHANGED = "nothing has moved since the earlier position"
-    BEFORE_PLAN = "this is from before the plan's first {move}, as after a restart"
+    BEFORE_PLAN = "this seems to be from before the plan's first {move}, as after a restart"
     LOST_EARLIER = "the earlier position was lost already, so undo past it, or restart the level"
     UNDO = "undo {counted}, or restart the level"
     UNDO_TO_PICTURE = "undo at least {counted}, until the game looks like the position shown"
