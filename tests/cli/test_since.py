@@ -89,7 +89,8 @@ def test_a_lost_level_gets_the_pours_to_undo_and_their_picture(plan):
     back_to = Plan.from_json(line["back_to"])
     assert (back_to.board, back_to.status) == (LEVEL.after(plan.pours[:done]), "solved")
     (slip,) = (pour for pour in back_to.board.legal_pours() if back_to.board.after([pour]) == now)
-    preface = watersort.Preface("Undo at least 1 pour", line["message"], slip, now)
+    words = f"{line['message']}; the crossed pour is only the likeliest slip"
+    preface = watersort.Preface("Undo at least 1 pour", words, slip, now)
     expected = next(watersort.render(back_to, preface=preface))
     with Image.open(line["image"]) as sheet:
         assert sheet.tobytes() == Image.open(io.BytesIO(expected)).tobytes()
@@ -190,3 +191,12 @@ def test_the_pours_to_repeat_have_the_numbers_of_the_list(options):
     Path("now.txt").write_text(format_board(start.after([(first["from"], first["to"])])))
     told = run("solve", "now.txt", "--since", "start.solved.png", *options).stdout
     assert "   1." not in told and f"repeat pour {repeated} " in told
+
+
+def test_the_advice_for_one_more_tube_keeps_the_sheets_rules():
+    start = parse_board("g b y g\ny g b b\nb r r r\ng r y y\n0 0 0 0\n", watersort.Rules.DRAIN)
+    Path("start.txt").write_text(format_board(start).replace("# rules: drain", ""))
+    run("solve", "start.txt", "--rules", "drain", "--whole-pours")
+    now = format_board(start.after([(2, 5), (3, 2)])).replace("# rules: drain", "")
+    told = run("solve", "-", "--since", "start.solved.png", "--no-image", stdin=now).stdout
+    assert "--extra-tubes 1" in told and told.endswith("--rules drain --whole-pours\n")

@@ -13,5 +13,6 @@ def test_a_reopened_level_counts_its_pours_only_if_they_are_known():
     level, pours = Level.start(board), solve(board).pours
     near, far = (level.see(board.after(pours[:count])) for count in (2, 36))
     assert far.made is None
-    assert news(None, near, near.advise(0), "again") == ["reopened where it was saved, after 2 pours"]
-    assert news(None, far, far.advise(0), "again") == ["reopened where it was saved, in the middle of a game"]
+    told = level.poured((pour.source, pour.target) for pour in pours[:2])
+    for saved, when in (told, "after 2 pours"), *((each, "in the middle of a game") for each in (near, far)):
+        assert news(None, saved, saved.advise(0), "again") == [f"reopened where it was saved, {when}"]

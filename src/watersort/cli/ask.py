@@ -51,7 +51,7 @@ def _first_level(job: Job, settings: Settings, seen: Result) -> Level:
     if not level:
         return Level.start(board, extra_tubes=settings.extra_tubes, extra_capacity=settings.extra_capacity)
     if level.steps:
-        when = when_saved(level.made, board)
+        when = when_saved(level.watched_pours, board)
         asking = f"This level was saved {when}. Press Enter to go on from there, or type restart. > "
         while line := (prompt(asking) or "").casefold():
             if line == "restart":

@@ -144,7 +144,12 @@ def _one_more_tube(result: Result) -> str:
     extra = 0 if result.recovery else result.plan.extra_tubes  # a later position shows those that were taken
     size = max(result.plan.extra_capacity or max(capacities), capacities[-1] if extra else 0)
     options = f"with --extra-tubes {extra + 1}" + f" --extra-capacity {size}" * (size < max(capacities))
-    return "without --since, and " * bool(result.recovery) + options
+    if not result.recovery:
+        return options
+    # The earlier sheet may have given the rules. Without it, a picture of balls would have theirs.
+    rules, whole_pours = result.plan.board.rules, result.plan.board.whole_pours
+    options += f" --rules {rules}" * (rules is not Rules.WATER or bool(result.size))
+    return f"without --since, and {options}" + " --whole-pours" * whole_pours
 
 
 def _colour(name: str, position: Board) -> Text:

@@ -40,7 +40,7 @@ class Advice:
     """The position to undo to. Call `Guide.went_back` only once the game looks like it."""
     certain: bool = False
     mistake: Pour | None = None
-    """The pour from `back_to` that lost the level, if that is known."""
+    """The pour from `back_to` that lost the level. Unless `certain`, it is only the likeliest."""
     done: int = 0
     """How many pours of the plan in hand came before these."""
 
@@ -280,6 +280,11 @@ class Level(Guide):
         return pours if len(pours) == len(self.steps) else None
 
     @property
+    def watched_pours(self) -> tuple[Pour, ...] | None:
+        """`made`, if every pour was watched or reported."""
+        return self.made if all(step.watched for step in self.steps) else None
+
+    @property
     def added(self) -> int:
         """How many of the last tubes the player has added."""
         return self._state.added
@@ -305,9 +310,11 @@ class Level(Guide):
 
     @property
     def whole_plan(self) -> Plan | None:
-        """The plan in hand. If it finishes the level, the pours that were made before it come first."""
+        """The plan in hand. If it finishes the level, the pours before it come first, if they are known."""
         plan, step, made = self.plan, self.step, self.made
         if not plan or plan.status is not Status.SOLVED or step is None or not made or len(made) <= step:
+            return plan
+        if not all(each.watched for each in self.steps[: len(made) - step]):
             return plan
         pours = made + plan.pours[step:]
         if tuple(legal_start(self.first, pairs_of(pours))) != pours or not self.first.after(pours).is_solved:

@@ -16,7 +16,7 @@ from watersort.puzzle.plan import Plan, Status
 from watersort.puzzle.reading import Reading
 from watersort.puzzle.recovery import Recovery
 from watersort.puzzle.schema import Json
-from watersort.puzzle.wording import undo_heading
+from watersort.puzzle.wording import move_word, undo_heading
 
 if TYPE_CHECKING:
     from watersort.level import Level
@@ -127,4 +127,7 @@ def _to_store(plan: Plan, level: Level | None, shown: int | None) -> tuple[Plan 
 
 def _undo_preface(recovery: Recovery) -> Preface:
     plan = recovery.plan
-    return Preface(undo_heading(recovery).capitalize(), plan.message, recovery.mistake, plan.board)
+    text = plan.message
+    if recovery.mistake and not recovery.certain:
+        text += f"; the crossed {move_word(plan.board)} is only the likeliest slip"
+    return Preface(undo_heading(recovery).capitalize(), text, recovery.mistake, plan.board)

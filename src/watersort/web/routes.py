@@ -9,7 +9,7 @@ from typing import TypeVar
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, PlainTextResponse, Response
-from pydantic import BaseModel, PositiveInt, ValidationError
+from pydantic import BaseModel, NonNegativeInt, ValidationError
 from pydantic_core import from_json
 
 import watersort
@@ -66,7 +66,10 @@ async def read(request: Request, name: str = "", top_first: bool = False, level:
 
 @router.post("/picture")
 async def picture(
-    request: Request, rules: Rules | None = None, whole_pours: bool = False, hint: PositiveInt | None = None
+    request: Request,
+    rules: Rules | None = None,
+    whole_pours: bool = False,
+    hint: NonNegativeInt | None = None,
 ) -> Response:
     """A phone's shortcut can only show what comes back, so every outcome is a picture."""
     workers, settings = _workers(request), Settings(rules=rules, whole_pours=whole_pours, hint=hint)

@@ -35,7 +35,7 @@ def news(before: Level | None, told: Level, advice: Advice, report: str) -> list
     """What a report showed, as clauses. `told` is the level after it, and `before` is None for a new one."""
     move = move_word(told.board)
     if not before and told.steps:
-        return [f"reopened where it was saved, {when_saved(told.made, told.board)}"]
+        return [f"reopened where it was saved, {when_saved(told.watched_pours, told.board)}"]
     if not before:
         return [AT_FIRST] if told.first != told.dealt else []
     found = [] if report in ("again", "undo", "undone") else list(told.changes)
