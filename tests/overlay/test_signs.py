@@ -14,6 +14,7 @@ from watersort.overlay import draw_position, render
 from watersort.overlay.paint.painter import Painter
 from watersort.overlay.paint.signs import CLAY, PLASTER
 from watersort.overlay.paint.theme import BAD, WARNING
+from watersort.overlay.paint.views import states_of
 
 KEYS = [{}, {"opens_with": "red"}, {"opens_with": "blue"}, {"opens_after": 1}, {"opens_after": 2}]
 KEYS += [{"only": "red"}, {"only": "blue"}, {"fixed": True}, {"covered": True, "opens_after": 1}]
@@ -88,3 +89,8 @@ def test_a_plan_after_an_undo_says_so_and_is_numbered_on(form, written):
     list(render(plan, done=7, preface=Preface("Undo 2 pours", "then go on"), title="Mine", **form))
     assert "Mine" in written.text and "Undo 2 pours Then go on." in written.text
     assert f" 8 {plan.pours[0].source} {plan.pours[0].target}" in written.text
+
+
+def test_a_short_tube_is_not_ticked_while_its_colour_has_to_move_on():
+    board = parse_board("# tubes: lines\nred red 0\nblue blue blue\nred\ngreen green")
+    assert [state.finished for state in states_of(board)] == [False, True, False, True]

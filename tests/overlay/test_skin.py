@@ -91,3 +91,8 @@ def test_a_photo_is_drawn_on_its_straightened_board():
     photo = replace(upright, board=board, picture=upright.picture.rotate(8), straightened=upright)
     drawn, wanted = (draw_position(r.board.after(plan.pours[:3]), r) for r in (photo, upright))
     assert np.array_equal(drawn, wanted)
+
+
+def test_glass_that_is_too_faint_to_see_is_not_copied(shared):
+    reading = read(shared / "screenshots/zen-pattern-balls/01.png")
+    assert Painter(reading.board, reading).skin is None

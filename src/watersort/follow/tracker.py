@@ -12,10 +12,10 @@ from watersort.follow.motion import GLANCE, SETTLED, Motion, Stillness, is_carri
 from watersort.follow.rules import RuleFinder
 from watersort.level import Level
 from watersort.level.continuations import Continuation
-from watersort.level.deductions import is_finished, uncovers_without_cause, with_curtains_postponed
+from watersort.level.deductions import uncovers_without_cause, with_curtains_postponed
 from watersort.level.sightings import Explanation, Sight, arriving_pours, as_seen, explain, labels_of
 from watersort.puzzle.board import HIDDEN, Board
-from watersort.puzzle.counts import count_units, counts_add_up
+from watersort.puzzle.counts import count_units, counts_add_up, is_finished
 
 # Three pours at once disturb this many tubes. More is a restart, a pop-up or another level.
 MAX_BUSY_TUBES = 6

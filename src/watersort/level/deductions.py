@@ -10,19 +10,13 @@ from watersort.level.level import Level
 from watersort.level.sightings import Explanation, Sight, as_seen, sights_of, with_option
 from watersort.level.state import with_tube
 from watersort.puzzle.board import HIDDEN, Board, Cell, Pour, Tube
-from watersort.puzzle.counts import count_units, counts_add_up
+from watersort.puzzle.counts import counts_add_up
 from watersort.puzzle.errors import InputError
 from watersort.solver.hidden.cells import filled, is_fresh
 
 
 def complete_tubes(board: Board) -> int:
     return sum(tube.is_complete for tube in board.tubes)
-
-
-def is_finished(board: Board, tube: Tube) -> bool:
-    """Whether it is complete for good. A short tube may be full of a colour that has yet to move on."""
-    sizes = (board.largest, tube.run and count_units(board)[tube.layers[0]])
-    return tube.is_complete and tube.capacity in sizes
 
 
 def looks_dealt(board: Board, level: Level) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from watersort.puzzle.board import HIDDEN, Board, Rules
+from watersort.puzzle.board import HIDDEN, Board, Rules, Tube
 from watersort.puzzle.english import join_words
 from watersort.puzzle.errors import InputError
 from watersort.puzzle.keys import check_keys
@@ -18,6 +18,11 @@ MAX_SHARING_STATES = 20_000
 def count_units(board: Board) -> Counter[str]:
     """How many units each colour has, in order of first appearance. Hidden ones count under "?"."""
     return Counter([colour for tube in board.tubes for colour in tube.layers])
+
+
+def is_finished(board: Board, tube: Tube) -> bool:
+    """Whether it is complete for good. A short tube may be full of a colour that has yet to move on."""
+    return tube.is_complete and tube.capacity in (board.largest, count_units(board)[tube.layers[0]])
 
 
 def covered_cells(board: Board) -> int:

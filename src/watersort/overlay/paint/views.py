@@ -16,6 +16,7 @@ from watersort.overlay.paint.canvas import Pixels, Sprite
 from watersort.overlay.paint.marks import Shape
 from watersort.overlay.paint.theme import Liquid, Theme
 from watersort.puzzle.board import Board, Tube
+from watersort.puzzle.counts import is_finished
 
 BARE_SKY = SKY - signs.REACH - 8
 """The rows at the top of a panel that only arrows reach."""
@@ -27,10 +28,15 @@ class TubeState(NamedTuple):
     number: int
     tube: Tube
     locked: bool
+    finished: bool
 
 
 def states_of(board: Board) -> list[TubeState]:
-    return [TubeState(n, tube, not board.is_open(n)) for n, tube in enumerate(board.tubes, 1)]
+    is_won = board.is_solved
+    return [
+        TubeState(n, tube, not board.is_open(n), tube.is_complete if is_won else is_finished(board, tube))
+        for n, tube in enumerate(board.tubes, 1)
+    ]
 
 
 @dataclass
@@ -71,7 +77,7 @@ class View:
         there = self.pictured.get(state.number)
         is_shown = there is not None and (there.layers, there.covered) == (tube.layers, tube.covered)
         drawn = None if is_shown or tube.covered else self.draw_tube(slot, tube.layers)
-        if not (tube.keys or tube.is_complete or slot.added):
+        if not (tube.keys or state.finished or slot.added):
             return drawn
 
         area = slot.glass.grown(signs.REACH).clipped(Rect(0, 0, WIDTH, self.stage.height))
@@ -92,7 +98,7 @@ class View:
         signs.keys(pixels, glass, tube, self.liquids)
         if state.locked:
             signs.padlock(pixels, glass, state.number, tube, self.liquids)
-        elif tube.is_complete:
+        elif state.finished:
             signs.tick(pixels, complex(round(glass.x), round(glass.top) - 4))
         changed = cv2.bitwise_not(cv2.inRange(pixels, behind, behind))
         return Sprite(left, top, pixels, np.asarray(changed, np.uint8)) if changed.any() else None

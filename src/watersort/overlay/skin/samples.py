@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from watersort.overlay.layout.geometry import Rect
-from watersort.overlay.layout.places import least_pitch
 from watersort.overlay.layout.stage import Slot
 from watersort.overlay.paint.canvas import Pixels
 from watersort.puzzle.board import Tube
@@ -44,10 +43,10 @@ class TubePatches(NamedTuple):
         return int(self.rows[0].stop - self.rows[0].start)
 
 
-def take_samples(pixels: Pixels, seen: Sequence[tuple[Slot, Tube]]) -> TubePatches:
+def take_samples(pixels: Pixels, seen: Sequence[tuple[Slot, Tube]], pitch: float) -> TubePatches:
+    """`pitch` is the least distance between the middles of any two neighbours, covered ones included."""
     slots, tubes = zip(*seen, strict=True)
     glass = float(np.median([slot.glass.width for slot in slots]))
-    pitch = least_pitch([slot.glass for slot in slots])
     width = round(glass + 2 * max(2, min(SIDE_MARGIN * glass, (pitch - glass) / 2)))
     # The cells' floor is found more exactly than the glass, whose box a shadow or a caption may stretch.
     foot = MARGIN + max(0, float(np.median([slot.glass.bottom - slot.cells[0].bottom for slot in slots])))

@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from watersort.formats.names import Rgb
+from watersort.overlay.layout.places import least_pitch
 from watersort.overlay.layout.stage import Slot
 from watersort.overlay.paint import canvas
 from watersort.overlay.paint.canvas import Pixels, Sprite
@@ -24,6 +25,8 @@ MIN_CELL = 12
 """A cell that is fewer pixels high or wide has too little to copy."""
 VISIBLE = 40
 """A pixel that is this far off in some channel looks wrong."""
+MIN_WALL_CONTRAST = 25
+"""Fainter glass cannot be seen in a small panel, where an empty tube would vanish."""
 MIN_ICON = 0.05
 """The share of a cell's middle that an icon takes at least."""
 SEAM = 0.14
@@ -54,12 +57,12 @@ def learn_skin(
     if not any(tube.capacity == tallest and tube.room and tube.capacity > tube.fixed for _, tube in usable):
         return None
     balls = board.rules is Rules.BALLS
-    samples = take_samples(pixels, usable)
+    samples = take_samples(pixels, usable, least_pitch([slot.glass for slot, _ in seen]))
     inside = find_inside(samples, balls=balls)
     if not all(inside[rows].any() for rows in samples.rows):
         return None
     skin = Skin(samples, inside, liquids, ground, balls=balls)
-    return skin if skin.wrong_share() <= MAX_WRONG_SHARE else None
+    return skin if skin.wall_contrast >= MIN_WALL_CONTRAST and skin.wrong_share() <= MAX_WRONG_SHARE else None
 
 
 class Skin:
@@ -71,6 +74,8 @@ class Skin:
         if balls:
             fill_hull(hollow, inside)
         self._empty = empty_vessel(samples, hollow, ground)
+        body = self._empty[samples.rows[-1].start : samples.rows[0].stop].astype(int)
+        self.wall_contrast = float(np.median(np.abs(body - ground).max(axis=(1, 2))))
         own = (self._empty != ground).any(axis=2) | (hollow > 0)
         between = np.logical_or.accumulate(own, 1) & np.logical_or.accumulate(own[:, ::-1], 1)[:, ::-1]
         self._silhouette = between * np.uint8(255)
