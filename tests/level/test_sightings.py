@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from watersort import Board, Cell, Tube
 from watersort.level import Level
+from watersort.level.attempts import attempt_of
 from watersort.level.deductions import completing_colours
 from watersort.level.sightings import explain, sights_of
 from watersort.puzzle.replay import pairs_of
@@ -94,3 +95,10 @@ def test_what_shows_only_after_the_pour_that_opened_its_curtain_is_remembered():
 
 def test_a_curtain_that_opens_too_early_with_no_pour_loses_its_misread_sign():
     assert watching(Level.start(curtained()), "rrr", "r", "g").board.is_open(3)
+
+
+def test_a_pour_is_never_timed_before_one_that_it_needs():
+    board = Board((Tube(2, ["a", "b"]), Tube(2, ["b", "a"]), Tube(2)))
+    found = explain([board], sights_of(board.after([(1, 3), (2, 1)])), 100)
+    level = Level.start(board).watched(found, times=[17.0, 16.0])
+    assert attempt_of(level, level, None).times == (17.0, 17.0)

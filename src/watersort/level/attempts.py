@@ -37,7 +37,8 @@ def attempt_of(ended: Level, final: Level, time_limit: float | None) -> Attempt:
     # A pour may need a tube that an earlier one opened, so with obstacles the new order must be legal.
     if not first.has_obstacles or len(legal_start(first, pairs)) == len(pairs):
         timed = ordered
-    pours, times = tuple(pour for pour, _ in timed), tuple(time for _, time in timed)
+    pours = tuple(pour for pour, _ in timed)
+    times = tuple(accumulate((time for _, time in timed), max))  # estimated times must not run backwards
     positions = tuple(accumulate(pours, moved, initial=first))
     lost_track = next((step.time or max(times, default=0) for step in ended.steps if not step.watched), None)
     if ended is final and lost_track is None:  # after a new deal, the replay may lack some colours

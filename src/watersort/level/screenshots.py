@@ -60,7 +60,7 @@ def sighted(state: State, shot: Board) -> State:
                 continue
             return replace(now, changes=_overruled_answers(before, now) if believed is state else (REDEALT,))
     theirs, ours = len(shot.tubes), len(state.dealt.tubes)
-    if refusals and abs(theirs - ours) <= 1:  # the player may have added one tube
+    if refusals and ours - state.added <= theirs <= ours + 1:  # the player may have added a tube
         cause = refusals[0]
     elif theirs == ours:
         cause = "its tubes are of other sizes than the level's"

@@ -187,7 +187,7 @@ def _words(level: Level, doubt: str | None, tip: Tip, spoil: str) -> Json:
         case Action.STUCK:
             tone, icon, title = "bad", "warning", "No plan"
     if level.steps and not level.steps[-1].watched:
-        details = ["the coach did not see every pour, and has read the board afresh", *details]
+        details = ["the coach did not see every pour, and goes on from what it sees now", *details]
     if doubt and tip.action is not Action.WON:
         details = ["compare it with the game", f"if they agree: {title.lower()}"]
         tone, icon, title = "warn", "question", "Not sure of the board"
