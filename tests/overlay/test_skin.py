@@ -94,5 +94,5 @@ def test_a_photo_is_drawn_on_its_straightened_board():
 
 
 def test_glass_that_is_too_faint_to_see_is_not_copied(shared):
-    reading = read(shared / "screenshots/zen-pattern-balls/01.png")
+    reading = read(shared / "new-games/zen-pattern-balls/01.png")
     assert Painter(reading.board, reading).skin is None
