@@ -233,10 +233,10 @@ def test_a_correction_is_not_used_for_a_refused_picture_that_has_replaced_its_ow
     start_correction()
     Image.new("RGB", (300, 500), "navy").save("shot.png")
     (line,) = lines("solve", "shot.png")
-    assert (line["status"], "made for an earlier picture" in line["message"]) == ("error", True)
+    assert (line["status"], "the picture has changed" in line["message"]) == ("error", True)
 
 
-def test_reading_again_keeps_an_edited_correction_until_the_picture_is_another():
+def test_reading_again_keeps_an_edited_correction():
     run("read", "shot.png", "-o", "shot.board.txt")
     assert run("read", "shot.png", "-o", "shot.board.txt").exit_code == 0
     Path("shot.board.txt").unlink()
@@ -244,9 +244,17 @@ def test_reading_again_keeps_an_edited_correction_until_the_picture_is_another()
     result = run("read", "shot.png", "--debug", "-o", "shot.board.txt")
     assert (result.exit_code, "it was kept" in result.stderr) == (1, True)
     assert (Path("shot.board.txt").read_text(), Path("shot.debug.png").is_file()) == (edited, True)
-    Path("shot.png").write_bytes(SHOT.with_name("balls.png").read_bytes())
-    assert run("read", "shot.png", "-o", "shot.board.txt").exit_code == 0
-    assert lines("solve", "shot.png")[0]["board"]["rules"] == "balls"
+    for other in (SHOT.with_name("balls.png"), "board.txt"):
+        assert run("read", other, "-o", "shot.board.txt").exit_code == 1
+    assert Path("shot.board.txt").read_text() == edited
+
+
+def test_a_typed_correction_is_not_used_for_a_newer_picture_with_no_tubes():
+    Image.new("RGB", (300, 500), "navy").save("shot.png")
+    Path("shot.board.txt").write_text(BOARD)
+    assert lines("solve", "shot.png")[0]["status"] == "solved"
+    os.utime("shot.board.txt", (0, 0))
+    assert lines("solve", "shot.png")[0]["status"] == "error"
 
 
 def test_a_corrected_board_is_planned_for_on_the_screenshot():

@@ -16,7 +16,7 @@ from watersort.batch.job import STDIN, Job
 from watersort.batch.seal import Origin, content_digest, digest, proven_origin, sealed, stated_origin
 from watersort.batch.writing import WriteError, write_all
 from watersort.formats.files import has_text_suffix
-from watersort.pipeline.reading import checked_text, content_of
+from watersort.pipeline.reading import checked_text
 from watersort.pipeline.steps import Settings
 from watersort.puzzle.errors import InputError
 
@@ -56,25 +56,20 @@ def corrected(job: Job, settings: Settings) -> Settings:
         text = checked_text(job.correction, settings.top_first)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
-    if _is_for_another_picture(text.encode(), job):
-        raise InputError(f"{name} was made for an earlier picture: {advice}")
+    origin = stated_origin(text.encode())
+    if origin and origin.content != content_digest(job.source):
+        raise InputError(f"the picture has changed since {name} was made: {advice}")
     stale = f"{name} is not of the position in the picture: {advice}"
-    is_older = not stated_origin(text.encode()) and _saved_at(job.correction) < _saved_at(job.path)
+    is_older = not origin and _saved_at(job.correction) < _saved_at(job.path)
     return replace(settings, correction=text, stale_correction=stale, correction_is_older=is_older)
 
 
-def write_correction(job: Job, path: Path, text: str) -> None:
-    """Start a correction of this job's picture. Raises WriteError rather than lose one that was edited."""
-    is_edited = path.is_file() and path.stat().st_size and not proven_origin(path)
-    if is_edited and not _is_for_another_picture(content_of(path), job):
+def write_correction(job: Job, path: Path, text: str, *, is_picture: bool) -> None:
+    """Start a correction from what was read. Raises WriteError rather than lose one that was edited."""
+    if path.is_file() and path.stat().st_size and not proven_origin(path):
         raise WriteError(f"{path} may hold your corrections, so it was kept; remove it to start again")
     origin = Origin.of(job, path.parent)._replace(content=content_digest(job.source), settings=digest())
-    write_all([(path, sealed(text.encode(), path, origin))])
-
-
-def _is_for_another_picture(correction: bytes, job: Job) -> bool:
-    origin = stated_origin(correction)
-    return origin is not None and origin.content != content_digest(job.source)
+    write_all([(path, sealed(text.encode(), path, origin) if is_picture else text.encode())])
 
 
 def _saved_at(path: Path) -> float:

@@ -185,8 +185,8 @@ def _save_board(outcome: Outcome, path: Path) -> None:
         text = json.dumps(board.to_json()) + "\n" if board else None
     if not text:
         return
-    if path.name.endswith(corrections.ENDING) and outcome.result.size:
-        corrections.write_correction(outcome.job, path, text)
+    if path.name.endswith(corrections.ENDING):
+        corrections.write_correction(outcome.job, path, text, is_picture=bool(outcome.result.size))
     else:
         write_all([(path, text.encode())])
     note(f"Board: {path}")

@@ -56,9 +56,7 @@ def look(source: Source, settings: Settings, name: str = "") -> Result:
     board, size = reading.board, reading.picture.size if reading.picture else None
     if settings.correction is not None:
         board = correct(reading, settings.correction, top_first=settings.top_first)
-        is_other_level = not refusal and mostly_differs(board, reading.board)
-        was_played_on = settings.correction_is_older and differs_by_pours(board, reading.board)
-        if settings.stale_correction and (is_other_level or was_played_on):
+        if settings.stale_correction and _is_stale(board, reading.board, settings, refused=bool(refusal)):
             raise InputError(settings.stale_correction)
     elif refusal:
         return Result(name, Status.UNREADABLE, str(refusal), None, None, reading, refusal.reason, size)
@@ -67,6 +65,13 @@ def look(source: Source, settings: Settings, name: str = "") -> Result:
         check_room(board)
     message = f"{len(board.tubes)} tubes, {counted(len(board.colours), 'colour')}"
     return Result(name, Status.READ, message, under_rules(board, settings), reading=reading, size=size)
+
+
+def _is_stale(correction: Board, seen: Board, settings: Settings, *, refused: bool) -> bool:
+    """A refused picture's guess may be far off, so it counts only against a correction that is older."""
+    if settings.correction_is_older:
+        return not seen.tubes or mostly_differs(correction, seen) or differs_by_pours(correction, seen)
+    return not refused and mostly_differs(correction, seen)
 
 
 def under_rules(board: Board, settings: Settings) -> Board:
