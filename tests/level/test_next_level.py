@@ -35,6 +35,8 @@ def test_no_pour_in_the_next_level_rests_on_the_last_ones_layers(pours_left):
             except OtherLevelError:
                 continue
             taken_for_restarts += 1
+            if (plan := level.advise().plan).board.tubes != level.dealt.tubes:
+                assert Code.SHOWS_INFERRED in [note.code for note in plan.notes]
             while (advice := level.advise()).next == "answer":
                 game.follow(advice.plan)  # which fails at a pour that the game refuses
                 level = advice.guide.see(game.photograph(boxes=True))

@@ -13,7 +13,7 @@ from watersort.puzzle.notes import Code, Note
 from watersort.puzzle.plan import Plan, Status
 from watersort.puzzle.replay import legal_start, pairs_of, positions_along
 from watersort.puzzle.wording import guess, noted
-from watersort.solver.hidden.cells import hidden_cells, recoloured, under_top_run, unveil
+from watersort.solver.hidden.cells import contents, hidden_cells, recoloured, under_top_run, unveil
 from watersort.solver.hidden.planning import last_hope, outlook, plan_any
 
 
@@ -155,10 +155,13 @@ def _going_back(way: WayBack | None) -> list[Note]:
 
 
 def _as_guided(state: State, plan: Plan) -> Plan:
-    """The plan with what only the level knows: the added tubes, and the pours that may need repeating."""
+    """The plan with what only the level knows: the added tubes, what is inferred, and pours to repeat."""
     shown = state.shown[-1]
     veiled = hidden_cells(shown) | {cell for cell in state.veiled if shown.tubes[cell.tube - 1].covered}
     notes = [*plan.notes, *(Note(Code.MAY_BE_COMPLETE, tube=tube) for tube in _maybe_locked(state, plan))]
+    trusted = contents(state.position)
+    if any(colour != HIDDEN == trusted.get(cell, HIDDEN) for cell, colour in contents(plan.board).items()):
+        notes += [Note(Code.SHOWS_INFERRED)] * (plan.status is Status.PARTIAL)
     guided = replace(plan, extra_tubes=state.added, guided=True, notes=tuple(dict.fromkeys(notes)))
     return _with_repeats(state, veiled, guided)
 

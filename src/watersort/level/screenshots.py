@@ -29,14 +29,12 @@ from watersort.solver.hidden.cells import (
     like_the_unit_above,
     untouched,
 )
-from watersort.solver.hidden.planning import outlook
-from watersort.solver.planning import deadline_after
 
 LONGEST_UNDO = 3
 """A return to the first position from further than this many pours is counted as a restart."""
 MIN_SHARED_UNITS = 4
 """With fewer untouched units in common, two levels of five colours agree by chance in over 1 case of 200."""
-DEAD_END_SECONDS = 1.0
+MAY_BE_NEXT = "that one is finished, and too little shows that this is not the next"
 OTHER_AMOUNTS = "it has other amounts of the colours"
 TOLD = (Source.ANSWERED, Source.COUNTED)
 
@@ -61,7 +59,7 @@ def sighted(state: State, shot: Board) -> State:
             return replace(now, changes=_overruled_answers(before, now) if believed is state else (REDEALT,))
     theirs, ours = len(shot.tubes), len(state.dealt.tubes)
     if refusals and ours - state.added <= theirs <= ours + 1:  # the player may have added a tube
-        cause = refusals[0]
+        cause = MAY_BE_NEXT if MAY_BE_NEXT in refusals else refusals[0]
     elif theirs == ours:
         cause = "its tubes are of other sizes than the level's"
     else:
@@ -102,7 +100,9 @@ def _fitted(before: State, shot: Board, may_be_earlier: bool) -> State:
     if _is_earlier(state, shot):
         now = _starting_at(state, shot) if may_be_earlier else None
         if now and not _is_surely_restarted(before, shot):
-            now = None if before.position.is_solved else now.doubting_all()
+            if before.position.is_solved:
+                raise OtherLevelError(MAY_BE_NEXT)
+            now = now.doubting_all()
     elif now := elsewhere(hiding, shot) or _overruling(hiding, shot):
         now = _with_restart_counted(before, now)
     if not now:
@@ -153,9 +153,7 @@ def _is_earlier(state: State, shot: Board) -> bool:
 def _is_surely_restarted(state: State, shot: Board) -> bool:
     """Whether an earlier position is of this level, and not of the next, which may have the same colours."""
     shared = sum(HIDDEN not in pair for pair in _pairs(untouched(shot), _comparable(state, shot)))
-    if state.needs_start or shared >= MIN_SHARED_UNITS:
-        return True
-    return outlook(state.position, deadline_after(DEAD_END_SECONDS)) is False  # so it cannot have been won
+    return state.needs_start or shared >= MIN_SHARED_UNITS
 
 
 def _starting_at(state: State, shot: Board) -> State | None:

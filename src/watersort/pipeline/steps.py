@@ -177,4 +177,5 @@ def _against(earlier: Level, seen: Result, settings: Settings) -> Result:
         return standing(earlier, board, seen, settings)
     except OtherLevelError:
         result = with_plan(seen, plan_for(board, settings))
-        return replace(result, message=f"this is another level, so it is planned afresh: {result.message}")
+        cause = "this seems to be another level, so it is planned afresh"
+        return replace(result, message=f"{cause}: {result.message}")

@@ -69,6 +69,7 @@ class Code(Enum):
     RESTS_ON_INFERENCE = (
         "some hidden layers were worked out from the {move}s between pictures, so check them as they appear"
     )
+    SHOWS_INFERRED = "some layers that the game hides are shown as they were inferred, and may be wrong"
     MAY_NOT_BE_START = "it starts from the first picture, which may be from the middle of a game"
 
     @classmethod
