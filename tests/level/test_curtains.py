@@ -108,3 +108,11 @@ def test_an_empty_tube_that_is_edited_in_before_a_curtain_is_not_taken_for_the_c
     level = level.corrected(replace(level.first, tubes=(*tubes[:2], Tube(3), *tubes[2:])))
     assert [tube.covered for tube in level.board.tubes] == [False, False, False, True, False]
     assert level.advise().plan.pours
+
+
+def test_a_case_that_has_opened_proves_its_neighbour_complete_though_that_still_hides_a_unit():
+    start = parse_board("? ? red\n? red yellow\n? ? ? opens_beside=2 covered\n0 0 0\n0 0 0\n")
+    now = parse_board("? green 0\n? red red\nyellow green green\nyellow 0 0\n0 0 0\n")
+    level = Level.start(start).see(now)
+    assert level.board.tubes[1].is_complete
+    assert all(pour.source != 2 for pour in level.advise().plan.pours)
