@@ -1,6 +1,7 @@
 """Two attempts at hidden levels of a real game, as the reader gives their screenshots."""
 
 import re
+from functools import reduce
 from itertools import accumulate, combinations_with_replacement
 
 import pytest
@@ -64,3 +65,10 @@ def test_the_bottom_unit_that_a_picture_showed_is_remembered_after_a_restart(att
     restarted = levels[shown_at].see(boards[0])
     assert restarted.board.tubes[0].layers[0] == levels[shown_at].board.tubes[0].layers[0] != HIDDEN
     assert (restarted.restarts, restarted.board) == (1, levels[shown_at].first)
+
+
+def test_a_colour_that_has_only_been_inferred_is_not_ruled_out(shared):
+    folder = shared / "new-games/sequence-a"
+    first, *later = (watersort.read(folder / f"0{number}.png") for number in (5, 6, 7, 8, 1))
+    level = reduce(Level.see, later, Level.start(first))
+    assert set(level.advise().question.colours) == set(level.first.colours)

@@ -161,7 +161,7 @@ def _as_guided(state: State, plan: Plan) -> Plan:
     notes = [*plan.notes, *(Note(Code.MAY_BE_COMPLETE, tube=tube) for tube in _maybe_locked(state, plan))]
     trusted = contents(state.position)
     if any(colour != HIDDEN == trusted.get(cell, HIDDEN) for cell, colour in contents(plan.board).items()):
-        notes += [Note(Code.SHOWS_INFERRED)] * (plan.status is Status.PARTIAL)
+        notes += [Note(Code.SHOWS_INFERRED)] * (plan.status in (Status.PARTIAL, Status.UNDECIDED))
     guided = replace(plan, extra_tubes=state.added, guided=True, notes=tuple(dict.fromkeys(notes)))
     return _with_repeats(state, veiled, guided)
 
