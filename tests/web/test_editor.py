@@ -268,6 +268,7 @@ def test_the_cover_that_is_asked_about_is_the_one_that_the_refusal_names(page):
         reading["suspects"] = [reading["board"]["tubes"][4]["box"], [0, 0, 20, 60]]
 
     refusing(page, "covered", cover)
+    expect(page.locator(".tube.chosen b")).to_have_text("5")
     page.click("#cover")
     expect(page.locator("#dialog-title")).to_contain_text("tube 5")
     expect(page.locator(".editor .tube")).to_have_count(7)
