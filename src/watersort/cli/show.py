@@ -22,8 +22,8 @@ def verdict(result: Result, label: str | None = None) -> Text:
     """One line: shot.png: solved: 38 pours, the fewest possible."""
     word = verdict_word(result.status), f"bold {COLOURS.get(result.status, 'green')}"
     message = result.message
-    if result.plan and message == result.plan.message:
-        message = numbered_on(result.plan, result.done).message
+    if result.plan:
+        message = message.replace(result.plan.message, numbered_on(result.plan, result.done).message)
     return Text.assemble(printable(label or result.name), ": ", word, ": ", printable(message))
 
 
