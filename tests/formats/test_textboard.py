@@ -64,7 +64,8 @@ def test_a_fault_is_named_with_its_line(text, message):
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 def test_what_powershell_redirects_is_refused_with_its_cause(encoding):
-    with pytest.raises(InputError, match=r"not UTF-8 .* `>` .* PowerShell, .* UTF-16.* -o fixed\.txt"):
+    cause = r"not UTF-8 .* `>` in Windows PowerShell, which writes UTF-16.* -o fixed\.txt"
+    with pytest.raises(InputError, match=cause):
         decode_text(f"\ufeff{BOARD}".encode(encoding))
 
 

@@ -1,5 +1,7 @@
 """A picture that fits the level only by chance: the next level, or pours that nobody reported."""
 
+from itertools import islice
+
 import pytest
 
 from tests.solver.boards import board_of, levels
@@ -26,7 +28,7 @@ def seen_from_mid_game(level, pours_left):
 
 @pytest.mark.parametrize("pours_left", [0, 2])
 def test_no_pour_in_the_next_level_rests_on_the_last_ones_layers(pours_left):
-    dealt = [level for level, _ in zip(levels(5), range(12), strict=False)]
+    dealt = list(islice(levels(5), 12))
     taken_for_restarts = 0
     for known in (seen_from_mid_game(level, pours_left) for level in dealt[:4]):
         for game in map(Game, dealt[4:]):

@@ -13,8 +13,8 @@ from pathlib import Path
 
 from watersort.batch.inputs import is_input
 from watersort.batch.job import STDIN, Job
-from watersort.batch.seal import Origin, content_digest, digest, proven_origin, sealed, stated_origin
-from watersort.batch.writing import WriteError, write_all
+from watersort.batch.seal import content_digest, proven_origin, sealed, stated_origin
+from watersort.batch.writing import WriteError, Writer, write_all
 from watersort.formats.files import has_text_suffix
 from watersort.pipeline.reading import checked_text
 from watersort.pipeline.steps import Settings
@@ -68,8 +68,10 @@ def write_correction(job: Job, path: Path, text: str, *, is_picture: bool) -> No
     """Start a correction from what was read. Raises WriteError rather than lose one that was edited."""
     if path.is_file() and path.stat().st_size and not proven_origin(path):
         raise WriteError(f"{path} may hold your corrections, so it was kept; remove it to start again")
-    origin = Origin.of(job, path.parent)._replace(content=content_digest(job.source), settings=digest())
-    write_all([(path, sealed(text.encode(), path, origin) if is_picture else text.encode())])
+    data = text.encode()
+    if is_picture:
+        data = sealed(data, path, Writer(replace(job, image=path)).origin)
+    write_all([(path, data)])
 
 
 def _saved_at(path: Path) -> float:

@@ -159,11 +159,17 @@ def _as_guided(state: State, plan: Plan) -> Plan:
     shown = state.shown[-1]
     veiled = hidden_cells(shown) | {cell for cell in state.veiled if shown.tubes[cell.tube - 1].covered}
     notes = [*plan.notes, *(Note(Code.MAY_BE_COMPLETE, tube=tube) for tube in _maybe_locked(state, plan))]
-    trusted = contents(state.position)
-    if any(colour != HIDDEN == trusted.get(cell, HIDDEN) for cell, colour in contents(plan.board).items()):
-        notes += [Note(Code.SHOWS_INFERRED)] * (plan.status in (Status.PARTIAL, Status.UNDECIDED))
+    if plan.status in (Status.PARTIAL, Status.UNDECIDED) and _shows_inferred(state, plan):
+        notes.append(Note(Code.SHOWS_INFERRED))
     guided = replace(plan, extra_tubes=state.added, guided=True, notes=tuple(dict.fromkeys(notes)))
     return _with_repeats(state, veiled, guided)
+
+
+def _shows_inferred(state: State, plan: Plan) -> bool:
+    """Whether the plan's board gives a colour to a cell that the trusted facts leave unknown."""
+    trusted = contents(state.position)
+    coloured = (cell for cell, colour in contents(plan.board).items() if colour != HIDDEN)
+    return any(trusted.get(cell, HIDDEN) == HIDDEN for cell in coloured)
 
 
 def _maybe_locked(state: State, plan: Plan) -> Iterator[int]:

@@ -58,7 +58,8 @@ def question_at(state: State) -> Question | None:
     tube, possible = (in_doubt or board.opened)[0], possible_colours(board)
     known, new = tuple(filter(None, possible)), None in possible
     if new:  # to the counts, a colour that has only been inferred, or has gone from sight, is a new one
-        known += tuple(name for name in state.dealt.colours if name not in (*known, *count_units(board)))
+        counted = {*known, *count_units(board)}
+        known += tuple(name for name in state.dealt.colours if name not in counted)
     if not in_doubt:
         capacity = board.tubes[tube - 1].capacity
         return Question(f"What is in tube {tube}?", tube, known, new, capacity, 0, "contents", last)

@@ -74,7 +74,7 @@ def at_expected(state: State, shot: Board, *, overrule: bool) -> State | None:
     return None
 
 
-def _shows_other_pours(state: State, shot: Board, unseen: Iterable[Cell]) -> bool:
+def _shows_other_pours(state: State, shot: Board, cells: Iterable[Cell]) -> bool:
     """Whether one of these cells has come to show in a tube that the expected pours did not pour from.
 
     Other pours then led to the same heights, so a unit may not be from where it seems. A complete tube shows
@@ -82,7 +82,7 @@ def _shows_other_pours(state: State, shot: Board, unseen: Iterable[Cell]) -> boo
     """
     latest = takewhile(lambda step: step.seen is None, reversed(state.trail))
     sources = {step.pour.source for step in latest if step.pour}
-    showing = {*unseen} - hidden_cells(shot) - untouched(shot).keys()
+    showing = {*cells} - hidden_cells(shot) - untouched(shot).keys()
     return any(not (cell.tube in sources or shot.tubes[cell.tube - 1].is_complete) for cell in showing)
 
 

@@ -52,10 +52,11 @@ def sighted(state: State, shot: Board) -> State:
     for believed, may_be_earlier in product([state, *redealt], (False, True)):
         for before, same_tubes in with_same_tubes(believed, shot):
             try:
-                now = _with_opener(_fitted(before, same_tubes, may_be_earlier), same_tubes).counting()
+                now = _fitted(before, same_tubes, may_be_earlier)
             except OtherLevelError as error:
                 refusals.append(str(error))
                 continue
+            now = _learning_from_opened_covers(now, same_tubes).counting()
             return replace(now, changes=_overruled_answers(before, now) if believed is state else (REDEALT,))
     theirs, ours = len(shot.tubes), len(state.dealt.tubes)
     if refusals and ours - state.added <= theirs <= ours + 1:  # the player may have added a tube
@@ -110,14 +111,15 @@ def _fitted(before: State, shot: Board, may_be_earlier: bool) -> State:
     return now
 
 
-def _with_opener(state: State, shot: Board) -> State:
+def _learning_from_opened_covers(state: State, shot: Board) -> State:
     """If a cover has gone, and only one tube with "?" in it can have opened it, that tube is complete."""
     position = state.position
     for number, tube in enumerate(shot.tubes, 1):
         if state.is_covered(number) and not (tube.covered or tube.has_lock or position.is_open(number)):
-            guessed = like_the_unit_above(position).items()
-            by_tube = ({c: name for c, name in guessed if c.tube == n} for n in range(1, len(shot.tubes) + 1))
-            openers = [cells for cells in by_tube if filled(position, cells).is_open(number)]
+            by_tube: dict[int, dict[Cell, str]] = {}
+            for cell, colour in like_the_unit_above(position).items():
+                by_tube.setdefault(cell.tube, {})[cell] = colour
+            openers = [cells for cells in by_tube.values() if filled(position, cells).is_open(number)]
             if len(openers) == 1 and counts_add_up(filled(position, openers[0])):
                 return state.learning(openers[0], Source.SEEN)
     return state

@@ -25,7 +25,7 @@ class Reading(Previewed):
     doubts: tuple[Cell, ...] = ()
     """In a refused reading: the cells to check, the most doubtful first."""
     suspects: tuple[Box, ...] = ()
-    """In a refused reading: places where a tube may be cut off, covered or missed, its cause first."""
+    """In a refused reading: where a tube may be cut off, covered or missed. The one it names comes first."""
     straightened: Reading | None = None
     """For a tilted picture: the same reading on the straightened picture."""
 

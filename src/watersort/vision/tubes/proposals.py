@@ -60,7 +60,7 @@ def propose(picture: Image) -> Iterator[Proposal]:
 
 
 def likeliest_proposal(picture: Image) -> Proposal | None:
-    """Only the first attempt of `propose`, which finds most boards at a tenth of the whole search's cost."""
+    """Only the first attempt of `propose`, which finds most boards and is quick where there is none."""
     view = overview(picture, OVERVIEW_PIXELS)
     shapes = find_shapes(view.rgb)
     families = find_families(view.rgb, shapes, 1)

@@ -8,7 +8,7 @@ import { finishRow, palette } from "./dock.js";
 import { addTubeAt, boardOf, cellBeside, tubeWithGap, tubeWithUnknownCover } from "./draft.js";
 import { keyboard } from "./keyboard.js";
 import { remedies } from "./remedies.js";
-import { Source, doubtsOf, tubeAt } from "./source.js";
+import { Source, doubtsOf, namedCover, tubeAt } from "./source.js";
 import { tubeTools } from "./tools.js";
 import { tubeRows } from "./tubes.js";
 
@@ -66,10 +66,10 @@ export class Editor {
   /** The chosen cell. Until the player chooses, it is in the tube that is covered, or the most doubtful one. */
   get cursor() {
     const { tubes } = this.draft;
-    const { cursor, reason, reading } = this.level;
-    const named = reason === "covered" && reading.suspects[0];
+    const named = namedCover(this.level);
     const covered = named ? tubeAt(this.draft, named) : -1;
-    const wanted = cursor ?? (covered < 0 ? doubtsOf(this.level)[0] : null) ?? { tube: covered, level: 0 };
+    const suggested = covered < 0 ? doubtsOf(this.level)[0] : { tube: covered, level: 0 };
+    const wanted = this.level.cursor ?? suggested ?? { tube: 0, level: 0 };
     const tube = clamp(wanted.tube, tubes.length);
     return { tube, level: clamp(wanted.level, tubes[tube].cells.length) };
   }

@@ -6,7 +6,7 @@ import { forget } from "../levels.js";
 import { typingForm } from "../typing.js";
 import { askForKeys } from "./covers.js";
 import { emptyTube, insertTube, tubeWithUnknownCover } from "./draft.js";
-import { tubeAt } from "./source.js";
+import { namedCover, tubeAt } from "./source.js";
 
 export const remedies = (editor) => [nameCover(editor), addRoom(editor), editText(editor.level)].filter(Boolean);
 
@@ -15,7 +15,7 @@ function nameCover(editor) {
   if (editor.level.reason !== "covered" && !unknown) return null;
   const onclick = () => {
     if (unknown) return askForKeys(editor, unknown - 1);
-    const [named] = editor.level.reading.suspects; // the first is the place that the refusal names
+    const named = namedCover(editor.level);
     const tube = named ? tubeAt(editor.draft, named) : editor.cursor.tube;
     if (tube < 0) editor.addSuspect(named);
     else askForKeys(editor, tube);

@@ -29,6 +29,9 @@ const holdsMiddleOf = ([left, top, across, down], [x, y, width, height]) =>
 /** The index of the draft's tube at this box of the screenshot, or -1. */
 export const tubeAt = (draft, box) => draft.tubes.findIndex((tube) => tube.box && holdsMiddleOf(box, tube.box));
 
+/** For a refusal of a covered tube: the box that it names, which is the first of the suspects. */
+export const namedCover = ({ reason, reading }) => (reason === "covered" ? reading.suspects[0] : undefined);
+
 /** The places where the reader suspects a tube, and the draft has none. */
 const suspectsOf = ({ refusal, reading, draft }) =>
   refusal ? reading.suspects.filter((box) => tubeAt(draft, box) < 0) : [];

@@ -77,7 +77,7 @@ export class Review {
       return this.#open(levels.find((level) => level.lost_at) ?? levels.find(lostAttempt) ?? levels[0]);
     }
     this.#level = null;
-    // Only reviews are stored, so the history keeps this recording. In Safari a reload first fails the request.
+    // Only reviews are stored, so the history keeps this recording. In WebKit a reload first fails the request.
     const refusal = progress || canRetry ? {} : { message };
     history.replaceState({ id, awaited: id && { id, name, opened, ...refusal } }, "");
     show(this.view, html("section", { class: "card stack alone" }, id ? this.#pending() : invitation()));
@@ -223,7 +223,7 @@ export class Review {
     const { id, levels } = this.#recording;
     const [level, attempt] = [levels.indexOf(this.#level), attemptsOf(this.#level).indexOf(this.#attempt)];
     const place = { id, level, attempt, step };
-    // Safari allows 100 of these in 10 seconds, which a key that is held at the last pour would use up.
+    // WebKit allows 100 of these in 10 seconds, which a key that is held at the last pour would use up.
     if (JSON.stringify(place) !== JSON.stringify(history.state)) history.replaceState(place, "");
   }
 
