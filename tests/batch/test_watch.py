@@ -96,6 +96,17 @@ def test_a_level_that_is_taken_out_of_a_watched_pack_leaves_the_summary():
     assert summary.headline == "2 inputs: 2 solved"
 
 
+def test_a_correction_that_landed_first_leaves_the_summary_when_its_picture_comes(put):
+    arrivals, summary = Arrivals(["./in/"], recursive=False), Summary()
+    for now, (name, data) in enumerate([("a.board.txt", BOARD.encode()), ("a.png", SHOT.read_bytes())]):
+        put(f"in/{name}", data=data)
+        arrivals.scan(10 * now)
+        (job,) = arrivals.due(10 * now + 5)
+        summary.add(Outcome(job, Result(job.name, Status.SOLVED, "")))
+        summary.forget_vanished()
+    assert [Path(label).name for label in summary.outcomes] == ["a.png"]
+
+
 @pytest.mark.slow
 def test_it_solves_what_is_there_and_then_what_lands(put):
     put("in/old.txt")

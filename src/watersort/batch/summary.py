@@ -54,9 +54,10 @@ class Summary:
         self.outcomes[outcome.label] = replace(outcome, result=verdict)
 
     def forget_vanished(self) -> None:
-        """Drop the files that have been renamed or removed while their folder was watched."""
+        """Drop the watched files that are no inputs now: renamed, removed, or now a picture's correction."""
+        corrections = {outcome.job.correction for outcome in self.outcomes.values()}
         for outcome in list(self.outcomes.values()):
-            if not os.path.lexists(outcome.job.name):
+            if outcome.job.path in corrections or not os.path.lexists(outcome.job.name):
                 del self.outcomes[outcome.label]
 
     def having(self, *statuses: Status) -> list[Outcome]:
