@@ -54,6 +54,46 @@ def test_a_level_has_the_packs_settings_unless_it_has_its_own():
     assert (second.rules, second.tubes[0].capacity, second.tubes[0].layers) == (Rules.WATER, 2, ("2", "1"))
 
 
+LEVEL = [["red", "red", "blue", "blue"], ["blue", "red", "blue", "red"], [], []]
+TEXT = "red red blue blue\nblue red blue red\n0 0 0 0\n0 0 0 0\n"
+COMMENTS = "// rules: balls\n// order: top-first\n// pours: whole\n"
+FIELDS = {"rules": "balls", "topFirst": True, "whole_pours": True}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        COMMENTS + json.dumps([LEVEL, LEVEL]),
+        COMMENTS + json.dumps({"levels": [TEXT, TEXT]}),
+        COMMENTS + f"{json.dumps({'tubes': LEVEL})}\n" * 2,
+        json.dumps(FIELDS | {"levels": [TEXT, TEXT]}),
+        json.dumps(FIELDS | {"rules": "water", "levels": [f"# rules: balls\n{TEXT}"] * 2}),
+    ],
+    ids=range(5),
+)
+def test_a_packs_settings_hold_in_every_form_as_they_do_for_one_level(text):
+    alone = parse_board(COMMENTS + json.dumps(LEVEL))
+    assert (alone.rules, alone.whole_pours, alone.tubes[0].layers[0]) == (Rules.BALLS, True, "blue")
+    assert [parse_board(decode_text(level)) for level in split_pack(text.encode())] == [alone] * 2
+
+
+@pytest.mark.parametrize("level", [LEVEL, TEXT], ids=["lists", "text"])
+@pytest.mark.parametrize(
+    ("heading", "fields"),
+    [("// top first\n", {}), ("", {"note": "top first"}), ("", {"topIndex": 0}), ("", {"reversed": True})],
+)
+def test_a_packs_remark_on_the_order_stops_each_level(heading, fields, level):
+    for text in split_pack((heading + json.dumps(fields | {"levels": [level] * 2})).encode()):
+        with pytest.raises(InputError, match="suggests that tubes are top first"):
+            parse_board(decode_text(text))
+        assert parse_board(decode_text(text), top_first=True).tubes[0].layers[0] == "blue"
+
+
+def test_a_setting_in_a_comment_between_levels_is_refused():
+    with pytest.raises(InputError, match="a comment inside the pack"):
+        split_pack(f"[{FIRST},\n// rules: balls\n{SECOND}]".encode())
+
+
 @pytest.mark.parametrize(
     "bad", [None, 7, "soon", [], {}, {"tubes": 3}, {"tubes": [["\ud800"], []]}, [[[[1]]]]]
 )

@@ -28,6 +28,13 @@ _SAYS_TOP_FIRST = re.compile(
     re.IGNORECASE,
 )
 _SAYS_OTHERWISE = re.compile(r"\brows?\b|numbered|left[- ]to|bottom[- ](?:first|up|to)", re.IGNORECASE)
+_LINES = {
+    "rules": "# rules: {}",
+    "order": "# order: {}-first",
+    "whole_pours": "# pours: whole",
+    "capacity": "# capacity: {}",
+    "empty": "empty tubes: {}",
+}
 
 KEYS_BY_PLAIN_KEY = {key.replace("_", ""): key for key in KEYS}
 STATE_ORDER = 'add the line `# order: top-first` or `# order: bottom-first`, or in JSON the field "order"'
@@ -81,9 +88,20 @@ def settings_in(fields: Json, place: str = "") -> Json:
     return settings
 
 
+def setting_lines(settings: Json) -> list[str]:
+    """The lines from which `take_settings` takes these settings again."""
+    return [_LINES[name].format(value) for name, value in settings.items() if value and name in _LINES]
+
+
+def top_first_hint(line: str) -> str | None:
+    """The words in this line which suggest that tubes are listed top first."""
+    hint = _SAYS_TOP_FIRST.search(line)
+    return hint[0] if hint and not _SAYS_OTHERWISE.search(line) else None
+
+
 def refuse_order_in_words(text: str) -> None:
     """The counts are the same either way up, so a remark on the order is all that there is to go by."""
     lowered = text.lower()
     for number, line in enumerate(text.splitlines() if "top" in lowered or "reversed" in lowered else (), 1):
-        if (hint := _SAYS_TOP_FIRST.search(line)) and not _SAYS_OTHERWISE.search(line):
-            raise InputError(f"line {number}: {hint[0]!r} suggests that tubes are top first; {STATE_ORDER}")
+        if hint := top_first_hint(line):
+            raise InputError(f"line {number}: {hint!r} suggests that tubes are top first; {STATE_ORDER}")

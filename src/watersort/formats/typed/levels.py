@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from watersort.formats.settings import plain_key, settings_in
+from watersort.formats.settings import plain_key, setting_lines, settings_in, take_settings, top_first_hint
 from watersort.formats.typed.brackets import as_json
 from watersort.formats.typed.lists import MAX_DEPTH, OTHER_LISTS, TUBES_KEY, has_rgb_cells, is_flat, listings
 from watersort.puzzle.errors import InputError
@@ -20,24 +20,50 @@ MAX_SHARED_FIELD_LENGTH = 1_000
 
 # Comment lines, and the fence around code that was copied from a chat.
 _FRAMING = re.compile(r"^[ \t]*+(?://|```)[^\r\n]*", re.MULTILINE)
+_HEADING = re.compile(r"(?:\s*+(?://|```)[^\r\n]*+)*+")
 _LEVELS_KEY = re.compile("levels|puzzles|stages|boards")
 
 
 def levels_in(text: str) -> list[Json | str]:
     """Each level, as JSON fields or as text. Raises JSONDecodeError for a pack that is not valid JSON."""
-    text = _FRAMING.sub("", text)
-    if (value := as_json(text)) is not None:
-        return list(_levels(value, "", {}, 0))
-    levels = _json_lines(text)
-    if not levels and len(text) > MAX_BOARD_CODE and re.match(r"\s*[\[{]", text):
-        json.loads(text)  # for the place of its fault
+    heading = next(_HEADING.finditer(text))[0]
+    shared, code = _fields_in(heading.splitlines()), _FRAMING.sub("", text)
+    if (value := as_json(code)) is not None:
+        levels = list(_levels(value, "", shared, 0))
+    else:
+        levels = [_with_settings(as_json(line) if shared else line, shared) for line in _json_lines(code)]
+        if not levels and len(code) > MAX_BOARD_CODE and re.match(r"\s*[\[{]", code):
+            json.loads(code)  # for the place of its fault
+    if levels and any(_fields_in([comment]) for comment in _FRAMING.findall(text, len(heading))):
+        raise InputError("a comment inside the pack states rules or an order; make it a field of its level")
     return levels
 
 
-def _json_lines(text: str) -> list[Json | str]:
+def _fields_in(comments: list[str]) -> Json:
+    """What lines such as `// rules: balls` state, as a pack's fields."""
+    settings, remarks = take_settings(comments)
+    if "order" in settings:
+        settings["order"] += "-first"
+    if hint := next(filter(top_first_hint, remarks), None):
+        settings["comment"] = hint[:MAX_SHARED_FIELD_LENGTH]
+    return {plain_key(name): value for name, value in settings.items()}
+
+
+def _json_lines(text: str) -> list[str]:
     """One level a line, as `--json` prints them."""
     lines = list(filter(str.strip, re.split("[\r\n]", text)))
-    return [*lines] if _are_levels(list(map(as_json, lines[:SAMPLE_ITEMS])), False) and len(lines) > 1 else []
+    return lines if _are_levels(list(map(as_json, lines[:SAMPLE_ITEMS])), False) and len(lines) > 1 else []
+
+
+def _with_settings(level: object, shared: Json) -> Json | str:
+    """The level with those of the pack's fields that it does not state itself."""
+    if not isinstance(level, str):
+        return shared | (level if isinstance(level, dict) else {"tubes": level})
+    if not shared:
+        return level
+    own, _ = take_settings(level.splitlines())
+    lacking = {name: value for name, value in settings_in(shared).items() if name not in own}
+    return "\n".join([level, *setting_lines(lacking), f"# of the pack: {json.dumps(shared)}"])
 
 
 def _levels(value: object, key: str, shared: Json, depth: int) -> Iterator[Json | str]:
@@ -58,9 +84,8 @@ def _levels(value: object, key: str, shared: Json, depth: int) -> Iterator[Json 
     items = value if isinstance(value, list) else keyed
     if _are_levels(items[:SAMPLE_ITEMS], is_named):
         for item in items:
-            level = item if isinstance(item, dict) else {"tubes": item}
             in_group = list(_levels(item, "", shared, depth + 1))
-            yield from in_group or [item if isinstance(item, str) else shared | level]
+            yield from in_group or [_with_settings(item, shared)]
     else:
         for name, item in fields.items():
             yield from _levels(item, name, shared, depth + 1)
@@ -86,8 +111,10 @@ def _is_level(value: object, is_named: bool) -> bool:
 
 
 def _is_shared(name: str, value: object) -> bool:
+    """Whether this field of a pack bears on every level: a setting, or a remark on the order."""
+    is_remark = isinstance(value, str | int) and top_first_hint(json.dumps({name: value}))
     try:
-        is_setting = name in ("colours", "reversed") or settings_in({name: value})
+        is_setting = is_remark or name == "colours" or settings_in({name: value})
     except InputError:
         is_setting = True  # every level gets the error
     return bool(is_setting) and len(str(value)) <= MAX_SHARED_FIELD_LENGTH
