@@ -8,6 +8,7 @@ from tests.solver.boards import board_of, levels
 from tests.solver.hidden.game import Game
 from watersort import OtherLevelError, parse_board, solve
 from watersort.level import Level
+from watersort.level.stored import level_from_text, level_to_text
 from watersort.puzzle.notes import Code
 from watersort.puzzle.replay import pairs_of
 
@@ -75,3 +76,21 @@ def test_pours_that_were_only_worked_out_are_not_counted_as_made():
     reported, pictured = reported.advise().guide, pictured.advise().guide
     assert (reported.whole_plan.pours[0], reported.watched_pours) == (stray, (stray,))
     assert (pictured.whole_plan, pictured.watched_pours) == (pictured.plan, None)
+
+
+@pytest.mark.parametrize("last", ["green green green green", "? ? ? green"])
+def test_finished_tubes_in_their_first_places_do_not_show_what_was_dealt(last):
+    spare = "0 0 0 0\n0 0 0 0\n"
+    level = Level.start(parse_board(f"? ? ? red\n? ? ? blue\n? ? ? green\n{spare}"))
+    later = level.see(parse_board(f"red red red red\nblue blue blue blue\n{last}\n{spare}"))
+    assert later.board.tubes[0].is_complete and not later.first.is_solved
+    assert parse_board(level_to_text(later)).tubes[:2] == level.first.tubes[:2]
+
+
+def test_a_saved_text_shows_no_inferred_layer_but_keeps_it():
+    level = Level.start(parse_board("? ? blue\n? ? blue\n? ? green\n0 0 0\n0 0 0"))
+    level = level.see(parse_board("blue 0 0\ngreen green 0\n? ? green\nblue blue 0\nred 0 0"))
+    text = level_to_text(level)
+    assert level.is_known and parse_board(text).has_hidden
+    assert level_from_text(text) == level
+    assert not level_from_text(text.partition("# state:")[0]).steps

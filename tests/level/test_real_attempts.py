@@ -1,6 +1,6 @@
 """Two attempts at hidden levels of a real game, as the reader gives their screenshots."""
 
-import re
+from dataclasses import replace
 from functools import reduce
 from itertools import accumulate, combinations_with_replacement
 
@@ -8,9 +8,11 @@ import pytest
 
 import watersort
 from watersort import HIDDEN
+from watersort.formats.savedlevel import format_level
 from watersort.level import Level
-from watersort.level.stored import level_from_text, level_to_text
-from watersort.solver.hidden.cells import contents
+from watersort.level.stored import as_saved, level_from_text, level_to_text
+from watersort.puzzle.replay import pairs_of
+from watersort.solver.hidden.cells import contents, hidden_cells
 
 pytestmark = pytest.mark.slow
 
@@ -26,14 +28,20 @@ def looks(board, colours):
     return {cell: colours.get(name) for cell, name in contents(board).items() if name != HIDDEN}
 
 
+def in_format_2(level):
+    """It had no `# state:` line, and showed the inferred layers like the others."""
+    veiled = hidden_cells(level.dealt) - hidden_cells(level.first)
+    made = tuple(pairs_of(level.made or ()))
+    return format_level(replace(as_saved(level), board=level.first, veiled=veiled, made=made))
+
+
 @pytest.mark.parametrize("is_format_2", [False, True])
 def test_a_level_saved_at_any_picture_takes_any_later_one(attempt, is_format_2):
     boards, levels = attempt
     for saved, later in combinations_with_replacement(range(len(boards)), 2):
         if is_format_2 and later != saved + 1:
             continue
-        text = level_to_text(levels[saved])
-        reopened = level_from_text(re.sub("# state:.*", "", text) if is_format_2 else text)
+        reopened = level_from_text((in_format_2 if is_format_2 else level_to_text)(levels[saved]))
         assert reopened.board.tubes[0].layers == levels[saved].board.tubes[0].layers
         level = reopened.see(boards[later])
         # The names that the level had when it was saved still stand for the same liquids.

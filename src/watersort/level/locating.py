@@ -77,13 +77,15 @@ def at_expected(state: State, shot: Board, *, overrule: bool) -> State | None:
 def _shows_other_pours(state: State, shot: Board, cells: Iterable[Cell]) -> bool:
     """Whether one of these cells has come to show in a tube that the expected pours did not pour from.
 
-    Other pours then led to the same heights, so a unit may not be from where it seems. A complete tube shows
-    all that it hid, and an untouched unit is in its place whatever was poured.
+    Other pours then led to the same heights, so a unit may not be from where it seems. A tube that a pour
+    completes shows all that it hid, and an untouched unit is in its place whatever was poured.
     """
     latest = takewhile(lambda step: step.seen is None, reversed(state.trail))
-    sources = {step.pour.source for step in latest if step.pour}
+    pours = [step.pour for step in latest if step.pour]
+    completed = {pour.target for pour in pours if shot.tubes[pour.target - 1].is_complete}
+    explained = completed | {pour.source for pour in pours}
     showing = {*cells} - hidden_cells(shot) - untouched(shot).keys()
-    return any(not (cell.tube in sources or shot.tubes[cell.tube - 1].is_complete) for cell in showing)
+    return any(cell.tube not in explained for cell in showing)
 
 
 def _origins(state: State) -> dict[Cell, Cell]:

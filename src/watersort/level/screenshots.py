@@ -16,7 +16,7 @@ from itertools import product
 from watersort.level.colours import in_level_names
 from watersort.level.edits import with_same_tubes
 from watersort.level.locating import at_expected, elsewhere, expected, newly_open, other_heights
-from watersort.level.state import Fact, Source, State, Step, check_drain, layers_of, with_tube
+from watersort.level.state import ANY_SOURCE, Fact, Source, State, Step, check_drain, layers_of, with_tube
 from watersort.puzzle.board import HIDDEN, Board, Cell, Rules, Tube
 from watersort.puzzle.counts import check_board, count_units, counts_add_up
 from watersort.puzzle.errors import OtherLevelError
@@ -97,8 +97,8 @@ def _fitted(before: State, shot: Board, may_be_earlier: bool) -> State:
         state = state.learning(learnt, Source.SEEN)
     hiding = _hiding(state, shot)
     if now := at_expected(hiding, shot, overrule=False):
-        return _with_restart_counted(before, now)
-    if _is_earlier(state, shot):
+        now = _with_restart_counted(before, now)
+    elif _is_earlier(state, shot):
         now = _starting_at(state, shot) if may_be_earlier else None
         if now and not _is_surely_restarted(before, shot):
             if before.position.is_solved:
@@ -108,7 +108,15 @@ def _fitted(before: State, shot: Board, may_be_earlier: bool) -> State:
         now = _with_restart_counted(before, now)
     if not now:
         raise OtherLevelError(OTHER_AMOUNTS)
-    return now
+    return hiding.stepping([Step()]).showing(shot) if _infers_a_finished_tube(now, shot) else now
+
+
+def _infers_a_finished_tube(state: State, shot: Board) -> bool:
+    """Whether a complete tube is explained as dealt so. Likelier, unseen pours refilled it in place."""
+    tubes = zip(shot.tubes, state.deal(ANY_SOURCE).tubes, state.deal().tubes, strict=True)
+    return any(
+        now.is_complete and guess.is_complete and HIDDEN in known.layers for now, guess, known in tubes
+    )
 
 
 def _learning_from_opened_covers(state: State, shot: Board) -> State:

@@ -11,7 +11,7 @@ from watersort.level.level import Level
 from watersort.level.state import is_picture, layers_of
 from watersort.puzzle.board import Board, Rules
 from watersort.puzzle.errors import InputError
-from watersort.puzzle.replay import pairs_of
+from watersort.puzzle.replay import legal_start, pairs_of
 from watersort.puzzle.schema import Json
 from watersort.solver.hidden.cells import hidden_cells
 
@@ -49,13 +49,15 @@ def level_from_page(plan: Json, step: int, whole_pours: bool, past: Sequence[tup
 
 
 def as_saved(level: Level) -> SavedLevel:
-    """The part of a level that people can read and edit."""
-    first, tubes = level.first, len(level.first.tubes)
+    """The part of a level that people can read and edit. An inferred layer stays "?", as it is no fact."""
+    first, tubes = level._state.deal(), len(level.first.tubes)
+    made = tuple(pairs_of(level.made or ()))
+    needs_inferred = len(legal_start(replace(first, whole_pours=False), made)) < len(made)
     return SavedLevel(
         first,
         added=tuple(range(tubes - level.added + 1, tubes + 1)),
         veiled=level._state.veiled - hidden_cells(first),
-        made=tuple(pairs_of(level.made or ())),
+        made=() if needs_inferred else made,
         is_first=level.has_start or not is_picture(first),
     )
 
