@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import select
+import signal
 import subprocess
 import sys
 import time
@@ -96,6 +97,13 @@ class Terminal:
     def type(self, line):
         os.write(self.screen, f"{line}\n".encode())
 
+    def close(self):
+        """Hang up, as closing its window does."""
+        if self.screen is not None:
+            os.close(self.screen)
+            self.screen = None
+            self.process.send_signal(signal.SIGHUP)
+
 
 @contextmanager
 def at_terminal(*arguments):
@@ -103,5 +111,5 @@ def at_terminal(*arguments):
     environment = os.environ | {"TERM": "xterm-256color"}
     with started(*arguments, stdin=device, stdout=device, stderr=device, env=environment) as process:
         os.close(device)
-        yield Terminal(process, screen)
-    os.close(screen)
+        yield (terminal := Terminal(process, screen))
+    terminal.close()

@@ -6,7 +6,7 @@ from unittest.mock import Mock
 import pytest
 
 import watersort
-from tests.commands import at_terminal, run
+from tests.commands import PATIENCE, at_terminal, run
 from tests.samples import BOARD, DEAD_END, FIXTURES
 from tests.solver.hidden.game import CARRIES, JOINS, SINGLY, Game, play
 from watersort import InputError, format_board, parse_board
@@ -237,6 +237,25 @@ def test_leaving_early_writes_what_was_learnt():
     assert "level.learnt.txt" in run("solve", "level.txt", "--ask", stdin="pink\nsave\n").stdout
     assert "pink" in watersort.read("level.learnt.txt").board.colours
     assert sorted(path.name for path in Path().glob("level.*.*")) == ["level.learnt.txt", "level.solved.png"]
+
+
+@pytest.mark.slow
+def test_closing_the_terminal_keeps_what_was_learnt():
+    Path("level.txt").write_text(HIDDEN_LEVEL)
+    with at_terminal("solve", "level.txt", "--ask") as terminal:
+        terminal.read(until="> ")
+        terminal.type("pink")
+        terminal.read(until="> ")
+        terminal.close()
+        terminal.process.wait(PATIENCE)
+    assert "pink" in watersort.read("level.learnt.txt").board.colours
+
+
+def test_a_tubes_key_is_not_taken_as_a_new_colour():
+    Path("level.txt").write_text(HIDDEN_LEVEL)
+    result = run("solve", "level.txt", "--ask", stdin="pink\nnew fixed\nquit\n")
+    assert "Not taken: 'fixed' cannot be" in result.stderr
+    assert "pink" in watersort.read("level.learnt.txt").board.colours
 
 
 def test_answers_are_undone_saved_and_shown_on_leaving():

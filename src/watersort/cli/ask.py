@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -74,9 +75,13 @@ class Dialogue:
     """The only files that `save` may overwrite."""
 
     def run(self) -> Exit:
-        start = self.level
+        start, has_news = self.level, False
         try:
             while True:
+                has_news |= self._knows_more_than(start)
+                if has_news and self.writer.job.image:  # at every turn, as the terminal may be closed
+                    with suppress(InputError):  # which is told at the end
+                        write_learnt(self.writer, self.level)
                 advice = self._advise()
                 is_over = advice.next is Next.DONE or (
                     advice.next is Next.STOP and not start.dealt.has_unknown
@@ -86,10 +91,14 @@ class Dialogue:
                     break
         except KeyboardInterrupt:
             status = Exit.INTERRUPTED
-        has_learnt = self.level.first.tubes != (self.settings.since or start).first.tubes
-        if has_learnt and not self._keep_what_was_learnt() and status is not Exit.INTERRUPTED:
+        has_news |= self._knows_more_than(start)
+        if has_news and not self._keep_what_was_learnt() and status is not Exit.INTERRUPTED:
             return Exit.FAILED
         return status
+
+    def _knows_more_than(self, start: Level) -> bool:
+        has_learnt = self.level.first.tubes != (self.settings.since or start).first.tubes
+        return has_learnt or self.level.steps != start.steps
 
     def _advise(self) -> Advice:
         advice = self.level.advise(self.settings.time_limit)
@@ -126,25 +135,30 @@ class Dialogue:
 
     def _keep_what_was_learnt(self) -> bool:
         """Write the text board and any walkthrough, or return False. What no picture holds is printed."""
-        level, job = self.level, self.writer.job
-        walkthrough = walkthrough_on(self.seen.trusted_board(), level, self.settings)
-        board = format_level(as_saved(level)).split("\n")
-        if not (walkthrough and job.image):
-            say("", "# The level's first position with all that was learnt. Save it as .txt to go on later.")
-            say(*board)
-        if walkthrough:
-            say(f"Every layer is known. From its start, the level takes {walkthrough.message}.")
+        level, has_files = self.level, bool(self.writer.job.image)
         try:
-            if walkthrough and job.image:
+            text_board = write_learnt(self.writer, level) if has_files else None
+            walkthrough = walkthrough_on(self.seen.trusted_board(), level, self.settings)
+            if not (walkthrough and has_files):
+                self._print_level()
+            if walkthrough:
+                say(f"Every layer is known. From its start, the level takes {walkthrough.message}.")
+            if walkthrough and has_files:
                 result = replace(self.seen, played=level, walkthrough=walkthrough)
                 say(f"Walkthrough: {write_walkthrough(self.writer, self.settings, result)}")
-            if job.image:
-                say(f"Text board: {write_learnt(self.writer, level)}")
         except InputError as error:
             note(str(error))
-            say(*board if walkthrough else [])
+            with suppress(InputError):
+                self._print_level()
             return False
+        if text_board:
+            say(f"Text board: {text_board}")
         return True
+
+    def _print_level(self) -> None:
+        lines = format_level(as_saved(self.level)).split("\n")
+        say("", "# The level's first position with all that was learnt. Save it as .txt to go on later.")
+        say(*lines)
 
     def _listen(self, advice: Advice) -> bool:
         """Take lines until one calls for new advice. False if the player leaves."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import cache
 from itertools import count, takewhile
 from typing import TYPE_CHECKING, TypeVar
@@ -45,10 +45,12 @@ def note(*lines: Text | str) -> None:
 
 def prompt(question: str) -> str | None:
     """The line that is typed, or None at the end of the input."""
-    print(question, end="", file=sys.stderr, flush=True)
-    line = sys.stdin.buffer.readline() if sys.stdin else b""
-    if not line or not sys.stdin.isatty():  # nothing has echoed the end of the line
-        print(file=sys.stderr)
+    line = b""
+    with suppress(OSError):  # the terminal has been closed
+        print(question, end="", file=sys.stderr, flush=True)
+        line = sys.stdin.buffer.readline() if sys.stdin else b""
+        if not line or not sys.stdin.isatty():  # nothing has echoed the end of the line
+            print(file=sys.stderr)
     return line.decode(sys.stdin.encoding, "replace").strip() if line else None
 
 

@@ -6,6 +6,7 @@ which is imported only then.
 """
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -140,9 +141,7 @@ def format_board(board: Board | Reading) -> str:
     """
     board = as_board(board)
     check_names(names := named_colours(board.tubes))
-    for name in names:
-        if "=" in name[1:-1] or split_keys(f"{EMPTY} {cell_word(name)}")[1]:
-            raise InputError(f"{name!r} cannot be a colour's name in a text board, where it is a tube's key")
+    refuse_keys_as_names(names)
     text = _tube_lines(board.tubes)
     comments = {
         "# pours: whole\n": board.whole_pours,
@@ -150,6 +149,12 @@ def format_board(board: Board | Reading) -> str:
         "# tubes: lines\n": not _is_read_back(text, board),
     }
     return "".join(comment for comment, is_needed in comments.items() if is_needed) + text
+
+
+def refuse_keys_as_names(names: Iterable[str]) -> None:
+    for name in names:
+        if "=" in name[1:-1] or split_keys(f"{EMPTY} {cell_word(name)}")[1]:
+            raise InputError(f"{name!r} cannot be a colour's name in a text board, where it is a tube's key")
 
 
 def _is_read_back(text: str, board: Board) -> bool:

@@ -6,6 +6,7 @@ from itertools import count
 
 from watersort.formats.names import colours_for
 from watersort.formats.serial import check_names
+from watersort.formats.textboard import refuse_keys_as_names
 from watersort.formats.words import cell_name, cell_word
 from watersort.level.state import Answer, Question, Source, State, check_drain, moved, tipped
 from watersort.puzzle.board import HIDDEN, Board, Cell, Pour, Rules
@@ -255,6 +256,7 @@ def _with_colours(state: State, typed: Sequence[str | None]) -> tuple[State, tup
     names = tuple(own.get(word, word) for word in words)
     if new := list(dict.fromkeys(name for name in names if name != HIDDEN and name not in palette)):
         check_names([*palette, *new])
+        refuse_keys_as_names(new)
         made_up = colours_for([*palette, *new])
         colours = {**palette, **{name: made_up[name] for name in new}}
         state = replace(state, dealt=replace(state.dealt, colours=colours))
