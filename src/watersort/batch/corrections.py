@@ -21,6 +21,7 @@ from watersort.pipeline.steps import Settings
 from watersort.puzzle.errors import InputError
 
 ENDING = ".board.txt"
+GUESS = "# A guess, not to be trusted"
 
 
 def with_corrections(jobs: Sequence[Job]) -> list[Job]:
@@ -59,8 +60,12 @@ def corrected(job: Job, settings: Settings) -> Settings:
     origin = stated_origin(text.encode())
     if origin and origin.content != content_digest(job.source):
         raise InputError(f"the picture has changed since {name} was made: {advice}")
+    if text.startswith(GUESS) and proven_origin(job.correction):
+        raise InputError(f"{name} is still only a guess: correct it or, if it is right, delete line 1")
+    if origin:
+        return replace(settings, correction=text)
     stale = f"{name} is not of the position in the picture: {advice}"
-    is_older = not origin and _saved_at(job.correction) < _saved_at(job.path)
+    is_older = _saved_at(job.correction) < _saved_at(job.path)
     return replace(settings, correction=text, stale_correction=stale, correction_is_older=is_older)
 
 
@@ -68,7 +73,9 @@ def write_correction(job: Job, path: Path, text: str, *, is_picture: bool) -> No
     """Start a correction from what was read. Raises WriteError rather than lose one that was edited."""
     if path.is_file() and path.stat().st_size and not proven_origin(path):
         raise WriteError(f"{path} may hold your corrections, so it was kept; remove it to start again")
-    data = text.encode()
+    # Without these lines, the picture's own rules would apply, and a --top-first that is meant for others.
+    stated = "# order: bottom-first\n" + "# rules: water\n" * ("# rules:" not in text)
+    data = (text + stated).encode()
     if is_picture:
         data = sealed(data, path, Writer(replace(job, image=path)).origin)
     write_all([(path, data)])

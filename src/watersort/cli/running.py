@@ -19,9 +19,10 @@ from watersort.batch.writing import Writer, write_all
 from watersort.cli import interrupts
 from watersort.cli.options import is_single, refuse_if
 from watersort.cli.terminal import ending_on_error, note, say, standard_input, with_progress
+from watersort.formats.textboard import refuse_keys_as_names
 from watersort.pipeline.result import Result
 from watersort.pipeline.steps import Settings
-from watersort.puzzle.errors import WatersortError
+from watersort.puzzle.errors import InputError, WatersortError
 from watersort.puzzle.plan import Status
 
 
@@ -142,6 +143,8 @@ class Run:
 
     def _tell(self, outcome: Outcome) -> None:
         interrupts.check()
+        if not (self.settings.solve or self.as_json):
+            outcome = _checked_as_text(outcome)
         self.summary.add(outcome)
         if outcome.piped:
             sys.stdout.buffer.write(outcome.piped)
@@ -176,6 +179,15 @@ class Run:
             return write_gallery(self.report, self.title, self.summary)
 
 
+def _checked_as_text(outcome: Outcome) -> Outcome:
+    """A failure in place of a board from JSON whose names no text board can hold."""
+    try:
+        refuse_keys_as_names(outcome.result.board.colours if outcome.result.board else ())
+    except InputError as error:
+        return replace(outcome, result=Result(outcome.job.name, Status.ERROR, str(error)))
+    return outcome
+
+
 def _save_board(outcome: Outcome, path: Path) -> None:
     """Write what `read` found, as JSON or as a text board, by the file's name."""
     from watersort.cli import show
@@ -184,6 +196,8 @@ def _save_board(outcome: Outcome, path: Path) -> None:
     if path.suffix.lower() == ".json":  # it has no comments, to say that a board is only a guess
         text = json.dumps(board.to_json()) + "\n" if board else None
     if not text:
+        if outcome.result.guess:
+            note(f"{path} was not written: a guess needs --debug and a .txt name")
         return
     if path.name.endswith(corrections.ENDING):
         corrections.write_correction(outcome.job, path, text, is_picture=bool(outcome.result.size))

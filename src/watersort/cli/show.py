@@ -2,10 +2,12 @@
 
 import shlex
 from collections.abc import Collection
+from pathlib import Path
 
 from rich.cells import cell_len
 from rich.text import Text
 
+from watersort.batch.corrections import ENDING, GUESS
 from watersort.batch.job import STDIN, Outcome
 from watersort.batch.summary import printable, verdict_word
 from watersort.cli.terminal import note, say
@@ -71,7 +73,7 @@ def board_text(outcome: Outcome) -> str | None:
     if result.board:
         return format_board(result.board)
     if result.guess and (outcome.images or outcome.piped):
-        return f"# A guess, not to be trusted: {printable(result.message)}\n" + format_board(result.guess)
+        return f"{GUESS}: {printable(result.message)}\n" + format_board(result.guess)
     return None
 
 
@@ -160,7 +162,7 @@ def _colour(name: str, position: Board) -> Text:
 
 def _how_to_correct(result: Result) -> None:
     if result.guess and result.name != STDIN:
-        name = shlex.quote(result.name)
-        note("To correct the best guess, save it and look at what was found, edit it, and solve that:")
-        note(f"  watersort read {name} --debug -o fixed.txt")
-        note(f"  watersort solve {name} --board fixed.txt")
+        name, text_board = shlex.quote(result.name), shlex.quote(str(Path(result.name).with_suffix(ENDING)))
+        note("To correct the best guess, save it and look at what was found, edit it, and solve again:")
+        note(f"  watersort read {name} --debug -o {text_board}")
+        note(f"  watersort solve {name}")
