@@ -78,6 +78,14 @@ def test_a_text_that_is_no_board_is_not_quoted(put):
     assert not any(b"secret" in Path("site", name).read_bytes() for name in files_in(Path("site")))
 
 
+def test_a_faulty_text_from_standard_input_is_not_quoted():
+    result = run("solve", "-", "-o", "site/", "--report", "site/index.html", stdin=f"{BOARD}secret 4711\n")
+    assert "secret" in result.stderr
+    assert "secret" not in Path("site/index.html").read_text("utf-8") + Path("site/index.csv").read_text(
+        "utf-8"
+    )
+
+
 def test_nothing_of_a_picture_with_no_level_is_shown(put, refusing):
     refusing(Reason.NO_BOARD)
     put("in/private.png", data=SHOT.read_bytes())

@@ -11,7 +11,7 @@ from watersort.batch.cards import card_for
 from watersort.batch.corrections import corrected
 from watersort.batch.job import Card, Job, Outcome
 from watersort.batch.writing import WriteError, Writer, page_name
-from watersort.formats.files import has_text_suffix
+from watersort.formats.files import has_text_suffix, picture_format
 from watersort.formats.forms import Format
 from watersort.pipeline.drawing import has_picture, picture_files
 from watersort.pipeline.result import Result
@@ -32,7 +32,7 @@ def do_job(job: Job, settings: Settings) -> Outcome:
         outcome = _with_card(_attempt(job, settings), settings)
     except InputError as error:
         # The message about a text quotes it, and a text that is no board may be a private note.
-        is_private = has_text_suffix(job.path) and not job.level
+        is_private = _is_text(job) and not job.level
         outcome = _failure(job, str(error), "this is not a valid board" if is_private else None)
     except MemoryError:
         outcome = _failure(job, "there is not enough memory for this file")
@@ -41,6 +41,10 @@ def do_job(job: Job, settings: Settings) -> Outcome:
     if job.image and not outcome.images and not outcome.result.plan and os.path.lexists(job.image):
         outcome = replace(outcome, removed=Writer(job).remove_outdated())
     return replace(outcome, result=outcome.result.without_picture())
+
+
+def _is_text(job: Job) -> bool:
+    return not picture_format(job.source) if isinstance(job.source, bytes) else has_text_suffix(job.path)
 
 
 def _with_card(outcome: Outcome, settings: Settings) -> Outcome:
