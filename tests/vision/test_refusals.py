@@ -1,3 +1,4 @@
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
@@ -7,7 +8,7 @@ from PIL import Image, ImageDraw, ImageEnhance
 
 from tests.samples import FIXTURES
 from tests.vision.stages import plain_shot, refusal
-from tools.benchmarks.reading import judge
+from tools.benchmarks.reading import judge, same_board
 from tools.generator import PLAIN, menu, screenshot
 from tools.generator.drawing import write
 from tools.generator.obstacles import SLIGHT, TAUGHT, UNTAUGHT, obstruct
@@ -334,3 +335,15 @@ def test_noise_of_any_size_is_refused(size, grain):
         0, 255, (size[1] // grain // 3 + 1, size[0] // grain + 1, 3)
     )
     assert str(refusal(Image.fromarray(blocks.astype(np.uint8)).resize(size, Image.Resampling.NEAREST)))
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["screenshots/small-glossy/01.png", "new-games/magic-sort/01.webp", "new-games/magic-sort/21.webp"],
+)
+def test_near_colours_of_liquids_or_of_signs_are_not_merged(shared, name):
+    """With their channels rotated, the first two have a blue near a violet, and the third, near signs."""
+    picture = load_picture(shared / name)
+    truth = read_picture(picture).board
+    with suppress(UnreadableError):
+        assert same_board(read_picture(Image.merge("RGB", [*map(picture.getchannel, "GBR")])).board, truth)

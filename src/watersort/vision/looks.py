@@ -90,7 +90,7 @@ def take_look(picture: Image, survey: Survey, rules: Rules | None) -> Look | Non
         doubts.append(Doubt(Check.CONTENTS, -1, Reason.UNSURE, wording.UNIT))
     if _has_mixed_icons(best):
         doubts.append(Doubt(Check.CONTENTS, -1, Reason.UNSURE, wording.MIXED_ICONS))
-    if lookalikes:
+    if lookalikes or _may_be_two_colours(ranking):
         doubts.append(Doubt(Check.CONTENTS, -1, Reason.UNSURE, wording.unsure(board, cells)))
     if rules is None:
         doubts.append(Doubt(Check.RULES, abs(balls), Reason.UNSURE, wording.RULES))
@@ -126,6 +126,14 @@ def _has_mixed_icons(best: Hypothesis) -> bool:
     most = MIXED_ICONS * (np.median(strays) + MIN_ICON_STRAY)
     repeated = np.flatnonzero(np.bincount(labels) > best.filling.capacities.max())
     return any(np.median(strays[labels == colour]) > most for colour in repeated)
+
+
+def _may_be_two_colours(ranking: Ranking) -> bool:
+    """Whether a colour fills several tubes without plain evidence: the counts also allow it to be two."""
+    best, rival = ranking.guess, ranking.rival
+    is_repeated = np.bincount(best.grouping.labels).max() > best.filling.capacities.max()
+    is_split = rival and rival.grouping.labels.max() > best.grouping.labels.max()
+    return bool(is_repeated and is_split and ranking.margin < PLAIN)
 
 
 def _risks(survey: Survey, best: Hypothesis) -> dict[str, float]:

@@ -14,6 +14,7 @@ from watersort.vision.colours.patches import RADIUS, UNLIKE, commonest, sample_p
 from watersort.vision.colours.samples import perceived
 
 SPREAD = 3.0  # in Lab, among the signs of one colour
+MAX_UNLIKE_SIGNS = 3 * SPREAD
 SIGN_SHADES = (5.5, 3.3, 3.3)  # a sign is small, and shaded differently from its liquid
 REACH = 0.24  # in tube widths: how far from where the network puts it a sign is looked for
 UNSEEN_COST = 9.0  # in nats, for a colour that no cell shows
@@ -29,6 +30,7 @@ class Signs:
 
 def read_signs(survey: Survey, liquids: Floats, most_colours: int) -> Signs:
     colours, labels, margins = liquids, {}, {}
+    first_signs: dict[int, Floats] = {}  # by label
     for curtain in (each for each in survey.vessels if each.kind is PlaceKind.CURTAIN):
         sign, cloth = _sign_and_cloth(survey, curtain)[:, None]
         shades = np.where(np.arange(len(colours))[:, None] < len(liquids), SIGN_SHADES, SPREAD)
@@ -39,6 +41,9 @@ def read_signs(survey: Survey, liquids: Floats, most_colours: int) -> Signs:
         # A colour like the cloth's may be the cloth itself, sampled beside the sign.
         unlike_cloth = float(length(sign - cloth)[0] - UNLIKE / 2) / SPREAD
         margins[curtain] = min(float(np.diff(np.sort(costs))[0]), unlike_cloth)
+        first = first_signs.setdefault(labels[curtain], sign)
+        if length(perceived(sign) - perceived(first))[0] > MAX_UNLIKE_SIGNS:
+            margins[curtain] = -abs(margins[curtain])  # one of the two is another colour, near this one
         if labels[curtain] == len(colours):
             colours = np.concatenate([colours, sign])
             if is_full:  # no level has this colour too, so the sign or a liquid is misread
