@@ -21,6 +21,7 @@ from tools.standin.screen import picture
 from tools.standin.server import SERIAL, GameServer
 from watersort import Box, Cell, Tube, UnreadableError, parse_board, vision
 from watersort.follow.autoplay import Autoplay, NotWonError, PlayError
+from watersort.follow.coach import tip_for
 from watersort.follow.follower import Follower
 from watersort.follow.frame import Frame
 from watersort.follow.lookout import Lookout
@@ -374,8 +375,62 @@ def test_a_level_is_not_won_because_none_of_its_tubes_can_be_poured_from():
     layers = [(b, c, a, a), (c, a, b, b), (a, b, c, c), (), ()]
     played.board = replace(played.board, tubes=tuple(map(Tube.with_layers, tubes, layers)))
     played.veil = {(index, at) for index in range(3) for at in range(2)}
-    with pytest.raises(NotWonError, match="not confirmed"):
-        Autoplay(SimulatedPhone(played), print, wait=5).play_level()
+    with pytest.raises(PlayError, match="check that the game takes taps"):
+        Autoplay(SimulatedPhone(played), print, wait=5, restart_at=RESTART_AT).play_level()
+    assert not played.restarts
+
+
+class Overlaid(SimulatedPhone):
+    """From the tap for which `place(index)` gives a box, a small window lies there and takes every tap."""
+
+    def __init__(self, played, place, fill="#303030"):
+        super().__init__(played)
+        self.place, self.fill, self.window, self.taps_on_window = place, fill, None, 0
+
+    def screen(self):
+        screen = Image.fromarray(super().screen())
+        if box := self.window:
+            screen.paste(self.fill, (box.x, box.y, box.x + box.width, box.y + box.height))
+        return np.asarray(screen)
+
+    def tap(self, x, y):
+        if box := self.window:
+            self.taps_on_window += 0 <= x - box.x < box.width and 0 <= y - box.y < box.height
+        elif not (window := self.place(self.game._tube_at(x, y))):
+            super().tap(x, y)
+        else:
+            self.window = window
+
+
+def window_over(played, index):
+    x, y, width, height = played._box(index)
+    return Box(x - 15, y - 50, width + 30, height + 65)
+
+
+@pytest.mark.parametrize(("seed", "fill"), [(0, "#303030"), (2, "#d03030"), (3, "#303030")])
+def test_a_window_that_takes_the_last_tap_is_not_seen_as_a_pour(seed, fill):
+    played = after(game(level(seed)), solution(level(seed))[:-1])
+    phone = Overlaid(played, lambda index: played._would_win(index) and window_over(played, index), fill)
+    with pytest.raises(PlayError, match=r"not confirmed|something covers"):
+        Autoplay(phone, print, wait=5).play_level()
+    assert phone.window and not phone.taps_on_window
+
+
+def test_a_window_over_the_tapped_tube_is_not_tapped():
+    played = nearly_won()
+    phone = Overlaid(played, lambda index: window_over(played, index))
+    with pytest.raises(PlayError):
+        Autoplay(phone, print, wait=4).play_level()
+    assert phone.window and not phone.taps_on_window
+
+
+def test_a_notification_over_the_restart_button_is_not_tapped():
+    phone = Overlaid(game(), lambda _: Box(10, RESTART_AT[1] - 25, 500, 70), "#f0f0f0")
+    player = Autoplay(phone, print, wait=4, restart_at=RESTART_AT)
+    history, look = player._next_level()
+    with pytest.raises(NotWonError, match="not restarted"):
+        player._restart(history, look, tip_for(history.level, 1), look.sample)
+    assert phone.window and not phone.taps_on_window
 
 
 def test_it_stops_if_its_pours_go_in_a_circle():

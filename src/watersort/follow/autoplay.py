@@ -6,13 +6,16 @@ only if that pour was seen to begin and no "?" stays in sight, or if another has
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import count
 
 from watersort.follow.coach import Action, Tip, tip_for
 from watersort.follow.follower import Follower, Glimpse
+from watersort.follow.grid import Sample
 from watersort.follow.history import History
-from watersort.follow.lookout import ADVERT, Lookout
+from watersort.follow.lookout import ADVERT, Lookout, is_covered_at
 from watersort.follow.phone import Phone
+from watersort.follow.readings import HIDDEN_TUBE
 from watersort.follow.taps import Turn, tap_point
 from watersort.follow.tracker import FrameState
 from watersort.level import Level
@@ -36,6 +39,8 @@ MAX_VISITS = 4  # to one position with the same knowledge, by restarts or by pou
 # Some games make the last, obvious pours by themselves.
 NEARLY_WON = 3
 
+Sighting = tuple[History, FrameState]
+
 
 class PlayError(WatersortError):
     """The level could not be played on."""
@@ -53,24 +58,19 @@ class LevelWon(Exception):
     """Raised to leave any nested wait once the level is won."""
 
 
+@dataclass
 class Autoplay:
-    """`wait` is how many seconds it waits for a board, or for the player. `report` is given lines to show."""
+    phone: Phone
+    report: Callable[[str], None]  # is given the lines to show
+    rules: Rules | None = None
+    whole_pours: bool = False
+    time_limit: float = 10
+    restart_at: tuple[int, int] | None = None
+    wait: float = 60  # seconds, for a board or for the player
 
-    def __init__(
-        self,
-        phone: Phone,
-        report: Callable[[str], None],
-        *,
-        rules: Rules | None = None,
-        whole_pours: bool = False,
-        time_limit: float = 10,
-        restart_at: tuple[int, int] | None = None,
-        wait: float = 60,
-    ) -> None:
-        self.phone, self.report = phone, report
-        self.time_limit, self.restart_at, self.wait = time_limit, restart_at, wait
-        self.follower = Follower(rules, whole_pours=whole_pours, cautious=True)
-        self._lookout = Lookout(phone, self.follower)
+    def __post_init__(self) -> None:
+        self.follower = Follower(self.rules, whole_pours=self.whole_pours, cautious=True)
+        self._lookout = Lookout(self.phone, self.follower)
         self._won: History | None = None
         self._turn: Turn | None = None
         self._nearly_won = False
@@ -79,7 +79,7 @@ class Autoplay:
         self._said = ""
         # What this game has turned out to be like.
         self._shows_selection: bool | None = None
-        self._pour_times: list[float] = []
+        self._pour_times: list[float] = []  # since a tube last refused to pour, so any shows that taps arrive
 
     def play_level(self) -> None:
         """Play the level on the screen, or the next to appear, until it is won. Raises WatersortError."""
@@ -102,7 +102,7 @@ class Autoplay:
         self._say(f"playing {len(history.position.tubes)} tubes of {history.position.rules}")
         if self._lookout.trouble and not history.level.steps:
             self._say(f"a tube is left alone, since {self._lookout.trouble}")
-        turn, visited = self._new_turn(history, look), []
+        turn, visited, first = self._new_turn(history, look), [], look.sample
         with suppress(LevelWon):
             while True:
                 asked, tip = self.phone.now(), tip_for(history.level, self.time_limit)
@@ -116,7 +116,7 @@ class Autoplay:
                 if tip.action is Action.STUCK:
                     raise (MisfitError if tip.misread or history.layer_doubt else NotWonError)(tip.message)
                 if tip.action in (Action.UNDO, Action.RESTART):
-                    history, look = self._restart(history, tip)
+                    history, look = self._restart(history, look, tip, first)
                 elif tip.action is Action.WAIT and self.phone.now() - turn.began > self.wait:
                     raise MisfitError("what the last pour uncovered has not come into sight")
                 elif tip.action is not Action.POUR or self.phone.now() - asked > FRESH:
@@ -140,19 +140,17 @@ class Autoplay:
         self._last_pour_from = None
         return self._turn
 
-    def _tap_towards(
-        self, pour: Pour, history: History, look: FrameState, turn: Turn
-    ) -> tuple[History, FrameState]:
+    def _tap_towards(self, pour: Pour, history: History, look: FrameState, turn: Turn) -> Sighting:
         """Make the one tap that brings this pour nearer, and wait for what it does."""
         selected, tube = turn.selected(look), turn.next_tap(pour.source - 1, pour.target - 1, look)
-        if tube is None and (level := with_complete_tube(history.level, pour.source)):
+        if tube is None and self._pour_times and (level := with_complete_tube(history.level, pour.source)):
             history.become(level)
-            turn.forget_taps()
+            turn.tapped, turn.seemed, self._pour_times = [], [], []
             return history, look
         if tube is None:
             if selected == pour.source - 1:  # put it down, or the board could not be read afresh
                 self._tap(selected, history, look)
-            advice = "try --whole-pours" if pour.split else "close what is open over it, or check --rules"
+            advice = "try --whole-pours" if pour.split else "check that the game takes taps, and --rules"
             raise MisfitError(f"the game does not pour tube {pour.source} into tube {pour.target}: {advice}")
         may_pour = tube == pour.target - 1 and tube != selected
         if tube == pour.target - 1 and may_finish(history.level.board, pour):
@@ -177,7 +175,8 @@ class Autoplay:
         return history, look
 
     def _tap(self, tube: int, history: History, look: FrameState) -> None:
-        self.phone.tap(*tap_point(look.sample.grid.boxes[tube], history.layout.cells[tube][0]))
+        if tube != look.odd or self._lookout.trouble not in HIDDEN_TUBE:  # a pop-up may pass for a selection
+            self.phone.tap(*tap_point(look.sample.grid.boxes[tube], history.layout.cells[tube][0]))
 
     def _end_turn(self, history: History, turn: Turn) -> None:
         """Report the pour that the taps made, and learn from it what the game is like."""
@@ -191,25 +190,24 @@ class Autoplay:
         for number, pour in enumerate(made, before + 1):
             self._say(f"{number:>4}. {pour.source:>2} → {pour.target:<2}  {pour.colour}")
 
-    def _restart(self, history: History, tip: Tip) -> tuple[History, FrameState]:
-        """Have the level restarted. The player may also undo, or add a tube."""
-        if self.restart_at:
-            self._say("a dead end: restarting, with all that has been learnt")
-        else:
-            self._say(f"{tip.message}. Please do that in the game, and play goes on with all it has learnt")
-        position = history.position
-        for _ in range(MAX_RESTART_TAPS if self.restart_at else 1):
-            if self.restart_at:
-                self.phone.tap(*self.restart_at)
-            deadline = self.phone.now() + (RESTART_REACTION if self.restart_at else self.wait)
+    def _restart(self, history: History, look: FrameState, tip: Tip, first: Sample) -> Sighting:
+        """Have the level restarted, or wait for an undo or an added tube. `first` shows the button clear."""
+        position, button = history.position, self.restart_at
+        asking = f"{tip.message}. Please do that in the game, and play goes on with all it has learnt"
+        self._say("a dead end: restarting, with all that has been learnt" if button else asking)
+        for _ in range(tries := MAX_RESTART_TAPS if button else 1):
+            deadline = self.phone.now() + self.wait / tries
+            if button and not is_covered_at(first, look.sample, button):
+                self.phone.tap(*button)
+                deadline = self.phone.now() + RESTART_REACTION
             while self.phone.now() <= deadline:
                 history, look = self._at_rest(history)
                 if history.position != position:
                     return history, look
-        advice = "check --restart-at" if self.restart_at else "restart it, or give --restart-at X,Y"
+        advice = "check --restart-at, or uncover it" if button else "restart it, or give --restart-at X,Y"
         raise NotWonError(f"a dead end, and the level was not restarted: {advice}")
 
-    def _next_level(self, like: History | None = None) -> tuple[History, FrameState]:
+    def _next_level(self, like: History | None = None) -> Sighting:
         """Wait for a level to play. After a win, a board in other scenery is first taken for an advert."""
         self._turn = self._last_pour_from = None
         earlier = like or self._won
@@ -217,20 +215,23 @@ class Autoplay:
             history, look = glimpse.history, glimpse.look
             if history and look and history is not self._won and not history.is_won:
                 is_game = not earlier or history.is_same_game(earlier)
-                has_stayed = not like and self.phone.now() - history.started > ADVERT
+                has_stayed = not like and self.phone.now() - history.started > max(ADVERT, self.wait / 2)
                 if (is_game or has_stayed) and self._lookout.is_safe(history, look, []):
                     return history, look
         raise self._no_board()
 
-    def _at_rest(self, history: History) -> tuple[History, FrameState]:
+    def _at_rest(self, history: History) -> Sighting:
         """Wait for a screenshot in which it is safe to tap. Raises LevelWon if that happens first."""
         tapped, before = self._turn.tapped if self._turn else [], self._last_pour_from
         unfinished = None if before else history
         for glimpse in self._glimpses("waiting for the board to come back", history):
-            is_confirmed = not history.position.has_hidden if history.in_sight else before is not None
-            if history.is_won and is_confirmed:
-                raise LevelWon
             seen, look = glimpse.history, glimpse.look
+            # A small pop-up on the target may look like a pour, but then stays as the only change.
+            is_unproven = history.is_presumed and seen is history and look and look.is_partly_in_sight
+            before = None if is_unproven and look and look.stillness.steady_for > LONGEST_POUR else before
+            is_confirmed = not history.position.has_hidden if history.in_sight else before is not None
+            if history.is_won and is_confirmed and not is_unproven:
+                raise LevelWon
             taps = tapped if seen is history else []
             last = history.level.steps[-1].pour if history.level.steps and len({*taps}) == 1 else None
             changed = {*look.unexplained, look.odd} - {None, *taps} if look and self._lookout.trouble else ()

@@ -22,7 +22,7 @@ from watersort.follow.grid import CellSampler, is_at
 from watersort.follow.history import POURS_AS_PROOF, READING_EFFORT, History
 from watersort.follow.motion import GLANCE
 from watersort.follow.rules import RuleFinder
-from watersort.follow.tracker import ONE_POUR_TUBES, FrameState, Tracker
+from watersort.follow.tracker import FrameState, Tracker
 from watersort.level import Level, deductions
 from watersort.level.continuations import Continuation, match_from_any
 from watersort.level.edits import reordered
@@ -93,7 +93,7 @@ class Follower:
             self._scene = frame.thumbnail, time
         look = self._tracker.look(frame) if self._tracker else None
         look = self._back_from_advert(frame, look) or look
-        is_hidden = not look or look.dimmed or (look.stillness.at_rest and not _is_partly_in_sight(look))
+        is_hidden = not look or look.dimmed or (look.stillness.at_rest and not look.is_partly_in_sight)
         if self._tracker and is_hidden:
             self._tracker.lose_sight()
         still_for = time - self._scene[1]
@@ -134,7 +134,7 @@ class Follower:
         if look and ((look.dimmed and not glimpsed) or look.pouring or not look.unexplained):
             return look.layout_in_doubt or self._wants_second_opinion(look, history)
         waited = frame.time - max(self.reader.last_time, history.last_seen if history else -inf)
-        if look and history and _is_partly_in_sight(look) and not (glimpsed or history.is_won):
+        if look and history and look.is_partly_in_sight and not (glimpsed or history.is_won):
             # What a curtain hid must be read before the player pours from it.
             opened = {number - 1 for number in history.position.opened}
             is_open = opened and (look.unexplained <= opened or look.stillness.steady_for >= GLANCE)
@@ -148,7 +148,7 @@ class Follower:
 
     def _read(self, frame: Frame, look: FrameState | None) -> FrameState | None:
         """Read the frame. If no pours lead to that board, try the tracker's guess before starting a level."""
-        tracker, in_sight = self._tracker, bool(look and _is_partly_in_sight(look))
+        tracker, in_sight = self._tracker, bool(look and look.is_partly_in_sight)
         reading = self.reader.read(frame, self.rule_finder.given, tubes_in_sight=in_sight)
         self._last_checked = tracker.history.position if tracker else None
         if look and not look.stillness.at_rest and (in_sight or (reading and not self.reader.doubt)):
@@ -278,10 +278,6 @@ class Follower:
         earlier = self._tracker.appearance if self._tracker and self._tracker.history is history else None
         history.layout = Reading(reading.board, cells=reading.cells)
         return Tracker(history, CellSampler(reading, frame), frame, self.rule_finder, earlier)
-
-
-def _is_partly_in_sight(look: FrameState) -> bool:
-    return len(look.unexplained) <= max(ONE_POUR_TUBES, len(look.sample.grid.boxes) // 2)
 
 
 def _is_remnant(reading: Reading, look: FrameState) -> bool:

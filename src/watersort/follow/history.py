@@ -67,7 +67,7 @@ class History:
         self.changed_at = frame.time  # when the latest match was taken
         self.was_clear = False  # that match has explained every tube of a frame
         self._fallback: Level | None = None  # the level before its provisional steps
-        self._is_presumed = False  # one of those steps has not been seen yet
+        self.is_presumed = False  # one of those steps has not been seen yet
 
     @property
     def position(self) -> Board:
@@ -93,18 +93,18 @@ class History:
     def saw_all_but(self, unexplained: Set[int]) -> None:
         """Confirm a presumed pour once its tubes show it, but never a jump, which may be to mid-pour."""
         is_shown = unexplained.isdisjoint(self._changed_since(self._fallback or self.level))
-        self._is_presumed &= not (is_shown and all(step.watched for step in self.level.steps[-1:]))
+        self.is_presumed &= not (is_shown and all(step.watched for step in self.level.steps[-1:]))
         self.was_clear |= not unexplained
 
     def settle(self, time: float) -> None:
         """Provisional steps stand once they have been seen, and have lasted."""
         has_lasted = (self.in_sight or self.split) and time - self.changed_at >= QUICKEST_TAPS
-        if has_lasted and not (self._is_presumed or self.pending):
+        if has_lasted and not (self.is_presumed or self.pending):
             self._fallback = None
 
     def retract_unseen(self, sights: list[Sight], time: float) -> None:
         """Take back a presumed pour that has had its time, and has not arrived in its target."""
-        is_unseen = self._is_presumed and self._fallback and self.level.steps and not self.pending
+        is_unseen = self.is_presumed and self._fallback and self.level.steps and not self.pending
         pour = self.level.steps[-1].pour if is_unseen and time - self.last_seen > LONGEST_STILL_POUR else None
         if pour and as_seen(self.level.shown[-2].tubes[pour.target - 1], sights[pour.target - 1]):
             self.become(self.level.back(len(self.level.steps) - 1))
@@ -131,7 +131,7 @@ class History:
             rules = (self.level if self.was_clear else before).shown[-1].rules
             seen = explain([replace(before.shown[-1], rules=rules)], sights, effort, order)
             unsettled = [step.pour for step in self.level.steps[len(before.steps) :]]
-            loses_ties = self._is_presumed and any(pour not in seen.pours for pour in unsettled)
+            loses_ties = self.is_presumed and any(pour not in seen.pours for pour in unsettled)
             is_plain = seen.unexplained.isdisjoint(self._changed_since(before))
             is_cheaper = seen.cost() < present.explanation.cost(len(unsettled) + loses_ties)
             if is_plain and is_cheaper and (has_changed or seen.pours):
@@ -188,14 +188,14 @@ class History:
     def presume(self, level: Level) -> None:
         """Go on by a step that was not seen. It stays provisional until its tubes show it."""
         self.become(level, provisional=True)
-        self._is_presumed = True
+        self.is_presumed = True
 
     def count_last_pour(self) -> None:
         """The board is being hidden: presume one pour at most, which explained a frame or had begun."""
         if self.was_clear:
             self.confirm()
         self.become(self.confirmed)
-        if self.under_way and not (self.is_won or self._is_presumed):
+        if self.under_way and not (self.is_won or self.is_presumed):
             legal = [pour for pour in self.position.legal_pours() if pour in self.under_way]
             self.add_unseen(self._winning(legal) or legal)
 

@@ -5,7 +5,7 @@ import numpy as np
 
 from watersort.follow.follower import Follower, Glimpse, Visibility
 from watersort.follow.frame import PIXEL_NOISE, changed_pixels, has_patch
-from watersort.follow.grid import CellSampler, Sample
+from watersort.follow.grid import CellSampler, Sample, Window
 from watersort.follow.history import History
 from watersort.follow.motion import CALM, STEADY
 from watersort.follow.phone import Phone
@@ -65,7 +65,7 @@ class Lookout:
         before, since = look.sample, now
         if self._clear and self._clear[0] in (history, unfinished):
             _, before, since = self._clear
-        if now - since < ADVERT and _is_covered(before, look.sample):
+        if now - since < ADVERT and _is_covered(before, look.sample, look.sample.grid.region):
             return False
         if look.stillness.calm_for >= CALM:
             self._restless, self._last_calm = False, now
@@ -77,11 +77,18 @@ class Lookout:
         return True
 
 
-def _is_covered(before: Sample, after: Sample) -> bool:
-    """Whether a wide thing with an edge has come among the tubes, which a change of colour is not."""
+def is_covered_at(before: Sample, after: Sample, point: tuple[int, int]) -> bool:
+    """Whether a banner, such as a notification, has come over this point of the screen."""
+    x, y, reach = (length >> after.grid.halvings for length in (*point, 2 * after.grid.boxes[0].width))
+    has_changed = changed_pixels(before.image, after.image, FAINT)[y : y + 1, x : x + 1].all()
+    return bool(has_changed) and _is_covered(before, after, np.s_[max(y - reach, 0) : y + reach, :])
+
+
+def _is_covered(before: Sample, after: Sample, region: Window) -> bool:
+    """Whether a wide thing with an edge has come into the region, which a change of colour is not."""
     # A board that is misread under a message may be sampled at another scale.
     earlier = np.asarray(cv2.resize(before.image, after.image.shape[1::-1]), np.uint8)
-    was, now = earlier[after.grid.region], after.image[after.grid.region]
+    was, now = earlier[region], after.image[region]
     tube_width = after.grid.boxes[0].width >> after.grid.halvings
     height, width = (side * tube_width for side in BANNER)
     changed = changed_pixels(was, now, FAINT)

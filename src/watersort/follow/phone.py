@@ -108,7 +108,7 @@ def _choose(states: dict[str, str], serial: str | None) -> str:
         raise PhoneError(f"several phones are connected ({', '.join(ready)}). Choose one with --serial")
     serial = next(iter(ready or states)) if serial is None else serial
     if serial not in states:
-        raise PhoneError(f"phone {serial} is not connected. Give --serial one of: {', '.join(states)}")
+        raise PhoneError(f"phone {serial} is not connected: plug it in, or choose from {', '.join(states)}")
     if (state := states[serial]) != "device":
         other = f"phone {serial} is not ready ({state}). Turn on USB debugging, and plug it in again"
         known = (advice.format(serial) for start, advice in NOT_READY.items() if state.startswith(start))

@@ -38,17 +38,14 @@ def review(
     Raises NoBoardError if it shows no level, and InputError for a file that is past a limit or damaged.
     The levels that ended before the damage come first.
     """
-    return review_frames(frames_of(Path(video)), Rules(rules) if rules else None, time_limit, on_progress)
+    return review_frames(frames_of(Path(video), on_progress), Rules(rules) if rules else None, time_limit)
 
 
 def review_frames(
-    frames: Iterable[Shown],
-    rules: Rules | None = None,
-    time_limit: float = 10,
-    on_progress: Callable[[float], None] = lambda share: None,
+    frames: Iterable[Shown], rules: Rules | None = None, time_limit: float = 10
 ) -> Iterator[Review]:
     follower, history = Follower(rules), None
-    for history, following in _levels(follower, frames, on_progress):
+    for history, following in _levels(follower, frames):
         follower.rule_finder.finish_split(history)
         if following and not (history.is_won or following.doubt) and following.is_same_game(history):
             history.count_winning_pour()
@@ -58,17 +55,14 @@ def review_frames(
         raise NoBoardError(f"the recording shows no board that can be read: at its end, {why}")
 
 
-def _levels(
-    follower: Follower, frames: Iterable[Shown], on_progress: Callable[[float], None]
-) -> Iterator[tuple[History, History | None]]:
+def _levels(follower: Follower, frames: Iterable[Shown]) -> Iterator[tuple[History, History | None]]:
     """Each level, with the next if there is one, once the follower can no longer come back to it."""
     levels: list[History] = []
     latest: list[History] = []  # the last two, of which one is reviewed if none was played
     given = False
     try:
-        for rgb, time, progress in frames:
+        for rgb, time, _ in frames:
             level = follower.see(rgb, time).history
-            on_progress(progress)
             if level is None or level in levels[-1:]:
                 continue
             if level in levels:  # the boards since were in an advert

@@ -81,9 +81,6 @@ class Turn:
         self.seemed.append(selected)
         return tube
 
-    def forget_taps(self) -> None:
-        self.tapped, self.seemed = [], []
-
     def _standing_out(self, look: FrameState) -> int | None:
         if look.odd not in (None, self._odd_at_rest):
             return look.odd

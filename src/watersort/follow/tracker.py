@@ -51,6 +51,10 @@ class FrameState:
     layout_in_doubt: bool = False
     """The cells agree, but a tube may have been added, or stand elsewhere than it was read."""
 
+    @property
+    def is_partly_in_sight(self) -> bool:
+        return len(self.unexplained) <= max(ONE_POUR_TUBES, len(self.sample.grid.boxes) // 2)
+
 
 class Tracker:
     def __init__(

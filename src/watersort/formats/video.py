@@ -1,6 +1,6 @@
 """A screen recording as a stream of frames, one at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from os import SEEK_END
 from pathlib import Path
@@ -44,7 +44,9 @@ class Shown(NamedTuple):
     """How much of the recording lies before it, from 0 to 1."""
 
 
-def frames_of(recording: Path | BinaryIO) -> Iterator[Shown]:
+def frames_of(
+    recording: Path | BinaryIO, on_progress: Callable[[float], None] = lambda share: None
+) -> Iterator[Shown]:
     """The upright frames of an MP4, MOV, WebM or GIF, known by its content.
 
     Raises InputError. For a damaged file, that comes after the last intact frame.
@@ -55,9 +57,11 @@ def frames_of(recording: Path | BinaryIO) -> Iterator[Shown]:
         if last and shown.time - last.time > HELD:
             yield last._replace(time=shown.time - 0.001)
         yield (last := shown)
+        on_progress(shown.progress)
     if last is None:
         raise InputError(UNREADABLE)
-    yield last._replace(time=last.time + HELD, progress=1)
+    yield last._replace(time=last.time + HELD)
+    on_progress(1)
 
 
 def clock(seconds: float) -> str:
@@ -115,16 +119,16 @@ def _video_frames(file: BinaryIO, kind: str) -> Iterator[Shown]:
         return Shown(np.ascontiguousarray(rgb, np.uint8), time, min(time / max(length, HELD), 1))
 
     with _opened(file, kind) as video:
-        held, given = None, -np.inf
+        pending, last_yielded = None, -np.inf
         for frame, time in _timed_frames(video):
             if not is_whole and time > length:
                 break
-            if held and time - given > FRAME_INTERVAL:
-                given = held[1]
-                yield converted(*held)
-            held = frame, time
-        if held:
-            yield converted(*held)
+            if pending and time - last_yielded > FRAME_INTERVAL:
+                last_yielded = pending[1]
+                yield converted(*pending)
+            pending = frame, time
+        if pending:
+            yield converted(*pending)
     if not is_whole:
         raise _damaged(length)
 

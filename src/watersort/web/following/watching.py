@@ -41,7 +41,7 @@ def main(rules: Rules | None) -> None:
     levels: list[Json] = []
     answer: Json = {"status": Status.READ, "levels": levels}
     try:
-        for level in review_frames(frames_of(sys.stdin.buffer), rules, on_progress=tell):
+        for level in review_frames(frames_of(sys.stdin.buffer, tell), rules):
             if len(levels) == MAX_REVIEWED_LEVELS:
                 raise InputError(
                     f"the page shows {MAX_REVIEWED_LEVELS} levels at most. Trim the recording for the rest"
