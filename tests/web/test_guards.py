@@ -138,6 +138,8 @@ def test_on_the_network_every_route_needs_the_token_in_the_qr_code(home):
         assert shared.headers["content-type"] == "image/png"
         share_address = phone.get("/api/setup").json()["share_address"]
         assert share_address == address._replace(path="/api/picture").geturl()
+        on_computer = phone.get(f"/api/setup?{address.query}", headers={"host": f"127.0.0.1:{address.port}"})
+        assert on_computer.json()["share_address"] == share_address
         phone.cookies.clear()
 
         welcome = phone.get(f"/?{address.query}")

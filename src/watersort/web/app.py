@@ -36,7 +36,7 @@ def create_app(hosts: Collection[str] = (), token: str | None = None) -> FastAPI
     for suffix, media_type in MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     app = FastAPI(openapi_url=None, lifespan=_lifespan)
-    app.state.token = token
+    app.state.token, app.state.hosts = token, list(hosts)
     app.add_middleware(RequestBodyLimitMiddleware, MAX_BODY_BYTES)
     app.add_middleware(PendingLimit)
     app.add_middleware(Guards, hosts, token)

@@ -32,6 +32,10 @@ HEADERS = {
     # Ask again each time, so that an upgrade never runs old scripts against new routes.
     "cache-control": "no-cache",
 }
+NEEDS_TOKEN = (
+    "The token is missing or has been replaced. Open the address that `watersort serve --lan` printed last, "
+    'or scan its QR code. For a shortcut, copy the address under "Share sheet" again.'
+)
 
 
 class Guards:
@@ -68,7 +72,7 @@ class Guards:
         elif _is_from_elsewhere(request):
             app = PlainTextResponse("Requests from other sites are refused.", 403)
         elif self.token and not (token_in_address or self._is_token(request.cookies.get(cookie))):
-            app = PlainTextResponse("Scan the QR code that `watersort serve --lan` printed.", 403)
+            app = PlainTextResponse(NEEDS_TOKEN, 403)
         await app(scope, receive, send_with_headers)
 
     def _is_token(self, given: str | None) -> bool:

@@ -41,7 +41,10 @@ router = APIRouter()
 
 @router.get("/setup")
 async def setup(request: Request) -> Json:
-    colours, token = colours_for(COLOUR_NAMES), request.app.state.token
+    colours, token, hosts = colours_for(COLOUR_NAMES), request.app.state.token, request.app.state.hosts
+    for_phone = request.url_for("picture")
+    if hosts and for_phone.hostname not in hosts:  # the page is open on the computer itself
+        for_phone = for_phone.replace(hostname=hosts[0])
     return {
         "max_upload_bytes": MAX_BODY_BYTES,
         "max_tubes": MAX_TUBES,
@@ -51,7 +54,7 @@ async def setup(request: Request) -> Json:
         "inks": drawings.inks([*colours.values(), HIDDEN_COLOUR]),
         "typed_suffixes": TEXT_SUFFIXES,
         "forms": drawings.FORMS,
-        "share_address": token and f"{request.url_for('picture')}?token={token}",
+        "share_address": token and f"{for_phone}?token={token}",
     }
 
 

@@ -53,10 +53,10 @@ def _listen(host: str, port: int) -> socket.socket:
         raise InputError(f"there is no port {port}; choose one from 1 to 65535") from None
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            problem = "is in use, perhaps by another `watersort serve`"
+            problem = "is in use, perhaps by another `watersort serve`; stop that, or"
         else:
-            problem = f"cannot be opened ({system_reason(error)})"
-        raise InputError(f"port {port} {problem}; choose another with --port") from None
+            problem = f"cannot be opened ({system_reason(error)});"
+        raise InputError(f"port {port} {problem} choose another with --port") from None
     # Connections inherit this. Without it, a short answer waits 40 ms between its head and its body.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     return listener
