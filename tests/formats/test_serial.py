@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from watersort import Board, Box, InputError, Rules, Tube
+from watersort import Board, Box, InputError, Rules, Tube, parse_board
 from watersort.formats.serial import board_from_json
 
 
@@ -40,3 +40,8 @@ def test_a_wrong_shape_is_named(data, message):
 def test_a_rule_that_is_not_a_boolean_is_refused_rather_than_ignored(value):
     with pytest.raises(InputError, match="whole_pours"):
         Board.from_json({"tubes": [{"capacity": 2, "layers": ["a", "a"]}], "whole_pours": value})
+
+
+def test_a_tube_in_watersorts_own_json_may_have_an_id():
+    tubes = [{"id": number, "capacity": 2, "layers": ["a"]} for number in (1, 2)]
+    assert [tube.layers for tube in parse_board(json.dumps({"tubes": tubes})).tubes] == [("a",)] * 2

@@ -137,4 +137,4 @@ def is_input(path: Path) -> bool:
 def _nothing_in(folder: str, recursive: bool) -> str:
     below = list_folder(folder, recursive=True, apart=False)
     deeper = not recursive and any(is_input(job.path) for job in below)
-    return "there are no pictures in this folder" + deeper * "; add --recursive to look in its folders"
+    return "this folder has no pictures or boards" + deeper * "; add --recursive to look in its folders"

@@ -68,7 +68,7 @@ def _decode(file: BinaryIO) -> Image.Image:
     if kind is None:
         raise InputError(
             "this is not a picture (PNG, JPEG, WebP, AVIF, HEIC, BMP, GIF or TIFF); "
-            "a typed board's name must end in .txt, .csv or .json"
+            "a typed board's name must end in .txt, .csv, .tsv or .json"
         )
     if kind == "HEIF":
         _enable_heic()

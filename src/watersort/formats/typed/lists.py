@@ -19,7 +19,7 @@ TUBES_KEY = re.compile("tubes|bottles|flasks|vials|beakers|containers|glasses|ja
 
 OTHER_LISTS = re.compile("moves|pours|steps|solution|history|palette|notes|doubts|backto|guess")
 # A tube's fields that only name or place it. Any other may be a rule, which a plan must not ignore.
-_HARMLESS_FIELDS = re.compile("id|index|n|number|name|label|x|y|row|col|column|box|pos|position")
+HARMLESS_FIELDS = re.compile("id|index|n|number|name|label|x|y|row|col|column|box|pos|position")
 _CAPACITY_FIELDS = ("capacity", "maxcapacity", "size", "height", "volume")
 _FIELD_NAMES = KEYS_BY_PLAIN_KEY | dict.fromkeys(_CAPACITY_FIELDS, "capacity")
 
@@ -83,7 +83,7 @@ def _row(number: int, tube: object, capacity: object) -> Row:
     if isinstance(tube, dict):
         fields = {_FIELD_NAMES.get(plain_key(key), str(key)): item for key, item in tube.items()}
         capacity = fields.pop("capacity", capacity)
-        others = [key for key in fields if key not in KEYS and not _HARMLESS_FIELDS.fullmatch(key.lower())]
+        others = [key for key in fields if key not in KEYS and not HARMLESS_FIELDS.fullmatch(key.lower())]
         contents = next((key for key in others if isinstance(fields[key], list)), None)
         if unknown := [key for key in others if key != contents]:
             raise InputError(f"{place}: unknown key {unknown[0][:40]!a}; the keys are {', '.join(KEYS)}")

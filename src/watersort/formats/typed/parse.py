@@ -12,7 +12,7 @@ from watersort.formats.typed.ambiguity import BLANK_CELLS, refuse_several_levels
 from watersort.formats.typed.brackets import DECLARATION, NESTING, as_json, as_literal
 from watersort.formats.typed.framing import without_framing, without_labels
 from watersort.formats.typed.lines import rows_in_lines, without_comments
-from watersort.formats.typed.lists import Listing, find_tubes, is_flat
+from watersort.formats.typed.lists import HARMLESS_FIELDS, Listing, find_tubes, is_flat
 from watersort.formats.typed.packed import unpacked
 from watersort.formats.typed.table import MAX_WORDS, TOO_LONG, Row, Table
 from watersort.formats.words import EMPTY, NOTHING, cell_of, is_empty
@@ -75,8 +75,13 @@ def _own_board(listing: Listing) -> Board | None:
     meanings = Counter(map(cell_of, set(layers)))
     if any(is_empty(cell) or meanings[cell] > 1 for cell in map(cell_of, set(layers) - set(drawn))):
         return None
-    tubes = [{KEYS_BY_PLAIN_KEY.get(plain_key(k), k): v for k, v in t.items()} for t in listing.tubes]
-    return board_from_json(fields | {"tubes": tubes, "rules": None})
+    return board_from_json(fields | {"tubes": list(map(_own_tube, listing.tubes)), "rules": None})
+
+
+def _own_tube(fields: Json) -> Json:
+    """With its keys as watersort spells them, and without fields that only name or place it."""
+    kept = (key for key in fields if key == "box" or not HARMLESS_FIELDS.fullmatch(plain_key(key)))
+    return {KEYS_BY_PLAIN_KEY.get(plain_key(key), key): fields[key] for key in kept}
 
 
 def board_in(table: Table, settings: Json, top_first: bool) -> Board:
