@@ -42,7 +42,7 @@ def gather(names: Sequence[str], *, recursive: bool, stdin: bytes = b"") -> tupl
             jobs.append(Job(name, stdin, problem=OWN_PICTURE if is_own_picture(stdin) else None))
         elif name in folders:
             found = []
-            for job in list_folder(name, recursive=recursive, apart=len(folders) > 1):
+            for job in list_folder(name, recursive=recursive, under_own_name=len(folders) > 1):
                 if job.problem or is_input(job.path):
                     found.append(job)
                 elif not is_output(job.path):
@@ -97,9 +97,9 @@ def is_folder(name: str) -> bool:
     return name != STDIN and os.path.isdir(name)  # noqa: PTH112 (Path.is_dir raises for some names)
 
 
-def list_folder(folder: str, *, recursive: bool, apart: bool) -> Iterator[Job]:
-    """The files that may be inputs, judged by name alone. `apart`: mirror the folder under its own name."""
-    return _walk(folder, Path(Path(folder).resolve().name if apart else ""), recursive)
+def list_folder(folder: str, *, recursive: bool, under_own_name: bool) -> Iterator[Job]:
+    """The files that may be inputs, judged by name alone. `under_own_name` is for the outputs' tree."""
+    return _walk(folder, Path(Path(folder).resolve().name if under_own_name else ""), recursive)
 
 
 def _walk(folder: str, mirror: Path, recursive: bool) -> Iterator[Job]:
@@ -135,6 +135,6 @@ def is_input(path: Path) -> bool:
 
 
 def _nothing_in(folder: str, recursive: bool) -> str:
-    below = list_folder(folder, recursive=True, apart=False)
+    below = list_folder(folder, recursive=True, under_own_name=False)
     deeper = not recursive and any(is_input(job.path) for job in below)
     return "this folder has no pictures or boards" + deeper * "; add --recursive to look in its folders"

@@ -35,7 +35,7 @@ class Job:
     """The user chose that name, so any file there is replaced."""
     piped: Format | None = None
     """Its image is not written, but comes back in its outcome, in this format."""
-    spare: tuple[Path, ...] = ()
+    protected: tuple[Path, ...] = ()
     """Files besides its input that the run reads. They are never replaced."""
     force: bool = False
     """Do it even if its image is up to date."""

@@ -30,7 +30,7 @@ class Destination:
         if self.file:
             return [_into_file(job, self.file) for job in jobs]
         real_folder, origin_in = cache(os.path.realpath), cache(proven_origin)
-        spared = identities({path for job in jobs for path in job.spare})
+        spared = identities({path for job in jobs for path in job.protected})
         taken: dict[str, Origin] = {}
 
         def key(path: Path) -> str:
@@ -64,6 +64,6 @@ class Destination:
 
 
 def _into_file(job: Job, file: Path) -> Job:
-    if identities([file]) & identities([job.path, *job.spare]):
+    if identities([file]) & identities([job.path, *job.protected]):
         return replace(job, problem=f"-o {file} would overwrite an input; give another name")
     return replace(job, image=file, image_is_named=True, force=True)

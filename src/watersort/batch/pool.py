@@ -55,14 +55,14 @@ def run(jobs: Sequence[Job], settings: Settings, workers: int | None = None) -> 
     new_pictures = sum(job.force or not (job.image and os.path.lexists(job.image)) for job in pictures)
     needs_pool = workers is not None or new_pictures >= PICTURES_FOR_A_POOL
     # The first picture's time is mostly that of the imports, so it says nothing about a few more.
-    pace_decides = not 0 < len(pictures) < PICTURES_FOR_A_POOL
+    may_switch_to_pool = not 0 < len(pictures) < PICTURES_FOR_A_POOL
     waiting, spent = deque(jobs), 0.0
     while waiting and (workers == 1 or len(waiting) == 1 or not needs_pool):
         start = monotonic()
         outcome = _do(waiting.popleft(), settings)
         spent += monotonic() - start
         still_to_spend = spent / (len(jobs) - len(waiting)) * len(waiting)
-        needs_pool = pace_decides and min(spent, still_to_spend) > SECONDS_FOR_A_POOL
+        needs_pool = may_switch_to_pool and min(spent, still_to_spend) > SECONDS_FOR_A_POOL
         yield outcome
     if waiting:
         yield from _with_retries(waiting, settings, workers)

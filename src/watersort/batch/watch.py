@@ -52,7 +52,7 @@ class Arrivals:
     def scan(self, now: float) -> None:
         before, self.files = self.files, {}
         for folder in filter(is_folder, self.folders):
-            jobs = list_folder(folder, recursive=self.recursive, apart=len(self.folders) > 1)
+            jobs = list_folder(folder, recursive=self.recursive, under_own_name=len(self.folders) > 1)
             for job in with_corrections(list(jobs)):
                 old, state = before.get(job.name), _state(job)
                 self.files[job.name] = old if old and old.state == state else _File(job, state, now)

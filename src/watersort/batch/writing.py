@@ -69,8 +69,8 @@ class Writer:
         return None
 
     def is_own(self, path: Path) -> bool:
-        is_spared = identities([path]) & identities([self.job.source, *self.job.spare])
-        return not is_spared and self.origin.may_replace(proven_origin(path))
+        is_protected = identities([path]) & identities([self.job.source, *self.job.protected])
+        return not is_protected and self.origin.may_replace(proven_origin(path))
 
     def _name_for(self, wanted: Path) -> Path:
         if self.job.image_is_named and wanted == self.image:

@@ -42,7 +42,7 @@ class Run:
     title: str = ""
     name_titles: bool = False
     sequence: bool = False
-    spare: tuple[Path, ...] = ()
+    protected: tuple[Path, ...] = ()
     extras: str = ""
     board_file: Path | None = None
     """Where `read` writes its board."""
@@ -59,7 +59,7 @@ class Run:
         if self.settings.solve and self.settings.correction is None:
             jobs = corrections.with_corrections(jobs)
         for option, path in ("--report", self.report), ("-o", self.board_file):
-            clash = path and identities([path]) & identities([*(job.path for job in jobs), *self.spare])
+            clash = path and identities([path]) & identities([*(job.path for job in jobs), *self.protected])
             refuse_if(clash, option, "it would overwrite an input; give another name")
         if self.sequence:
             # The text board that an earlier run left in the folder is no capture.
@@ -74,7 +74,7 @@ class Run:
         return self._prepared(jobs)
 
     @contextmanager
-    def needing(self, name: str) -> Iterator[None]:
+    def exit_if_unreadable(self, name: str) -> Iterator[None]:
         """Wrap the reading of a file that all inputs need. An error exits, with a JSON line for each."""
         with ending_on_error(name):
             try:
@@ -129,7 +129,7 @@ class Run:
                 _tell_removal(Writer(job).remove_outdated())
 
     def _prepared(self, jobs: list[Job]) -> list[Job]:
-        with_options = partial(replace, force=self.force, gallery=self.report, spare=self.spare)
+        with_options = partial(replace, force=self.force, gallery=self.report, protected=self.protected)
         jobs = [with_options(job, title=self._title(job), extras=self._extras(job)) for job in jobs]
         return self.destination.assign(jobs) if self.destination else jobs
 

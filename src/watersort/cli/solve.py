@@ -90,18 +90,18 @@ def solve(names: Sequence[str], **given: Any) -> None:
     given["gif"] = given["gif"] and not (destination and destination.format is Format.GIF)
     settings = Settings(solve=True, **_fields_of(Settings, given))
     run = Run(names, settings, destination, **_fields_of(Run, given))
-    run.spare = tuple(Path(name) for name in (board, since) if name)
+    run.protected = tuple(Path(name) for name in (board, since) if name)
     # What a dialogue learns cannot be had again, so not even another dialogue replaces its picture.
     run.extras = f"ask {os.urandom(8).hex()}" if ask else "since" * bool(since) + "sequence" * run.sequence
     if board is not None:
-        with run.needing(board):
+        with run.exit_if_unreadable(board):
             run.settings = replace(
                 settings, correction=checked_text(_job(board).opened(), settings.top_first)
             )
     if since is not None:
         from watersort.pipeline.earlier import earlier_level
 
-        with run.needing(since):
+        with run.exit_if_unreadable(since):
             start = with_correction(_job(since))
             earlier = earlier_level(start.opened(), corrected(start, settings))
             run.settings = replace(run.settings, since=earlier)
@@ -110,7 +110,7 @@ def solve(names: Sequence[str], **given: Any) -> None:
 
         job, *more_levels = run.gather()
         refuse_if(more_levels, "--ask", "it guides through one level, and this is a pack")
-        with run.needing(job.name):
+        with run.exit_if_unreadable(job.name):
             run.settings = corrected(job, run.settings)
         guide_through(job, run.settings)
     elif run.watch:

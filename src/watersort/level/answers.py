@@ -8,7 +8,7 @@ from watersort.formats.names import colours_for
 from watersort.formats.serial import check_names
 from watersort.formats.textboard import refuse_keys_as_names
 from watersort.formats.words import cell_name, cell_word
-from watersort.level.state import Answer, Question, Source, State, check_drain, moved, tipped
+from watersort.level.state import Answer, Question, Source, State, check_drain, moved, same_tubes_pour
 from watersort.puzzle.board import HIDDEN, Board, Cell, Pour, Rules
 from watersort.puzzle.counts import check_counts, check_level, count_units
 from watersort.puzzle.errors import InputError
@@ -31,7 +31,7 @@ def until_question(state: State, planned: Iterable[Pour]) -> list[Pour]:
     """The planned pours, replayed on the trusted facts alone, up to the first that raises a question."""
     board, pours = state.position, []
     for wanted in planned:
-        if not (pour := tipped(board, wanted)):
+        if not (pour := same_tubes_pour(board, wanted)):
             break
         pours.append(pour)
         board = moved(board, pour)
@@ -58,7 +58,7 @@ def question_at(state: State) -> Question | None:
         return None
     tube, possible = (in_doubt or board.opened)[0], possible_colours(board)
     known, new = tuple(filter(None, possible)), None in possible
-    if new:  # to the counts, a colour that has only been inferred, or has gone from sight, is a new one
+    if new:  # then also offer the known colours that have no trusted unit on the board
         counted = {*known, *count_units(board)}
         known += tuple(name for name in state.dealt.colours if name not in counted)
     if not in_doubt:
@@ -97,7 +97,7 @@ def answered(state: State, colour: str | None, units: int) -> State:
     state = _with_answered_cells(
         state, dict.fromkeys(hidden_cells(state.position).intersection(cells), name), name
     )
-    return replace(state, answers=(*state.answers, answer)).probing().counting()
+    return replace(state, answers=(*state.answers, answer)).probing().with_counted_facts()
 
 
 def opened(state: State, layers: Sequence[str | None]) -> State:
@@ -106,7 +106,7 @@ def opened(state: State, layers: Sequence[str | None]) -> State:
     cells = tuple(Cell(question.tube, level) for level in range(len(names)))
     answer = Answer(len(state.answers) + 1, question, names, 0, cells)
     state = _with_contents(state, question.tube, names)
-    return replace(state, answers=(*state.answers, answer)).probing().counting()
+    return replace(state, answers=(*state.answers, answer)).probing().with_counted_facts()
 
 
 def carried(state: State, units: int) -> State:
@@ -121,7 +121,7 @@ def carried(state: State, units: int) -> State:
     last = replace(
         last, pour=replace(pour, units=pour.units + units), carried=last.carried + units, seen=None
     )
-    return replace(state, trail=(*state.trail[:-1], last), joins=True).counting()
+    return replace(state, trail=(*state.trail[:-1], last), joins=True).with_counted_facts()
 
 
 def amended(state: State, number: int, colour: str | None, units: int, carry: int) -> State:
@@ -180,7 +180,7 @@ def _replayed(before: State, mended: State, changes: list[str]) -> State:
     """`mended` after the pours of `before`, with a warning if a pour or the pending advice no longer fits."""
     now = replace(mended, trail=before.trail).replayed(past_refusals=True)
     check_counts(now.position)
-    now = now.counting()
+    now = now.with_counted_facts()
     had_advice, has_advice = (len(at_question(state).trail) > len(state.trail) for state in (before, now))
     in_step = len(now.trail) == len(before.trail) and has_advice >= had_advice
     return replace(now, changes=(*changes, *[CHECK_POSITION] * (not in_step)))

@@ -126,7 +126,7 @@ class _Match:
         near = (pair for pair, gap in self.gaps.items() if gap <= SAME_LIQUID)
         self.alike = {their for their, our in near if our in self.pictured}
         self.same_palette = 2 * len(self.alike) >= max(min(len(self.theirs), len(self.pictured)), 1)
-        # Any two boards agree under some renaming, as long as no colour is compared twice.
+        # With few repeated pairs another level may match by chance, so no typed name may stand for another.
         may_be_chance = self.is_typed and not state.pictured and len(units) - len(pairs) < MIN_REPEATED_PAIRS
         if any(self._is_ruled_out(pair) or (may_be_chance and self._is_swapped(pair)) for pair in pairs):
             raise OtherLevelError("it has other colours in the same places")
@@ -141,14 +141,14 @@ class _Match:
         self.only_typed = {answer for answer in self.ours if answer not in seen | state.pictured}
         hides_only_veiled = hidden_cells(shot) <= state.veiled
         self.must_show = set(units_in_sight(deal, shot).values() if hides_only_veiled else ())
-        self.has_room = None in possible_colours(deal)
+        self.allows_new = None in possible_colours(deal)
 
     def assigned(self) -> dict[str, str]:
         costs = {}
         for pair, gap in self.gaps.items():
             if pair[0] in self.names or pair[1] in self.names.values() or self._is_ruled_out(pair):
                 continue
-            must_pair = pair[1] in self.must_show or not self.has_room
+            must_pair = pair[1] in self.must_show or not self.allows_new
             costs[pair] = gap - self._evidence(pair) - MUST_SHOW * must_pair
         return match_colours({pair: cost for pair, cost in costs.items() if cost < 0}, 0)
 
@@ -167,7 +167,7 @@ class _Match:
         }
         strangers = self.theirs.keys() - proven.keys()
         unsure = self.only_typed - set(proven.values())
-        is_forced = len(strangers) == len(unsure) == 1 and not self.has_room and strangers <= names.keys()
+        is_forced = len(strangers) == len(unsure) == 1 and not self.allows_new and strangers <= names.keys()
         return unsure if strangers and not is_forced else ()
 
     def _evidence(self, pair: Pair) -> int:

@@ -31,7 +31,7 @@ class Continuation(NamedTuple):
     def explains_reading(self, *, doubted: bool) -> bool:
         """Whether it explains every tube of a reading.
 
-        A `doubted` reading may not uncover a layer for no cause, nor change one by way of an undo. Nor may it
+        A `doubted` reading may not show a hidden layer without a pour, or along with an undo. Nor may it
         win the level, since the counts make a nearly sorted board under a pop-up look like a sorted one.
         """
         is_revision = self.explanation.uncovered and self.undone

@@ -124,7 +124,7 @@ def corrected(state: State, board: Board, origins: Origins | None) -> State:
     now = replace(now, added=added, has_start=state.has_start or is_fresh(now.dealt))
     if believed != contents(board):
         now = _without_stale_pictures(now)
-    return _noting_dropped_pours(state, now.replayed()).probing().counting()
+    return _noting_dropped_pours(state, now.replayed()).probing().with_counted_facts()
 
 
 def _split_into_facts(state: State, board: Board, believed: Mapping[Cell, str]) -> State:

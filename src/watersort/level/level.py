@@ -138,23 +138,23 @@ class Guide:
 
         A name that the board does not have is a new colour. None is a new colour that the level names.
         """
-        return self._answered("answer", answers.answered(self._fresh, colour, units))
+        return self._answered("answer", answers.answered(self._base, colour, units))
 
     def opened(self, layers: Sequence[str | None]) -> Self:
         """After the advised pours, the question's tube shows these layers: bottom first, "?" if hidden."""
-        return self._answered("opened", answers.opened(self._fresh, layers))
+        return self._answered("opened", answers.opened(self._base, layers))
 
     def carried(self, units: int) -> Self:
         """The last pour took along this many hidden units of its colour, as happens in some games."""
-        return self._answered("carried", answers.carried(self._fresh, units))
+        return self._answered("carried", answers.carried(self._base, units))
 
     def amend(self, number: int, colour: str | None, units: int = 1, *, carried: int = 0) -> Self:
         """Correct one of `answers`, keeping the later ones and the pours made since."""
-        return self._answered("amend", answers.amended(self._fresh, number, colour, units, carried))
+        return self._answered("amend", answers.amended(self._base, number, colour, units, carried))
 
     def amend_opened(self, number: int, layers: Sequence[str | None]) -> Self:
         """Likewise for an answer that gave a tube's contents."""
-        return self._answered("amend", answers.amended_contents(self._fresh, number, layers))
+        return self._answered("amend", answers.amended_contents(self._base, number, layers))
 
     def see(self, board: Board | Reading) -> Self:
         """The game now looks like `board`, read from a fresh screenshot, as an answer or at any time.
@@ -163,37 +163,37 @@ class Guide:
         level's whatever their names, and the tubes keep the boxes of the first screenshot.
         Raises OtherLevelError for another level.
         """
-        return self._logged("see", sighted(self._fresh, as_board(board)))
+        return self._logged("see", sighted(self._base, as_board(board)))
 
     def poured(self, pairs: Iterable[Pair]) -> Self:
         """The player has made these pours from `board`, each a source and a target, and not those advised."""
-        return self._logged("poured", places.poured(self._fresh, pairs))
+        return self._logged("poured", places.poured(self._base, pairs))
 
     def went_back(self, board: Board) -> Self:
         """The player has undone pours, and the game looks like this position, which some advice gave."""
-        return self._logged("back", places.went_back(self._fresh, board))
+        return self._logged("back", places.went_back(self._base, board))
 
     def restart(self, *, same: bool = False) -> Self:
         """The level was restarted: back to the first position, with all that was learnt.
 
         `same` says that the game then looks like the first screenshot, where the level would doubt it.
         """
-        return self._logged("restart", self._fresh.restarted(same=same))
+        return self._logged("restart", self._base.restarted(same=same))
 
     def add_tube(self, capacity: int | None = None) -> Self:
         """The player takes one more empty tube, and has it from now on, also after a restart.
 
         It is as large as the largest by default. Advised pours whose question is open count as not made.
         """
-        return self._logged("add_tube", replace(edits.with_added_tube(self._fresh, capacity), plan=None))
+        return self._logged("add_tube", replace(edits.with_added_tube(self._base, capacity), plan=None))
 
     def remove_tube(self) -> Self:
         """The last added tube was not taken after all. It must be empty."""
-        return self._logged("remove_tube", edits.without_added_tube(self._fresh))
+        return self._logged("remove_tube", edits.without_added_tube(self._base))
 
     def with_rules(self, rules: Rules | None = None, whole_pours: bool | None = None) -> Self:
         """Under other rules, with all that was learnt, and the pours made as far as they are legal."""
-        state = edits.with_rules(self._fresh, rules and Rules(rules), whole_pours)
+        state = edits.with_rules(self._base, rules and Rules(rules), whole_pours)
         if self._log and self._log[-1].kind == "rules":  # switching straight back restores the dropped pours
             before = self._log[-1].before
             switched = edits.with_rules(before, self._state.dealt.rules, self._state.dealt.whole_pours)
@@ -207,7 +207,7 @@ class Guide:
         `origins` has each tube's number before the edit, or None for a new one. By default, tubes are
         matched by their contents.
         """
-        return self._logged("correct", edits.corrected(self._fresh, _with_looks(board), origins))
+        return self._logged("correct", edits.corrected(self._base, _with_looks(board), origins))
 
     @property
     def can_undo(self) -> bool:
@@ -232,7 +232,8 @@ class Guide:
         return cls(*migrations.from_guide(data) if is_old else codec.from_json(data))
 
     @property
-    def _fresh(self) -> State:
+    def _base(self) -> State:
+        """The state that a new report starts from: without the last one's `changes`."""
         return replace(self._state, changes=()) if self._state.changes else self._state
 
     def _with(self, state: State) -> Self:
@@ -342,7 +343,7 @@ class Level(Guide):
 
     def merged(self, other: "Level") -> Self:
         """With all that a saved copy of this level knows. Raises OtherLevelError for another level."""
-        return self._logged("see", places.merged(self._fresh, other._state))
+        return self._logged("see", places.merged(self._base, other._state))
 
     def watched(self, explanation: Explanation, kept: int | None = None, times: Sequence[float] = ()) -> Self:
         """After pours that were watched at these times, from `shown[kept]` or the present position."""
@@ -366,7 +367,7 @@ class Level(Guide):
         if plan and pours is not None:
             shown = plan.pours[: (self.step or 0) + pours]
             plan = Plan(plan.board, Status.READ, "", shown, extra_tubes=plan.extra_tubes)
-        return type(self)(replace(self._fresh, plan=plan))
+        return type(self)(replace(self._base, plan=plan))
 
 
 def _with_looks(board: Board) -> Board:

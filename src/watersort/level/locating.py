@@ -12,7 +12,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from watersort.level.sightings import consensus
-from watersort.level.state import Source, State, Step, layers_of, moved, tipped, units_in_sight
+from watersort.level.state import Source, State, Step, layers_of, moved, same_tubes_pour, units_in_sight
 from watersort.puzzle.board import HIDDEN, Board, Cell, Pour, Rules, Tube
 from watersort.puzzle.counts import count_units, counts_add_up
 from watersort.solver.hidden.cells import contents, hidden_cells, untouched
@@ -30,7 +30,7 @@ def expected(state: State) -> list[tuple[Trail, Board]]:
     for trail, board in known:
         if state.plan and (done := state.place_on_plan(board)) is not None:
             for planned in state.plan.pours[done:]:
-                if not (pour := tipped(board, planned)):
+                if not (pour := same_tubes_pour(board, planned)):
                     break
                 ahead += [((*trail, Step(more)), moved(board, more)) for more in _with_carries(board, pour)]
                 trail, board = (*trail, Step(pour)), moved(board, pour)
@@ -113,7 +113,7 @@ def _origins(state: State) -> dict[Cell, Cell]:
     }
 
 
-def elsewhere(state: State, shot: Board) -> State | None:
+def at_unexpected(state: State, shot: Board) -> State | None:
     """The state after pours of the player's own. None if the picture has other units than the level."""
     state = _with_opened_tubes(state, shot)
     if (colours := unplaced_units(state, shot)) is None:
@@ -125,10 +125,10 @@ def elsewhere(state: State, shot: Board) -> State | None:
         rests_on_answers = any(seen.get(cell) != colour for cell, colour in in_sight.items())
         source = Source.INFERRED if rests_on_answers else Source.SEEN
         state = state.learning(dict.fromkeys(unknown, min(colours)), source)
-    return _after_strays(state, shot)
+    return _after_off_plan_pours(state, shot)
 
 
-def _after_strays(state: State, shot: Board) -> State:
+def _after_off_plan_pours(state: State, shot: Board) -> State:
     """With the likeliest pours from an expected position to the picture, or else with a jump."""
     target = state.placed(layers_of(shot))
     starts = [(trail, board) for trail, board in expected(state) if can_lead_to(board, target)]

@@ -62,7 +62,7 @@ def watched(state: State, explanation: Explanation, times: Sequence[float]) -> S
         Step(pour, True, time, layers_of(board))
         for (pour, time), board in zip(timed, explanation.positions[1:], strict=True)
     )
-    return state.stepping(steps).showing(last).counting()
+    return state.stepping(steps).showing(last).with_counted_facts()
 
 
 def went_back(state: State, board: Board) -> State:
@@ -98,7 +98,7 @@ def _merged(state: State, other: State) -> State:
         raise OtherLevelError("it has other amounts of the colours")
     if len(state.trail) == 1 < len(other.trail):
         return sighted(known, other.shown[-1])
-    return known.counting()
+    return known.with_counted_facts()
 
 
 def _with_true_lock(dealt: Board, number: int, now: Board) -> Board:

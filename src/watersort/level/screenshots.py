@@ -15,7 +15,7 @@ from itertools import product
 
 from watersort.level.colours import in_level_names
 from watersort.level.edits import with_same_tubes
-from watersort.level.locating import at_expected, elsewhere, expected, newly_open, other_heights
+from watersort.level.locating import at_expected, at_unexpected, expected, newly_open, other_heights
 from watersort.level.state import ANY_SOURCE, Fact, Source, State, Step, check_drain, layers_of, with_tube
 from watersort.puzzle.board import HIDDEN, Board, Cell, Rules, Tube
 from watersort.puzzle.counts import check_board, count_units, counts_add_up
@@ -36,7 +36,7 @@ MIN_SHARED_UNITS = 4
 """With fewer untouched units in common, two levels of five colours agree by chance in over 1 case of 200."""
 MAY_BE_NEXT = "that one is finished, and too little shows that this is not the next"
 OTHER_AMOUNTS = "it has other amounts of the colours"
-TOLD = (Source.ANSWERED, Source.COUNTED)
+FROM_ANSWERS = (Source.ANSWERED, Source.COUNTED)
 
 
 def sighted(state: State, shot: Board) -> State:
@@ -56,7 +56,7 @@ def sighted(state: State, shot: Board) -> State:
             except OtherLevelError as error:
                 refusals.append(str(error))
                 continue
-            now = _learning_from_opened_covers(now, same_tubes).counting()
+            now = _learning_from_opened_covers(now, same_tubes).with_counted_facts()
             return replace(now, changes=_overruled_answers(before, now) if believed is state else (REDEALT,))
     theirs, ours = len(shot.tubes), len(state.dealt.tubes)
     if refusals and ours - state.added <= theirs <= ours + 1:  # the player may have added a tube
@@ -104,7 +104,7 @@ def _fitted(before: State, shot: Board, may_be_earlier: bool) -> State:
             if before.position.is_solved:
                 raise OtherLevelError(MAY_BE_NEXT)
             now = now.doubting_all()
-    elif now := elsewhere(hiding, shot) or _overruling(hiding, shot):
+    elif now := at_unexpected(hiding, shot) or _overruling(hiding, shot):
         now = _with_restart_counted(before, now)
     if not now:
         raise OtherLevelError(OTHER_AMOUNTS)
@@ -135,15 +135,15 @@ def _learning_from_opened_covers(state: State, shot: Board) -> State:
 
 def _overruling(state: State, shot: Board) -> State | None:
     """The state at the picture's position, with the answers that contradict it dropped."""
-    located = (elsewhere(doubted, shot) for doubted in _with_fewer_answers(state))
+    located = (at_unexpected(doubted, shot) for doubted in _with_fewer_answers(state))
     return at_expected(state, shot, overrule=True) or next(filter(None, located), None)
 
 
 def _with_fewer_answers(state: State) -> Iterator[State]:
     """The state with ever more answers dropped: one colour's, all colours', then also tubes' contents."""
-    told = [fact for fact in state.facts if fact.source in TOLD]
+    told = [fact for fact in state.facts if fact.source in FROM_ANSWERS]
     colours = dict.fromkeys(fact.colour for fact in told)
-    seen_tubes = [known for known in state.opened if known.source not in TOLD]
+    seen_tubes = [known for known in state.opened if known.source not in FROM_ANSWERS]
     suspects: list[Sequence[Fact]] = [[fact for fact in told if fact.colour == name] for name in colours]
     for opened in (state.opened, seen_tubes):
         for dropped in ([], *suspects, told):

@@ -149,7 +149,7 @@ class State:
     @classmethod
     def of(cls, board: Board, added: int = 0) -> "State":
         pictured = frozenset(board.colours if is_picture(board) else ())
-        return cls(board, is_fresh(board), added=added, pictured=pictured).probing().counting()
+        return cls(board, is_fresh(board), added=added, pictured=pictured).probing().with_counted_facts()
 
     @cached_property
     def fact_at(self) -> dict[Cell, Fact]:
@@ -325,7 +325,7 @@ class State:
         kept = (fact for fact in state.facts if fact.source is not Source.COUNTED)
         return replace(state, facts=tuple(kept)).replayed()
 
-    def counting(self) -> "State":
+    def with_counted_facts(self) -> "State":
         """With the hidden cells that the counts settle, and without inferred facts that they refute."""
         found = settled(self._trusted_deal) | settled(self.position)
         state = self.learning(found, Source.COUNTED if self.rests_on(Source.ANSWERED) else Source.SEEN)
@@ -347,7 +347,7 @@ class State:
         for step in self.trail[1:]:
             if step.seen is not None:
                 step, is_broken = replace(step, pour=None, watched=False) if is_broken else step, False
-            elif not is_broken and step.pour and (again := tipped(board, step.pour)):
+            elif not is_broken and step.pour and (again := same_tubes_pour(board, step.pour)):
                 shows_singly = self.joins is False and again.colour == step.pour.colour
                 if not (shows_singly and step.pour.units < again.units):
                     step = replace(step, pour=again)
@@ -396,8 +396,8 @@ def with_tube(board: Board, number: int, tube: Tube) -> Board:
     return replace(board, tubes=(*board.tubes[: number - 1], tube, *board.tubes[number:]))
 
 
-def tipped(board: Board, pour: Pour) -> Pour | None:
-    """The pour between the same tubes on this board. One that was made is taken as made, even if split."""
+def same_tubes_pour(board: Board, pour: Pour) -> Pour | None:
+    """The pour between the same tubes on this board. It ignores `whole_pours`: the player has made it."""
     pours = legal_start(replace(board, whole_pours=False), [(pour.source, pour.target)])
     return pours[0] if pours else None
 

@@ -11,9 +11,9 @@ from watersort.pipeline.result import Result
 from watersort.pipeline.steps import (
     Settings,
     look,
+    result_in_level,
     saved_level,
     shown_board,
-    standing,
     walkthrough_on,
     with_plan,
 )
@@ -75,7 +75,7 @@ def _from_the_start(level: Level, first: _Capture, settings: Settings) -> Result
 
 
 def _from_the_end(last: _Capture, settings: Settings) -> Result:
-    result = standing(last.before, last.board, last.seen, settings)
+    result = result_in_level(last.before, last.board, last.seen, settings)
     if result.status is Status.SOLVED and result.played and (unknown := result.played.unknown):
         reason = f"the captures leave {counted(unknown, 'cell')} of the first position open"
         result = replace(

@@ -130,14 +130,15 @@ def shown_board(seen: Result, level: Level) -> Board | None:
 
 
 def check_rules(earlier: Level, board: Board, seen: Result, settings: Settings) -> None:
-    """Refuse a board that states other rules than its level's. Water, and a picture's balls, are defaults."""
+    """Refuse a board that states other rules than its level's."""
     rules = earlier.dealt.rules
+    # Nobody may have chosen water, or the balls that a picture shows, so neither is a conflict.
     defaults = (Rules.WATER, Rules.BALLS) if seen.size else (Rules.WATER,)
     if not settings.rules and board.rules not in (rules, *defaults):
         raise InputError(f"this board has {board.rules} rules, but the earlier one {rules}; give --rules")
 
 
-def standing(earlier: Level, board: Board, seen: Result, settings: Settings) -> Result:
+def result_in_level(earlier: Level, board: Board, seen: Result, settings: Settings) -> Result:
     """Where a board stands in the level. Raises OtherLevelError for another level."""
     from watersort.level.recovery import recovered
 
@@ -174,7 +175,7 @@ def _against(earlier: Level, seen: Result, settings: Settings) -> Result:
     if not (board := shown_board(seen, earlier)):
         return seen
     try:
-        return standing(earlier, board, seen, settings)
+        return result_in_level(earlier, board, seen, settings)
     except OtherLevelError:
         result = with_plan(seen, plan_for(board, settings))
         cause = "this seems to be another level, so it is planned afresh"

@@ -20,7 +20,7 @@ MAX_MESSAGE_LENGTH = 2_000
 class Status(StrEnum):
     """How an input ended. A plan is solved, partial, unsolvable or undecided."""
 
-    READ = "read"
+    READ = "read"  # on a plan: only some of the pours, with no verdict
     SOLVED = "solved"
     PARTIAL = "partial"
     UNSOLVABLE = "unsolvable"

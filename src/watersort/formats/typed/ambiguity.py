@@ -13,7 +13,7 @@ BLANK_CELLS = "blank cells may be empty ones or padding, so write 0 in each empt
 _LABEL_NUMBER = re.compile(r"(?:tube|bottle|flask) ?#?(\d{1,3})\b|(\d{1,3}): ", re.IGNORECASE)
 
 
-def settled(table: Table) -> Table:
+def disambiguated(table: Table) -> Table:
     """The table with every colour under a name of its own. Raises InputError if it could mean two boards."""
     table = _with_zero_settled(_with_letter_case(table))
     rows, size = table.rows, table.usual_size

@@ -8,7 +8,7 @@ from watersort.formats.canonical import HOW_TO_WRITE, make_tube
 from watersort.formats.names import colours_for, from_hex, name_colours
 from watersort.formats.serial import board_from_json, named_colours
 from watersort.formats.settings import KEYS_BY_PLAIN_KEY, plain_key, settings_in
-from watersort.formats.typed.ambiguity import BLANK_CELLS, refuse_several_levels, settled, transposed
+from watersort.formats.typed.ambiguity import BLANK_CELLS, disambiguated, refuse_several_levels, transposed
 from watersort.formats.typed.brackets import DECLARATION, NESTING, as_json, as_literal
 from watersort.formats.typed.framing import without_framing, without_labels
 from watersort.formats.typed.lines import rows_in_lines, without_comments
@@ -90,7 +90,7 @@ def board_in(table: Table, settings: Json, top_first: bool) -> Board:
         table = without_framing(table, settings.get("empty", 0), top_first or "order" in settings)
     if settings.get("tubes") == "columns":
         table, top_first = transposed(table), settings.get("order") != "bottom"
-    table = settled(table)
+    table = disambiguated(table)
     listed, stated = len(table.rows), settings.get("count")
     if stated not in (None, listed, listed - table.empty_tubes):
         raise InputError(f"it states {stated} tubes, but lists {listed}; add any that is missing, as []")
