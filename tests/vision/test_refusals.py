@@ -30,6 +30,11 @@ def empty_box(shot):
     return [tube.box for tube in shot.board.tubes if not tube.layers][-1]
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_a_pen_mark_on_a_hidden_cell_is_not_read_as_liquid(seed):
+    assert refusal(plain_shot(seed, hidden=True, spoil="pen").picture).reason is Reason.COVERED
+
+
 @pytest.mark.parametrize("kind", dict.fromkeys(TAUGHT + SLIGHT + UNTAUGHT), ids=lambda kind: kind.__name__)
 def test_an_object_on_a_tube_is_refused_with_the_tubes_number(kind):
     shot = plain_shot()

@@ -34,7 +34,7 @@ Case = tuple[str, Image, Board | None, bool]
 CUT_OFFS = (0.5, 0.8, 0.9, 0.95, 0.98, 0.99, 0.995)
 MIN_RESAVED_WIDTH = 36  # px, of a tube
 MAKERS = {"plain": screenshot, "spoiled": spoiled} | {
-    name: partial(screenshot, spoil=name) for name in ("slight", "strange")
+    name: partial(screenshot, spoil=name) for name in ("slight", "strange", "pen")
 }
 
 
@@ -160,7 +160,7 @@ def main():
         default="plain",
         help="spoiled: a tube is covered, faded or cut; slight: it bears a badge, a veil or the like; "
         "strange: it bears an object that training leaves out; both also on a corpus's pictures in turn; "
-        "resaved: a corpus's pictures in turn, at random sizes and hues",
+        "pen: a player has drawn on one cell; resaved: a corpus's pictures in turn, at random sizes and hues",
     )
     parser.add_argument(
         "--corpus", type=Path, nargs="+", help="use the pictures in these folders' labels.jsonl"

@@ -11,8 +11,9 @@ from PIL import Image, ImageDraw, ImageEnhance
 from tools.generator import clutter, covers, obstacles
 from tools.generator.drawing import padlock, rounded, write
 from tools.generator.game import Shot, Thing
+from tools.generator.markup import mark_a_cell
 from tools.generator.palette import any_colour, bright
-from watersort.puzzle.board import Box
+from watersort.puzzle.board import HIDDEN, Box
 
 HIDES = 0.14
 """The share of a tube that something must hide for the tube to count as covered."""
@@ -74,6 +75,18 @@ def _obstructed(kinds: Sequence[obstacles.Kind], rng: Random, shot: Shot) -> Sho
     for index in rng.sample(plain, min(rng.choice((1, 1, 1, 2, 3)), (len(plain) + 1) // 2)):
         box = things[index].box
         things[index] = Thing("covered", box, obstacles.obstruct(Random(seed), shot.picture, box, kinds))
+    return replace(shot, things=tuple(things))
+
+
+def _marked_up(rng: Random, shot: Shot) -> Shot:
+    """A pen's mark on one unfinished tube, which has hidden cells if any has."""
+    things, tubes = list(shot.things), shot.board.tubes
+    plain = [n for n, tube in enumerate(tubes) if not (tube.covered or tube.is_complete)]
+    index = rng.choice([n for n in plain if HIDDEN in tubes[n].layers] or plain)
+    box = things[index].box
+    things[index] = Thing(
+        "covered", box, mark_a_cell(rng, shot.picture, tubes[index], box, shot.cells[index])
+    )
     return replace(shot, things=tuple(things))
 
 
@@ -180,6 +193,7 @@ SPOILS = {
 }
 OTHER_SPOILS = {
     "slight": partial(_obstructed, obstacles.SLIGHT),
+    "pen": _marked_up,
     "strange": partial(_obstructed, obstacles.UNTAUGHT),
 }
 """These come only when asked for by name. No model is trained on "strange"."""

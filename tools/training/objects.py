@@ -11,14 +11,16 @@ from torch import nn
 from torch.nn import functional
 
 from tools.generator.clutter import throw_confetti, write_caption
+from tools.generator.markup import mark_a_cell
 from tools.generator.obstacles import SLIGHT, TAUGHT, obstruct
 from tools.training.examples import recoloured
 from tools.training.loop import BOARDS, PART, Batch, Recipe, batch_of, main
 from tools.training.model import convolution, write_onnx
 from tools.training.scenes import Scene, make_scene
-from watersort.puzzle.board import Box
-from watersort.vision.cells.crops import SIZE, Window, cut, window
-from watersort.vision.cells.objects import PLANES, residual_planes
+from watersort.puzzle.board import HIDDEN, Box
+from watersort.vision.cells.crops import SIZE, Window, cut, features, window
+from watersort.vision.cells.network import USUAL, Candidate, run
+from watersort.vision.cells.objects import CELL_NETWORK_WEIGHT, PLANES, cell_network_odds, residual_planes
 
 WEIGHTS = Path(__file__).parents[2] / "src/watersort/vision/cells/objects.onnx"
 SCENES = 350
@@ -29,6 +31,8 @@ MAP = (SIZE[1] // 4, SIZE[0] // 4)
 """The rows and columns of the map of where an object is."""
 MAP_WEIGHT = 3
 """The reader does not use the map, but it gives the network many targets in each crop."""
+OWN_WEIGHT, SUM_WEIGHT = 0.3, 1.5
+"""The reader adds the cell network's odds to this one's, so most of the loss is on that sum."""
 
 
 class Block(nn.Module):
@@ -82,9 +86,11 @@ def export(network: Network, path: Path) -> None:
 
 def losses(network: Network, batch: list[torch.Tensor]) -> torch.Tensor:
     """A false alarm costs twice what a miss does, since most tubes are clear and any one refuses a board."""
-    crops, *targets = batch
-    outputs, terms = network(crops.permute(0, 3, 1, 2).float(), BOARDS), []
-    for odds, truth, weight in zip(outputs, targets, (MAP_WEIGHT, 1), strict=True):
+    crops, places, tubes, cell_odds = batch
+    of_places, of_tubes = network(crops.permute(0, 3, 1, 2).float(), BOARDS)
+    combined, terms = of_tubes + CELL_NETWORK_WEIGHT * cell_odds, []
+    outputs = (of_places, places, MAP_WEIGHT), (of_tubes, tubes, OWN_WEIGHT), (combined, tubes, SUM_WEIGHT)
+    for odds, truth, weight in outputs:
         loss = functional.binary_cross_entropy_with_logits(odds, truth.nan_to_num(), reduction="none")
         costs = torch.where(truth == 0, 2.0, 1.0) * ~truth.isnan()
         terms.append(weight * (loss * costs).mean())
@@ -113,7 +119,7 @@ def _harmless_traits(rng: Random) -> dict[str, object]:
 
 
 def make_example(rng: Random, scene: Scene) -> Batch:
-    """The features of some of a scene's tubes, with the targets of both outputs. An unknown one is NaN."""
+    """Some tubes' features, the targets of both outputs (NaN if unknown), and the cell network's odds."""
     shown = [n for n in range(len(scene.board.tubes)) if scene.things[n].kind in ("tube", "covered")]
     things, tubes = [scene.things[n] for n in shown], [scene.board.tubes[n] for n in shown]
     boxes = [thing.box for thing in things]
@@ -126,7 +132,10 @@ def make_example(rng: Random, scene: Scene) -> Batch:
     plain = [n for n, tube in enumerate(tubes) if things[n].kind == "tube" and not tube.is_complete]
     chosen = rng.sample(plain, min(rng.choice((0, 1, 1, 2, 2)), (len(plain) + 1) // 2))
     for index in chosen:
-        obstruct(rng, painted, boxes[index], rng.choice((TAUGHT, SLIGHT, SLIGHT)))
+        if rng.random() < (0.45 if HIDDEN in tubes[index].layers else 0.08):
+            mark_a_cell(rng, painted, tubes[index], boxes[index], scene.cells[shown[index]])
+        else:
+            obstruct(rng, painted, boxes[index], rng.choice((TAUGHT, SLIGHT, SLIGHT)))
     windows = _framed(rng, scene, boxes)
     mask = ImageChops.difference(painted, clean).convert("L").point([0] * 3 + [255] * 253)
     if rng.random() < 0.25:
@@ -148,9 +157,20 @@ def make_example(rng: Random, scene: Scene) -> Batch:
     rest = [index for index in range(len(tubes)) if index not in chosen]
     rest.sort(key=lambda index: rng.random() - 0.4 * (not tubes[index].layers))
     order = np.resize([*chosen, *rest], CROPS)
-    features = residual_planes(crops, np.array([tube.fixed for tube in tubes]), np.ones(len(tubes), bool))
+    planes = residual_planes(crops, np.array([tube.fixed for tube in tubes]), np.ones(len(tubes), bool))
     targets = places[order, None], on_tubes[order, None, None, None]
-    return [features[order], *(np.asarray(each, np.float32) for each in targets)]
+    cell_odds = _cell_network_odds(crops, order)[:, None, None, None]
+    return [planes[order], *(np.asarray(each, np.float32) for each in (*targets, cell_odds))]
+
+
+def _cell_network_odds(crops: np.ndarray, order: np.ndarray) -> np.ndarray:
+    """The packaged cell network's log-odds of an object, for these crops. One that repeats is shown once."""
+    distinct, position = np.unique(order, return_inverse=True)
+    inputs = np.ascontiguousarray(features(crops[distinct]).transpose(0, 3, 1, 2))
+    facts, rows = run(USUAL.weights, crops=inputs, found=np.ones((len(distinct), 1, 1, 1), np.float32))
+    outputs = zip(rows[:, :, 0], facts[:, :, 0, 0], strict=True)
+    tubes = (Candidate(0, 0, True, np.empty(0), *each) for each in outputs)
+    return np.array([cell_network_odds(tube) for tube in tubes])[position]
 
 
 def _paint_beside(rng: Random, picture: Image.Image, boxes: list[Box]) -> None:

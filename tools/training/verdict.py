@@ -22,7 +22,7 @@ SPOILED_EVERY = 6
 CAUTIOUS = Model({"weakest margin": -8, "another look agrees": 1}, bias=6, cut_off=0.9, settled=0.985)
 """Says how many looks to take at the pictures, before there is a fitted model."""
 CUT_OFFS = (0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.92, 0.94, 0.95, 0.96, 0.97, 0.98, 0.99)
-MAX_LOSS = 0.01
+MAX_LOSS = 0.015
 """The most exact reads, as a share of the pictures, that the cut-off may lose against the lowest one.
 
 With more, real pictures are refused, such as those with many curtains or with colours told apart by icons.

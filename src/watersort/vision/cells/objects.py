@@ -18,6 +18,7 @@ from watersort.vision.cells.network import Candidate, run
 PLANES = 13
 SUSPECT = -3.0  # a tube with at least these log-odds of an object is not used as a reference for others
 CELL_NETWORK_WEIGHT = 0.75  # of that network's log-odds, when they are added to the object network's
+PRIOR_ODDS = -0.5  # added too: objects are rarer in games than in training
 MISALIGNMENT = np.ones((3, 3))  # in a crop's pixels
 # A residual saturates, and counts for half at 16 levels, so that a faint object looks much like a bold one.
 STRENGTH = (127 * np.arange(256) / (np.arange(256) + 16)).astype(np.uint8)
@@ -30,15 +31,20 @@ def with_object_odds(picture: Image, vessels: list[Candidate], size: Floats) -> 
     tubes = [each for each in vessels if each.kind in (PlaceKind.TUBE, PlaceKind.COVERED)]
     if len(tubes) < 2:
         return vessels
-    covered_odds = [tube.facts[PlaceKind.COVERED] - tube.facts[PlaceKind.TUBE] for tube in tubes]
-    alone = np.maximum(covered_odds, [tube.object_odds for tube in tubes])
+    alone = np.array([cell_network_odds(tube) for tube in tubes])
     # One kind of object may be on several tubes, which must not explain each other.
     is_clear = np.array([tube.kind is PlaceKind.TUBE and tube.object_odds < SUSPECT for tube in tubes])
-    odds = _compare(picture, tubes, size, is_clear | (is_clear.sum() < 2)) + CELL_NETWORK_WEIGHT * alone
+    compared = _compare(picture, tubes, size, is_clear | (is_clear.sum() < 2))
+    odds = compared + CELL_NETWORK_WEIGHT * alone + PRIOR_ODDS
     # Several tubes that look covered may share a message or a dialog, so only a lone one can be cleared.
     can_clear = is_clear.sum() >= 2 and (alone > 0).sum() <= 1
     combined = dict(zip(tubes, odds if can_clear else np.maximum(odds, alone), strict=True))
     return [_with_odds(each, float(combined[each])) if each in combined else each for each in vessels]
+
+
+def cell_network_odds(tube: Candidate) -> float:
+    """That something is on the tube, by its kind or by its rows."""
+    return max(float(tube.facts[PlaceKind.COVERED] - tube.facts[PlaceKind.TUBE]), tube.object_odds)
 
 
 def _with_odds(tube: Candidate, odds: float) -> Candidate:
