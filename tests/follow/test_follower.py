@@ -273,7 +273,7 @@ def test_a_glow_that_moves_to_the_next_tube_is_no_message():
         glowing.append(plain.copy())
         glowing[-1][box.y - reach : box.y + box.height, box.x - reach : box.x + box.width + reach] ^= 0x40
     grid = CellSampler(shot.reading, Frame(plain, 0))
-    assert not _is_covered(*(grid.sample(Frame(each, 0)) for each in glowing))
+    assert not _is_covered(*(grid.sample(Frame(each, 0)) for each in glowing), grid.region)
 
 
 def test_a_backdrop_that_changes_its_colour_is_no_message():
@@ -283,7 +283,7 @@ def test_a_backdrop_that_changes_its_colour_is_no_message():
     ramp = np.linspace(0, 120, before.shape[1])[None, :, None] * np.where(before[0, 0] > 128, -1, 1)
     now = np.where(is_backdrop[..., None], before + ramp, before).astype(np.uint8)
     grid = CellSampler(shot.reading, Frame(before, 0))
-    assert not _is_covered(*(grid.sample(Frame(each, 0)) for each in (before, now)))
+    assert not _is_covered(*(grid.sample(Frame(each, 0)) for each in (before, now)), grid.region)
 
 
 def test_a_pour_does_not_go_on_for_ever_because_some_cells_flicker():
@@ -651,7 +651,7 @@ def test_a_message_is_noticed_though_it_has_the_colour_of_the_walls_that_it_hide
     now[top : top + width] = colour
     grid = CellSampler(shot.reading, Frame(before, 0))
     clear, covered = (grid.sample(Frame(each, 0)) for each in (before, now))
-    assert (_is_covered(clear, clear), _is_covered(clear, covered)) == (False, True)
+    assert [_is_covered(clear, each, grid.region) for each in (clear, covered)] == [False, True]
 
 
 def first_look(look, board):

@@ -29,6 +29,7 @@ from watersort.follow.motion import Stillness
 from watersort.follow.taps import Turn, tap_point
 from watersort.follow.tracker import FrameState
 from watersort.level.deductions import may_finish, with_complete_tube
+from watersort.vision.cells import objects
 
 pytestmark = pytest.mark.slow
 
@@ -303,7 +304,6 @@ HARD_SIGHTS = {
     "a restarted level that slides in through snow, like a board at rest": 96150,
     "a raised tube under a dialog that takes the last tap, like the last pour into it": 99490,
     "a pale panel that takes the last tap, like the white that was to be poured": 100333,
-    "a message over the tubes' feet, like a level of shorter tubes": 102016,
     "two tubes that dim in quick succession, like a pop-up on both": 99575,
 }
 
@@ -312,6 +312,13 @@ HARD_SIGHTS = {
 def test_it_wins_through_a_sight_that_is_easily_mistaken(seed):
     played = game_for(seed)
     assert play_benchmark(played, seed) is None
+    assert (played.wins, played.stray_taps) == (1, [])
+
+
+def test_a_message_over_the_tubes_feet_is_not_taken_for_a_level_of_shorter_tubes(monkeypatch):
+    monkeypatch.setattr(objects, "PRIOR_ODDS", -4)  # so that the reader overlooks the message
+    played = game_for(102016)
+    assert play_benchmark(played, 102016) is None
     assert (played.wins, played.stray_taps) == (1, [])
 
 
@@ -340,7 +347,8 @@ def test_a_doubted_reading_of_a_sorted_board_under_a_message_is_no_win():
     assert error.startswith("not confirmed")  # the next level, which would confirm it, cannot be read
 
 
-def test_a_level_that_needs_the_tube_that_was_left_alone_is_not_called_unwinnable():
+def test_a_level_that_needs_the_tube_that_was_left_alone_is_not_called_unwinnable(monkeypatch):
+    monkeypatch.setattr(objects, "PRIOR_ODDS", 1)  # so that the reader doubts that tube in every picture
     played = game_for(86196)
     assert "without the tube that was left alone" in play_benchmark(played, 86196)
     assert played.pours

@@ -256,10 +256,12 @@ def test_a_tube_full_of_a_dull_colour_is_not_taken_for_an_empty_one():
 def test_a_tube_that_is_unlike_all_other_air_is_not_trusted_to_be_empty():
     """Tube 6 is full of grey, which the network takes for tinted glass. The counts add up without it."""
     picture = load_picture(FIXTURES / "faults" / "grey-under-a-star.jpg")
-    with pytest.raises(UnreadableError, match="whether tube 6 is empty"):
+    with pytest.raises(UnreadableError, match="tube 6"):
         read_picture(picture, quick=True)
     looks = gather_looks(picture, None, fitted_model())
-    assert {look.reading.board.tubes[5].is_complete for look in looks if is_sound(look, looks)} == {True}
+    assert any(each.margin < 0 and "whether tube 6 is empty" in each.message for each in looks[0].doubts)
+    as_empty = [look for look in looks if not look.reading.board.tubes[5].layers]
+    assert as_empty and not any(is_sound(look, looks) for look in as_empty)
 
 
 def test_a_quick_read_takes_the_usual_further_looks_before_it_accepts_a_board():

@@ -41,6 +41,8 @@ class Look:
     """Further inputs to the verdict, each from 0 to 1. A higher one makes a misread likelier."""
     sure: list[bool]
     """Whether each vessel is plainly there, readable or not."""
+    is_undecided: bool = False
+    """It cannot win, since one of its colours may be two. It still counts against other boards."""
 
     @cached_property
     def margin(self) -> float:
@@ -90,7 +92,7 @@ def take_look(picture: Image, survey: Survey, rules: Rules | None) -> Look | Non
         doubts.append(Doubt(Check.CONTENTS, -1, Reason.UNSURE, wording.UNIT))
     if _has_mixed_icons(best):
         doubts.append(Doubt(Check.CONTENTS, -1, Reason.UNSURE, wording.MIXED_ICONS))
-    if lookalikes or _may_be_two_colours(ranking):
+    if lookalikes:
         doubts.append(Doubt(Check.CONTENTS, -1, Reason.UNSURE, wording.unsure(board, cells)))
     if rules is None:
         doubts.append(Doubt(Check.RULES, abs(balls), Reason.UNSURE, wording.RULES))
@@ -100,12 +102,12 @@ def take_look(picture: Image, survey: Survey, rules: Rules | None) -> Look | Non
         doubts.append(Doubt(Check.CONTENTS, ranking.margin, Reason.COUNTS, wording.bad_counts(board, cells)))
 
     sure = [is_plainly_there(survey, vessel) for vessel in survey.vessels]
-    look = Look(reading, doubts, _risks(survey, best), sure)
+    look = Look(reading, doubts, _risks(survey, best), sure, _may_be_two_colours(ranking))
     if (look.margin < 0 or not any(sure)) and survey.height < SQUAT * survey.width:
         return None
     weak = [look.cause, *(doubt for doubt in doubts if doubt.margin < PLAIN / 2)]
     suspects = tuple(dict.fromkeys(doubt.place for doubt in weak if doubt.place))
-    cells = cells if any(doubt.check is Check.CONTENTS for doubt in weak) else ()
+    cells = cells if look.is_undecided or any(each.check is Check.CONTENTS for each in weak) else ()
     return replace(look, reading=replace(reading, doubts=cells, suspects=suspects))
 
 
