@@ -84,9 +84,8 @@ def _marked_up(rng: Random, shot: Shot) -> Shot:
     plain = [n for n, tube in enumerate(tubes) if not (tube.covered or tube.is_complete)]
     index = rng.choice([n for n in plain if HIDDEN in tubes[n].layers] or plain)
     box = things[index].box
-    things[index] = Thing(
-        "covered", box, mark_a_cell(rng, shot.picture, tubes[index], box, shot.cells[index])
-    )
+    mark = mark_a_cell(rng, shot.picture, tubes[index], box, shot.cells[index])
+    things[index] = Thing("covered", box, mark)
     return replace(shot, things=tuple(things))
 
 

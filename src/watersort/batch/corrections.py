@@ -16,6 +16,7 @@ from watersort.batch.job import STDIN, Job
 from watersort.batch.seal import content_digest, proven_origin, sealed, stated_origin
 from watersort.batch.writing import WriteError, Writer, write_all
 from watersort.formats.files import has_text_suffix
+from watersort.formats.settings import setting_lines
 from watersort.pipeline.reading import checked_text
 from watersort.pipeline.steps import Settings
 from watersort.puzzle.errors import InputError
@@ -74,8 +75,8 @@ def write_correction(job: Job, path: Path, text: str, *, is_picture: bool) -> No
     if path.is_file() and path.stat().st_size and not proven_origin(path):
         raise WriteError(f"{path} may hold your corrections, so it was kept; remove it to start again")
     # Without these lines, the picture's own rules would apply, and a --top-first that is meant for others.
-    stated = "# order: bottom-first\n" + "# rules: water\n" * ("# rules:" not in text)
-    data = (text + stated).encode()
+    stated = setting_lines({"order": "bottom", "rules": None if "# rules:" in text else "water"})
+    data = (text + "".join(f"{line}\n" for line in stated)).encode()
     if is_picture:
         data = sealed(data, path, Writer(replace(job, image=path)).origin)
     write_all([(path, data)])

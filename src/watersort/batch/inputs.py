@@ -98,7 +98,10 @@ def is_folder(name: str) -> bool:
 
 
 def list_folder(folder: str, *, recursive: bool, under_own_name: bool) -> Iterator[Job]:
-    """The files that may be inputs, judged by name alone. `under_own_name` is for the outputs' tree."""
+    """The files that may be inputs, judged by name alone.
+
+    With `under_own_name`, their outputs go in a subfolder that is named after this folder.
+    """
     return _walk(folder, Path(Path(folder).resolve().name if under_own_name else ""), recursive)
 
 

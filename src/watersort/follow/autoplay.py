@@ -15,7 +15,7 @@ from watersort.follow.grid import Sample
 from watersort.follow.history import History
 from watersort.follow.lookout import ADVERT, Lookout, is_covered_at
 from watersort.follow.phone import Phone
-from watersort.follow.readings import HIDDEN_TUBE
+from watersort.follow.readings import TUBE_UNSEEN
 from watersort.follow.taps import Turn, tap_point
 from watersort.follow.tracker import FrameState
 from watersort.level import Level
@@ -39,7 +39,7 @@ MAX_VISITS = 4  # to one position with the same knowledge, by restarts or by pou
 # Some games make the last, obvious pours by themselves.
 NEARLY_WON = 3
 
-Sighting = tuple[History, FrameState]
+SafeLook = tuple[History, FrameState]  # the level, and a screenshot of it that is safe to tap on
 
 
 class PlayError(WatersortError):
@@ -79,7 +79,7 @@ class Autoplay:
         self._said = ""
         # What this game has turned out to be like.
         self._shows_selection: bool | None = None
-        self._pour_times: list[float] = []  # since a tube last refused to pour, so any shows that taps arrive
+        self._pour_times: list[float] = []  # emptied when a tube will not pour: taps may not be arriving
 
     def play_level(self) -> None:
         """Play the level on the screen, or the next to appear, until it is won. Raises WatersortError."""
@@ -140,7 +140,7 @@ class Autoplay:
         self._last_pour_from = None
         return self._turn
 
-    def _tap_towards(self, pour: Pour, history: History, look: FrameState, turn: Turn) -> Sighting:
+    def _tap_towards(self, pour: Pour, history: History, look: FrameState, turn: Turn) -> SafeLook:
         """Make the one tap that brings this pour nearer, and wait for what it does."""
         selected, tube = turn.selected(look), turn.next_tap(pour.source - 1, pour.target - 1, look)
         if tube is None and self._pour_times and (level := with_complete_tube(history.level, pour.source)):
@@ -175,7 +175,7 @@ class Autoplay:
         return history, look
 
     def _tap(self, tube: int, history: History, look: FrameState) -> None:
-        if tube != look.odd or self._lookout.trouble not in HIDDEN_TUBE:  # a pop-up may pass for a selection
+        if tube != look.odd or self._lookout.trouble not in TUBE_UNSEEN:  # a pop-up may pass for a selection
             self.phone.tap(*tap_point(look.sample.grid.boxes[tube], history.layout.cells[tube][0]))
 
     def _end_turn(self, history: History, turn: Turn) -> None:
@@ -190,7 +190,7 @@ class Autoplay:
         for number, pour in enumerate(made, before + 1):
             self._say(f"{number:>4}. {pour.source:>2} → {pour.target:<2}  {pour.colour}")
 
-    def _restart(self, history: History, look: FrameState, tip: Tip, first: Sample) -> Sighting:
+    def _restart(self, history: History, look: FrameState, tip: Tip, first: Sample) -> SafeLook:
         """Have the level restarted, or wait for an undo or an added tube. `first` shows the button clear."""
         position, button = history.position, self.restart_at
         asking = f"{tip.message}. Please do that in the game, and play goes on with all it has learnt"
@@ -207,7 +207,7 @@ class Autoplay:
         advice = "check --restart-at, or uncover it" if button else "restart it, or give --restart-at X,Y"
         raise NotWonError(f"a dead end, and the level was not restarted: {advice}")
 
-    def _next_level(self, like: History | None = None) -> Sighting:
+    def _next_level(self, like: History | None = None) -> SafeLook:
         """Wait for a level to play. After a win, a board in other scenery is first taken for an advert."""
         self._turn = self._last_pour_from = None
         earlier = like or self._won
@@ -220,7 +220,7 @@ class Autoplay:
                     return history, look
         raise self._no_board()
 
-    def _at_rest(self, history: History) -> Sighting:
+    def _at_rest(self, history: History) -> SafeLook:
         """Wait for a screenshot in which it is safe to tap. Raises LevelWon if that happens first."""
         tapped, before = self._turn.tapped if self._turn else [], self._last_pour_from
         unfinished = None if before else history

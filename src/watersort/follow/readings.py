@@ -36,7 +36,7 @@ REFUSALS = {
     Reason.COUNTS: "the colours that were read do not add up to a level",
     Reason.UNSURE: "the board can be read in more than one way",
 }
-HIDDEN_TUBE = REFUSALS[Reason.COVERED], REFUSALS[Reason.MOVING]
+TUBE_UNSEEN = REFUSALS[Reason.COVERED], REFUSALS[Reason.MOVING]
 
 
 class FrameReader:

@@ -112,7 +112,7 @@ def _fitted(before: State, shot: Board, may_be_earlier: bool) -> State:
 
 
 def _infers_a_finished_tube(state: State, shot: Board) -> bool:
-    """Whether a complete tube is explained as dealt so. Likelier, unseen pours refilled it in place."""
+    """Whether a tube is inferred to have been dealt complete. Unseen pours more likely refilled it."""
     tubes = zip(shot.tubes, state.deal(ANY_SOURCE).tubes, state.deal().tubes, strict=True)
     return any(
         now.is_complete and guess.is_complete and HIDDEN in known.layers for now, guess, known in tubes

@@ -50,8 +50,8 @@ def level_from_page(plan: Json, step: int, whole_pours: bool, past: Sequence[tup
 
 def as_saved(level: Level) -> SavedLevel:
     """The part of a level that people can read and edit. An inferred layer stays "?", as it is no fact."""
-    first, tubes = level._state.deal(), len(level.first.tubes)
-    made = tuple(pairs_of(level.made or ()))
+    first, made = level._state.deal(), tuple(pairs_of(level.made or ()))
+    tubes = len(first.tubes)
     needs_inferred = len(legal_start(replace(first, whole_pours=False), made)) < len(made)
     return SavedLevel(
         first,

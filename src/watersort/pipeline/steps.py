@@ -132,7 +132,7 @@ def shown_board(seen: Result, level: Level) -> Board | None:
 def check_rules(earlier: Level, board: Board, seen: Result, settings: Settings) -> None:
     """Refuse a board that states other rules than its level's."""
     rules = earlier.dealt.rules
-    # Nobody may have chosen water, or the balls that a picture shows, so neither is a conflict.
+    # Water is the default, and a picture only suggests balls, so neither counts as stated.
     defaults = (Rules.WATER, Rules.BALLS) if seen.size else (Rules.WATER,)
     if not settings.rules and board.rules not in (rules, *defaults):
         raise InputError(f"this board has {board.rules} rules, but the earlier one {rules}; give --rules")

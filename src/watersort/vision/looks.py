@@ -41,8 +41,8 @@ class Look:
     """Further inputs to the verdict, each from 0 to 1. A higher one makes a misread likelier."""
     sure: list[bool]
     """Whether each vessel is plainly there, readable or not."""
-    is_undecided: bool = False
-    """It cannot win, since one of its colours may be two. It still counts against other boards."""
+    may_be_two_colours: bool = False
+    """A colour that fills several tubes may be two. The look then cannot win, but counts against others."""
 
     @cached_property
     def margin(self) -> float:
@@ -107,7 +107,8 @@ def take_look(picture: Image, survey: Survey, rules: Rules | None) -> Look | Non
         return None
     weak = [look.cause, *(doubt for doubt in doubts if doubt.margin < PLAIN / 2)]
     suspects = tuple(dict.fromkeys(doubt.place for doubt in weak if doubt.place))
-    cells = cells if look.is_undecided or any(each.check is Check.CONTENTS for each in weak) else ()
+    doubts_contents = look.may_be_two_colours or any(each.check is Check.CONTENTS for each in weak)
+    cells = cells if doubts_contents else ()
     return replace(look, reading=replace(reading, doubts=cells, suspects=suspects))
 
 

@@ -95,7 +95,7 @@ def is_sound(look: Look, looks: Sequence[Look]) -> bool:
         for doubt in other.doubts
     )
     lacks_vessel = any(_missed(look, other) for other in looks)
-    return look.margin >= 0 and not (look.is_undecided or is_outvoted or is_inverted or lacks_vessel)
+    return look.margin >= 0 and not (look.may_be_two_colours or is_outvoted or is_inverted or lacks_vessel)
 
 
 def evidence(look: Look, looks: Sequence[Look]) -> dict[str, float]:

@@ -14,7 +14,7 @@ from watersort.vision.colours.patches import RADIUS, UNLIKE, commonest, sample_p
 from watersort.vision.colours.samples import perceived
 
 SPREAD = 3.0  # in Lab, among the signs of one colour
-MAX_UNLIKE_SIGNS = 3 * SPREAD
+MAX_UNLIKE_SIGNS = 3 * SPREAD  # a game draws all signs alike, so two that differ by more are two colours
 SIGN_SHADES = (5.5, 3.3, 3.3)  # a sign is small, and shaded differently from its liquid
 REACH = 0.24  # in tube widths: how far from where the network puts it a sign is looked for
 UNSEEN_COST = 9.0  # in nats, for a colour that no cell shows
