@@ -89,6 +89,13 @@ def test_a_packs_remark_on_the_order_stops_each_level(heading, fields, level):
         assert parse_board(decode_text(text), top_first=True).tubes[0].layers[0] == "blue"
 
 
+def test_a_faulty_setting_in_one_text_level_loses_no_other():
+    bad, good = split_pack(json.dumps({"rules": "balls", "levels": [f"# rules: odd\n{TEXT}", TEXT]}).encode())
+    with pytest.raises(InputError, match="the rules must be"):
+        parse_board(decode_text(bad))
+    assert parse_board(decode_text(good)).rules is Rules.BALLS
+
+
 def test_a_setting_in_a_comment_between_levels_is_refused():
     with pytest.raises(InputError, match="a comment inside the pack"):
         split_pack(f"[{FIRST},\n// rules: balls\n{SECOND}]".encode())

@@ -61,7 +61,10 @@ def _with_settings(level: object, shared: Json) -> Json | str:
         return shared | (level if isinstance(level, dict) else {"tubes": level})
     if not shared:
         return level
-    own, _ = take_settings(level.splitlines())
+    try:
+        own, _ = take_settings(level.splitlines())
+    except InputError:
+        return level  # it gets that error by itself, and the other levels are not lost
     lacking = {name: value for name, value in settings_in(shared).items() if name not in own}
     return "\n".join([level, *setting_lines(lacking), f"# of the pack: {json.dumps(shared)}"])
 
